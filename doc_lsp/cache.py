@@ -1,0 +1,70 @@
+"""The cache folder. All in it is disposable, and any of it may be missing, foreign or cut short."""
+
+import contextlib
+import hashlib
+import os
+from pathlib import Path
+
+MAX_BYTES = 100_000_000
+MAX_ENTRIES = 500
+# Downloads are kept beside this folder and never trimmed, since findings depend on them.
+_RESULTS = "results-1"
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("DOC_LSP_CACHE_DIR"):
+        return Path(os.path.abspath(chosen))
+    from platformdirs import user_cache_path
+
+    return user_cache_path("doc-lsp", appauthor=False)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """A reader sees the old content or the new, whenever this process dies. Raises OSError."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f"{path.name}.{os.urandom(6).hex()}.tmp")
+    try:
+        temporary.write_bytes(content)
+        os.replace(temporary, path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def load(key: str) -> bytes | None:
+    """What was stored under the key. None for anything else that may be in its place."""
+    path = _path(key)
+    try:
+        entry = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_BYTES else b""
+    except OSError:
+        return None
+    seal, _, content = entry.partition(b"\n")
+    if seal != _seal(key, content):
+        return None
+    with contextlib.suppress(OSError):
+        os.utime(path)
+    return content
+
+
+def store(key: str, content: bytes) -> None:
+    """A folder that is read-only or full costs time, and nothing else."""
+    with contextlib.suppress(OSError):
+        write_atomically(_path(key), _seal(key, content) + b"\n" + content)
+        _trim(_path(key).parent)
+
+
+def _path(key: str) -> Path:
+    return cache_folder() / _RESULTS / _seal(key, b"").decode()
+
+
+def _seal(key: str, content: bytes) -> bytes:
+    return hashlib.sha256(os.fsencode(key) + b"\0" + content).hexdigest()[:32].encode()
+
+
+def _trim(folder: Path) -> None:
+    """Drop what was used longest ago. That includes, in time, whatever a killed process left."""
+    files = sorted(((file.stat(), file) for file in folder.iterdir()), key=lambda pair: -pair[0].st_mtime_ns)
+    size = 0
+    for count, (status, file) in enumerate(files, 1):
+        size += status.st_size
+        if size > MAX_BYTES or count > MAX_ENTRIES:
+            file.unlink(missing_ok=True)

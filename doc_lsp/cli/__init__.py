@@ -1,0 +1,1 @@
+"""The commands and their reports. The server is imported only by `serve`, since that takes half a second."""

@@ -1,0 +1,139 @@
+"""The command line."""
+
+import argparse
+import io
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from doc_lsp import __version__
+from doc_lsp.cli.terminal import printable
+from doc_lsp.settings import Settings, SettingsError, interpreter_path, parse_settings
+from doc_lsp.spelling import did_you_mean, near_misses
+
+COULD_NOT_RUN = 2
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise SettingsError(f"{message} (see '{self.prog} --help')")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="doc-lsp", description="Check and edit Sphinx API pages without a build.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=f"doc-lsp {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    check = command("check", "report the mistakes in pages")
+    check.add_argument(
+        "paths", nargs="*", default=["."], metavar="PATH", help="pages or folders (default: .)"
+    )
+    check.add_argument("--format", choices=("text", "json", "github"), default="text", help="default: text")
+    check.add_argument("--fix", action="store_true", help="apply the safe fixes")
+    check.add_argument("--diff", action="store_true", help="show the safe fixes, and change nothing")
+    check.add_argument("--no-cache", action="store_true", help="use nothing from earlier runs")
+    check.add_argument(
+        "--verbose", action="store_true", help="count the names that could not be checked, by reason"
+    )
+    serve = command("serve", "run the language server")
+    serve.add_argument(
+        "--stdio", action="store_true", help="talk over standard input and output (the default)"
+    )
+    explain = command("explain", "describe a diagnostic")
+    explain.add_argument("code", metavar="CODE", help="for example unresolved-name")
+    doctor = command(
+        "doctor", "show which project, interpreter, search path and inventories are used, and why"
+    )
+    fetch = command("fetch", "download the configured inventories and Javadoc indexes")
+    for sub in (check, doctor):
+        sub.add_argument(
+            "--python", metavar="EXE_OR_VENV", help="the environment that holds the documented library"
+        )
+    for sub in (doctor, fetch):
+        sub.add_argument("path", nargs="?", default=".", metavar="PATH", help="a page or folder (default: .)")
+        # Internal: how our VS Code extension hands its settings to the commands that it runs.
+        sub.add_argument("--editor-settings", type=json.loads, help=argparse.SUPPRESS)
+    for sub in (check, serve):
+        sub.add_argument(
+            "--allow-import", action="store_true", help="import the library, which runs its code"
+        )
+    return parser
+
+
+def run(arguments: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _dispatch(_parser().parse_args(arguments))
+        sys.stdout.flush()
+    except SettingsError as error:
+        print(f"doc-lsp: {printable(str(error))}", file=sys.stderr)
+        return COULD_NOT_RUN
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return COULD_NOT_RUN
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _existing(name: str) -> Path:
+    if not os.path.exists(name):
+        raise SettingsError(f"'{name}' does not exist")
+    return Path(os.path.abspath(name))
+
+
+def _dispatch(options: argparse.Namespace) -> int:
+    python = getattr(options, "python", None)
+    flags = Settings(
+        python=interpreter_path(python, Path.cwd()) if python else None,
+        allow_import=getattr(options, "allow_import", False) or None,
+    )
+    if table := getattr(options, "editor_settings", None):
+        flags = flags.over(parse_settings(table, Path.cwd(), "editor settings", from_editor=True))
+    if options.command == "serve":
+        from doc_lsp.server.handlers import serve
+
+        return serve(flags)
+    if options.command == "doctor":
+        from doc_lsp.cli.doctor import doctor
+
+        return doctor(_existing(options.path), flags)
+    if options.command == "fetch":
+        from doc_lsp.cli.fetch import fetch
+
+        return fetch(_existing(options.path), flags)
+    if options.command == "explain":
+        return _explain(options.code)
+    from doc_lsp.cli.check import check
+
+    return check(
+        [_existing(name) for name in options.paths],
+        flags,
+        options.format,
+        fix=options.fix,
+        diff=options.diff,
+        verbose=options.verbose,
+        cached=not options.no_cache,
+    )
+
+
+def _explain(code: str) -> int:
+    from doc_lsp.diagnostics import Code
+    from doc_lsp.rules.checker import EXPLANATIONS
+
+    if code not in EXPLANATIONS:
+        hint = did_you_mean(near_misses(code, map(str, Code))) or f" The codes are {', '.join(Code)}."
+        raise SettingsError(f"there is no code '{code}'.{hint}")
+    print(f"{code} ({Code(code).severity})\n\n{EXPLANATIONS[code].strip()}")
+    return 0

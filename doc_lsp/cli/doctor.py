@@ -1,0 +1,85 @@
+"""`doc-lsp doctor`."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from doc_lsp import __version__
+from doc_lsp.cli.terminal import printable
+from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.intersphinx import inventories
+from doc_lsp.project.java.presence import has_javadoc
+from doc_lsp.project.project import Project
+from doc_lsp.project.workspace import Workspace
+from doc_lsp.settings import Settings
+from doc_lsp.spelling import plural
+
+
+def doctor(path: Path, flags: Settings) -> int:
+    workspace = Workspace(flags)
+    projects: dict[Project, list[Path]] = {}
+    for page in workspace.pages_under(path) if path.is_dir() else [path]:
+        projects.setdefault(workspace.project_of(page), []).append(page)
+    projects = projects or {workspace.project(path): []}
+    print(f"doc-lsp {__version__}")
+    for project, pages in projects.items():
+        print()
+        for title, lines in _facts(workspace, project, pages):
+            for index, line in enumerate(lines):
+                print(f"{'' if index else title:<14}{printable(line)}")
+    return 0
+
+
+def _facts(workspace: Workspace, project: Project, pages: Sequence[Path]) -> Iterator[tuple[str, list[str]]]:
+    conf, environment = project.conf, project.environment
+    yield "Project", [str(project.root)]
+    yield "Sphinx", [str(conf.path or "no conf.py at or above the pages"), *filter(None, [conf.problem])]
+    yield "Pages", [str(len(pages))]
+    yield "Settings", [str(project.settings_file or "none")]
+    version = ".".join(map(str, environment.version))
+    yield "Interpreter", [f"{environment.executable} (Python {version}, {environment.reason})"]
+    origins = {
+        **dict.fromkeys(environment.sites.folders, "environment"),
+        environment.stdlib: "standard library",
+        **dict.fromkeys(project.settings.source_roots or (), "source-roots"),
+        **dict.fromkeys(conf.path_before + conf.path_after, "conf.py"),
+    }
+    path = [f"{folder} ({origins.get(folder, 'PYTHONPATH')})" for folder in project.finder.path]
+    path += [f"{target} (editable install of {name})" for name, target in environment.sites.redirects.items()]
+    path += [
+        f"{folder} (for packages found nowhere else)"
+        for folder in project.finder.fallbacks
+        if folder.is_dir()
+    ]
+    yield "Search path", path + ([] if conf.path_complete else ["and whatever conf.py adds by running code"])
+    yield "Mocked", sorted({*conf.autodoc_mocks.known, *conf.autosummary_mocks.known})
+    yield "Inventories", list(_inventories(project))
+    if has_javadoc(project):
+        from doc_lsp.cli.javadoc import sources
+
+        yield "Javadoc", list(sources(project))
+    yield "Packages", list(_packages(workspace, project, pages))
+
+
+def _packages(workspace: Workspace, project: Project, pages: Sequence[Path]) -> Iterator[str]:
+    names: set[str] = set()
+    for path in pages:
+        try:
+            references = workspace.page(path).references
+        except UnreadableError:
+            continue
+        names.update((r.query.module or r.query.name)[0] for r in references)
+    for name in sorted(filter(str.isidentifier, names)):
+        spec = project.finder.find(name)
+        place = spec and next(iter(spec.folders), spec.source or spec.compiled or spec.stub)
+        yield f"{name}: {place or 'not found'}"
+
+
+def _inventories(project: Project) -> Iterator[str]:
+    known = inventories(project)
+    for site in known.sites:
+        if site.inventory is None:
+            yield f"{site.origin.name} {site.problem}"
+        else:
+            yield f"{site.origin.name}: {site.path} ({plural(len(site.inventory), 'target')})"
+    if not known.complete:
+        yield "and whatever conf.py adds by running code (list those in the 'inventories' setting)"

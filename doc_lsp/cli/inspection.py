@@ -1,0 +1,152 @@
+"""The work of `doc-lsp check`: running the rules on pages, and applying their safe fixes."""
+
+import gc
+import re
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from doc_lsp import machine
+from doc_lsp.cli.outcome import Finding, Outcome
+from doc_lsp.cli.reports import shown_path
+from doc_lsp.cli.terminal import with_progress
+from doc_lsp.diagnostics import Code, Diagnostic
+from doc_lsp.features.inclusions import includer_of
+from doc_lsp.index.queries import Unknown
+from doc_lsp.project.files import UnreadableError, write_page
+from doc_lsp.project.page import Page
+from doc_lsp.project.workspace import Workspace
+from doc_lsp.rules import unreadable_file
+from doc_lsp.rules.checker import check_page, fixed_text
+from doc_lsp.settings import Settings, SettingsError
+
+
+class Inspection:
+    def __init__(self, flags: Settings, *, fix: bool, diff: bool, verbose: bool) -> None:
+        self._workspace = Workspace(flags)
+        self._fix, self._diff, self._verbose = fix, diff, verbose
+        self._findings: dict[tuple[object, ...], Finding] = {}
+        self._named: set[Path] = set()
+        self._patches: list[str] = []
+        self._fixed = self._names = 0
+        self._unknown: Counter[str] = Counter()
+        self._troubles: list[str] = []
+
+    def run(self, paths: Sequence[Path]) -> Outcome:
+        # Syntax trees are millions of objects that stay alive, and collecting would only rescan them.
+        gc.disable()
+        try:
+            for path in paths:
+                self._workspace.project(path if machine.is_folder(path) else path.parent)
+            self._named = set(paths)
+            pages = list(dict.fromkeys(page for path in paths for page in self._pages(path)))
+            for path in with_progress(pages):
+                self._check_guarded(path)
+        finally:
+            self._workspace.close()
+            gc.freeze()
+            gc.enable()
+        findings = sorted(self._findings.values(), key=lambda finding: finding[:5])
+        unknown = self._unknown.most_common()
+        notes = self._workspace.notes
+        return Outcome(
+            findings, len(pages), self._names, unknown, notes, self._fixed, self._patches, self._troubles
+        )
+
+    def _pages(self, path: Path) -> list[Path]:
+        if machine.is_folder(path):
+            return list(self._workspace.pages_under(path))
+        if path.suffix in (".pyi", ".md", ".ipynb", ".toml"):
+            raise SettingsError(f"'{shown_path(path)}' is not a reStructuredText page or a .py file")
+        return [path]
+
+    def _check_guarded(self, path: Path) -> None:
+        try:
+            self._check(path)
+        except UnreadableError as error:
+            if unreadable_file.CODE not in (self._workspace.project_of(path).settings.ignore or ()):
+                self._findings[(path,)] = _finding(unreadable_file.report(path, error), "", fixable=False)
+        except SettingsError:
+            raise
+        except Exception as error:
+            self._fault(path, "reading", error)
+
+    def _fault(self, path: Path, step: str, error: Exception) -> None:
+        if self._verbose:
+            sys.excepthook(type(error), error, error.__traceback__)
+        self._troubles.append(
+            f"internal error in {shown_path(path)} ({step}): {error!r}. --verbose says where."
+        )
+
+    def _check(self, path: Path) -> None:
+        page = self._workspace.page(path)
+        if (self._fix or self._diff) and (text := fixed_text(page)) != page.own.text:
+            page = self._mend(page, text)
+        lines = {part.path: part.lines for part in page.parts}
+        found = check_page(page, partial(self._fault, path))
+        # A folder's pages bring along what they include. A file that is named alone needs a page's context.
+        if includer := includer_of(self._workspace, page) if path in self._named else None:
+            within = check_page(includer, partial(self._fault, path))
+            found += (replace(diagnostic, fixes=()) for diagnostic in within if diagnostic.path == path)
+        for diagnostic in found:
+            # A file that several pages include, or a damaged source that they link into, is reported once.
+            is_about_source = diagnostic.code is Code.UNREADABLE_FILE
+            key = (
+                (diagnostic.message,)
+                if is_about_source
+                else (diagnostic.path, diagnostic.span, diagnostic.code)
+            )
+            source = lines[diagnostic.path][diagnostic.span.start.line] if diagnostic.path in lines else ""
+            fixable = diagnostic.path == path and any(fix.safe for fix in diagnostic.fixes)
+            if fixable or key not in self._findings:
+                self._findings[key] = _finding(diagnostic, source, fixable)
+        outcomes = [outcome for reference, (_, outcome) in page.verdicts.items() if reference.checked]
+        self._names += len(outcomes)
+        self._unknown.update(outcome.reason for outcome in outcomes if isinstance(outcome, Unknown))
+
+    def _mend(self, page: Page, text: str) -> Page:
+        if self._diff:
+            self._patches.append(_patch(shown_path(page.path), page.own.text, text))
+            return page
+        try:
+            write_page(page.path, text, page.project.conf.encoding)
+        except (OSError, UnicodeError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            self._troubles.append(f"cannot fix {shown_path(page.path)}: {cause}")
+            return page
+        self._fixed += 1
+        self._workspace.edit(page.path, None)
+        return self._workspace.page(page.path)
+
+
+def _finding(diagnostic: Diagnostic, source: str, fixable: bool) -> Finding:
+    (start, end), fixes = diagnostic.span, diagnostic.all_fixes
+    return Finding(
+        shown_path(diagnostic.path),
+        start.line + 1,
+        start.column + 1,
+        end.line + 1,
+        end.column + 1,
+        diagnostic.code,
+        diagnostic.severity,
+        diagnostic.message,
+        diagnostic.suggestions,
+        source,
+        fixes[0].title if fixes else "",
+        fixable,
+    )
+
+
+def _patch(name: str, old: str, new: str) -> str:
+    import difflib
+
+    def lines(text: str) -> list[str]:
+        return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+    patch = difflib.unified_diff(lines(old), lines(new), name, name)
+    return "".join(
+        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in patch
+    )

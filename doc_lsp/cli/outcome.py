@@ -1,0 +1,38 @@
+"""What a run of `check` found, as plain data: it is printed the same whether fresh or from the cache."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Finding(NamedTuple):
+    """Lines and columns start at 1, as users see them."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    code: str
+    severity: str
+    message: str
+    suggestions: Sequence[str]
+    source: str
+    """The text of its first line."""
+    remedy: str
+    """The title of its best fix."""
+    fixable: bool
+    """Whether `--fix` would mend it."""
+
+
+class Outcome(NamedTuple):
+    findings: Sequence[Finding]
+    pages: int
+    names: int
+    unknown: Sequence[tuple[str, int]]
+    """Why names could not be judged, and how many for each reason."""
+    notes: Sequence[str] = ()
+    """What the user should know about the run, though it is no failure."""
+    fixed: int = 0
+    patches: Sequence[str] = ()
+    troubles: Sequence[str] = ()
+    """What kept the run from being complete."""

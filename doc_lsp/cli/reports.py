@@ -1,0 +1,88 @@
+"""Findings as text, as JSON and as GitHub annotations."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from doc_lsp.cli.outcome import Finding, Outcome
+from doc_lsp.cli.terminal import BLUE, BOLD, CYAN, RED, YELLOW, paint, printable, width
+from doc_lsp.spelling import plural
+
+_STYLES = {"error": RED, "warning": YELLOW, "information": CYAN}
+_NOUNS = {"error": "error", "warning": "warning", "information": "note"}
+_GITHUB_LEVELS = {"error": "error", "warning": "warning", "information": "notice"}
+_JSON_FIELDS = (
+    "path",
+    "line",
+    "column",
+    "end_line",
+    "end_column",
+    "code",
+    "severity",
+    "message",
+    "suggestions",
+)
+_CONTEXT = 100
+
+
+def shown_path(path: Path) -> str:
+    try:
+        return Path(os.path.relpath(path)).as_posix()
+    except ValueError:  # Another drive.
+        return path.as_posix()
+
+
+def as_text(finding: Finding) -> str:
+    style, gutter = _STYLES[finding.severity], " " * len(str(finding.line))
+    lines = [
+        f"{paint(f'{finding.severity}[{finding.code}]', style)}: {paint(printable(finding.message), BOLD)}",
+        f"{gutter}{paint('-->', BLUE)} {printable(finding.path)}:{finding.line}:{finding.column}",
+    ]
+    if source := finding.source:
+        start = finding.column - 1
+        end = finding.end_column - 1 if finding.end_line == finding.line else len(source)
+        pieces = (source[max(0, start - _CONTEXT) : start], source[start:end], source[end : end + _CONTEXT])
+        before, word, after = (printable(piece[:_CONTEXT].replace("\t", "    ")) for piece in pieces)
+        bar = paint(f"{gutter} |", BLUE)
+        carets = " " * width(before) + paint("^" * max(1, width(word)), style)
+        numbered = f"{paint(f'{finding.line} |', BLUE)} {before}{word}{after}".rstrip()
+        lines += [bar, numbered, f"{bar} {carets}", bar]
+    if finding.remedy:
+        lines.append(f"{paint('help', CYAN)}: {printable(finding.remedy)}")
+    return "\n".join(lines) + "\n"
+
+
+def as_json(findings: Sequence[Finding]) -> str:
+    return json.dumps([{name: getattr(row, name) for name in _JSON_FIELDS} for row in findings], indent=2)
+
+
+def as_annotation(finding: Finding) -> str:
+    def escaped(text: str, special: str = "%") -> str:
+        return "".join(f"%{ord(c):02X}" if c in special else c for c in printable(text))
+
+    return (
+        f"::{_GITHUB_LEVELS[finding.severity]} file={escaped(finding.path, '%:,')},"
+        f"line={finding.line},col={finding.column},endLine={finding.end_line},endColumn={finding.end_column},"
+        f"title=doc-lsp ({finding.code})::{escaped(finding.message)}"
+    )
+
+
+def summary(outcome: Outcome, *, offer_fix: bool) -> str:
+    if not outcome.pages:
+        return "Found no pages to check."
+    counts, pages = Counter(finding.severity for finding in outcome.findings), plural(outcome.pages, "page")
+    found = ", ".join(plural(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity])
+    sentences = [f"Found {found} in {pages}." if found else f"No problems in {pages}."]
+    if outcome.fixed:
+        sentences.insert(0, f"Fixed {plural(outcome.fixed, 'file')}.")
+    if offer_fix and (fixable := sum(finding.fixable for finding in outcome.findings)):
+        sentences.append(f"{fixable:,} can be fixed with --fix.")
+    return " ".join(sentences)
+
+
+def unknown_names(outcome: Outcome) -> str:
+    total = sum(count for _, count in outcome.unknown)
+    reasons = (f"{count:6,}  {printable(reason)}" for reason, count in outcome.unknown)
+    return "\n".join([f"{plural(outcome.names, 'name')}, of which {total:,} unknown", *reasons])

@@ -1,0 +1,47 @@
+"""Colour, progress, and text that is safe to print."""
+
+import os
+import sys
+import time
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+BOLD, RED, YELLOW, BLUE, CYAN = "1", "1;31", "1;33", "1;34", "1;36"
+_QUIET_SECONDS = 0.5
+_BAR_WIDTH = 30
+
+
+def printable(text: str) -> str:
+    """Control characters from a page or a file name must not drive the terminal."""
+    return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") else c for c in text)
+
+
+def width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text
+    )
+
+
+def paint(text: str, style: str) -> str:
+    on_terminal = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    coloured = not os.environ.get("NO_COLOR") and (on_terminal or os.environ.get("FORCE_COLOR"))
+    return f"\x1b[{style}m{text}\x1b[0m" if coloured else text
+
+
+def with_progress(items: Sequence[T]) -> Iterator[T]:
+    """Draws a bar on a terminal once the work has lasted long enough to need one."""
+    due, drawn = time.monotonic() + _QUIET_SECONDS, False
+    try:
+        for done, item in enumerate(items):
+            if time.monotonic() >= due and sys.stderr.isatty():
+                filled = _BAR_WIDTH * done // len(items)
+                bar = "#" * filled + "-" * (_BAR_WIDTH - filled)
+                print(f"\rChecking [{bar}] {done}/{len(items)}", end="", file=sys.stderr, flush=True)
+                due, drawn = time.monotonic() + 0.1, True
+            yield item
+    finally:
+        if drawn:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,76 @@
+"""Findings, and the codes that name their kinds."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from doc_lsp.text import Edit, Span
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFORMATION = "information"
+
+
+class Code(StrEnum):
+    UNRESOLVED_NAME = "unresolved-name"
+    PACKAGE_NOT_FOUND = "package-not-found"
+    DUPLICATE_ENTRY = "duplicate-entry"
+    REDUNDANT_PREFIX = "redundant-prefix"
+    UNKNOWN_OPTION = "unknown-option"
+    IGNORED_ENTRY = "ignored-entry"
+    MALFORMED_DIRECTIVE = "malformed-directive"
+    STALE_TABLE = "stale-table"
+    UNKNOWN_DIRECTIVE = "unknown-directive"
+    UNKNOWN_ROLE = "unknown-role"
+    UNRESOLVED_REFERENCE = "unresolved-reference"
+    DUPLICATE_TARGET = "duplicate-target"
+    UNRESOLVED_JAVA = "unresolved-java"
+    SYNTAX = "syntax"
+    UNREADABLE_FILE = "unreadable-file"
+
+    @property
+    def severity(self) -> Severity:
+        return _SEVERITIES.get(self, Severity.WARNING)
+
+
+_SEVERITIES = {
+    Code.UNRESOLVED_NAME: Severity.ERROR,
+    Code.UNKNOWN_OPTION: Severity.ERROR,
+    Code.UNKNOWN_DIRECTIVE: Severity.ERROR,
+    Code.UNKNOWN_ROLE: Severity.ERROR,
+    Code.UNREADABLE_FILE: Severity.ERROR,
+    Code.STALE_TABLE: Severity.INFORMATION,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    title: str
+    edits: tuple[Edit, ...]
+    safe: bool = False
+    """Whether it may be applied unseen: it involves no guess at what the author meant."""
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    path: Path
+    span: Span
+    code: Code
+    message: str
+    suggestions: tuple[str, ...] = ()
+    """Replacements for the span, best first."""
+    fixes: tuple[Fix, ...] = ()
+    """Repairs other than the suggestions."""
+    level: Severity | None = None
+    """In place of the code's usual severity."""
+
+    @property
+    def severity(self) -> Severity:
+        return self.level or self.code.severity
+
+    @property
+    def all_fixes(self) -> tuple[Fix, ...]:
+        changes = (Fix(f"Change to '{text}'", (Edit(self.span, text),)) for text in self.suggestions)
+        return (*changes, *self.fixes)

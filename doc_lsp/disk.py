@@ -1,0 +1,63 @@
+"""Reads from the file system, remembered so that any later change to what was read can be noticed."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from doc_lsp.interruption import checkpoint
+from doc_lsp.machine import Stamp, is_link, list_folder, read_file, stamp_of
+
+
+class Disk:
+    """One view of the file system. Whatever is derived from it holds until `changed()`."""
+
+    def __init__(self) -> None:
+        self._stamps: dict[Path, Stamp] = {}
+        self._listings: dict[Path, tuple[Stamp, dict[str, bool]]] = {}
+
+    def watch(self, path: Path) -> Stamp:
+        if path not in self._stamps:
+            self._stamps[path] = stamp_of(path)
+        return self._stamps[path]
+
+    def exists(self, path: Path) -> bool:
+        return self.watch(path) is not None
+
+    def read(self, path: Path) -> bytes | None:
+        self.watch(path)
+        try:
+            return read_file(path)
+        except (OSError, ValueError):
+            return None
+
+    def read_text(self, path: Path) -> str:
+        return (self.read(path) or b"").decode("utf-8-sig", "replace")
+
+    def listing(self, folder: Path) -> Mapping[str, bool]:
+        """The names in a folder, each with whether it is a folder itself."""
+        if folder not in self._listings:
+            self._listings[folder] = stamp_of(folder), list_folder(folder)
+        return self._listings[folder][1]
+
+    def files_below(
+        self, folder: Path, skip: frozenset[str] = frozenset(), *, endings: tuple[str, ...] = ("",)
+    ) -> Iterator[Path]:
+        """The files of a Python package. Linked folders are left out, since they can form a cycle."""
+        checkpoint()
+        for name, is_folder in self.listing(folder).items():
+            if not is_folder and name.endswith(endings):
+                yield folder / name
+            elif is_folder and name.isidentifier() and name not in skip and not is_link(folder / name):
+                yield from self.files_below(folder / name, skip, endings=endings)
+
+    def changed(self) -> bool:
+        for folder, (stamp, names) in self._listings.items():
+            checkpoint()
+            if (now := stamp_of(folder)) != stamp:
+                if list_folder(folder) != names:
+                    return True
+                self._listings[folder] = now, names
+        for path, stamp in self._stamps.items():
+            checkpoint()
+            if stamp_of(path) != stamp:
+                return True
+        return False

@@ -1,0 +1,38 @@
+"""Completion. The first provider that knows what is being typed answers."""
+
+from itertools import islice
+
+from doc_lsp.features import object_completion, syntax_completion, target_completion
+from doc_lsp.features.answers import Completions, Item, matches
+from doc_lsp.features.java import providers as java
+from doc_lsp.project.catalog import catalog
+from doc_lsp.project.page import Page
+from doc_lsp.project.workspace import Workspace
+from doc_lsp.text import Position
+
+# Sending 5,000 items takes thirty times as long as sending these.
+MAX_ITEMS = 200
+
+_PROVIDERS = (
+    java.complete,
+    target_completion.complete,
+    object_completion.complete,
+    syntax_completion.complete,
+)
+
+
+def complete(workspace: Workspace, page: Page, position: Position) -> Completions:
+    def fits(item: Item) -> bool:
+        typed = page.lines[position.line][item.edit.span.start.column : position.column]
+        return matches(typed, item.filter_text or item.label)
+
+    shortcuts = page.library.shortcuts
+    for provider in _PROVIDERS if page.has_markup_at(position) else ():
+        if (items := provider(workspace, page, position)) is not None:
+            shown = tuple(islice(filter(fits, items), MAX_ITEMS + 1))
+            is_early = provider is target_completion.complete and (
+                not catalog(page.project).is_complete or target_completion.may_grow(page, position)
+            )
+            is_partial = is_early or page.library.shortcuts > shortcuts
+            return Completions(shown[:MAX_ITEMS], incomplete=is_partial or len(shown) > MAX_ITEMS)
+    return Completions()

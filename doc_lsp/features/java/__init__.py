@@ -1,0 +1,1 @@
+"""Completion, hover and navigation for Java links. Only `providers` is imported for a project without."""

@@ -1,0 +1,69 @@
+"""From a name to the places that define and use it, whichever provider knows the name."""
+
+import heapq
+from collections.abc import Iterable
+from itertools import chain
+
+from doc_lsp.features import destinations, objects, syntax_help, uses
+from doc_lsp.features.answers import Landmark, Link, Use, matches
+from doc_lsp.features.java import providers as java
+from doc_lsp.features.pages import all_pages
+from doc_lsp.project.catalog import catalog
+from doc_lsp.project.page import Page
+from doc_lsp.project.project import Project
+from doc_lsp.project.workspace import Workspace
+from doc_lsp.symbols import Location
+from doc_lsp.text import Position
+
+MAX_LANDMARKS = 200
+
+_DEFINITIONS = (java.definition, objects.definition, syntax_help.definition, destinations.definition)
+# Given some pages, each lists the uses in them of the name at the cursor, or returns None if it knows none.
+_USES = (java.uses, uses.uses)
+# Each may leave out what does not match the query, to save work.
+_LANDMARKS = (destinations.landmarks, java.landmarks)
+_LINKS = (destinations.links, java.links)
+
+
+def definition(workspace: Workspace, page: Page, position: Position) -> Location | None:
+    return next(filter(None, (ask(workspace, page, position) for ask in _DEFINITIONS)), None)
+
+
+def references(workspace: Workspace, page: Page, position: Position) -> list[Use]:
+    catalog(page.project).complete()
+    found = _uses(page, position, chain([page], all_pages(workspace, page.project)))
+    outlying = chain(java.outlying_uses(page, position), uses.outlying_uses(page, position, found))
+    return _in_order([*found, *outlying])
+
+
+def highlights(page: Page, position: Position) -> list[Use]:
+    return [use for use in _uses(page, position, [page]) if use.location.path == page.own.path]
+
+
+def _uses(page: Page, position: Position, pages: Iterable[Page]) -> list[Use]:
+    for provider in _USES:
+        if (found := provider(page, position, pages)) is not None:
+            return _in_order(found)
+    return []
+
+
+def _in_order(found: Iterable[Use]) -> list[Use]:
+    """A file that several pages include comes along with each."""
+    return sorted(set(found), key=lambda use: (use.location.path, use.location.span))
+
+
+def landmarks(workspace: Workspace, projects: Iterable[Project], query: str) -> list[Landmark]:
+    """Best first."""
+    wanted = query.lower()
+
+    def rank(landmark: Landmark) -> tuple[object, ...]:
+        name = landmark.name.lower()
+        last = name.rpartition(".")[2]
+        return wanted not in (name, last), not last.startswith(wanted), wanted not in name, len(name), name
+
+    found = (mark for project in projects for ask in _LANDMARKS for mark in ask(workspace, project, query))
+    return heapq.nsmallest(MAX_LANDMARKS, dict.fromkeys(m for m in found if matches(query, m.name)), key=rank)
+
+
+def links(page: Page) -> list[Link]:
+    return sorted((link for provider in _LINKS for link in provider(page)), key=lambda link: link.span)

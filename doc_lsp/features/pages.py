@@ -1,0 +1,101 @@
+"""Going through all that a project has written, for the requests that are not about one page."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from doc_lsp import machine
+from doc_lsp.features.shadows import MARKDOWN, Line, attribute_comments, shadow_lines
+from doc_lsp.interruption import checkpoint
+from doc_lsp.project.discovery import is_bounded, walk
+from doc_lsp.project.docstrings import module_name
+from doc_lsp.project.documents import document_name, source_suffixes
+from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.page import Page
+from doc_lsp.project.project import Project
+from doc_lsp.project.references import Scope
+from doc_lsp.project.workspace import Workspace
+from doc_lsp.sources.sphinx_conf import find_conf
+from doc_lsp.symbols import Location
+from doc_lsp.text import Span
+
+Filter = Callable[[Path, str], bool]
+"""Whether a file is worth reading, given its text in lower case."""
+
+
+@dataclass(frozen=True, slots=True)
+class Writing:
+    """A file as a page. If it has a shadow, the page was made from that."""
+
+    path: Path
+    page: Page
+    shadow: Sequence[Line] = ()
+
+    def locate(self, location: Location) -> Location:
+        """Where a place in the page really is."""
+        if not self.shadow or location.path != self.page.path:
+            return location
+        start, end = (self.shadow[row].true_position(column) for row, column in location.span)
+        return Location(self.path, Span(start, end))
+
+
+def projects_in(workspace: Workspace, folders: Iterable[Path], opened: Iterable[Path]) -> list[Project]:
+    pages = (page for folder in folders if is_bounded(folder) for page in workspace.pages_under(folder))
+    projects = map(workspace.project_of, [*opened, *{page.parent: page for page in pages}.values()])
+    return list({project.folder: project for project in projects}.values())
+
+
+def all_pages(workspace: Workspace, project: Project, wanted: Filter = lambda *_: True) -> Iterator[Page]:
+    """Unsaved ones too. Each is read when its turn comes."""
+    saved = workspace.pages_under(project.folder) if project.conf.path or is_bounded(project.folder) else ()
+    for path in dict.fromkeys([*project.buffers, *saved]):
+        checkpoint()
+        if path.suffix != ".py" and workspace.project(path.parent).folder == project.folder:
+            with contextlib.suppress(UnreadableError):
+                text = project.text_of(path).lower()
+                if "include::" in text or wanted(path, text):
+                    yield workspace.page(path)
+
+
+def writings(workspace: Workspace, project: Project, wanted: Filter) -> Iterator[Writing]:
+    yield from (Writing(page.path, page) for page in all_pages(workspace, project, wanted))
+    yield from outskirts(project, wanted)
+
+
+def outskirts(project: Project, wanted: Filter) -> Iterator[Writing]:
+    """The files other than pages whose text can end up in the build."""
+    for path in dict.fromkeys(_outlying_files(project)):
+        checkpoint()
+        with contextlib.suppress(UnreadableError):
+            text = project.text_of(path)
+            if not wanted(path, text.lower()):
+                continue
+            if path.suffix == ".py":
+                yield Writing(path, Page(project, path, text))
+                for owner, comments in attribute_comments(text):
+                    yield _shadowed(
+                        project, path, comments, Scope(module_name(project, path), owner, sure=False)
+                    )
+            if shadow := shadow_lines(path, text, source_suffixes(project)):
+                yield _shadowed(project, path, shadow)
+
+
+def _shadowed(project: Project, path: Path, shadow: list[Line], scope: Scope | None = None) -> Writing:
+    name = path if path.suffix in MARKDOWN else path.with_name(f"{path.name}.shadow")
+    return Writing(path, Page(project, name, "\n".join(line.text for line in shadow), scope), shadow)
+
+
+def _outlying_files(project: Project) -> Iterator[Path]:
+    conf = project.conf
+    if conf.path is None:
+        return
+    for folder, files in walk(project.root if is_bounded(project.root) else project.folder):
+        if find_conf(project.disk, folder) in (None, conf.path):
+            for path in (folder / file for file in files):
+                is_read = path.suffix == ".py" or (path.suffix in MARKDOWN and document_name(project, path))
+                if is_read and not project.settings.excludes(path):
+                    yield path
+    for top in (project.folder / name for name in conf.templates):
+        for folder, files in walk(top) if machine.is_folder(top) else ():
+            yield from (folder / file for file in files if file.endswith(conf.suffixes))

@@ -1,0 +1,166 @@
+"""Every look at files and the environment that can change a finding.
+
+Looks can be recorded and repeated. If each gives what it gave before, so would the run that made them,
+which is what lets `check` reuse a result. Code that goes round this module makes the cache lie.
+"""
+
+import contextlib
+import functools
+import os
+import stat
+import time
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
+
+MAX_FILE_BYTES = 20_000_000
+_SECOND = 1_000_000_000
+
+Stamp = tuple[int, ...] | None
+Look = tuple[str, str, str]
+"""The function, its argument, and its answer in print."""
+
+_SENSES: dict[str, Callable[[str], object]] = {}
+_recordings: list[set[Look]] = []
+_young: dict[str, Stamp] = {}
+
+
+def _recorded(sense: Callable[[str], T]) -> Callable[[Path | str], T]:
+    _SENSES[sense.__name__] = sense
+
+    @functools.wraps(sense)
+    def look(argument: Path | str) -> T:
+        answer = sense(str(argument))
+        for recording in _recordings:
+            recording.add((sense.__name__, str(argument), repr(answer)))
+        return answer
+
+    return look
+
+
+@contextlib.contextmanager
+def recording() -> Iterator[set[Look]]:
+    _recordings.append(set())
+    try:
+        yield _recordings[-1]
+    finally:
+        _recordings.pop()
+
+
+def still_hold(looks: Iterable[Look]) -> bool:
+    return all(repr(_SENSES[sense](argument)) == answer for sense, argument, answer in looks)
+
+
+@_recorded
+def stamp_of(path: str) -> Stamp:
+    """A value that changes whenever the file does. None if there is no such file."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    stamp = status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+    # Within one tick of the file system's clock, a second write could leave all four as they are.
+    tick = _SECOND // 50 if status.st_mtime_ns % (_SECOND // 100) else 2 * _SECOND
+    now = time.time_ns()
+    if abs(now - stamp[0]) < tick or abs(now - stamp[1]) < tick or _young.get(path) == stamp:
+        _young[path] = stamp
+        with contextlib.suppress(OSError):
+            is_folder = stat.S_ISDIR(status.st_mode)
+            return (*stamp, zlib.crc32(ascii(_list(path)).encode() if is_folder else _read(path)))
+    return stamp
+
+
+def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The file's content. Raises OSError also for a pipe or device, which could block for ever."""
+    if _recordings:
+        stamp_of(path)
+    return _read(str(path), limit)
+
+
+def _read(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+    status = os.stat(path)
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(0, "not a regular file")
+    if status.st_size > limit:
+        raise OSError(0, f"larger than the limit of {limit // 1_000_000} MB")
+    with open(path, "rb") as file:
+        return file.read()
+
+
+@_recorded
+def list_folder(folder: str) -> dict[str, bool]:
+    """The names in a folder, sorted, each with whether it is a folder itself."""
+    return _list(folder)
+
+
+def _list(folder: str) -> dict[str, bool]:
+    try:
+        with os.scandir(folder) as entries:
+            # Editors' swap files and Python's bytecode come and go without changing any answer.
+            kept = [
+                e for e in entries if e.name != "__pycache__" and not e.name.endswith((".swp", ".swx", "~"))
+            ]
+    except (OSError, ValueError):
+        return {}
+    # A link in a loop makes `is_dir` raise.
+    return dict(sorted((e.name, os.path.isdir(e) if e.is_symlink() else e.is_dir()) for e in kept))
+
+
+@_recorded
+def exists(path: str) -> bool:
+    return os.path.exists(path)
+
+
+@_recorded
+def is_folder(path: str) -> bool:
+    return os.path.isdir(path)
+
+
+@_recorded
+def is_link(path: str) -> bool:
+    return os.path.islink(path)
+
+
+@_recorded
+def real_path(path: str) -> Path:
+    return Path(os.path.realpath(path))
+
+
+@_recorded
+def with_home(path: str) -> str:
+    """The path with a leading `~` spelt out."""
+    return os.path.expanduser(path)
+
+
+@_recorded
+def variable(name: str) -> str:
+    return os.environ.get(name, "")
+
+
+@_recorded
+def on_path(command: str) -> Path | None:
+    import shutil
+
+    found = shutil.which(command)
+    return Path(os.path.abspath(found)) if found else None
+
+
+@_recorded
+@functools.cache
+def launched_by(launcher: str) -> Path | None:
+    """The Python that a launcher such as pyenv's starts. This runs it."""
+    import subprocess
+
+    arguments = [launcher, "-I", "-S", "-c", "import sys; print(sys.executable)"]
+    try:
+        # Run from the root folder, where no file of the repository can tell the launcher what to start.
+        done = subprocess.run(
+            arguments, cwd=Path(launcher).anchor, stdin=subprocess.DEVNULL, capture_output=True, timeout=10
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    executable = os.fsdecode(done.stdout).strip()
+    return Path(executable) if executable else None

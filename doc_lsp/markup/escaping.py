@@ -1,0 +1,41 @@
+"""Putting arbitrary text into Markdown."""
+
+import re
+from collections.abc import Iterable
+
+# An underscore inside a word means nothing to Markdown, and names are full of them.
+_SPECIAL = re.compile(r"[\\`*\[\]<]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>]|~")
+_BLOCK_START = re.compile(r"^(\d+(?=[.)](?!\S))|(?=[-+=]))(.)")
+
+
+def escape(text: str) -> str:
+    return _SPECIAL.sub(lambda match: f"\\{match[0]}", text)
+
+
+def paragraph(markdown: str) -> str:
+    """Keeps its first characters from starting a list or a rule."""
+    return _BLOCK_START.sub(r"\1\\\2", markdown)
+
+
+def joined(pieces: Iterable[str]) -> str:
+    """Side by side, `!` and a link would make an image, and two code spans could end in the wrong place."""
+    kept: list[str] = []
+    for piece in filter(None, pieces):
+        is_fused = kept and (kept[-1][-1], piece[0]) in (("!", "["), ("`", "`"))
+        kept += ["\u200b", piece] if is_fused else [piece]
+    return "".join(kept)
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall(r"`+", text))])
+
+
+def code_span(text: str) -> str:
+    text = " ".join(text.split())
+    fence, pad = _fence(text, 1), " " if "`" in text else ""
+    return f"{fence}{pad}{text}{pad}{fence}" if text else ""
+
+
+def code_block(text: str, language: str = "") -> str:
+    fence = _fence(text, 3)
+    return f"{fence}{language if language.isalnum() else ''}\n{text}\n{fence}"

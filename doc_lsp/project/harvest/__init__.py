@@ -1,0 +1,1 @@
+"""Finding the targets that one page, docstring or generated page makes. It knows of no other page."""

@@ -1,0 +1,66 @@
+"""The options of an auto* directive, merged with those of conf.py."""
+
+from doc_lsp.index.selection import EVERY, Selection
+from doc_lsp.project.project import Project
+from doc_lsp.rst.directives import AUTODOC
+from doc_lsp.rst.nodes import Directive
+
+
+def _value(project: Project, directive: Directive, name: str) -> str | None:
+    """Empty for an option without a value, and None for one that is not set."""
+    option = directive.option(name)
+    written = option.value if option else None
+    defaults = project.conf.default_options or {}
+    if name not in defaults or name not in AUTODOC[directive.kind].options or directive.option(f"no-{name}"):
+        return written and written.removeprefix("+")
+    default = defaults[name]
+    if not isinstance(default, str):
+        # Only a list of names can be False. A flag is set by any value at all.
+        return None if default is False and name in ("members", "inherited-members") else ""
+    if written is None:
+        return default
+    return f"{default},{written[1:]}" if written.startswith("+") else written
+
+
+def is_indexed(project: Project, directive: Directive) -> bool:
+    return _value(project, directive, "no-index") is None and not directive.option("noindex")
+
+
+def read_selection(project: Project, directive: Directive) -> Selection | None:
+    """None if the directive documents no members."""
+    if "members" not in AUTODOC[directive.kind].options:
+        return None
+
+    def is_set(name: str) -> bool:
+        return _value(project, directive, name) is not None
+
+    def names(name: str, bare: frozenset[str] = EVERY) -> frozenset[str]:
+        value = _value(project, directive, name)
+        return bare if value == "" else frozenset((value or "").replace(",", " ").split())
+
+    conf = project.conf
+    if conf.default_options is None:
+        return Selection(EVERY, inherited=frozenset({"object"}), imported=True, hooked=True)
+    special = names("special-members")
+    if conf.value("autodoc_class_signature", "mixed") == "separated":
+        special |= {"__init__", "__new__"}
+    selection = Selection(
+        members=names("members"),
+        private=names("private-members"),
+        special=special,
+        excluded=names("exclude-members", frozenset()),
+        inherited=names("inherited-members", frozenset({"object"})),
+        undocumented=is_set("undoc-members"),
+        imported=is_set("imported-members"),
+        ignores_all=is_set("ignore-module-all"),
+        forced=_forced(project),
+    )
+    return selection if selection.wants_all or selection.listed else None
+
+
+def _forced(project: Project) -> frozenset[str]:
+    conf = project.conf
+    if "sphinx.ext.napoleon" not in conf.extensions.known:
+        return frozenset()
+    groups = ("init", "private", "special")
+    return frozenset(group for group in groups if conf.value(f"napoleon_include_{group}_with_doc", False))

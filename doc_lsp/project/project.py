@@ -1,0 +1,90 @@
+"""One Sphinx project, or one folder of loose pages, with everything that its names depend on."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from doc_lsp.disk import Disk
+from doc_lsp.index.library import Library
+from doc_lsp.index.python.interpreter import Interpreter
+from doc_lsp.machine import exists, variable
+from doc_lsp.project.files import read_page
+from doc_lsp.settings import Settings
+from doc_lsp.sources.python.environment import find_environment
+from doc_lsp.sources.python.finder import Finder
+from doc_lsp.sources.python.probe import Probe, SearchPath
+from doc_lsp.sources.python.source import SourceCache
+from doc_lsp.sources.sphinx_conf import SphinxConf
+
+T = TypeVar("T")
+
+_ROOT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", "doc-lsp.toml", ".git")
+
+
+def find_root(folder: Path) -> Path:
+    """The nearest folder that looks like the top of a Python project."""
+    marked = (p for p in (folder, *folder.parents) if any(exists(p / name) for name in _ROOT_MARKERS))
+    docs = (p.parent for p in (folder, *folder.parents) if p.name in ("doc", "docs"))
+    return next(marked, None) or next(docs, folder)
+
+
+class Project:
+    def __init__(
+        self,
+        folder: Path,
+        conf: SphinxConf,
+        settings: Settings,
+        settings_file: Path | None,
+        disk: Disk,
+        sources: SourceCache,
+        buffers: Mapping[Path, str],
+        on_answer: Callable[[], None] | None,
+    ) -> None:
+        self.folder = folder
+        """The folder of `conf.py`, or without one the project's root."""
+        self.root = find_root(folder)
+        self.conf = conf
+        self.settings = settings
+        self.settings_file = settings_file
+        self.disk = disk
+        self.sources = sources
+        self.pages = disk
+        """The view of pages and of the files that they name. The editor keeps it apart, so that saving a
+        page does not cost the index of the library."""
+        self.environment = environment = find_environment(disk, folder, settings.python)
+        self.buffers = buffers
+        """The unsaved text of each open file."""
+        self._derived: dict[object, Any] = {}
+
+        inherited = [
+            Path(os.path.abspath(entry)) for entry in variable("PYTHONPATH").split(os.pathsep) if entry
+        ]
+        before = [*conf.path_before, *(settings.source_roots or ())]
+        path = [*before, *inherited, environment.stdlib, *environment.sites.folders, *conf.path_after]
+        # Docs can sit beside their library without being at the top of a repository.
+        roots = [
+            self.root,
+            *(
+                p.parent
+                for p in (folder, *folder.parents)
+                if p.name in ("doc", "docs") and self.root in p.parents
+            ),
+        ]
+        fallbacks = list(dict.fromkeys(place for root in roots for place in (root, root / "src")))
+        self.finder = Finder(disk, path, environment.sites.redirects, fallbacks)
+        self.probe = None
+        if settings.allow_import:
+            additions = SearchPath(before, conf.path_after, fallbacks)
+            self.probe = Probe(environment.executable, folder, additions, on_answer)
+        self.library = Library(Interpreter(disk, self.finder, conf, environment.version, sources), self.probe)
+
+    def derived(self, make: Callable[["Project"], T]) -> T:
+        """`make(self)`, computed once. It lasts until a file read through `disk` changes."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return cast(T, self._derived[make])
+
+    def text_of(self, path: Path) -> str:
+        """A page as the editor has it, or else as saved. Raises UnreadableError."""
+        return self.buffers[path] if path in self.buffers else read_page(path, self.conf.encoding)

@@ -1,0 +1,80 @@
+"""A name in a page, with the context in which Sphinx reads it."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from doc_lsp.index.queries import Dotted, Query
+from doc_lsp.rst.document import Markup
+from doc_lsp.rst.nodes import Directive, Entry
+from doc_lsp.text import Position, Word, split_lines
+
+
+@dataclass(eq=False)
+class Part:
+    """A page, or a file that it includes."""
+
+    path: Path
+    text: str
+    markup: Markup
+    contexts: list[Context] = field(default_factory=list)
+
+    def context_at(self, position: Position) -> Context:
+        return self.contexts[max(bisect_right(self.contexts, position, key=lambda c: c.start) - 1, 0)]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self.text)
+
+    @cached_property
+    def used_substitutions(self) -> set[Directive]:
+        used = {use.name.value.lower() for use in self.markup.substitution_uses}
+        return {other.directive for other in self.markup.substitutions if other.name.text.lower() in used}
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    module: Dotted = ()
+    cls: Dotted = ()
+    sure: bool = True
+    """False after something that may have changed the module in a way that we cannot tell."""
+    broken: Reference | None = None
+    """The directive that was meant to set the module or class, if its own name is wrong."""
+    intended: Scope | None = None
+    """What the scope would be with that name mended."""
+
+    def query(self, role: str, name: Dotted, module_length: int = 0) -> Query:
+        return Query(role, name, self.module, self.cls, module_length)
+
+
+class Context(NamedTuple):
+    """What decides the meaning of a role, from one position on."""
+
+    start: Position
+    scope: Scope
+    python: bool
+    """Whether Python is the default domain."""
+    default_role: str
+
+
+@dataclass(eq=False, slots=True)
+class Reference:
+    part: Part
+    directive: Directive
+    word: Word
+    components: list[Word]
+    query: Query
+    scope: Scope
+    entry: Entry | None = None
+    checked: bool = True
+    """False where Sphinx says nothing about a wrong name, or may never read it."""
+
+    def component_at(self, position: Position) -> int:
+        return next(
+            (i for i, word in enumerate(self.components) if position <= word.span.end),
+            len(self.components) - 1,
+        )

@@ -1,0 +1,274 @@
+"""Following a cross-reference as Sphinx does: within the project first, and then into other projects."""
+
+import builtins
+import re
+import typing
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+
+from doc_lsp.index.queries import Missing, Outcome, Route
+from doc_lsp.project import paths
+from doc_lsp.project.catalog import catalog
+from doc_lsp.project.documents import absolute_name
+from doc_lsp.project.harvest.extensions import influence
+from doc_lsp.project.harvest.written import summarise
+from doc_lsp.project.intersphinx import Published, Unavailable, inventories
+from doc_lsp.project.ledger import Ledger
+from doc_lsp.project.page import Page
+from doc_lsp.project.targets import (
+    DOCUMENT,
+    LABEL,
+    NAMESPACES,
+    OTHER,
+    PYTHON,
+    TERM,
+    Dead,
+    Resolution,
+    Resolved,
+    Source,
+    Target,
+    Unsure,
+    namespace_of,
+)
+from doc_lsp.project.xrefs import PATH_ROLES, TYPES, Xref
+from doc_lsp.rst.directives import AUTODOC
+
+# What a role with a leading dot falls back on, when nothing of its own types has the name.
+_FALLBACKS = {"py:class": ("py:data", "py:attr"), "py:attr": ("py:meth",), "py:meth": ("py:attr",)}
+_ABSENT = {
+    LABEL: "No page has the label '{}'",
+    DOCUMENT: "There is no document '{}'",
+    TERM: "No glossary has the term '{}'",
+    PYTHON: "No page documents '{}'",
+}
+
+
+def resolve(page: Page, xref: Xref) -> Resolution:
+    if xref.role in PATH_ROLES:
+        return paths.resolve_path(page, xref)
+    if xref.role in ("toctree", "glob"):
+        return paths.resolve_entry(page, xref)
+    sites = inventories(page.project)
+    if xref.external is not None and page.project.conf.path is None and not sites.sites:
+        return Unsure("there is no conf.py to name the inventories")
+    if is_self_link(page, xref):
+        return resolve_inside(
+            page, replace(xref, name=xref.name.removeprefix(f"{sites.own_name}:"), external=None)
+        )
+    if xref.external and sites.lacks(xref.external):
+        return _unlisted_inventory(page, xref) or Dead(
+            f"intersphinx_mapping has no inventory '{xref.external}'"
+        )
+    if xref.external is not None:
+        where = f"The inventory '{xref.external}' does not have" if xref.external else "No inventory has"
+        return (
+            resolve_outside(page, xref) or _unlisted_inventory(page, xref) or Dead(f"{where} '{xref.name}'")
+        )
+    inside = resolve_inside(page, xref)
+    return inside if isinstance(inside, Resolved) else resolve_outside(page, xref) or inside
+
+
+def is_self_link(page: Page, xref: Xref) -> bool:
+    """Whether it names the project itself as if that were another."""
+    own = inventories(page.project).own_name
+    return bool(own) and (xref.external == own or xref.name.startswith(f"{own}:"))
+
+
+def resolve_inside(page: Page, xref: Xref, exhaustive: bool = True) -> Resolution:
+    index, namespace = catalog(page.project), namespaces(xref)[0]
+    for _ in index.widening(namespace, spellings(page, xref, namespace), exhaustive):
+        if found := find_local(page, xref, index.ledger):
+            return Resolved(tuple(found))
+    return (
+        next(map(Unsure, _doubts(page, xref)), None) or _unlisted_inventory(page, xref) or _dead(page, xref)
+    )
+
+
+def _unlisted_inventory(page: Page, xref: Xref) -> Unsure | None:
+    """Code that adds to `intersphinx_mapping` has the effect of an inventory that is not downloaded."""
+    is_local = xref.role == "std:doc" and xref.external is None and ":" not in xref.name
+    who = influence(page.project).changers.get("intersphinx_mapping")
+    if not who or is_local or page.project.settings.inventories is not None or is_own_and_absent(page, xref):
+        return None
+    return Unsure(f"{who} adds to intersphinx_mapping (list its 'inventories' in the settings)")
+
+
+def rivals(page: Page, xref: Xref) -> list[Target]:
+    """The targets that Sphinx cannot choose between, if there are several."""
+    index = catalog(page.project)
+    if xref.external is not None or not xref.scope.sure:
+        return []
+    index.approach_ending(xref.name.removesuffix("()").rpartition(".")[2])
+    for namespace in namespaces(xref):
+        index.approach(namespace, spellings(page, xref, namespace))
+    found = find_local(page, xref, index.ledger)
+    if len(found) < 2 or not all(target.certain for target in found):
+        return []
+    # A target under a full name, which we may not know of, would settle the matter.
+    return [] if any(any(index.doubt(PYTHON, name)) for name in spellings(page, xref, PYTHON)) else found
+
+
+def resolve_outside(page: Page, xref: Xref) -> Resolved | Unsure | None:
+    """The part of the search that needs no index of the project."""
+    name = xref.name.lower() if xref.role == "std:ref" else xref.name
+    scope = xref.scope
+    qualified = ".".join((*scope.module, *scope.cls, name)) if xref.is_python or xref.role == "any" else ""
+    match inventories(page.project).look_up(xref.role, name, qualified, xref.external):
+        case Published() as listing:
+            return Resolved((listing.target,))
+        case _ if xref.external is None and _is_forgiven(xref):
+            return Resolved((Target("py:class", name, source=Source.BUILT_IN),))
+        case Unavailable(reason):
+            return Unsure(reason)
+    return None
+
+
+def _is_forgiven(xref: Xref) -> bool:
+    """Sphinx leaves Python's own types unlinked without a warning."""
+    if xref.role not in ("py:class", "py:obj", "py:exc"):
+        return False
+    is_none = xref.name == "None" and xref.role != "py:exc"
+    is_class = isinstance(getattr(builtins, xref.name, None), type)
+    return is_none or is_class or xref.name.removeprefix("typing.") in typing.__all__
+
+
+def namespaces(xref: Xref) -> tuple[str, ...]:
+    """Where a role looks."""
+    if xref.role == "any":
+        return (PYTHON, *(namespace for namespace in NAMESPACES if namespace != PYTHON), "std:cmdoption")
+    return (namespace_of(TYPES[xref.role][0]),)
+
+
+def spellings(page: Page, xref: Xref, namespace: str) -> list[str]:
+    """The full names that a role may mean, in Sphinx's order."""
+    name, module, cls = xref.name, xref.scope.module, xref.scope.cls
+    if namespace == DOCUMENT:
+        return [absolute_name(page.document, name)]
+    if namespace != PYTHON:
+        return [name.lower() if namespace == LABEL else name]
+    if xref.specific or xref.role == "any":
+        prefixes = [module + cls if module else (), module, ()]
+    else:
+        prefixes = [()] if xref.role == "py:mod" else [(), cls, module, module + cls]
+    return list(dict.fromkeys(".".join((*prefix, name.removesuffix("()"))) for prefix in prefixes))
+
+
+def find_local(page: Page, xref: Xref, ledger: Ledger) -> list[Target]:
+    """Among the targets indexed so far."""
+    if xref.role == "any":
+        found = [t for space in namespaces(xref)[1:] for t in _standard(page, xref, ledger, space)]
+        found.sort(key=lambda target: target.type != DOCUMENT)
+        return found + _searched(page, xref, ledger, TYPES["py:obj"])
+    if not xref.is_python:
+        return _standard(page, xref, ledger, namespaces(xref)[0])
+    if not xref.specific:
+        return next(filter(None, (ledger.named(PYTHON, name) for name in spellings(page, xref, PYTHON))), [])[
+            :1
+        ]
+    roles = () if xref.role in ("py:const", "py:deco") else (xref.role, *_FALLBACKS.get(xref.role, ()))
+    kinds = [
+        ("py:property",) if (xref.role, role) == ("py:meth", "py:attr") else TYPES[role] for role in roles
+    ]
+    return next(filter(None, (_searched(page, xref, ledger, types) for types in kinds)), [])
+
+
+def _standard(page: Page, xref: Xref, ledger: Ledger, namespace: str) -> list[Target]:
+    found = iter(ledger.named(namespace, spellings(page, xref, namespace)[0]))
+    if namespace == LABEL and xref.role != "std:numref" and not xref.titled:
+        found = (target for target in found if target.title or not target.certain)
+    elif namespace == TERM and xref.role == "any":
+        found = (target for target in found if target.name == xref.name.lower())
+    elif namespace == TERM:
+        found = iter(sorted(found, key=lambda target: target.name != xref.name))
+    return list(islice(found, 1))
+
+
+def _searched(page: Page, xref: Xref, ledger: Ledger, types: tuple[str, ...]) -> list[Target]:
+    """The search of a leading dot, which minds the type and ends by trying every name's ending."""
+
+    def fitting(targets: list[Target]) -> list[Target]:
+        return [target for target in targets if target.type in types or not target.certain]
+
+    for name in spellings(page, xref, PYTHON):
+        if found := fitting(ledger.named(PYTHON, name)[:1]):
+            return found
+    found = fitting(ledger.ending_in(xref.name.removesuffix("()")))
+    return [target for target in found if not target.alias_of] or found
+
+
+def _doubts(page: Page, xref: Xref) -> Iterator[str]:
+    index = catalog(page.project)
+    if page.is_fragment and xref.name.lower() in _own_names(page):
+        yield "it is defined in this file, which no page seems to include"
+    for namespace in namespaces(xref):
+        names = spellings(page, xref, namespace)
+        if namespace == OTHER:
+            names = re.findall(r"\w+", xref.name) or names
+        for name in names:
+            for doubt in index.doubt(namespace, name):
+                if not doubt.if_exists or _may_exist(page, name):
+                    yield doubt.reason
+        if namespace == PYTHON:
+            yield from _python_doubts(page, xref)
+        if namespace == DOCUMENT:
+            yield from paths.document_doubts(page, xref, names[0]) if xref.role != "any" else ()
+        elif (gap := paths.gap(page.project)) and (
+            namespace != PYTHON or any(_may_exist(page, n) for n in names)
+        ):
+            yield gap
+
+
+@lru_cache(maxsize=1)
+def _own_names(page: Page) -> set[str]:
+    return {target.name.lower() for target in summarise(page, "").targets}
+
+
+def _python_doubts(page: Page, xref: Xref) -> Iterator[str]:
+    broken = xref.scope.broken
+    if not xref.scope.sure or (broken and broken.directive.kind in AUTODOC):
+        yield "the current module is not known here"
+    if xref.specific or xref.role == "any":
+        for doubt in catalog(page.project).ledger.doubts(PYTHON, None):
+            name = doubt.prefix + xref.name
+            if doubt.covers(PYTHON, name) and (not doubt.if_exists or _may_exist(page, name)):
+                yield doubt.reason
+
+
+def _may_exist(page: Page, name: str) -> bool:
+    path = tuple(name.split("."))
+    is_uninstalled = len(path) > 1 and page.project.finder.find(path[0]) is None
+    return is_uninstalled or not isinstance(page.library.find(path), Missing)
+
+
+def _dead(page: Page, xref: Xref) -> Dead:
+    namespace = namespaces(xref)[0]
+    if xref.role == "any":
+        return Dead(f"Nothing in the project is named '{xref.name}'")
+    if namespace == LABEL and catalog(page.project).ledger.named(LABEL, xref.name.lower()):
+        return Dead(f"The label '{xref.name}' is not before a heading or caption, so the link needs a title")
+    if namespace == DOCUMENT:
+        return paths.absent_document(page, spellings(page, xref, DOCUMENT)[0])
+    return Dead(_ABSENT.get(namespace, "No page describes '{}'").format(xref.name))
+
+
+def is_own_and_absent(page: Page, xref: Xref) -> bool:
+    """No other project's inventory holds a name that this project's own package lacks."""
+    for prove in (False, True):
+        missing = python_object(page, xref, prove) if xref.is_python or xref.role == "any" else None
+        if not isinstance(missing, Missing) or missing.index <= 0:
+            return False
+        if not catalog(page.project).covers(missing.route.path[0]):
+            return False
+    return True
+
+
+def python_object(page: Page, xref: Xref, prove: bool = True) -> Outcome:
+    """What the library has under a role's name, whether or not a page documents it.
+
+    Without `prove`, Missing only says that it is not plainly there.
+    """
+    names = (tuple(name.split(".")) for name in spellings(page, xref, PYTHON))
+    routes = tuple(Route(path, len(path) - xref.name.count(".") - 1, 1) for path in names)
+    return page.library.find_first(routes, prove)

@@ -1,0 +1,109 @@
+"""What a cross-reference can lead to, and what can come of following one. All of it is plain data."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from doc_lsp.symbols import Location
+
+LABEL = "std:label"
+DOCUMENT = "std:doc"
+TERM = "std:term"
+SUBSTITUTION = "substitution"
+ROLE = "role"
+"""Defined by a `role` directive, which also holds for the pages that Sphinx reads later."""
+FILE = "file"
+PYTHON = "py"
+"""All `py:*` types, which share one namespace."""
+OTHER = "other"
+"""What only `:any:` reaches: the objects of domains that we do not index."""
+NAMESPACES = (LABEL, DOCUMENT, TERM, PYTHON, OTHER, "std:envvar", "std:confval")
+
+
+def namespace_of(type: str) -> str:
+    return PYTHON if type.startswith("py:") else type
+
+
+class Source(StrEnum):
+    """What makes a target."""
+
+    WRITTEN = "written"
+    """A label, term or description whose name stands at the target's location, or a file."""
+    SECTION = "section"
+    """A heading, through autosectionlabel."""
+    AUTODOC = "autodoc"
+    """An auto* directive, whose argument is the location."""
+    IMPLIED = "implied"
+    """A member list or a docstring. The location is the argument of the directive that brings it in."""
+    GENERATED = "generated"
+    """A page that autosummary writes. The location is the entry."""
+    BUILT_IN = "built-in"
+    EXTERNAL = "external"
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    type: str
+    """As in `objects.inv`, such as `py:function` or `std:label`; or SUBSTITUTION or FILE."""
+    name: str
+    document: str = ""
+    """The name of the page that holds it."""
+    location: Location | None = None
+    title: str = ""
+    """What a link without a title shows: a heading or caption. For a `py:*` directive, its signature."""
+    source: Source = Source.WRITTEN
+    alias_of: str = ""
+    """For a canonical name, the name under which the object is described."""
+    url: str = ""
+    certain: bool = True
+    """False if only a build could tell whether it is there, or what its type is."""
+
+    @property
+    def python_name(self) -> tuple[str, ...]:
+        """The object that it stands for, to look up in the library. Empty outside the Python domain."""
+        return tuple((self.alias_of or self.name).split(".")) if self.type.startswith("py:") else ()
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Targets that a build may make, and that we cannot list."""
+
+    namespace: str
+    reason: str
+    prefix: str = ""
+    if_exists: bool = False
+    """Whether it is only about objects that the library has."""
+    judged: frozenset[str] = frozenset()
+    """The words after the prefix that it is not about."""
+    suffix: str = ""
+
+    def covers(self, namespace: str, name: str) -> bool:
+        word = name[len(self.prefix) :].partition(".")[0]
+        fits = name.startswith(self.prefix) and name.endswith(self.suffix)
+        return namespace == self.namespace and fits and word not in self.judged
+
+
+def doubt_all(reason: str) -> list[Doubt]:
+    return [Doubt(namespace, reason) for namespace in (*NAMESPACES, SUBSTITUTION)]
+
+
+@dataclass(frozen=True, slots=True)
+class Resolved:
+    targets: tuple[Target, ...]
+    """Several for a glob or an ambiguous name."""
+
+    @property
+    def target(self) -> Target:
+        return self.targets[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Dead:
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unsure:
+    reason: str
+
+
+Resolution = Resolved | Dead | Unsure

@@ -1,0 +1,1 @@
+"""One module per diagnostic. Its docstring is the text that `doc-lsp explain` prints."""

@@ -1,0 +1,105 @@
+"""Running the rules on a page."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from doc_lsp.diagnostics import Diagnostic
+from doc_lsp.interruption import checkpoint
+from doc_lsp.project.page import Page
+from doc_lsp.rst.layout import keeping_layout
+from doc_lsp.rules import (
+    duplicate_entry,
+    duplicate_target,
+    ignored_entry,
+    malformed_directive,
+    package_not_found,
+    redundant_prefix,
+    stale_table,
+    syntax,
+    unknown_directive,
+    unknown_option,
+    unknown_role,
+    unreadable_file,
+    unresolved_java,
+    unresolved_name,
+    unresolved_reference,
+)
+from doc_lsp.rules.subject import Subject
+from doc_lsp.text import Edit, apply_edits
+
+_RULES = (
+    unresolved_name,
+    package_not_found,
+    duplicate_entry,
+    redundant_prefix,
+    unknown_directive,
+    unknown_role,
+    unknown_option,
+    ignored_entry,
+    malformed_directive,
+    stale_table,
+    unresolved_java,
+    syntax,
+    unreadable_file,
+    unresolved_reference,
+    duplicate_target,
+)
+EXPLANATIONS: dict[str, str] = {rule.CODE: rule.__doc__ or "" for rule in _RULES}
+_MAX_FIX_ROUNDS = 10
+
+
+def check_page(
+    page: Page, on_fault: Callable[[str, Exception], None] | None = None, *, at_once: bool = False
+) -> list[Diagnostic]:
+    """The findings in a page and in the files that it includes.
+
+    With `on_fault`, a rule that raises is reported there, by its code, and the other rules still run.
+    With `at_once`, docutils is not waited for: `syntax.pending` has the steps that this leaves out.
+    """
+    project = page.project
+    if project.conf.is_template(page.path) or project.settings.excludes(page.path):
+        return []
+    subject, ignored = Subject(page, at_once), project.settings.ignore or frozenset()
+    found: list[Diagnostic] = []
+    for rule in _RULES:
+        checkpoint()
+        try:
+            found += () if rule.CODE in ignored else rule.check(subject)
+        except Exception as error:
+            if on_fault is None:
+                raise
+            on_fault(rule.CODE, error)
+    kept = (d for d in dict.fromkeys(found) if d.code not in ignored and not _is_suppressed(page, d))
+    return sorted(
+        map(partial(_within_markup, page), kept), key=lambda diagnostic: (diagnostic.path, diagnostic.span)
+    )
+
+
+def _within_markup(page: Page, diagnostic: Diagnostic) -> Diagnostic:
+    """A fix that takes a whole line of a docstring could take its quotes too."""
+    if not page.is_python or diagnostic.path != page.path:
+        return diagnostic
+    return replace(diagnostic, fixes=tuple(filter(page.allows, diagnostic.fixes)))
+
+
+def _is_suppressed(page: Page, diagnostic: Diagnostic) -> bool:
+    return page.project.settings.excludes(diagnostic.path) or any(
+        suppression.span.start <= diagnostic.span.start < suppression.span.end
+        and (not suppression.codes or diagnostic.code in suppression.codes)
+        for part in page.parts
+        if part.path == diagnostic.path
+        for suppression in part.markup.suppressions
+    )
+
+
+def fixed_text(page: Page) -> str:
+    """The page after every safe fix. An included file is left alone: other pages may read it differently."""
+    for _ in range(_MAX_FIX_ROUNDS):
+        own = (diagnostic for diagnostic in check_page(page, at_once=True) if diagnostic.path == page.path)
+        edits: list[Edit] = [edit for d in own for fix in d.fixes if fix.safe for edit in fix.edits]
+        if not edits:
+            break
+        # Edits that overlap wait for the next round.
+        page = Page(page.project, page.path, apply_edits(page.own.text, keeping_layout(page.lines, edits)))
+    return page.own.text

@@ -1,0 +1,84 @@
+"""Sphinx drops a line of an autosummary table without a word, so the name is missing from the built page.
+
+    .. autosummary::
+
+       - Kettle.boil
+
+An entry must be indented under the directive, stand on a line of its own, and start with an ASCII letter,
+`_` or `~`. An option must come directly under the directive. Lines that start with `#` or `..` are taken
+as comments, and are not reported. Nor is the rest of an entry's note, indented further or after `--`.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from doc_lsp.diagnostics import Code, Diagnostic, Fix
+from doc_lsp.index.queries import ENTRY, Found
+from doc_lsp.project import tables
+from doc_lsp.project.references import Part
+from doc_lsp.rst.directives import API_DIRECTIVES
+from doc_lsp.rst.header import FIELD
+from doc_lsp.rst.nodes import Directive, is_template
+from doc_lsp.rules.subject import Subject
+from doc_lsp.spelling import did_you_mean
+from doc_lsp.text import Edit, Span, Word
+
+CODE = Code.IGNORED_ENTRY
+_COMMENT = re.compile(r"#|\.\.(?!\s+[\w:-]+::)|\W*$")
+_DECORATED = re.compile(r"(?:[-*+.]\s*|\d+[.)]\s+|(?::[\w:]+:)?`+)(~?[a-zA-Z_][\w.]*)`*")
+
+
+def check(subject: Subject) -> Iterator[Diagnostic]:
+    for part, directive in subject.directives():
+        for word in directive.dropped:
+            if not (_COMMENT.match(word.text) or is_template(word.text) or _continues_note(directive, word)):
+                yield _dropped(part, word)
+        yield from _second_names(subject, part, directive)
+        if names := directive.unindented:
+            space = " " * 3
+            edits = tuple(Edit(Span.on_line(word.line, word.column, word.column), space) for word in names)
+            message = "Entries must be indented under autosummary. Sphinx reads these lines as a paragraph."
+            yield Diagnostic(
+                part.path, names[0].span, CODE, message, fixes=(Fix("Indent the entries", edits),)
+            )
+
+
+def _continues_note(directive: Directive, word: Word) -> bool:
+    above = bisect_left(directive.entries, word.line, key=lambda entry: entry.line.line)
+    if not above or _DECORATED.fullmatch(word.text) or FIELD.match(word.text):
+        return False
+    return word.text.startswith("--") or word.column > directive.entries[above - 1].line.column
+
+
+def _dropped(part: Part, word: Word) -> Diagnostic:
+    field, decorated = FIELD.match(word.text), _DECORATED.fullmatch(word.text)
+    if field and field[1] in API_DIRECTIVES["autosummary"].options:
+        message = (
+            "Sphinx ignores this option. Put it directly under the directive, indented like the entries."
+        )
+        return Diagnostic(part.path, word.span, CODE, message)
+    suggestions = (decorated[1],) if decorated else ()
+    message = "Sphinx ignores this line: an entry starts with an ASCII letter, '_' or '~'."
+    return Diagnostic(part.path, word.span, CODE, message + did_you_mean(suggestions), suggestions)
+
+
+def _second_names(subject: Subject, part: Part, directive: Directive) -> Iterator[Diagnostic]:
+    """Words after an entry are often a deliberate note. Only another name that resolves is a lost entry."""
+    page = subject.page
+    for entry in directive.entries:
+        match entry.line.find_all(r"\S+"):
+            case [first, second] if not first.text.endswith(","):
+                query = page.scopes[directive].query(ENTRY, tuple(second.text.removeprefix("~").split(".")))
+                outcome = page.library.read(query)
+                if isinstance(outcome, Found) and (outcome.route.supplied or "." in second.text):
+                    space = tables.margin(part.lines, first.line, first.column)
+                    edit = Edit(Span(first.span.end, second.span.start), f"\n{space}")
+                    message = f"Sphinx reads one name a line, and ignores '{second.text}'."
+                    yield Diagnostic(
+                        part.path,
+                        second.span,
+                        CODE,
+                        message,
+                        fixes=(Fix("Move it to its own line", (edit,)),),
+                    )

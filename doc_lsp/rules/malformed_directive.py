@@ -1,0 +1,106 @@
+"""Text that was meant as a directive is not one, or is laid out so that Sphinx rejects it.
+
+    .. autosummary:
+
+       Kettle.boil
+
+With one colon, a directive is a comment, and its content vanishes without a warning. The other slips are a
+missing space after the dots or the colons, a missing blank line before the directive or before its content,
+a missing argument, and an option given twice.
+"""
+
+import re
+from collections.abc import Iterator
+
+from doc_lsp.diagnostics import Code, Diagnostic, Fix
+from doc_lsp.project.references import Part
+from doc_lsp.rst.directives import Value, option_spec
+from doc_lsp.rst.header import FIELD
+from doc_lsp.rst.nodes import Directive, Misfire, Slip, is_template
+from doc_lsp.rules.subject import Subject
+from doc_lsp.text import Edit, Span, Word
+
+CODE = Code.MALFORMED_DIRECTIVE
+_SLIPS = {
+    Slip.ONE_COLON: "A directive needs two colons. With one, this is a comment and Sphinx drops it.",
+    Slip.EXTRA_COLONS: "A directive needs exactly two colons. This is a comment and Sphinx drops it.",
+    Slip.NO_SPACE_AFTER_DOTS: "A directive needs a space after the two dots. Sphinx reads this as text.",
+    Slip.NO_SPACE_AFTER_COLONS: "A directive needs a space after '::'. Sphinx drops this as a comment.",
+    Slip.WRONG_DOTS: "A directive starts with exactly two dots. Sphinx reads this as text.",
+    Slip.NO_BLANK_BEFORE: "A directive needs a blank line before it. Sphinx reads this as text.",
+}
+_ALMOST_OPTION = re.compile(r"(?::([a-z-]+):?|([a-z-]+):)")
+
+
+def check(subject: Subject) -> Iterator[Diagnostic]:
+    for part in subject.page.parts:
+        yield from (_misfire(part, misfire) for misfire in part.markup.misfires if _was_meant(misfire))
+    for part, directive in subject.directives():
+        yield from _layout(part, directive)
+
+
+def _was_meant(misfire: Misfire) -> bool:
+    """`.. module: the parts of a program` is an ordinary comment."""
+    return misfire.slip is not Slip.ONE_COLON or len(misfire.rest.text.partition("(")[0].split()) <= 1
+
+
+def _blank_line_before(word: Word) -> tuple[Fix, ...]:
+    return (Fix("Insert a blank line", (Edit(Span.on_line(word.line, 0, 0), "\n"),)),)
+
+
+def _misfire(part: Part, misfire: Misfire) -> Diagnostic:
+    span, message = misfire.marker.span, _SLIPS[misfire.slip]
+    if misfire.slip is Slip.NO_BLANK_BEFORE:
+        return Diagnostic(part.path, span, CODE, message, fixes=_blank_line_before(misfire.marker))
+    gap = " " if misfire.rest.text[:1].strip() else ""
+    return Diagnostic(part.path, span, CODE, message, (f".. {misfire.name.text}::{gap}",))
+
+
+def _layout(part: Part, directive: Directive) -> Iterator[Diagnostic]:
+    kind = directive.kind
+    if kind != "autosummary" and not directive.arguments:
+        yield Diagnostic(part.path, directive.name.span, CODE, f"{kind} needs the name of an object.")
+    if kind.endswith("currentmodule") and directive.content_line is not None:
+        message = f"{kind} takes no content, so Sphinx drops it. The text below must not be indented."
+        yield Diagnostic(part.path, directive.name.span, CODE, message)
+    is_wrapped_signature = bool(
+        directive.argument and directive.argument.text.count("(") > directive.argument.text.count(")")
+    )
+    strays = [*([] if is_wrapped_signature else directive.arguments[1:]), *directive.strays]
+    seen = set()
+    for option in directive.options:
+        name = option.name.text.lower()
+        if name in seen:
+            yield Diagnostic(
+                part.path,
+                option.name.span,
+                CODE,
+                f"The option '{name}' is given twice, so Sphinx drops the directive.",
+            )
+        seen.add(name)
+        spec = option_spec(kind, name)
+        if (
+            spec
+            and kind == "autosummary"
+            and (spec.value is Value.FLAG or (name == "toctree" and option.lines[0].text))
+        ):
+            # Deeper than the option, an entry becomes part of its value.
+            strays += option.lines[1:]
+    strays = sorted((word for word in strays if not is_template(word.text)), key=lambda word: word.line)
+    if strays:
+        yield _stray(part, directive, strays[0])
+
+
+def _stray(part: Part, directive: Directive, word: Word) -> Diagnostic:
+    """A line between the directive and its content that is no option."""
+    almost = _ALMOST_OPTION.match(word.text)
+    if FIELD.match(word.text):
+        return Diagnostic(
+            part.path, word.span, CODE, "An option must be indented like the rest of the block."
+        )
+    if almost and option_spec(directive.kind, name := almost[1] or almost[2]):
+        gap = " " if word.text[almost.end() :][:1].strip() else ""
+        message = f"An option is written ':{name}:', with a space before any value."
+        return Diagnostic(part.path, word.group(almost).span, CODE, message, (f":{name}:{gap}",))
+    message = f"{directive.kind} needs a blank line before its content. Sphinx drops the directive."
+    return Diagnostic(part.path, word.span, CODE, message, fixes=_blank_line_before(word))

@@ -1,0 +1,149 @@
+"""The part of `syntax` that takes a whole page: the order of title styles, and the names that links use."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from doc_lsp.diagnostics import Code, Diagnostic, Severity
+from doc_lsp.project.extensions import read_extensions
+from doc_lsp.project.harvest.written import surroundings
+from doc_lsp.project.page import Page
+from doc_lsp.project.references import Part
+from doc_lsp.rst.directives import AUTODOC
+from doc_lsp.rst.document import Markup
+from doc_lsp.rst.inline import Inline, plain_text
+from doc_lsp.rst.nodes import LabelForm, Phrase, normal_name
+from doc_lsp.rst.shapes import SHAPES
+from doc_lsp.sources.conf_values import UNKNOWN
+from doc_lsp.sources.extensions.reader import CONF
+from doc_lsp.spelling import did_you_mean, is_slip, near_misses
+from doc_lsp.text import Span
+
+ACROSS_STRETCHES = ("Inconsistent title", "Title level inconsistent", "A level ", "Duplicate ")
+"""How docutils' messages start where one stretch is too little to go by."""
+
+_NOTE = re.compile(r"\.\.\s+\[#?([^\]\s]+)\]")
+_NUMBERED_NOTE = re.compile(r"\.\.\s+\[#")
+_ADDS_TEXT = re.compile(r"\brst_(?:pro|epi)log\b")
+
+
+def check(page: Page, part: Part) -> Iterator[Diagnostic]:
+    if part is page.own and not (page.is_fragment or part.markup.excess):
+        yield from _skipped_level(page)
+        yield from _defined_twice(part)
+        yield from _dead_links(page)
+        yield from _spare_anonymous_link(page)
+
+
+def _error(part: Part, span: Span, message: str, suggestions: tuple[str, ...] = ()) -> Diagnostic:
+    return Diagnostic(part.path, span, Code.SYNTAX, message, suggestions, level=Severity.ERROR)
+
+
+def _skipped_level(page: Page) -> Iterator[Diagnostic]:
+    """Only the first: docutils drops that title, which changes the levels of the rest."""
+    sections = page.own.markup.sections
+    has_other_titles = page.unread or any(part.markup.sections for part in page.parts[1:])
+    if has_other_titles or any(section.parent for section in sections):
+        return
+    for above, section in pairwise(sections):
+        if section.level > above.level + 1:
+            message = f"Inconsistent title style: skip from level {above.level} to {section.level}."
+            yield _error(page.own, section.title.span, message)
+            return
+
+
+def _defined_twice(part: Part) -> Iterator[Diagnostic]:
+    """Labels that are targets for `:ref:` are left to `duplicate-target`."""
+    names: set[str] = set()
+    for substitution in part.markup.substitutions:
+        name = substitution.name
+        if not substitution.directive.tentative:
+            if name.text in names:
+                yield _error(part, name.span, f'Duplicate substitution definition name: "{name.text}".')
+            names.add(name.text)
+    links: dict[str, str] = {}
+    for label in part.markup.block_labels:
+        address = "".join(label.link.split())
+        if (
+            label.form is LabelForm.LINK
+            and not label.tentative
+            and links.setdefault(label.key, address) != address
+        ):
+            yield Diagnostic(
+                part.path, label.name.span, Code.SYNTAX, f'Duplicate explicit target name: "{label.key}".'
+            )
+
+
+def _dead_links(page: Page) -> Iterator[Diagnostic]:
+    uses = [(part, name) for part in page.parts for name in _uses(part.markup)]
+    known = {name for part in page.parts for name in _names(part.markup)} if uses else set()
+    uses = [(part, name) for part, name in uses if normal_name(name.text) not in known]
+    if not uses or not _is_all_visible(page):
+        return
+    around = list(surroundings(page.project))
+    known |= {name for other in around for part in other.parts for name in _names(part.markup)}
+    extensions = page.project.derived(read_extensions)
+    may_add_text = any(other.unread for other in around) or set(extensions.mentioning(_ADDS_TEXT)) - {CONF}
+    in_doubt = may_add_text or extensions.unread or "source-read" in extensions.events
+    for part, use in uses:
+        name = normal_name(use.text)
+        if name not in known and not (in_doubt and not any(is_slip(name, other) for other in known)):
+            suggestions = near_misses(name, known) if use.word and not name.isdigit() else ()
+            message = f'Unknown target name: "{name}".{did_you_mean(suggestions)}'
+            yield _error(part, use.words[0].span, message, suggestions)
+
+
+def _spare_anonymous_link(page: Page) -> Iterator[Diagnostic]:
+    markup = page.own.markup
+    found = markup.inline("__", Inline.ANONYMOUS_LINK)
+    phrases = (prose.phrase.slice(*token.whole) for prose, token in found if not prose.tentative)
+    links, targets = (
+        [phrase for phrase in phrases if not phrase.text.endswith(">`__")],
+        markup.anonymous_targets,
+    )
+    if len(links) > targets and len(page.parts) == 1 and _is_all_visible(page):
+        message = f"Anonymous hyperlink mismatch: {len(links)} references but {targets} targets."
+        yield _error(page.own, links[targets].words[0].span, message)
+
+
+def _is_all_visible(page: Page) -> bool:
+    """Docstrings, and whatever an unknown directive brings in, can define names too."""
+    directives = (directive for part in page.parts for directive in part.markup.directives)
+    settings = (page.project.conf.value(name, "") for name in ("rst_prolog", "rst_epilog"))
+    return not (
+        page.unread
+        or any(value is UNKNOWN for value in settings)
+        or any(
+            d.kind in AUTODOC or d.option("parser") or (d.hides_content and d.kind not in SHAPES)
+            for d in directives
+        )
+    )
+
+
+def _uses(markup: Markup) -> Iterator[Phrase]:
+    yield from (link.name for link in markup.links if not link.tentative)
+    for prose, token in markup.inline("]_", Inline.FOOTNOTE):
+        name = prose.phrase.slice(*token.content)
+        if len(name.text) > 1 and name.text.startswith("#"):
+            yield name.slice(1)
+        elif name.text.isdigit() and not _NUMBERED_NOTE.search(markup.source):
+            yield name
+
+
+def _names(markup: Markup) -> Iterator[str]:
+    yield from (label.key for label in markup.block_labels)
+    yield from (normal_name(plain_text(section.title.text)) for section in markup.sections)
+    yield from (normal_name(section.title.text) for section in markup.sections)
+    yield from map(normal_name, _NOTE.findall(markup.source))
+    for directive in markup.directives:
+        if directive.kind == "contents":
+            yield normal_name(" ".join(word.text for word in directive.arguments) or "contents")
+        if option := directive.option("figname"):
+            yield normal_name(option.value)
+    for prose, token in markup.inline("`", Inline.TARGET, Inline.LINK):
+        text = prose.phrase.text[slice(*token.content)]
+        if token.kind is Inline.TARGET:
+            yield normal_name(text)
+        elif text.endswith(">"):
+            title, _, address = text[:-1].rpartition("<")
+            yield normal_name(title or address)

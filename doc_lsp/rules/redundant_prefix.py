@@ -1,0 +1,50 @@
+"""An autosummary entry repeats the current module. Sphinx warns about it, as `autosummary.import_cycle`.
+
+    .. currentmodule:: kitchen
+
+    .. autosummary::
+
+       kitchen.Kettle
+
+Remove the prefix. `doc-lsp check --fix` does, where the shorter name means the same object. Nothing is
+reported if `suppress_warnings` in conf.py silences Sphinx's warning.
+"""
+
+from collections.abc import Iterator
+
+from doc_lsp.diagnostics import Code, Diagnostic, Fix
+from doc_lsp.index.queries import Found, Missing
+from doc_lsp.project import tables
+from doc_lsp.rules.subject import Subject
+from doc_lsp.text import Edit
+
+CODE = Code.REDUNDANT_PREFIX
+
+
+def check(subject: Subject) -> Iterator[Diagnostic]:
+    page = subject.page
+    if {"autosummary", "autosummary.*", "autosummary.import_cycle"} & set(page.project.conf.suppressed):
+        return
+    for reference, (_, outcome) in page.verdicts.items():
+        query = reference.query
+        prefix = (
+            query.repeated_prefix if reference.entry and reference.checked and reference.scope.sure else ()
+        )
+        if not prefix or reference.entry is None or (isinstance(outcome, Missing) and outcome.depth):
+            continue
+        # Keeping the class in the name suits attributes that autosummary finds only after a dot.
+        prefix = query.module if query.module and prefix[: len(query.module)] == query.module else prefix
+        text = ".".join(prefix) + "."
+        span = reference.word.slice(0, len(text)).span
+        shorter = page.library.read(query._replace(name=query.name[len(prefix) :]))
+        same = isinstance(shorter, Found) and shorter.route.path == outcome.route.path
+        safe = same and tables.stands_alone(reference.part.lines, reference.entry)
+        fixes = (
+            (Fix(f"Remove '{text}'", (Edit(span, ""),), safe),)
+            if same or not isinstance(outcome, Found)
+            else ()
+        )
+        what = "module" if prefix == query.module else "class"
+        yield Diagnostic(
+            reference.part.path, span, CODE, f"'{text[:-1]}' is already the current {what}.", fixes=fixes
+        )

@@ -1,0 +1,33 @@
+"""What a rule is given."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from doc_lsp.project.domains import DefaultDomains
+from doc_lsp.project.failures import Failure, find_failures
+from doc_lsp.project.page import Page
+from doc_lsp.project.references import Part
+from doc_lsp.rst.directives import API_DIRECTIVES
+from doc_lsp.rst.nodes import Directive
+
+
+class Subject:
+    def __init__(self, page: Page, at_once: bool = False) -> None:
+        self.page = page
+        self.at_once = at_once
+
+    @cached_property
+    def failures(self) -> list[Failure]:
+        return find_failures(self.page)
+
+    @cached_property
+    def domains(self) -> DefaultDomains:
+        return DefaultDomains(self.page)
+
+    def directives(self) -> Iterator[tuple[Part, Directive]]:
+        """Those that name Python objects and that Sphinx is sure to run."""
+        for part in self.page.parts:
+            for directive in part.markup.directives:
+                foreign = directive.kind == "module" and not self.page.by_directive[directive]
+                if directive.kind in API_DIRECTIVES and not directive.tentative and not foreign:
+                    yield part, directive

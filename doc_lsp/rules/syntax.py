@@ -1,0 +1,138 @@
+"""The reStructuredText is broken, in a way that docutils reports during a build.
+
+    Heat the *water
+    - first
+    then pour.
+
+The message and the severity are those of docutils, and the position is that of the mistake itself. This
+covers unclosed inline markup, missing blank lines, titles, tables, the arguments and content of directives,
+and links to names that the page does not define. Docstrings are not checked: extensions rewrite them first.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice
+
+from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
+from doc_lsp.project import vocabulary
+from doc_lsp.project.extensions import read_extensions
+from doc_lsp.project.page import Page
+from doc_lsp.project.project import Project
+from doc_lsp.project.references import Part
+from doc_lsp.rst.nodes import is_template
+from doc_lsp.rst.problems import MAX_PROBLEMS, Problem, Verdict, gist
+from doc_lsp.rst.screening import Stretch, suspects, unclosed
+from doc_lsp.rst.tables import column_width
+from doc_lsp.rules import page_syntax
+from doc_lsp.rules.subject import Subject
+from doc_lsp.text import Edit, Span, Word
+
+CODE = Code.SYNTAX
+# docutils copies the rest of a stretch for each block in it.
+_MAX_BLOCKS_IN_STRETCH = 5_000
+_MAX_BLOCKS_IN_FILE = 20_000
+_MAX_REMEMBERED = 5_000
+_ABOUT_DIRECTIVE = re.compile(r'"([\w:-]+)" directive')
+_NEEDS_BLANK_LINE = re.compile(r"Unexpected indentation|.* ends without a blank line")
+
+
+class _Verdicts(dict[str, Verdict]):
+    """By text, so that an edit costs only the stretch that it changes."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self.has_seen_problems = False
+
+    def __missing__(self, text: str) -> Verdict:
+        from doc_lsp.rst.parser import parse
+
+        if len(self) > _MAX_REMEMBERED:
+            del self[next(iter(self))]
+        verdict = self[text] = parse(text)
+        self.has_seen_problems |= not verdict.is_clean
+        return verdict
+
+
+def pending(page: Page) -> list[Callable[[], object]]:
+    """The steps that `check_page` leaves out if it must answer at once."""
+    verdicts, ignored = page.project.derived(_Verdicts), page.project.settings.ignore or ()
+    texts = (stretch.text for part in _parts(page) for stretch, fits in _stretches(part) if fits)
+    return [] if CODE in ignored else [partial(verdicts.__getitem__, t) for t in texts if t not in verdicts]
+
+
+def check(subject: Subject) -> Iterator[Diagnostic]:
+    page = subject.page
+    for part in _parts(page):
+        found = list(islice(chain(_parsed(subject, part), page_syntax.check(page, part)), MAX_PROBLEMS))
+        if found and not ("{%" in part.text and _may_be_rendered(page.project)):
+            yield from found
+
+
+def _parts(page: Page) -> list[Part]:
+    return [] if page.is_python else page.parts
+
+
+def _may_be_rendered(project: Project) -> bool:
+    """Whether Jinja may rewrite a page before docutils sees it."""
+    extensions = project.derived(read_extensions)
+    return bool(extensions.unread) or "source-read" in extensions.events
+
+
+def _stretches(part: Part) -> Iterator[tuple[Stretch, bool]]:
+    """Each with whether it is within the limits."""
+    blocks = 0
+    for stretch in [] if part.markup.excess else suspects(part.markup):
+        fits = stretch.blocks <= _MAX_BLOCKS_IN_STRETCH
+        blocks += stretch.blocks * fits
+        yield stretch, fits and blocks <= _MAX_BLOCKS_IN_FILE
+        if blocks > _MAX_BLOCKS_IN_FILE:
+            return
+
+
+def _parsed(subject: Subject, part: Part) -> Iterator[Diagnostic]:
+    verdicts = subject.page.project.derived(_Verdicts)
+    if subject.at_once and not verdicts.has_seen_problems:
+        return
+    paragraphs = sorted(unclosed(part.markup), key=lambda found: found[0].phrase.span, reverse=True)
+    for stretch, fits in _stretches(part):
+        if not fits:
+            message = "There is too much here for the syntax check. The other rules still apply."
+            yield Diagnostic(part.path, stretch.lines[0].word.span, CODE, message, level=Severity.INFORMATION)
+            continue
+        text = stretch.text
+        verdict = verdicts.get(text, Verdict()) if subject.at_once else verdicts[text]
+        if verdict.is_clean or (is_template(text) and _may_be_rendered(subject.page.project)):
+            continue
+        for problem in verdict.problems:
+            if _applies(subject, problem):
+                yield _block_problem(part, stretch, problem)
+        while paragraphs and paragraphs[-1][0].phrase.span.start.line <= stretch.lines[-1].word.line:
+            prose, broken = paragraphs.pop()
+            for token, message in zip(broken, verdict.inline.get(gist(prose.phrase.text), ()), strict=False):
+                yield Diagnostic(part.path, prose.phrase.slice(*token.whole).words[0].span, CODE, message)
+
+
+def _applies(subject: Subject, problem: Problem) -> bool:
+    if problem.message.startswith(page_syntax.ACROSS_STRETCHES):
+        return False
+    if about := _ABOUT_DIRECTIVE.search(problem.message):
+        lexicon, kind = vocabulary.directives(subject.page.project), about[1].lower()
+        return bool(lexicon.find(kind, "py")) and not lexicon.is_replaced(kind, "py")
+    return True
+
+
+def _block_problem(part: Part, stretch: Stretch, problem: Problem) -> Diagnostic:
+    written = [index for index, line in enumerate(stretch.lines[: max(problem.line, 1)]) if line.word.text]
+    index = written[-1]
+    word, fixes = stretch.lines[index].word, list[Fix]()
+    if _NEEDS_BLANK_LINE.match(problem.message):
+        fixes.append(Fix("Insert a blank line", (Edit(Span.on_line(word.line, 0, 0), "\n"),)))
+    elif problem.message.startswith("Title underline too short") and index:
+        fixes.append(_lengthen(word, stretch.lines[index - 1].word))
+    level = Severity.WARNING if problem.level == 2 else Severity.ERROR
+    return Diagnostic(part.path, word.span, CODE, problem.message, fixes=tuple(fixes), level=level)
+
+
+def _lengthen(rule: Word, title: Word) -> Fix:
+    return Fix("Lengthen the underline", (Edit(rule.span, rule.text[0] * column_width(title.text)),))

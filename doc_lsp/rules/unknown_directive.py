@@ -1,0 +1,47 @@
+"""Neither docutils, Sphinx, conf.py nor any extension has this directive. Sphinx drops it with its content.
+
+    .. code-blok:: python
+
+Correct the name, or add its extension to conf.py. If an extension is not installed where doc-lsp looks, or
+computes its names as it runs, only obvious slips of known names are reported.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+
+from doc_lsp.diagnostics import Code, Diagnostic
+from doc_lsp.project import vocabulary
+from doc_lsp.rules.subject import Subject
+from doc_lsp.rules.unknown_names import Advice, advise
+
+CODE = Code.UNKNOWN_DIRECTIVE
+_MIX_UPS = {
+    "func": "function",
+    "meth": "method",
+    "attr": "attribute",
+    "mod": "module",
+    "autofunc": "autofunction",
+    "autometh": "automethod",
+    "autoattr": "autoattribute",
+    "automod": "automodule",
+    "info": "note",
+    "warn": "warning",
+    "toc": "toctree",
+    "img": "image",
+}
+
+
+def check(subject: Subject) -> Iterator[Diagnostic]:
+    lexicon = vocabulary.directives(subject.page.project)
+
+    @cache
+    def advice_on(name: str, *domains: str) -> Advice | None:
+        return advise(lexicon, name, list(domains), _MIX_UPS)
+
+    for part in subject.page.parts:
+        for directive in part.markup.directives:
+            name = directive.name
+            domains = subject.domains.at(part, name.span.start)
+            if not directive.tentative and (advice := advice_on(directive.kind, *domains)):
+                message = f"There is no directive '{name.text}'.{advice.hint}"
+                yield Diagnostic(part.path, name.span, CODE, message, advice.suggestions)

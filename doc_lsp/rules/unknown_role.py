@@ -1,0 +1,79 @@
+"""Neither docutils, Sphinx, conf.py, an extension nor a `role` directive defines this role.
+
+    :method:`Kettle.boil`
+
+Correct the name, or add its extension to conf.py. If an extension is not installed where doc-lsp looks, or
+computes its names as it runs, only obvious slips of known names are reported.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from doc_lsp.diagnostics import Code, Diagnostic
+from doc_lsp.project import vocabulary
+from doc_lsp.project.catalog import catalog
+from doc_lsp.project.extensions import read_extensions
+from doc_lsp.project.page import Page
+from doc_lsp.project.targets import ROLE
+from doc_lsp.rules.subject import Subject
+from doc_lsp.rules.unknown_names import Advice, advise
+
+CODE = Code.UNKNOWN_ROLE
+_EXTERNAL = re.compile(r"external(?:\+[^:]+)?:")
+_MIX_UPS = {
+    "function": "func",
+    "method": "meth",
+    "attribute": "attr",
+    "property": "attr",
+    "module": "mod",
+    "exception": "exc",
+    "object": "obj",
+    "cls": "class",
+    "decorator": "deco",
+    "label": "ref",
+}
+
+
+def check(subject: Subject) -> Iterator[Diagnostic]:
+    page = subject.page
+    lexicon, defined = vocabulary.roles(page.project), vocabulary.defined_roles(page)
+    in_doubt = _may_define_roles(page)
+
+    @cache
+    def advice_on(name: str, *domains: str) -> Advice | None:
+        advice = name not in defined and advise(lexicon, name, list(domains), _MIX_UPS, defined, in_doubt)
+        return advice if advice and not _may_come_from_another_page(page, name) else None
+
+    for part in page.parts:
+        for role in part.markup.roles:
+            if (name := role.name) is None or role.tentative:
+                continue
+            domains = subject.domains.at(part, name.span.start)
+            if (external := _EXTERNAL.match(role.kind)) and _has_intersphinx(page):
+                name = name.slice(external.end())
+            if advice := advice_on(name.text.lower(), *domains):
+                message = f"There is no role '{name.text}'.{advice.hint}"
+                yield Diagnostic(part.path, name.span, CODE, message, advice.suggestions)
+
+
+def _may_define_roles(page: Page) -> bool:
+    """Whether text that we do not see is read along with the page. `<s5defs.txt>` comes with docutils."""
+    arguments = (d.argument for part in page.parts for d in part.markup.directives if d.kind == "include")
+    is_included = page.is_fragment and not page.is_python
+    return is_included or bool(page.unread) or any(a and a.text.endswith("defs.txt>") for a in arguments)
+
+
+def _may_come_from_another_page(page: Page, name: str) -> bool:
+    """docutils keeps a role that one page defines for all the pages that it reads later."""
+    index = catalog(page.project)
+    index.approach(ROLE, [f"role {name}"])
+    return bool(index.ledger.named(ROLE, name)) or (index.allowance is not None and index.allowance <= 0)
+
+
+def _has_intersphinx(page: Page) -> bool:
+    name = "sphinx.ext.intersphinx"
+    if name in page.project.conf.extensions.known:
+        return True
+    extensions = page.project.derived(read_extensions)
+    return name in extensions.loaded or bool(extensions.unread)

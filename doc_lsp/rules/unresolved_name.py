@@ -1,0 +1,83 @@
+"""Sphinx could not import an autosummary entry, an auto* argument or a name in `:members:`.
+
+    .. autosummary::
+
+       ~Kettle.boill
+
+It is reported only when every member of the owner is known. Where source alone cannot tell, as with a
+compiled module or an open-ended `__getattr__`, nothing is reported, and hover gives the reason.
+
+Correct the name or remove it. If it exists in a way that doc-lsp cannot see, list it in `ignore-names`.
+"""
+
+import re
+from collections.abc import Iterator
+
+from doc_lsp.diagnostics import Code, Diagnostic, Fix
+from doc_lsp.index.python.values import Module
+from doc_lsp.index.queries import ENTRY, MODULE, Missing
+from doc_lsp.project import tables
+from doc_lsp.project.failures import Failure
+from doc_lsp.rules.subject import Subject
+from doc_lsp.spelling import did_you_mean
+from doc_lsp.text import Word
+
+CODE = Code.UNRESOLVED_NAME
+
+
+def check(subject: Subject) -> Iterator[Diagnostic]:
+    for failure in subject.failures:
+        if failure.absent_package:
+            continue
+        reference = failure.reference
+        word, suggestions = _wrong_word(failure), failure.suggestions
+        if bare := _without_decoration(subject, failure, word):
+            suggestions = (bare,)
+        removal = tables.remove(reference.part.lines, reference.entry) if reference.entry else ()
+        fixes = (Fix(f"Remove '{reference.word.text}'", removal),) if removal else ()
+        message = f"{_problem(failure).rstrip('.')}.{did_you_mean(suggestions)}"
+        yield Diagnostic(reference.part.path, word.span, CODE, message, suggestions, fixes)
+
+
+def _wrong_word(failure: Failure) -> Word:
+    reference = failure.reference
+    word = reference.components[max(failure.missing.index, 0)]
+    return word if word.text else reference.word if reference.word.text else reference.directive.name
+
+
+def _without_decoration(subject: Subject, failure: Failure, word: Word) -> str | None:
+    """The name inside `f()`, `f,`, `f.` or `~f`, if that is right."""
+    bare = re.fullmatch(r"[~`]*([\w.:]*\w)(?:\(.*|[`,;.]*)", word.text)
+    if not bare or (text := re.sub(r":+", ".", bare[1])) == word.text:
+        return None
+    query = failure.query
+    if word == failure.reference.word:
+        query = query._replace(name=tuple(text.split(".")))
+    else:
+        query = query.with_component(failure.missing.index, text)
+    return None if isinstance(subject.page.library.read(query), Missing) else text
+
+
+def _problem(failure: Failure) -> str:
+    missing, query = failure.missing, failure.query
+    path, written = missing.route.path, ".".join(query.name)
+    if missing.note:
+        return missing.note
+    name, owner = path[missing.depth], path[: missing.depth]
+    if not name:
+        return f"'{written}' is not a complete name"
+    if missing.index < 0 or (not owner and query.role == ENTRY and query.module):
+        return f"Cannot find '{written}', because '{'.'.join(query.module + query.cls)}' does not exist"
+    if not owner:
+        if query.module and query.role != ENTRY and any("." in text for text in failure.suggestions):
+            return (
+                f"There is no module '{name}': {query.role} does not look in the current module for this name"
+            )
+        return f"There is no module '{name}'" + (
+            "" if query.module or query.role == MODULE else ", and no current module"
+        )
+    if any(isinstance(value, Module) for value in missing.owners):
+        return (
+            f"Module '{'.'.join(owner)}' has no {'submodule' if query.role == MODULE else 'member'} '{name}'"
+        )
+    return f"{owner[-1]} has no member '{name}'"

@@ -1,0 +1,175 @@
+"""A role, toctree entry, path or substitution leads nowhere.
+
+    See :ref:`instalation` and :meth:`kitchen.Kettle.boill`.
+
+A link needs a target that some page documents, so the message says whether a Python object does not exist, or
+exists and is not documented. Sphinx warns about Python roles only under `nitpicky`. Without it you get a
+note, and only for an object that does not exist at all.
+
+Nothing is reported where an inventory that is not downloaded, an extension or a generated file may hold the
+target. Hover gives the reason.
+
+Correct the name, or document the object. A `!` before a name shows it without a link, and `nitpick_ignore`
+works as it does in Sphinx.
+"""
+
+import builtins
+import re
+from collections.abc import Iterator
+
+from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
+from doc_lsp.index.queries import Found, Missing
+from doc_lsp.project import paths
+from doc_lsp.project.catalog import catalog
+from doc_lsp.project.documents import absolute_name
+from doc_lsp.project.nitpick import Nitpick, is_suppressed
+from doc_lsp.project.page import Page
+from doc_lsp.project.resolution import (
+    is_own_and_absent,
+    is_self_link,
+    python_object,
+    resolve,
+    resolve_inside,
+    resolve_outside,
+    rivals,
+)
+from doc_lsp.project.respelling import respell
+from doc_lsp.project.substitutions import undefined_substitutions
+from doc_lsp.project.targets import LABEL, PYTHON, Dead, Resolved
+from doc_lsp.project.xrefs import PATH_ROLES, Xref
+from doc_lsp.rst.nodes import Phrase, Role, TocEntry
+from doc_lsp.rules.subject import Subject
+from doc_lsp.spelling import did_you_mean
+from doc_lsp.text import Edit, Span
+
+CODE = Code.UNRESOLVED_REFERENCE
+
+# Each suggestion searches the whole index.
+_MAX_RESPELT = 200
+
+
+def check(subject: Subject) -> Iterator[Diagnostic]:
+    page, count = subject.page, 0
+    for xref in (*page.xrefs, *_rows(page)):
+        if not xref.checked:
+            continue
+        nitpick = page.project.derived(Nitpick)
+        is_note = xref.is_python and xref.external is None and not nitpick.is_on
+        if (dead := _dead(page, xref, nitpick.is_on)) and not (
+            nitpick.excuses(xref) or _is_ignored(page, xref)
+        ):
+            count += 1
+            span, suggestions = respell(page, xref, not is_note) if count <= _MAX_RESPELT else (xref.span, ())
+            message = f"{_problem(page, xref, dead)}.{did_you_mean(suggestions)}"
+            level = Severity.INFORMATION if is_note else None
+            yield Diagnostic(xref.part.path, span, CODE, message, suggestions, _fixes(page, xref), level)
+        elif not dead:
+            yield from _ambiguous(page, xref)
+    for part, use, suggestions in undefined_substitutions(page):
+        message = f"The substitution '{use.value}' is not defined.{did_you_mean(suggestions)}"
+        yield Diagnostic(part.path, use.span, CODE, message, suggestions)
+
+
+def _rows(page: Page) -> Iterator[Xref]:
+    """Each row of an autosummary table is a link, which `nitpicky` holds to the same standard."""
+    for reference in page.references:
+        is_bare = reference.entry and reference.checked and not reference.directive.option("toctree")
+        if is_bare and page.project.derived(Nitpick).is_on:
+            outcome, phrase = page.outcome(reference), Phrase((reference.word,))
+            if isinstance(outcome, Found):
+                name = ".".join(outcome.route.path)
+                yield Xref(reference.part, "py:obj", name, phrase, reference.scope, reference.directive)
+
+
+def _dead(page: Page, xref: Xref, nitpicky: bool) -> Dead | None:
+    """Whatever shows a reference to be sound without the project's index is tried first."""
+    if xref.role in ("toctree", "std:doc") and xref.external is None:
+        name = (
+            paths.entry_name(page, xref)
+            if xref.role == "toctree"
+            else absolute_name(page.document, xref.name)
+        )
+        if name != page.document and paths.is_written(page, name):
+            return None
+    if xref.role == "glob" and paths.matches_written(page, xref):
+        return None
+    if xref.external is not None or xref.role in (*PATH_ROLES, "toctree", "glob") or is_self_link(page, xref):
+        return resolution if isinstance(resolution := resolve(page, xref), Dead) else None
+    is_note = xref.is_python and not nitpicky
+    if (is_note and not _is_nowhere(page, xref, prove=False)) or (xref.role == "std:envvar" and not nitpicky):
+        return None
+    outside = resolve_outside(page, xref)
+    if isinstance(outside, Resolved) or (outside and not is_own_and_absent(page, xref)):
+        return None
+    if is_note and not _is_nowhere(page, xref):
+        return None
+    inside = resolve_inside(page, xref, exhaustive=xref.specific or not is_note)
+    return inside if isinstance(inside, Dead) else None
+
+
+def _is_nowhere(page: Page, xref: Xref, prove: bool = True) -> bool:
+    """Whether an object does not exist at all, as opposed to not being reachable under this name."""
+    (first, dot, _), module = xref.name.partition("."), xref.scope.module
+    # The first word of a dotted name can be a variable, or a package that is not installed.
+    is_local = bool(module) and not (
+        xref.implicit or xref.role == "py:mod" or (dot and not first[:1].isupper())
+    )
+    if not re.fullmatch(r"\w+(?:\.\w+)*", xref.name) or hasattr(builtins, first) or not (dot or is_local):
+        return False
+    missing = python_object(page, xref, prove)
+    if not isinstance(missing, Missing) or missing.index < 0:
+        return False
+    return missing.index > 0 or (is_local and not page.library.defines(module[0], first))
+
+
+def _is_ignored(page: Page, xref: Xref) -> bool:
+    full_name = ".".join(python_object(page, xref).route.path) if xref.is_python else xref.name
+    return page.project.settings.ignores_name(xref.name, full_name)
+
+
+def _problem(page: Page, xref: Xref, dead: Dead) -> str:
+    outcome = (
+        python_object(page, xref)
+        if (xref.is_python or xref.role == "any") and xref.external is None
+        else None
+    )
+    if isinstance(outcome, Found):
+        name = ".".join(outcome.route.path)
+        if documented := catalog(page.project).ledger.named(PYTHON, name):
+            kind = documented[0].type.removeprefix("py:")
+            return f"This role does not find the {kind} '{name}'"
+        return f"'{name}' exists, but no page documents it"
+    if isinstance(outcome, Missing) and re.fullmatch(r"[\w.]+", xref.name):
+        if outcome.index > 0:
+            return f"'{'.'.join(outcome.route.path[: outcome.depth + 1])}' does not exist"
+        if xref.is_python and _is_nowhere(page, xref):
+            return f"'{xref.name}' does not exist in '{'.'.join(xref.scope.module)}'"
+    return dead.reason
+
+
+def _fixes(page: Page, xref: Xref) -> tuple[Fix, ...]:
+    node = xref.node
+    if isinstance(node, TocEntry):
+        line = node.target.line
+        if line == node.directive.name.line or xref.part.lines[line].lstrip().startswith(("|", "+")):
+            return ()
+        return (Fix(f"Remove '{xref.name}'", (Edit(Span.of_lines(line, line), ""),)),)
+    if not isinstance(node, Role) or xref.role == "download" or xref.external is not None:
+        return ()
+    if xref.role == "std:ref" and catalog(page.project).ledger.named(LABEL, xref.name.lower()):
+        return (Fix("Give the link a title", (Edit(xref.span, f"{xref.name} <{xref.name}>"),)),)
+    text = node.title.text if node.title else node.content.text
+    return (Fix("Show it without a link", (Edit(node.content.span, f"!{text}"),)),)
+
+
+def _ambiguous(page: Page, xref: Xref) -> Iterator[Diagnostic]:
+    if not (xref.specific or xref.role == "any"):
+        return
+    targets = rivals(page, xref)
+    if targets and not is_suppressed(page.project, "ref.python" if xref.is_python else "ref.any"):
+        names = [
+            target.name for target in targets if target.type.startswith("py:") and target.name != xref.name
+        ]
+        shown = ", ".join(f"the {target.type.partition(':')[2]} '{target.name}'" for target in targets[:3])
+        message = f"'{xref.name}' has {len(targets)} targets: {shown}{', ...' if targets[3:] else '.'}"
+        yield Diagnostic(xref.part.path, xref.span, CODE, message, tuple(names[:3]))

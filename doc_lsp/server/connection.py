@@ -1,0 +1,101 @@
+"""The line to one editor: what it can do, and what we tell it."""
+
+import contextlib
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInternalError, JsonRpcInvalidRequest
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
+
+from doc_lsp import __version__
+
+log = logging.getLogger(__name__)
+
+
+class _Protocol(LanguageServerProtocol):
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        try:
+            return super().structure_message(data)
+        except JsonRpcException as error:
+            # pygls drops a malformed request, and the editor would wait for ever.
+            if "id" in data and "method" in data:
+                self._send_response(data["id"], error=error.to_response_error())
+            raise
+
+    def handle_message(self, message: Any) -> None:
+        # The same goes for a request after `shutdown`.
+        if self._shutdown and hasattr(message, "id") and hasattr(message, "method"):
+            refusal = JsonRpcInvalidRequest("The server has shut down")
+            self._send_response(message.id, error=refusal.to_response_error())
+        else:
+            super().handle_message(message)
+
+
+class Connection(LanguageServer):
+    def __init__(self) -> None:
+        # With whole texts, VS Code would hold changes back, and then send text that is ahead of its request.
+        sync = types.TextDocumentSyncKind.Incremental
+        super().__init__("doc-lsp", __version__, text_document_sync_kind=sync, protocol_cls=_Protocol)
+        self._told: set[str] = set()
+        # pygls's own handlers corrupt text that holds a form feed or U+2028, and leak a future on every edit.
+        for method in (
+            types.TEXT_DOCUMENT_DID_OPEN,
+            types.TEXT_DOCUMENT_DID_CHANGE,
+            types.TEXT_DOCUMENT_DID_CLOSE,
+        ):
+            del self.protocol.fm.builtin_features[method]
+
+    def listen(self) -> bool:
+        """Serve until the editor leaves. Returns whether it said `shutdown` first."""
+        # Whatever else is printed meanwhile, by any library, goes to standard error.
+        messages = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+        self.start_io(stdout=messages)
+        return self.protocol._shutdown
+
+    def shutdown(self) -> None:
+        """pygls would wait here for its reader, which is blocked if the editor left the pipe open."""
+
+    def capability(self, path: str) -> object:
+        """A client capability by its dotted name, or None."""
+        value: object = self.client_capabilities
+        for name in path.split("."):
+            value = getattr(value, name, None)
+        return value
+
+    def publish(self, uri: str, diagnostics: list[types.Diagnostic], version: int | None = None) -> None:
+        self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))
+
+    def tell(self, message: str, level: types.MessageType = types.MessageType.Warning) -> None:
+        """Show a message, once."""
+        if message not in self._told:
+            self._told.add(message)
+            self.window_show_message(types.ShowMessageParams(level, f"doc-lsp: {message}"))
+
+    @contextlib.contextmanager
+    def guarding(self, work: str) -> Iterator[None]:
+        """A fault in the block is reported, and what follows the block goes on."""
+        try:
+            yield
+        except Exception as error:
+            self.report_fault(work, error)
+
+    def report_fault(self, work: str, error: BaseException) -> None:
+        log.error("Internal error in %s", work, exc_info=error)
+        self._tell_of_fault(f"{type(error).__name__}: {error}")
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """pygls calls this for a handler's fault, and also for a refusal, which has its own answer."""
+        if isinstance(error, JsonRpcInternalError):
+            log.error("Internal error: %s", error.message, exc_info=error.__context__)
+            self._tell_of_fault(error.message)
+        elif not isinstance(error, JsonRpcException):
+            self.report_fault("reading a message", error)
+
+    def _tell_of_fault(self, summary: str) -> None:
+        self.tell(f"internal error ({summary.strip()}). The log says where.", types.MessageType.Error)

@@ -1,0 +1,59 @@
+"""Our records as the protocol's."""
+
+from dataclasses import dataclass
+
+from lsprotocol import types
+
+from doc_lsp.diagnostics import Diagnostic, Severity
+from doc_lsp.features.actions import Action
+from doc_lsp.project.page import Page
+from doc_lsp.server.positions import Positions
+from doc_lsp.text import Edit, line_end_of
+
+_SEVERITIES = {
+    Severity.ERROR: types.DiagnosticSeverity.Error,
+    Severity.WARNING: types.DiagnosticSeverity.Warning,
+    Severity.INFORMATION: types.DiagnosticSeverity.Information,
+}
+
+
+def markup(text: str, markdown: bool) -> types.MarkupContent:
+    return types.MarkupContent(types.MarkupKind.Markdown if markdown else types.MarkupKind.PlainText, text)
+
+
+def diagnostic(found: Diagnostic, positions: Positions) -> types.Diagnostic:
+    return types.Diagnostic(
+        range=positions.write_range(found.span),
+        message=found.message,
+        severity=_SEVERITIES[found.severity],
+        code=found.code.value,
+        source="doc-lsp",
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """A page as one editor addresses it."""
+
+    uri: str
+    page: Page
+    """As Sphinx reads it, which for an included file is through `includer`."""
+    positions: Positions
+    alone: Page
+    includer: Page | None
+
+    def edit(self, edit: Edit) -> types.TextEdit:
+        text = edit.text.replace("\n", line_end_of(self.page.own.text))
+        return types.TextEdit(self.positions.write_range(edit.span), text)
+
+    def diagnostic(self, found: Diagnostic) -> types.Diagnostic:
+        return diagnostic(found, self.positions)
+
+    def action(self, action: Action) -> types.CodeAction:
+        return types.CodeAction(
+            title=action.fix.title,
+            kind=action.purpose.value,
+            diagnostics=[self.diagnostic(action.diagnostic)] if action.diagnostic else None,
+            is_preferred=action.preferred or None,
+            edit=types.WorkspaceEdit(changes={self.uri: [self.edit(edit) for edit in action.fix.edits]}),
+        )

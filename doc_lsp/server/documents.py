@@ -1,0 +1,84 @@
+"""The documents that the editor has open, and the way between its URIs and our paths."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from pygls.uris import to_fs_path
+
+
+def path_of(uri: str) -> Path | None:
+    """Links stay unresolved, since a page belongs to the project that it is seen in."""
+    name = to_fs_path(uri)
+    return Path(os.path.abspath(name)) if name else None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    uri: str
+    path: Path
+    version: int
+    text: str
+    on_disk: bool
+    """Whether it had a file when it was opened or last edited."""
+
+
+class Documents:
+    """Changed on the event loop only. Each change makes a new mapping, so the worker may read at any time."""
+
+    def __init__(self) -> None:
+        self.folders: list[Path] = []
+        """The editor's workspace folders."""
+        self._by_uri: dict[str, Document] = {}
+        self._uris: dict[str, str] = {}
+        """By real path."""
+
+    def __iter__(self) -> Iterator[Document]:
+        return iter(self._by_uri.values())
+
+    @property
+    def root(self) -> Path:
+        return self.folders[0] if self.folders else Path.cwd()
+
+    def paths(self) -> list[Path]:
+        return [document.path for document in self]
+
+    def get(self, uri: str) -> Document | None:
+        return self._by_uri.get(uri)
+
+    def open(self, uri: str, language: str, version: int, text: str) -> Document:
+        # A buffer that was never saved is read as a file at the top of the workspace.
+        suffix = ".py" if language == "python" else ".rst"
+        path = path_of(uri) or self.root / (quote(uri, safe="")[-100:] + suffix)
+        self._uris = {**self._uris, os.path.realpath(path): uri}
+        return self.put(uri, path, version, text)
+
+    def put(self, uri: str, path: Path, version: int, text: str) -> Document:
+        document = Document(uri, path, version, text, os.path.exists(path))
+        self._by_uri = {**self._by_uri, uri: document}
+        return document
+
+    def close(self, uri: str) -> None:
+        self._by_uri = {key: document for key, document in self._by_uri.items() if key != uri}
+        self._uris = {real: key for real, key in self._uris.items() if key != uri}
+
+    def at(self, path: Path) -> Document | None:
+        """The open document that is this file, under any name."""
+        exact = next((document for document in self if document.path == path), None)
+        return exact or self.get(self._uris.get(os.path.realpath(path), ""))
+
+    def version_of(self, path: Path) -> int | None:
+        document = self.at(path)
+        return document.version if document else None
+
+    def uri_of(self, path: Path) -> str:
+        """As the editor spells it: under another name, it would open the file a second time."""
+        if document := self.at(path):
+            return document.uri
+        if not any(path.is_relative_to(folder) for folder in self.folders):
+            for folder in self.folders:
+                if path.is_relative_to(real := os.path.realpath(folder)):
+                    return (folder / path.relative_to(real)).as_uri()
+        return path.as_uri()

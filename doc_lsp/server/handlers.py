@@ -1,0 +1,39 @@
+"""The messages that the server answers."""
+
+import logging
+import os
+import sys
+from typing import NoReturn
+
+from doc_lsp.server import assistance, changes, colouring, lifecycle, outline, places, renaming, status
+from doc_lsp.server.connection import Connection
+from doc_lsp.server.findings import Findings
+from doc_lsp.server.garbage import Garbage
+from doc_lsp.server.indexing import Indexing
+from doc_lsp.server.session import Session
+from doc_lsp.server.survey import Survey
+from doc_lsp.settings import Settings
+
+
+def serve(flags: Settings) -> NoReturn:
+    logging.basicConfig(level=logging.WARNING, stream=sys.stderr)
+    # pygls warns of every notification that it has no handler for, and of every late cancellation.
+    logging.getLogger("pygls").setLevel(logging.ERROR)
+    session = Session(Connection(), flags)
+    survey = Survey(session)
+    findings = Findings(session, survey)
+    garbage = Garbage()
+    session.on_outdated.append(lambda _: garbage.edited())
+    Indexing(session, when_done=garbage.collect)
+    lifecycle.register(session, findings)
+    changes.register(session, findings, survey)
+    for requests in (status, assistance, places, outline, renaming, colouring):
+        requests.register(session)
+    # A message changes threads several times on its way in, and each time waits this long for a busy worker.
+    sys.setswitchinterval(0.0002)
+    try:
+        orderly = session.server.listen()
+    finally:
+        session.stop()
+    # Python would wait for the worker, which may be deep in a large library.
+    os._exit(0 if orderly else 1)

@@ -1,0 +1,62 @@
+"""Document symbols and folding ranges. A Python file gets them from its own server."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from doc_lsp.features.outline import Heading, folds, headings
+from doc_lsp.server.convert import View
+from doc_lsp.server.kinds import symbol_kind
+from doc_lsp.server.session import Session
+
+_Symbols = list[types.DocumentSymbol] | list[types.SymbolInformation]
+
+
+def register(session: Session) -> None:
+    @session.server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+    async def on_symbols(params: types.DocumentSymbolParams) -> _Symbols | None:
+        nests = session.supports("text_document.document_symbol.hierarchical_document_symbol_support")
+
+        def answer(view: View) -> _Symbols | None:
+            if view.page.is_python:
+                return None
+            top = headings(view.alone)
+            return _nested(view, top) if nests else list(_flat(view, top, None))
+
+        return await session.ask(params.text_document.uri, answer)
+
+    @session.server.feature(types.TEXT_DOCUMENT_FOLDING_RANGE)
+    async def on_folding(params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
+        def answer(view: View) -> list[types.FoldingRange] | None:
+            if view.page.is_python:
+                return None
+            comment = types.FoldingRangeKind.Comment
+            return [
+                types.FoldingRange(fold.first_line, fold.last_line, kind=comment if fold.is_comment else None)
+                for fold in folds(view.alone)
+            ]
+
+        return await session.ask(params.text_document.uri, answer)
+
+
+def _nested(view: View, level: list[Heading]) -> list[types.DocumentSymbol]:
+    return [
+        types.DocumentSymbol(
+            name=heading.name,
+            kind=symbol_kind(heading.kind),
+            detail=heading.detail or None,
+            range=view.positions.write_range(heading.span),
+            selection_range=view.positions.write_range(heading.name_span),
+            children=_nested(view, heading.children) or None,
+        )
+        for heading in level
+    ]
+
+
+def _flat(view: View, level: list[Heading], container: str | None) -> Iterator[types.SymbolInformation]:
+    for heading in level:
+        place = types.Location(view.uri, view.positions.write_range(heading.span))
+        yield types.SymbolInformation(
+            place, heading.name, symbol_kind(heading.kind), container_name=container
+        )
+        yield from _flat(view, heading.children, heading.name)

@@ -1,0 +1,165 @@
+"""The state of one editor's session, and when work on it runs.
+
+The workspace is touched only by jobs of the worker. The event loop stays free to read messages, and so to
+cancel work or to put more urgent work before it.
+"""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Coroutine, Iterator, Mapping
+from pathlib import Path
+from typing import TypeVar
+
+from lsprotocol import types
+
+from doc_lsp.disk import Disk
+from doc_lsp.features.inclusions import includer_of, seen_from
+from doc_lsp.project.catalog import catalog
+from doc_lsp.project.project import Project
+from doc_lsp.project.workspace import Workspace
+from doc_lsp.server.connection import Connection
+from doc_lsp.server.convert import View
+from doc_lsp.server.documents import Documents
+from doc_lsp.server.positions import Positions
+from doc_lsp.server.worker import Priority, Worker
+from doc_lsp.settings import Settings
+from doc_lsp.sources.python.source import decode
+from doc_lsp.text import split_lines
+
+T = TypeVar("T")
+
+_IMPORT_PATIENCE_SECONDS = 3.0
+_INDEX_PATIENCE_SECONDS = 1.0
+
+
+@contextlib.contextmanager
+def indexing_for(project: Project, seconds: float) -> Iterator[None]:
+    """Lets the questions in the block spend that long on the index of targets."""
+    index = catalog(project)
+    usual, index.allowance = index.allowance, seconds
+    try:
+        yield
+    finally:
+        index.allowance = usual
+
+
+class Session:
+    def __init__(self, server: Connection, flags: Settings) -> None:
+        self.server = server
+        self.documents = Documents()
+        self.workspace = Workspace(flags, on_problem=self._problem, on_answer=self._imported, stepwise=True)
+        self.configured = asyncio.Event()
+        """Set once the editor's settings are in. Until then a finding could come from the wrong Python."""
+        self.on_outdated: list[Callable[[list[Path] | None], None]] = []
+        """Each is called with the pages that a change elsewhere has outdated, or with None for all."""
+        self._flags = flags
+        self._worker = Worker()
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    @property
+    def encoding(self) -> str:
+        encoding = self.server.workspace.position_encoding or types.PositionEncodingKind.Utf16
+        return str(getattr(encoding, "value", encoding))
+
+    def supports(self, capability: str) -> bool:
+        return bool(self.server.capability(capability))
+
+    def start(self) -> None:
+        self._loop = asyncio.get_running_loop()
+
+    def stop(self) -> None:
+        self.workspace.close()
+
+    def spawn(self, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
+        def finished(task: asyncio.Task[None]) -> None:
+            self._tasks.discard(task)
+            if not task.cancelled() and isinstance(error := task.exception(), Exception):
+                self.server.report_fault("background work", error)
+
+        # The loop itself holds a task only weakly.
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(finished)
+        return task
+
+    def run(self, work: Callable[[], T], priority: Priority = Priority.REQUEST) -> asyncio.Future[T]:
+        """Queue work for the worker."""
+        return self._worker.run(work, priority)
+
+    def report_fault(self, work: str, error: Exception) -> None:
+        """From any thread."""
+        self._loop.call_soon_threadsafe(self.server.report_fault, work, error)
+
+    def _problem(self, message: str) -> None:
+        self._loop.call_soon_threadsafe(self.server.tell, message)
+
+    def _imported(self) -> None:
+        self._loop.call_soon_threadsafe(self._update, self.workspace.forget_verdicts)
+
+    def configure(self, editor: Settings, folders: Mapping[Path, Settings]) -> None:
+        by_folder = {folder: self._flags.over(own) for folder, own in folders.items()}
+        self._update(lambda: self.workspace.configure(self._flags.over(editor), by_folder))
+
+    def refresh(self) -> asyncio.Task[None]:
+        """Look for changes on disk."""
+        return self._update(self.workspace.refresh)
+
+    def _update(self, change: Callable[[], bool]) -> asyncio.Task[None]:
+        """Queue a change that may outdate every page, and that says whether it did."""
+        changed = self.run(change)
+
+        async def follow_up() -> None:
+            if await changed:
+                self.outdate(None)
+
+        return self.spawn(follow_up())
+
+    def outdate(self, paths: list[Path] | None) -> None:
+        for listener in self.on_outdated:
+            listener(paths)
+
+    def set_text(self, path: Path, text: str | None) -> None:
+        """Set a file's unsaved text, or drop it."""
+        others = self.run(lambda: self.workspace.edit(path, text))
+
+        async def follow_up() -> None:
+            self.outdate(await others)
+
+        self.spawn(follow_up())
+
+    def view(self, uri: str, path: Path) -> View:
+        """On the worker. Raises UnreadableError for a file that is not open."""
+        page = self.workspace.page(path)
+        includer = includer_of(self.workspace, page)
+        return View(uri, seen_from(includer, page), Positions(page.lines, self.encoding), page, includer)
+
+    def positions(self, path: Path) -> Positions:
+        """For any file, as the editor has it or else as saved."""
+        document = self.documents.at(path)
+        text = document.text if document else decode(Disk().read(path) or b"")
+        return Positions(split_lines(text), self.encoding)
+
+    async def ask(
+        self, uri: str, question: Callable[[View], T], priority: Priority = Priority.REQUEST
+    ) -> T | None:
+        """None for a document that is not open."""
+        if document := self.documents.get(uri):
+            return await self.run(lambda: question(self.view(uri, document.path)), priority)
+        return None
+
+    async def ask_patiently(self, uri: str, question: Callable[[View], T]) -> T | None:
+        """For what the user waits for. It gets more time for the index, and a moment for an import.
+
+        Other requests go on during the import.
+        """
+
+        def attempt(view: View) -> tuple[T, bool]:
+            probe = view.page.project.probe
+            before = probe.deferrals if probe else 0
+            with indexing_for(view.page.project, _INDEX_PATIENCE_SECONDS):
+                answer = question(view)
+            return answer, bool(probe and probe.deferrals > before)
+
+        deadline = self._loop.time() + _IMPORT_PATIENCE_SECONDS
+        while (result := await self.ask(uri, attempt)) and result[1] and self._loop.time() < deadline:
+            await asyncio.sleep(0.05)
+        return result[0] if result else None

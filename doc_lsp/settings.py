@@ -1,0 +1,165 @@
+"""The user's options, from files, the editor and flags."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from doc_lsp import machine
+from doc_lsp.diagnostics import Code
+from doc_lsp.disk import Disk
+from doc_lsp.spelling import did_you_mean, near_misses
+
+_KEYS = (
+    "python",
+    "source-roots",
+    "exclude",
+    "ignore",
+    "ignore-names",
+    "inventories",
+    "javadoc",
+    "javadoc-roles",
+)
+
+
+Source = Path | str
+"""A place on disk, or a URL."""
+
+
+class SettingsError(Exception):
+    """A setting or flag that cannot be used. The message is one line, for the user."""
+
+
+@dataclass(frozen=True, slots=True)
+class Exclusion:
+    """A glob, relative to `base`. One without a slash matches a name at any depth."""
+
+    base: Path
+    pattern: str
+
+    def matches(self, path: Path) -> bool:
+        parts = Path(os.path.relpath(path, self.base)).parts
+        pattern = self.pattern.removeprefix("./").rstrip("/")
+        if "/" not in pattern:
+            return any(fnmatchcase(part, pattern) for part in parts)
+        prefixes = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
+        return any(fnmatchcase(p, pattern) or fnmatchcase(p, pattern.replace("**/", "")) for p in prefixes)
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """A field is None where this source says nothing about it."""
+
+    python: Path | None = None
+    source_roots: tuple[Path, ...] | None = None
+    exclude: tuple[Exclusion, ...] | None = None
+    ignore: frozenset[str] | None = None
+    ignore_names: tuple[str, ...] | None = None
+    inventories: tuple[tuple[str, Source], ...] | None = None
+    """Each with its intersphinx name, which is empty if the setting is a plain list."""
+    javadoc: tuple[Source, ...] | None = None
+    javadoc_roles: tuple[str, ...] | None = None
+    allow_import: bool | None = None
+
+    def over(self, weaker: "Settings") -> "Settings":
+        given = {field.name: getattr(self, field.name) for field in fields(self)}
+        return replace(weaker, **{name: value for name, value in given.items() if value is not None})
+
+    def excludes(self, path: Path) -> bool:
+        return any(exclusion.matches(path) for exclusion in self.exclude or ())
+
+    def ignores_name(self, *spellings: str) -> bool:
+        return any(fnmatchcase(name, glob) for glob in self.ignore_names or () for name in spellings)
+
+
+def interpreter_path(text: str, base: Path) -> Path:
+    """A path, or a bare command such as `python3.12`, which is looked up on PATH."""
+    path = _path(text, base)
+    if os.path.basename(text) == text and not machine.exists(path):
+        return machine.on_path(text) or path
+    return path
+
+
+def _path(text: str, base: Path) -> Path:
+    # Links stay unresolved: a virtual environment's interpreter is a link that leads out of it.
+    return Path(os.path.abspath(base / machine.with_home(text)))
+
+
+def _source(text: str, base: Path) -> Source:
+    return text if text.startswith(("http://", "https://")) else _path(text, base)
+
+
+def _inventories(value: object, base: Path, origin: str) -> tuple[tuple[str, Source], ...] | None:
+    if value is None:
+        return None
+    pairs = [("", item) for item in value] if isinstance(value, list) else [("", None)]
+    if isinstance(value, Mapping):
+        pairs = list(value.items())
+    if not all(isinstance(place, str) for _, place in pairs):
+        raise SettingsError(f"{origin}: 'inventories' must be a list or a table of strings")
+    return tuple((name, _source(str(place), base)) for name, place in pairs)
+
+
+def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool = False) -> Settings:
+    if not isinstance(table, Mapping):
+        raise SettingsError(f"{origin}: the settings must be a table")
+    for key in table:
+        if key == "allow-import" and not from_editor:
+            raise SettingsError(f"{origin}: a file cannot allow imports; pass --allow-import instead")
+        if key not in (*_KEYS, "allow-import"):
+            raise SettingsError(f"{origin}: unknown setting '{key}'.{did_you_mean(near_misses(key, _KEYS))}")
+
+    def strings(key: str) -> tuple[str, ...] | None:
+        value = table.get(key)
+        if value is not None and not (isinstance(value, list) and all(isinstance(v, str) for v in value)):
+            raise SettingsError(f"{origin}: '{key}' must be a list of strings")
+        return None if value is None else tuple(value)
+
+    python, allow_import = table.get("python"), table.get("allow-import")
+    if python is not None and not isinstance(python, str):
+        raise SettingsError(f"{origin}: 'python' must be a string")
+    if allow_import is not None and not isinstance(allow_import, bool):
+        raise SettingsError(f"{origin}: 'allow-import' must be true or false")
+    roots, exclude, ignore, javadoc = map(strings, ("source-roots", "exclude", "ignore", "javadoc"))
+    codes = list(map(str, Code))
+    for code in ignore or ():
+        if code not in codes:
+            hint = did_you_mean(near_misses(code, codes))
+            raise SettingsError(f"{origin}: unknown code '{code}' in 'ignore'.{hint}")
+    for root in roots or ():
+        if not machine.is_folder(_path(root, base)):
+            raise SettingsError(f"{origin}: '{root}' in 'source-roots' is not a folder")
+    return Settings(
+        python=interpreter_path(python, base) if python else None,
+        source_roots=None if roots is None else tuple(_path(root, base) for root in roots),
+        exclude=None if exclude is None else tuple(Exclusion(base, pattern) for pattern in exclude),
+        ignore=None if ignore is None else frozenset(ignore),
+        ignore_names=strings("ignore-names"),
+        inventories=_inventories(table.get("inventories"), base, origin),
+        javadoc=None if javadoc is None else tuple(_source(place, base) for place in javadoc),
+        javadoc_roles=strings("javadoc-roles"),
+        allow_import=allow_import,
+    )
+
+
+def find_settings(disk: Disk, start: Path) -> tuple[Path | None, Settings]:
+    """The nearest settings at or above `start`, and the file that holds them."""
+    for folder in (start, *start.parents):
+        for path in (folder / "doc-lsp.toml", folder / "pyproject.toml"):
+            if not disk.exists(path):
+                continue
+            text, shared = disk.read_text(path), path.name == "pyproject.toml"
+            if shared and "doc-lsp" not in text:
+                continue
+            import tomllib
+
+            try:
+                table = tomllib.loads(text)
+            except tomllib.TOMLDecodeError as error:
+                raise SettingsError(f"{path}: not valid TOML: {error}") from None
+            tools = table.get("tool")
+            own = (tools.get("doc-lsp") if isinstance(tools, dict) else None) if shared else table
+            if own is not None:
+                return path, parse_settings(own, folder, str(path))
+    return None, Settings()

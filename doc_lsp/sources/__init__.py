@@ -1,0 +1,1 @@
+"""Readers of what a project holds: Python source, environments and `conf.py`. Know nothing of pages."""

@@ -1,0 +1,36 @@
+"""What is known about a documented object, whichever source it came from."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from doc_lsp.text import Span
+
+
+class Kind(StrEnum):
+    MODULE = "module"
+    CLASS = "class"
+    EXCEPTION = "exception"
+    FUNCTION = "function"
+    METHOD = "method"
+    PROPERTY = "property"
+    ATTRIBUTE = "attribute"
+    DATA = "data"
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    path: Path
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    name: str
+    """The full dotted name by which it was reached."""
+    kind: Kind
+    signature: str = ""
+    """A declaration in Python syntax, such as `def f(x: int) -> str`."""
+    docstring: str = ""
+    inherited_from: str = ""
+    location: Location | None = None

@@ -1,0 +1,106 @@
+"""Positions in text, and edits to it. Lines and columns start at 0, and columns count code points."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+# Editors end lines at these three only; `str.splitlines` knows eight more.
+_LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+class Position(NamedTuple):
+    line: int
+    column: int
+
+
+class Span(NamedTuple):
+    """A range whose end is exclusive."""
+
+    start: Position
+    end: Position
+
+    @classmethod
+    def on_line(cls, line: int, start: int, end: int) -> "Span":
+        return cls(Position(line, start), Position(line, end))
+
+    @classmethod
+    def of_lines(cls, first: int, last: int) -> "Span":
+        """Whole lines, with their line ends."""
+        return cls(Position(first, 0), Position(last + 1, 0))
+
+    def touches(self, position: Position) -> bool:
+        """A cursor just after the last character still belongs to the word."""
+        return self.start <= position <= self.end
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start <= other.end and other.start <= self.end
+
+
+class Word(NamedTuple):
+    """Text from one line, with the place where it starts."""
+
+    text: str
+    line: int
+    column: int
+
+    @property
+    def span(self) -> Span:
+        return Span.on_line(self.line, self.column, self.column + len(self.text))
+
+    def slice(self, start: int, end: int | None = None) -> "Word":
+        return Word(self.text[start:end], self.line, self.column + start)
+
+    def group(self, match: re.Match[str], group: int | str = 0) -> "Word":
+        return self.slice(*match.span(group))
+
+    def find_all(self, pattern: str) -> list["Word"]:
+        return [self.group(match) for match in re.finditer(pattern, self.text)]
+
+    def strip(self) -> "Word":
+        start = len(self.text) - len(self.text.lstrip())
+        return self.slice(start, start + len(self.text.strip()))
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A replacement. Its text ends lines with `\\n`, whatever the document uses."""
+
+    span: Span
+    text: str
+
+
+def split_lines(text: str) -> list[str]:
+    return _LINE_END.split(text)
+
+
+def line_starts(text: str) -> list[int]:
+    return [0, *(match.end() for match in _LINE_END.finditer(text))]
+
+
+def line_end_of(text: str) -> str:
+    found = _LINE_END.search(text)
+    return found[0] if found else "\n"
+
+
+def without_overlaps(edits: Iterable[Edit]) -> list[Edit]:
+    """The edits in document order, less any that reaches into an earlier one."""
+    kept: list[Edit] = []
+    for edit in sorted(dict.fromkeys(edits), key=lambda edit: edit.span):
+        if not kept or kept[-1].span.end <= edit.span.start:
+            kept.append(edit)
+    return kept
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    starts = line_starts(text)
+    line_end = line_end_of(text)
+
+    def offset(position: Position) -> int:
+        return starts[position.line] + position.column if position.line < len(starts) else len(text)
+
+    pieces, done = [], 0
+    for edit in without_overlaps(edits):
+        pieces += [text[done : offset(edit.span.start)], edit.text.replace("\n", line_end)]
+        done = offset(edit.span.end)
+    return "".join(pieces) + text[done:]
