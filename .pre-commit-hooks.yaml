@@ -1,0 +1,8 @@
+- id: doc-lsp
+  name: doc-lsp
+  description: Check Sphinx docs against the source, without a build.
+  language: python
+  entry: python -I -m doc_lsp.cli.hook
+  # Changing or deleting a module, a page or an image can break any page, so all are checked.
+  always_run: true
+  pass_filenames: false

@@ -1,0 +1,71 @@
+// What VS Code calls: activation, commands and events.
+
+import * as vscode from "vscode";
+
+import { selectInterpreter } from "./interpreter";
+import { onInterpreterChange } from "./pythonExtension";
+import { report } from "./reports";
+import { Server } from "./server";
+import { SECTION } from "./settings";
+import { MENU_COMMAND, Status } from "./status";
+import { activeFolder } from "./view";
+
+interface Manifest {
+  contributes: { commands: { command: string; title: string }[] };
+}
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const home = context.extensionPath;
+  const log = vscode.window.createOutputChannel("doc-lsp", { log: true });
+  const reports = vscode.window.createOutputChannel("doc-lsp reports");
+  const status = new Status();
+  const server = (running = new Server(home, log, status));
+
+  const commands = {
+    "doc-lsp.check": async () => {
+      await server.checkWorkspace();
+      await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
+    },
+    "doc-lsp.selectInterpreter": () => selectInterpreter(activeFolder()),
+    "doc-lsp.doctor": () => report("doctor", home, reports),
+    "doc-lsp.fetch": () => report("fetch", home, reports),
+    "doc-lsp.showLog": () => {
+      log.show();
+    },
+    "doc-lsp.restart": () => server.restart(),
+    [MENU_COMMAND]: () => showMenu(context.extension.packageJSON as Manifest),
+  };
+  context.subscriptions.push(
+    log,
+    reports,
+    status,
+    ...Object.entries(commands).map(([name, action]) => vscode.commands.registerCommand(name, action)),
+    onInterpreterChange(() => void server.settingsChanged()),
+    vscode.window.onDidChangeActiveTextEditor(() => server.showEnvironment()),
+    vscode.window.onDidChangeVisibleTextEditors(() => server.showEnvironment()),
+    // Trust widens the choice of a Python for the server, too.
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    vscode.workspace.onDidChangeConfiguration(async (event) => {
+      if (event.affectsConfiguration(`${SECTION}.server`)) {
+        await server.restart();
+      } else if (event.affectsConfiguration(SECTION)) {
+        await server.settingsChanged();
+      }
+    }),
+  );
+  void server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}
+
+async function showMenu(manifest: Manifest): Promise<void> {
+  const items = manifest.contributes.commands.map(({ command, title }) => ({ command, label: title }));
+  const choice = await vscode.window.showQuickPick(items, { title: "doc-lsp" });
+  if (choice) {
+    await vscode.commands.executeCommand(choice.command);
+  }
+}

@@ -1,0 +1,36 @@
+// `doc-lsp doctor` and `doc-lsp fetch`, run with the settings that the server has.
+
+import * as path from "node:path";
+import * as vscode from "vscode";
+
+import { findLauncher, run } from "./launcher";
+import { serverSettings } from "./settings";
+import { activeFolder, pageInView } from "./view";
+
+/** About the project of the page in view, or else about the whole folder. */
+export async function report(
+  name: "doctor" | "fetch",
+  home: string,
+  channel: vscode.OutputChannel,
+): Promise<void> {
+  const folder = activeFolder()?.uri;
+  const page = pageInView()?.uri;
+  const subject = (page?.scheme === "file" ? page : folder)?.fsPath;
+  if (subject === undefined) {
+    void vscode.window.showInformationMessage("doc-lsp: Open a page or a folder first.");
+    return;
+  }
+  const { command, args } = await findLauncher(home);
+  const settings = JSON.stringify(await serverSettings(folder));
+  const output = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: `doc-lsp ${name}` },
+    () =>
+      run(
+        command,
+        [...args, name, "--editor-settings", settings, subject],
+        folder?.fsPath ?? path.dirname(subject),
+      ),
+  );
+  channel.replace(output.stdout + output.stderr);
+  channel.show(true);
+}

@@ -1,0 +1,53 @@
+// The status bar item.
+
+import * as path from "node:path";
+import * as vscode from "vscode";
+
+import { pageInView } from "./view";
+
+export interface Environment {
+  prefix: string;
+  version: string;
+  reason: string;
+}
+
+export const MENU_COMMAND = "doc-lsp.showMenu";
+
+export class Status implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 90);
+  private state: { failure?: string; progress?: string; environment?: Environment } = {};
+
+  constructor() {
+    this.item.name = "doc-lsp";
+    this.item.command = MENU_COMMAND;
+    this.update({});
+  }
+
+  update(change: typeof this.state): void {
+    this.state = { ...this.state, ...change };
+    const { failure, progress, environment } = this.state;
+    const item = this.item;
+    item.backgroundColor = failure ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
+    item.tooltip =
+      environment && `Python ${environment.version} in ${environment.prefix}\n(${environment.reason})`;
+    if (failure) {
+      item.text = "$(error) doc-lsp";
+      item.tooltip = failure;
+    } else if (progress) {
+      item.text = `$(sync~spin) doc-lsp: ${progress}`;
+    } else if (environment) {
+      item.text = `$(book) doc-lsp: ${path.basename(environment.prefix)} (${environment.version})`;
+    } else {
+      item.text = "$(book) doc-lsp";
+    }
+    if (failure ?? progress ?? pageInView()) {
+      item.show();
+    } else {
+      item.hide();
+    }
+  }
+
+  dispose(): void {
+    this.item.dispose();
+  }
+}
