@@ -1,0 +1,103 @@
+"""How time and memory grow with the input and over a long session, and how long hostile inputs take."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.benchmarks.measures import DOC_LSP, megabytes_of
+from tests.conformance.client import Client
+from tests.hostile import INPUTS, check_under_cap
+from tests.sandbox import PAGE, Sandbox
+
+EDITS = 10_000
+
+
+def functions(count):
+    return "".join(f'def part_{n}(size):\n    """Make part {n}."""\n\n\n' for n in range(count))
+
+
+def table(numbers):
+    return ".. currentmodule:: mill\n\n.. autosummary::\n\n" + "".join(f"   part_{n}\n" for n in numbers)
+
+
+def many_pages(count):
+    def page(n):
+        links = f":ref:`page-{(n + 1) % count}`, :doc:`p{(n + 2) % count}` and :func:`part_{n % 100}`"
+        return f".. _page-{n}:\n\nPage {n}\n==========\n\n{table(range(n % 90, n % 90 + 10))}\nSee {links}.\n"
+
+    index = "Top\n===\n\n.. toctree::\n   :glob:\n\n   p*\n"
+    return {"mill.py": functions(100), PAGE: index, **{f"docs/p{n}.rst": page(n) for n in range(count)}}
+
+
+def long_page(count):
+    return {"mill.py": functions(count), PAGE: table(range(count)) + "   prat_7\n"}
+
+
+def large_module(count):
+    return {"mill.py": functions(count), PAGE: table(range(0, count, count // 100)) + "   prat_7\n"}
+
+
+SIZES = {
+    "pages": (many_pages, 5000),
+    "entries in a page": (long_page, 20_000),
+    "names in a module": (large_module, 50_000),
+}
+
+
+def new_sandbox(scratch):
+    return Sandbox(Path(tempfile.mkdtemp(dir=scratch)).resolve())
+
+
+def cost_of_check(box):
+    began = time.perf_counter()
+    process = subprocess.Popen([DOC_LSP, "check", "--no-cache"], cwd=box.root, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert os.waitstatus_to_exitcode(status) in (0, 1)
+    return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def growth(scratch):
+    print("| Input | A tenth of it | All of it | Growth in time | In memory |\n|---|---|---|---|---|")
+    for noun, (files, count) in SIZES.items():
+        costs = []
+        for size in (count // 10, count):
+            box = new_sandbox(scratch)
+            box.write(files(size))
+            costs.append(cost_of_check(box))
+        cells = " | ".join(f"{seconds:.1f} s, {memory:.0f} MB" for seconds, memory in costs)
+        ratios = " | ".join(f"{large / small:.1f}x" for small, large in zip(*costs, strict=True))
+        print(f"| {count:,} {noun} | {cells} | {ratios} |")
+
+
+def long_session(scratch):
+    """Each edit is a name that was never typed before, with its completion and its diagnostics."""
+    box = new_sandbox(scratch)
+    box.write({"mill.py": functions(100), PAGE: ""})
+    path, readings = box.root / PAGE, []
+    with Client([DOC_LSP, "serve"], box.root) as client:
+        for edit in range(1, EDITS + 1):
+            client.show(
+                path, f".. _label-{edit}:\n\nSee :func:`mill.f{edit}`.\n\n{table(range(20))}   typo_{edit}"
+            )
+            client.ask("completion", path, 28, 5)
+            client.await_diagnostics(path, lambda found, edit=edit: found["version"] == edit)
+            if edit in (EDITS // 10, EDITS // 2, EDITS):
+                readings.append(f"{megabytes_of(client.process):.0f} MB after {edit:,} edits")
+    print(f"\nThe server holds {', '.join(readings)}.\n")
+
+
+def hostile_inputs(scratch):
+    print("| Hostile input | Seconds |\n|---|---|")
+    for name in INPUTS:
+        box, began = new_sandbox(scratch), time.perf_counter()
+        done = check_under_cap(box, name, patience=600)
+        print(f"| {name} | {time.perf_counter() - began:.1f}{'' if done.returncode == 1 else ', FAILED'} |")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        for measure in (growth, long_session, hostile_inputs):
+            measure(folder)

@@ -1,0 +1,97 @@
+"""Real Neovim, headless, with nothing but the shipped plugin."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from programs import PATIENCE, REPOSITORY, environment_of_a_user, program
+
+from sandbox import PAGE, Sandbox
+
+# Before the mistake stand characters that take two, three and four bytes.
+TEXT = """\
+.. currentmodule:: kitchen
+
+.. autoclass:: Kettle
+   :members: größe, 水𠮷, boill
+
+.. autosummary::
+
+   Kettle.pour
+"""
+INIT = 'vim.opt.runtimepath:append("~/plugin")\nvim.lsp.enable("doc_lsp")\n'
+
+
+def neovim(box, *arguments, **variables):
+    nvim, home = program("nvim"), box.root / ".home"
+    shutil.copytree(REPOSITORY / "editors/nvim", home / "plugin")
+    box.write({".home/.config/nvim/init.lua": INIT})
+    environment = {**environment_of_a_user(home), **variables}
+    command = [nvim, "--headless", "-n", *arguments]
+    return subprocess.run(
+        command,
+        cwd=box.root,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        timeout=3 * PATIENCE,
+    )
+
+
+@pytest.fixture(scope="module")
+def seen(tmp_path_factory):
+    box = Sandbox(tmp_path_factory.mktemp("café docs").resolve())
+    library = box.read("kitchen/__init__.py").replace("    def pour", "    größe = 水𠮷 = 1\n\n    def pour")
+    box.write({PAGE: TEXT, "kitchen/__init__.py": library})
+    script = Path(__file__).with_name("neovim.lua")
+    done = neovim(
+        box, PAGE, "-S", script, VIRTUAL_ENV="", CONDA_PREFIX="", DOC_LSP_CACHE_DIR=box.root / ".cache"
+    )
+    report = json.loads(box.read("report.json"))
+    assert "problem" not in report, done.stderr
+    return {**report, "project": box.root}
+
+
+def test_the_root_markers_find_the_project(seen):
+    assert seen["root"] == str(seen["project"])
+
+
+def test_one_diagnostic_covers_the_word_on_a_non_ascii_line(seen):
+    assert seen["diagnostics"] == [["boill", "unresolved-name"]]
+
+
+def test_quick_fix(seen):
+    assert seen["fixed"] == TEXT.replace("boill", "boil").rstrip()
+
+
+def test_hover(seen):
+    assert "degrees: int = 100" in seen["hover"]
+    assert "Heat the water." in seen["hover"]
+
+
+def test_definition_opens_the_source_under_the_same_server(seen):
+    assert seen["definition"] == [str(seen["project"] / "kitchen/__init__.py"), "boil"]
+    assert seen["clients"] == 1
+
+
+def test_completion(seen):
+    assert seen["completion"] == ["switch_off", "switch_on"]
+
+
+def test_a_change_to_the_library_shows_without_a_keystroke(seen):
+    assert seen["after_library_change"] == [["boil", "unresolved-name"]]
+
+
+def test_health_and_help(seen):
+    assert "OK doc-lsp 0." in seen["health"]
+    assert str(seen["project"] / ".venv") in seen["health"]
+    assert "ERROR" not in seen["health"]
+    assert seen["help"].startswith("INSTALL")
+
+
+def test_health_says_what_to_do_without_a_server(box):
+    neovim(box, "+checkhealth doc_lsp", "+write health.txt", "+qall!", PATH="")
+    assert "`doc-lsp` is not on PATH" in box.read("health.txt")
+    assert "Install it" in box.read("health.txt")

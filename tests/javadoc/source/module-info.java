@@ -1,0 +1,1 @@
+module org.ex.house { exports org.ex; exports org.ex.parts; }

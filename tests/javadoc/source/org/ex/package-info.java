@@ -1,0 +1,2 @@
+/** Doors and frames. */
+package org.ex;

@@ -1,0 +1,67 @@
+"""An included file gets in the editor what `check` finds in it."""
+
+import pytest
+from wire import PUBLISH, connected
+
+WRONG = ["unresolved-name"]
+PART = "docs/parts/table.inc"
+INDEX = ".. currentmodule:: kitchen\n\n.. include:: parts/outer.inc\n"
+TABLE = ".. autosummary::\n\n   Kettle.bo$0ill\n"
+
+
+@pytest.fixture
+def wire(box):
+    box.write({"docs/index.rst": INDEX, "docs/guide.rst": "Guide\n=====\n"})
+    box.write({"docs/parts/outer.inc": ".. include:: parts/table.inc\n", PART: TABLE.replace("$0", "")})
+    with connected(box) as wire:
+        yield wire
+
+
+def test_it_is_read_in_the_module_of_a_closed_includer(wire):
+    wire.show(TABLE, PART)
+    assert wire.until(lambda: wire.published(PART))[0] == WRONG
+    at = wire.at_cursor(PART)
+    assert wire.request("textDocument/completion", at)["items"][0]["label"] == "boil"
+    place = {"range": {"start": at["position"], "end": at["position"]}, "context": {"diagnostics": []}}
+    assert wire.request("textDocument/codeAction", at | place)[0]["title"] == "Change to 'boil'"
+
+    wire.show(":meth:`Kettle.bo$0il`", PART)
+    assert "Heat the water." in wire.request("textDocument/hover", wire.at_cursor(PART))["contents"]["value"]
+
+
+def test_its_paths_start_at_the_includer(wire):
+    wire.show(":doc:`gu$0ide` :doc:`gide`", PART)
+    wire.expect(["unresolved-reference"], PART)
+    at = wire.at_cursor(PART)
+    assert wire.request("textDocument/definition", at)["uri"] == wire.uri("docs/guide.rst")
+    assert wire.request("textDocument/completion", at)["items"][0]["label"] == "guide"
+
+
+def test_it_follows_the_unsaved_text_of_its_includer(wire):
+    wire.show(".. autofunction:: brew", PART)
+    wire.expect([], PART)
+    wire.show(INDEX.replace("kitchen", "json"))
+    wire.expect(WRONG, PART)
+    wire.close()
+    wire.expect([], PART)
+
+
+def test_a_closed_one_has_its_findings_while_its_includer_is_open(wire):
+    wire.show(INDEX)
+    wire.expect(WRONG, PART)
+    assert wire.sent(PUBLISH)[0]["uri"] == wire.uri()
+    wire.show(TABLE, PART)
+    wire.expect(WRONG, PART)
+    assert all(params["diagnostics"] for params in wire.sent(PUBLISH) if params["uri"] == wire.uri(PART))
+    wire.close(PART)
+    wire.until(lambda: wire.published(PART) == [WRONG, [], WRONG])
+    wire.close()
+    wire.expect([], PART)
+
+
+@pytest.mark.parametrize("options", ["", "   :start-line: 2\n"])
+def test_a_changelog_outside_the_docs_is_checked_against_them(box, wire, options):
+    text = "News\n\nSee :ref:`nowhere`.\n"
+    box.write({"NEWS.rst": text, "docs/news.rst": f".. include:: ../NEWS.rst\n{options}"})
+    wire.show(text, "NEWS.rst")
+    wire.expect(["unresolved-reference"], "NEWS.rst")
