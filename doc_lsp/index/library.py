@@ -36,6 +36,7 @@ class Library:
         self.shortcuts = 0
         """How often a hurried list of names has been left incomplete."""
         self._defined: dict[str, frozenset[str]] = {}
+        self._member_facts: dict[tuple[Value, str], Facts | None] = {}
 
     def _bounded(self, compute: Callable[[], T], otherwise: T) -> T:
         self._program.memo.renew_budget()
@@ -174,9 +175,14 @@ class Library:
         return self._bounded(lambda: facts.of_found(self._program, found), unclear)
 
     def member_facts(self, owner: Facts, name: str) -> Facts | None:
-        value = owner.value
-        unclear: Facts | None = Facts(name, Kind.DATA, vague=True, opaque=True)
-        return self._bounded(lambda: facts.of_member(self._program, value, name), unclear) if value else None
+        """Remembered, since autodoc describes a class again under each class that holds it."""
+        if (value := owner.value) is None:
+            return None
+        if (value, name) not in self._member_facts:
+            unclear: Facts | None = Facts(name, Kind.DATA, vague=True, opaque=True)
+            found = self._bounded(lambda: facts.of_member(self._program, value, name), unclear)
+            self._member_facts[value, name] = found
+        return self._member_facts[value, name]
 
     def member_names(self, owner: Facts) -> dict[str, Origin]:
         return self._names_on((owner.value,) if owner.value else ())

@@ -16,7 +16,7 @@ from doc_lsp.project.documents import find_documents, possible_name
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.harvest import pages
 from doc_lsp.project.harvest.extensions import influence
-from doc_lsp.project.harvest.summary import Summary
+from doc_lsp.project.harvest.summary import Stub, Summary
 from doc_lsp.project.ledger import Ledger, Owner
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
@@ -85,13 +85,15 @@ class Catalog:
                 with contextlib.suppress(UnreadableError):
                     yield self.page(path)
 
-    def targets(self, namespace: str) -> Iterator[Target]:
-        """All that there is time to find."""
-        self.finish()
+    def targets(self, namespace: str, exhaustive: bool = True) -> Iterator[Target]:
+        """All that there is time to find, or else those that are indexed already."""
+        self._catch_up()
+        if exhaustive:
+            self.finish(namespace)
         return self.ledger.targets(namespace)
 
-    def named(self, namespace: str, name: str) -> list[Target]:
-        found = (self.ledger.named(namespace, name) for _ in self.widening(namespace, [name]))
+    def named(self, namespace: str, name: str, exhaustive: bool = True) -> list[Target]:
+        found = (self.ledger.named(namespace, name) for _ in self.widening(namespace, [name], exhaustive))
         return next(filter(None, found), [])
 
     def doubt(self, namespace: str, name: str) -> Iterator[Doubt]:
@@ -111,13 +113,13 @@ class Catalog:
         if namespace == DOCUMENT:
             # A page that a generated page asks for is named after a member or a submodule.
             is_renamed = self.project.conf.value("autosummary_filename_map", {}) != {}
-            exhaustive = is_renamed or any("." in name.rpartition("/")[2] for name in names)
+            exhaustive &= is_renamed or any("." in name.rpartition("/")[2] for name in names)
         if exhaustive and self._unread:
             self._work(list(self._unread))
             self.approach(namespace, names)
             yield
         if exhaustive and not self.is_complete:
-            self.finish()
+            self.finish(namespace)
             yield
 
     def approach(self, namespace: str, names: list[str], expand: bool = True) -> None:
@@ -184,10 +186,14 @@ class Catalog:
     def is_complete(self) -> bool:
         return self._names is not None and not (self._edited or self._unread or self.ledger.pending)
 
-    def finish(self) -> None:
-        """Index the rest, as far as the allowance goes."""
+    def finish(self, namespace: str | None = None) -> None:
+        """Index the rest, or all of it that can add to one namespace, as far as the allowance goes."""
         self._catch_up()
-        self._work(iter(self._next, None))
+        if namespace != DOCUMENT:
+            self._work(iter(self._next, None))
+        elif self._work(list(self._unread)):
+            while (stubs := [r for r in self.ledger.pending if isinstance(r, Stub)]) and self._work(stubs):
+                pass
 
     def complete(self) -> None:
         """Index the rest, however long it takes."""

@@ -30,24 +30,25 @@ def entry_name(page: Page, xref: Xref) -> str:
     return absolute_name(page.document, split_suffix(page.project, xref.name)[0])
 
 
-def resolve_entry(page: Page, xref: Xref) -> Resolution:
+def resolve_entry(page: Page, xref: Xref, exhaustive: bool = True) -> Resolution:
     if xref.role == "glob":
-        return _resolve_glob(page, xref)
+        return _resolve_glob(page, xref, exhaustive)
     name, index = entry_name(page, xref), catalog(page.project)
     if name in BUILT_IN_PAGES:
         return Resolved((Target(DOCUMENT, name, title=BUILT_IN_PAGES[name], source=Source.BUILT_IN),))
     if name == page.document:
         return Dead("A toctree cannot list its own page: write 'self' to link to it")
-    if found := index.named(DOCUMENT, name):
+    if found := index.named(DOCUMENT, name, exhaustive):
         return Resolved((found[0],))
     reasons = (*(doubt.reason for doubt in index.doubt(DOCUMENT, name)), *document_doubts(page, xref, name))
     return Unsure(reasons[0]) if reasons else absent_document(page, name)
 
 
-def _resolve_glob(page: Page, xref: Xref) -> Resolution:
+def _resolve_glob(page: Page, xref: Xref, exhaustive: bool) -> Resolution:
     index, pattern = catalog(page.project), absolute_name(page.document, xref.name)
     glob = glob_pattern(pattern)
-    found = [t for t in index.targets(DOCUMENT) if glob.fullmatch(t.name) and t.name != page.document]
+    documents = index.targets(DOCUMENT, exhaustive)
+    found = [t for t in documents if glob.fullmatch(t.name) and t.name != page.document]
     if found:
         return Resolved(tuple(sorted(found, key=lambda target: target.name)))
     reasons = [doubt.reason for doubt in index.doubt(DOCUMENT, pattern)]

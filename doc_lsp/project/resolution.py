@@ -45,18 +45,18 @@ _ABSENT = {
 }
 
 
-def resolve(page: Page, xref: Xref) -> Resolution:
+def resolve(page: Page, xref: Xref, exhaustive: bool = True) -> Resolution:
+    """Unless `exhaustive`, a far part of the index may yet resolve what comes back dead or unsure."""
     if xref.role in PATH_ROLES:
         return paths.resolve_path(page, xref)
     if xref.role in ("toctree", "glob"):
-        return paths.resolve_entry(page, xref)
+        return paths.resolve_entry(page, xref, exhaustive)
     sites = inventories(page.project)
     if xref.external is not None and page.project.conf.path is None and not sites.sites:
         return Unsure("there is no conf.py to name the inventories")
     if is_self_link(page, xref):
-        return resolve_inside(
-            page, replace(xref, name=xref.name.removeprefix(f"{sites.own_name}:"), external=None)
-        )
+        plain = replace(xref, name=xref.name.removeprefix(f"{sites.own_name}:"), external=None)
+        return resolve_inside(page, plain, exhaustive)
     if xref.external and sites.lacks(xref.external):
         return _unlisted_inventory(page, xref) or Dead(
             f"intersphinx_mapping has no inventory '{xref.external}'"
@@ -66,7 +66,7 @@ def resolve(page: Page, xref: Xref) -> Resolution:
         return (
             resolve_outside(page, xref) or _unlisted_inventory(page, xref) or Dead(f"{where} '{xref.name}'")
         )
-    inside = resolve_inside(page, xref)
+    inside = resolve_inside(page, xref, exhaustive)
     return inside if isinstance(inside, Resolved) else resolve_outside(page, xref) or inside
 
 
@@ -98,16 +98,19 @@ def _unlisted_inventory(page: Page, xref: Xref) -> Unsure | None:
 def rivals(page: Page, xref: Xref) -> list[Target]:
     """The targets that Sphinx cannot choose between, if there are several."""
     index = catalog(page.project)
-    if xref.external is not None or not xref.scope.sure:
+
+    def may_be_settled() -> bool:
+        """A target under a full name, which we may not know of, would settle the matter."""
+        return any(any(index.doubt(PYTHON, name)) for name in spellings(page, xref, PYTHON))
+
+    if xref.external is not None or not xref.scope.sure or may_be_settled():
         return []
     index.approach_ending(xref.name.removesuffix("()").rpartition(".")[2])
     for namespace in namespaces(xref):
         index.approach(namespace, spellings(page, xref, namespace))
     found = find_local(page, xref, index.ledger)
-    if len(found) < 2 or not all(target.certain for target in found):
-        return []
-    # A target under a full name, which we may not know of, would settle the matter.
-    return [] if any(any(index.doubt(PYTHON, name)) for name in spellings(page, xref, PYTHON)) else found
+    is_ambiguous = len(found) > 1 and all(target.certain for target in found)
+    return found if is_ambiguous and not may_be_settled() else []
 
 
 def resolve_outside(page: Page, xref: Xref) -> Resolved | Unsure | None:

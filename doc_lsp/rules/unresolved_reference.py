@@ -15,7 +15,8 @@ works as it does in Sphinx.
 
 import builtins
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
 from doc_lsp.index.queries import Found, Missing
@@ -35,7 +36,7 @@ from doc_lsp.project.resolution import (
 )
 from doc_lsp.project.respelling import respell
 from doc_lsp.project.substitutions import undefined_substitutions
-from doc_lsp.project.targets import LABEL, PYTHON, Dead, Resolved
+from doc_lsp.project.targets import LABEL, PYTHON, Dead, Resolution, Resolved
 from doc_lsp.project.xrefs import PATH_ROLES, Xref
 from doc_lsp.rst.nodes import Phrase, Role, TocEntry
 from doc_lsp.rules.subject import Subject
@@ -94,8 +95,10 @@ def _dead(page: Page, xref: Xref, nitpicky: bool) -> Dead | None:
     if xref.role == "glob" and paths.matches_written(page, xref):
         return None
     if xref.external is not None or xref.role in (*PATH_ROLES, "toctree", "glob") or is_self_link(page, xref):
-        return resolution if isinstance(resolution := resolve(page, xref), Dead) else None
+        return _confirmed(partial(resolve, page, xref))
     is_note = xref.is_python and not nitpicky
+    if is_note and _is_foreign(page, xref) and resolve_outside(page, xref):
+        return None
     if (is_note and not _is_nowhere(page, xref, prove=False)) or (xref.role == "std:envvar" and not nitpicky):
         return None
     outside = resolve_outside(page, xref)
@@ -103,8 +106,22 @@ def _dead(page: Page, xref: Xref, nitpicky: bool) -> Dead | None:
         return None
     if is_note and not _is_nowhere(page, xref):
         return None
-    inside = resolve_inside(page, xref, exhaustive=xref.specific or not is_note)
-    return inside if isinstance(inside, Dead) else None
+    return _confirmed(partial(resolve_inside, page, xref), exhaustively=xref.specific or not is_note)
+
+
+def _confirmed(search: Callable[[bool], Resolution], exhaustively: bool = True) -> Dead | None:
+    """More of the index lifts no doubt, so only what seems dead is worth the search of all of it."""
+    resolution = search(False)
+    if isinstance(resolution, Dead) and exhaustively:
+        resolution = search(True)
+    return resolution if isinstance(resolution, Dead) else None
+
+
+def _is_foreign(page: Page, xref: Xref) -> bool:
+    """Whether it starts with another project's package, whose source costs more to read than an inventory."""
+    package, dot, _ = xref.name.partition(".")
+    is_package = bool(dot) and (package,) != xref.scope.module[:1] and page.project.finder.find(package)
+    return bool(is_package) and not catalog(page.project).covers(package)
 
 
 def _is_nowhere(page: Page, xref: Xref, prove: bool = True) -> bool:

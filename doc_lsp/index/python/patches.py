@@ -32,7 +32,7 @@ from doc_lsp.sources.python.scope import FunctionNode
 from doc_lsp.sources.python.source import first_line
 
 Holder = Module | Class | Function | Instance
-_NOT_IMPORTED = frozenset({"tests", "test", "benchmarks", "examples"})
+_NOT_IMPORTED = frozenset({"tests", "_tests", "test", "benchmarks", "examples"})
 
 
 def holders(program: Program, owner: Value) -> list[Holder]:
@@ -165,11 +165,10 @@ def _distant_writes(program: Program, holder: Holder, name: str, whole_package: 
     module = _module(holder)
     if stdlib.is_standard(module.name):
         return
-    words = {name, getattr(getattr(holder, "node", None), "name", name)}
-    if isinstance(holder, Module):
-        words.add(module.name.rpartition(".")[2])
+    own = module.name if isinstance(holder, Module) else getattr(getattr(holder, "node", None), "name", name)
+    own = own.rpartition(".")[2]
     index = _mentions(program, module, whole_package)
-    places = [place for word in sorted(words) for place in index.get(word, ())]
+    places = [place for word in (name, own, f"{own}.") for place in index.get(word, ())]
     if isinstance(holder, Module):
         places += [place for place in index.get("globals()", ()) if place[0] is module]
         aliases = index.get("sys.modules", ())
@@ -223,6 +222,7 @@ def _searched(program: Program, module: Module, whole_package: bool) -> Iterator
             (path, folder)
             for folder in package.folders
             for path in program.disk.files_below(folder, _NOT_IMPORTED, endings=(".py",))
+            if path.stem != "conftest"
         )
         names = [
             module.package,

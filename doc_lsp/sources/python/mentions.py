@@ -22,7 +22,7 @@ _TOP_LEVEL = re.compile(
     r"([^\n]*(?:\n+[ \t)\]][^\n]*)*)(?:(?=(?:\n@[^\n]*)*\n(?:async def|def|class) (\w+))|)"
 )
 _CALLEE = re.compile(r"^((?:\w+\.)*)\w+")
-_WORD = re.compile(r"sys\.modules|globals\(\)|[^\W\d]\w*")
+_WORD = re.compile(r"sys\.modules|globals\(\)|[^\W\d]\w*\.?")
 
 
 def _matches(text: str) -> Iterator[re.Match[str]]:
@@ -31,7 +31,10 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
 
 
 def find_mentions(text: str) -> dict[str, list[int]]:
-    """For each word, the lines, from 1, where it is assigned as an attribute or handed to other code."""
+    """For each word, the lines, from 1, where it is assigned as an attribute or handed to other code.
+
+    A word keeps the dot that follows it. There it may be what gains an attribute, but is not the attribute.
+    """
     text = "\n" + text
     lines: dict[str, list[int]] = defaultdict(list)
     line = counted = 0
