@@ -26,8 +26,10 @@ def complete(workspace: Workspace, page: Page, position: Position) -> Iterable[I
         case OptionValue():
             return _values(workspace, page, typing)
         case ObjectName():
-            others = (r for r in page.by_directive[typing.directive] if not r.word.span.touches(position))
-            rivals = (r.query for r in others if matches(typing.typed, r.query.name[-1]))
+            alike = (
+                r for r in page.by_directive[typing.directive] if matches(typing.typed, r.query.name[-1])
+            )
+            rivals = (r.query for r in alike if not r.word.span.touches(position))
             listed = {route.path for query in rivals for route in query.routes()}
             return _objects(workspace, page, typing, query_at(page, typing), listed)
     return None

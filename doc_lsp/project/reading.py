@@ -11,21 +11,21 @@ from doc_lsp.project.docstrings import read_docstrings
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.project.references import Context, Part, Reference, Scope
-from doc_lsp.rst.arguments import argument_components, components, parse_argument
+from doc_lsp.rst.arguments import argument_components, parse_argument
 from doc_lsp.rst.directives import AUTODOC, MODULE_SETTERS, PYTHON_OBJECTS, Value, option_spec
-from doc_lsp.rst.document import Markup
 from doc_lsp.rst.nodes import Directive, Misfire, is_template
 from doc_lsp.rst.scanner import scan
 from doc_lsp.rst.signatures import read_signatures
 from doc_lsp.text import Position, Word
 
 _SETS_MODULE = re.compile(r"automod\w*|[\w-]*module|cur+\w*mod\w*")
+_MAY_SET_CONTEXT = re.compile(r"(?:module|include|default-domain|default-role) ?::", re.IGNORECASE)
 _MAX_INCLUDES = 500
 _MAX_INCLUDE_DEPTH = 50
 
 
-def dotted(words: list[Word]) -> Dotted:
-    return tuple(word.text for word in words)
+def dotted(name: Word) -> Dotted:
+    return tuple(name.text.split("."))
 
 
 class Reading:
@@ -52,7 +52,7 @@ class Reading:
         is_page = conf.path is None or (path.name.endswith(conf.suffixes) and not conf.excludes(path))
         self._scope = scope or Scope(sure=is_page and conf.prolog is not None)
         if conf.prolog and scope is None:
-            self._follow_modules(scan(conf.prolog))
+            self._follow_modules(conf.prolog)
         if path.suffix == ".py" and scope is None:
             markup, docstrings = read_docstrings(project, path, text)
             self._read(Part(path, text, markup), docstrings)
@@ -130,27 +130,22 @@ class Reading:
         else:
             self._default_role = name
 
-    def _add(
-        self, part: Part, directive: Directive, word: Word, words: list[Word], query: Query
-    ) -> Reference:
-        reference = Reference(
-            part, directive, word, words, query, self._scope, checked=not directive.tentative
-        )
+    def _add(self, part: Part, directive: Directive, word: Word, query: Query) -> Reference:
+        reference = Reference(part, directive, word, query, self._scope, checked=not directive.tentative)
         self.references.append(reference)
         return reference
 
     def _entries(self, part: Part, directive: Directive) -> None:
         for entry in directive.entries:
             if not is_template(entry.line.text):
-                words = components(entry.name)
                 self._add(
-                    part, directive, entry.name, words, self._scope.query(ENTRY, dotted(words))
+                    part, directive, entry.name, self._scope.query(ENTRY, dotted(entry.name))
                 ).entry = entry
 
     def _misfire(self, misfire: Misfire) -> None:
         """A mistyped `currentmodule` gets its own message. The names below it need no second one."""
         if misfire.name.text.lower() in (*MODULE_SETTERS, MODULE):
-            meant = dotted(components(misfire.rest.strip()))
+            meant = dotted(misfire.rest.strip())
             self._scope = replace(self._scope, intended=Scope(meant, self._scope.cls))
 
     def _set_module(self, part: Part, directive: Directive) -> None:
@@ -162,10 +157,9 @@ class Reading:
         elif word.text == "None" and directive.kind.endswith("currentmodule"):
             self._scope = Scope(cls=self._scope.cls)
         else:
-            words = components(word)
-            reference = self._add(part, directive, word, words, Query(MODULE, dotted(words)))
+            reference = self._add(part, directive, word, Query(MODULE, dotted(word)))
             reference.checked = False
-            self._scope = Scope(dotted(words), self._scope.cls)
+            self._scope = Scope(dotted(word), self._scope.cls)
             if isinstance(self.project.library.read(reference.query), Missing):
                 mended = self._mended(reference)
                 intended = Scope(mended.name, self._scope.cls) if mended else None
@@ -187,8 +181,8 @@ class Reading:
             return None if kind == MODULE else unsure
         name = argument.name if argument else word
         words = argument_components(name) if argument else [word]
-        query = scope.query(kind, dotted(words), argument.module_length if argument else 0)
-        reference = self._add(part, directive, name, words, query)
+        query = scope.query(kind, tuple(w.text for w in words), argument.module_length if argument else 0)
+        reference = self._add(part, directive, name, query)
         inner = self._scope_of(query) or replace(scope, sure=False)
         if self._fails(reference):
             mended = self._mended(reference)
@@ -202,7 +196,7 @@ class Reading:
         self._scope = inner
         self.inner_scopes[directive] = replace(inner, module=query.name, cls=())
         if not inner.broken:
-            self._follow_modules(scan(self.project.library.module_docstring(inner.module)))
+            self._follow_modules(self.project.library.module_docstring(inner.module))
         return None
 
     def _fails(self, reference: Reference) -> bool:
@@ -246,9 +240,7 @@ class Reading:
             ):
                 query = scope.query(LISTED, (word.text,))
                 checked = checks and option is every and owner.checked
-                self.references.append(
-                    Reference(part, directive, word, [word], query, scope, checked=checked)
-                )
+                self.references.append(Reference(part, directive, word, query, scope, checked=checked))
 
     def _described(self, directive: Directive) -> Scope:
         """The body of `py:class` and its relatives."""
@@ -261,11 +253,11 @@ class Reading:
             return replace(scope, cls=path[:-1] or scope.cls)
         return replace(scope, cls=path if path[: len(scope.cls)] == scope.cls else scope.cls + path)
 
-    def _follow_modules(self, markup: Markup) -> None:
+    def _follow_modules(self, text: str) -> None:
         """Text that Sphinx reads along with the page, and that we do not check, can still set the module."""
-        for directive in markup.directives:
+        for directive in scan(text).directives if _MAY_SET_CONTEXT.search(text) else ():
             if (directive.kind in MODULE_SETTERS or directive.kind == MODULE) and directive.argument:
-                name = dotted(components(directive.argument))
+                name = dotted(directive.argument)
                 self._scope = Scope(
                     () if name == ("None",) else name, self._scope.cls, sure=not directive.tentative
                 )

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from doc_lsp.index.queries import Dotted, Query
+from doc_lsp.rst.arguments import argument_components, components
 from doc_lsp.rst.document import Markup
 from doc_lsp.rst.nodes import Directive, Entry
 from doc_lsp.text import Position, Word, split_lines
@@ -66,12 +67,18 @@ class Reference:
     part: Part
     directive: Directive
     word: Word
-    components: list[Word]
     query: Query
     scope: Scope
     entry: Entry | None = None
     checked: bool = True
     """False where Sphinx says nothing about a wrong name, or may never read it."""
+
+    @property
+    def components(self) -> list[Word]:
+        """Where each part of the query's name stands."""
+        if len(self.query.name) == 1:
+            return [self.word]
+        return argument_components(self.word) if self.query.module_length else components(self.word)
 
     def component_at(self, position: Position) -> int:
         return next(

@@ -18,6 +18,10 @@ from doc_lsp.interruption import Interrupted, interrupted_by
 
 T = TypeVar("T")
 
+# Messages come in bursts, such as an edit and its completion. Lesser work between two of them would slow the
+# threads that carry them, and may begin a parse that cannot be interrupted.
+_BURST_SECONDS = 0.004
+
 
 class Priority(IntEnum):
     REQUEST = auto()
@@ -63,11 +67,16 @@ class Worker:
 
     def _next(self) -> _Job:
         with self._queue:
-            self._running = None
+            last, self._running = self._running, None
+            if last and last.priority is Priority.REQUEST:
+                self._queue.wait_for(self._has_request, _BURST_SECONDS)
             self._queue.wait_for(lambda: self._waiting)
             job = self._running = heapq.heappop(self._waiting)
             job.stop.clear()
             return job
+
+    def _has_request(self) -> bool:
+        return bool(self._waiting) and self._waiting[0].priority is Priority.REQUEST
 
     def _attempt(self, job: _Job) -> None:
         if job.answer.cancelled():
