@@ -26,9 +26,8 @@ def complete(workspace: Workspace, page: Page, position: Position) -> Iterable[I
         case OptionValue():
             return _values(workspace, page, typing)
         case ObjectName():
-            alike = (
-                r for r in page.by_directive[typing.directive] if matches(typing.typed, r.query.name[-1])
-            )
+            table = page.by_directive[typing.directive]
+            alike = (r for r in table if matches(typing.typed, r.query.name[-1]))
             rivals = (r.query for r in alike if not r.word.span.touches(position))
             listed = {route.path for query in rivals for route in query.routes()}
             return _objects(workspace, page, typing, query_at(page, typing), listed)

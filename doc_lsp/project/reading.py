@@ -138,9 +138,8 @@ class Reading:
     def _entries(self, part: Part, directive: Directive) -> None:
         for entry in directive.entries:
             if not is_template(entry.line.text):
-                self._add(
-                    part, directive, entry.name, self._scope.query(ENTRY, dotted(entry.name))
-                ).entry = entry
+                query = self._scope.query(ENTRY, dotted(entry.name))
+                self._add(part, directive, entry.name, query).entry = entry
 
     def _misfire(self, misfire: Misfire) -> None:
         """A mistyped `currentmodule` gets its own message. The names below it need no second one."""

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from doc_lsp.index.python import data, expressions, flow, hierarchy, natives, stubs, transforms
+from doc_lsp.index.python import data, enums, expressions, flow, hierarchy, natives, stubs, transforms
 from doc_lsp.index.python.hierarchy import Ancestor
 from doc_lsp.index.python.values import (
     ANYTHING,
@@ -243,8 +243,7 @@ def _accessed(program: Program, members: Members, instance: Value | None, cls: C
 def _is_enum_member(program: Program, member: Member) -> bool:
     assigned = member.binding is not None and isinstance(member.binding.source, Assignment)
     in_enum = isinstance(member.owner, Class) and hierarchy.inherits(program, member.owner, enum.Enum)
-    is_reserved = member.name.startswith("_") and (member.name.endswith("_") or "__" in member.name)
-    return assigned and in_enum and not is_reserved
+    return assigned and in_enum and not enums.is_reserved(member.name)
 
 
 def _get(program: Program, value: Value, instance: Value | None, cls: Class) -> Values:

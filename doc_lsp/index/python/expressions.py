@@ -3,7 +3,7 @@
 import ast
 from functools import partial
 
-from doc_lsp.index.python import data, flow, mutation, natives, transforms
+from doc_lsp.index.python import data, enums, flow, mutation, natives, transforms
 from doc_lsp.index.python.values import (
     ANYTHING,
     Arguments,
@@ -11,6 +11,7 @@ from doc_lsp.index.python.values import (
     Constant,
     Frame,
     Function,
+    Instance,
     Items,
     Member,
     Mock,
@@ -120,7 +121,8 @@ def _attribute(program: Program, owner: Value, name: str, frame: Frame) -> Value
             return (Constant(owner.frame.module.name),)
         case Module(), "__name__":
             return (Constant(owner.name),)
-    return program.values_of(program.attribute(owner, name)) or (Opaque(f"'{name}' is added at run time"),)
+    values = enums.attribute(program, owner, name) or program.values_of(program.attribute(owner, name))
+    return values or (Opaque(f"'{name}' is added at run time"),)
 
 
 def _subscript(program: Program, container: Value, key: ast.expr, frame: Frame) -> Values:
@@ -198,12 +200,17 @@ def _call(program: Program, node: ast.Call, frame: Frame) -> Values:
 def assigned(program: Program, source: Assignment, frame: Frame) -> Values:
     values = program.evaluate(source.value, frame) if source.value else ANYTHING
     for index in source.path:
-        values = (
-            data.elements(values)
-            if index is None
-            else union(data.item(v, (Constant(index),)) for v in values)
+        values = union(
+            _looped_over(program, value) if index is None else data.item(value, (Constant(index),))
+            for value in values
         )
     return values
+
+
+def _looped_over(program: Program, value: Value) -> Values:
+    if isinstance(value, Class) and enums.names(program, value):
+        return (Instance(value),)
+    return data.elements((value,))
 
 
 def member_values(program: Program, member: Member) -> Values:

@@ -114,7 +114,7 @@ def resolve(program: Program, start: Frame, name: str, at: Point) -> Members:
         frame = frame.parent
     if name == "__name__" and not definite(tuple(found)):
         return (Member(name, None, preset=given((Constant(start.module.name),))),)
-    if hasattr(builtins, name) and not name.startswith("__"):
+    if hasattr(builtins, name) and (not name.startswith("__") or name == "__import__"):
         # An unreadable star import is not taken to replace a builtin.
         known = (member for member in found if isinstance(member, Member))
         return (*known, Member(name, None, preset=given((Native(getattr(builtins, name)),))))

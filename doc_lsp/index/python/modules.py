@@ -87,11 +87,8 @@ def _unbound(program: Program, module: Module, source: Frame, name: str, thoroug
     if _answers_from_stub(source) and (stub := program.module_frame(module, stub=True)):
         return flow.bound(program, stub, name)[0]
     hooks = program.values_of(flow.bound(program, source, "__getattr__")[0]) if _may_hook(source) else ()
-    answers = union(program.call(hook, Arguments.of((Constant(name),)), source) for hook in hooks)
-    if is_open_ended(answers):
-        return (*_described(program, module, name), Opaque(f"'{module.name}' has a __getattr__"))
-    if answers:
-        return (Member(name, module, preset=given(answers)),)
+    if found := answered(program, source, hooks, name):
+        return found
     if (
         thorough
         and name in (exports(program, module) or ((),))[0]
@@ -100,6 +97,15 @@ def _unbound(program: Program, module: Module, source: Frame, name: str, thoroug
         return (Opaque(f"'{name}' is in __all__, and compiled code may add it"),)
     moved = thorough and module.spec.folders and _changes_path(source)
     return (Opaque(f"'{module.name}' changes where its submodules are found"),) if moved else ()
+
+
+def answered(program: Program, source: Frame, hooks: Values, name: str) -> Members:
+    """What a module's `__getattr__` makes of a name."""
+    module = source.module
+    answers = union(program.call(hook, Arguments.of((Constant(name),)), source) for hook in hooks)
+    if is_open_ended(answers):
+        return (*_described(program, module, name), Opaque(f"'{module.name}' has a __getattr__"))
+    return (Member(name, module, preset=given(answers)),) if answers else ()
 
 
 def _may_hook(source: Frame) -> bool:

@@ -56,9 +56,11 @@ def _additions(
                         pairs += _added_by(program, frame, method, call)
     for store in frame.scope.stores:
         match store:
-            case Store(ast.Subscript(ast.Name(id=receiver), key), Assignment()) if receiver == name:
+            case Store(ast.Subscript(ast.Name(id=owner), key), Assignment(value, path)) if owner == name:
                 unexplained -= 1
-                pairs.append((program.evaluate(key, frame), ANYTHING))
+                is_plain = isinstance(value, ast.Name | ast.Constant) and not path
+                values = program.evaluate(value, frame) if value and is_plain else ANYTHING
+                pairs.append((program.evaluate(key, frame), values))
     return (*pairs, (ANYTHING, ANYTHING)) if unexplained > 0 or passed else tuple(pairs)
 
 

@@ -88,6 +88,7 @@ _WRAP_FUNCTION = _among(
 )
 _PROPERTIES = _among(property, functools.cached_property, abc.abstractproperty, enum.property)
 _SEQUENCES = _among(list, tuple, set, frozenset, sorted, reversed, iter)
+_LOOKUPS = (object.__getattribute__, types.ModuleType.__getattribute__)
 _STABLE = _among(platform.system, platform.python_implementation)
 DATA_MAKERS = _among(typing.TypeVar, dataclasses.field, enum.auto, object, dict, int, float, str, range)
 WRAPPED = Opaque("a decorator of the standard library wraps it")
@@ -188,17 +189,40 @@ def _reflect(program: Program, target: object, arguments: Arguments, frame: Fram
         return tuple(value if isinstance(value, Namespace | Table) else COMPUTED for value in arguments.at(0))
     if target is getattr:
         # Only a module's or a class's `__getattr__` needs the proof that a name is missing.
-        answering = count == 2 and getattr(frame.node, "name", "") == "__getattr__"
+        answering = count == 2 and _is_answering(frame)
         found = named_attribute(program, arguments.at(0), arguments.at(1), thorough=answering)
         return union([found, arguments.at(2) if count > 2 else ()])
     if target is importlib.import_module:
         package = dict(arguments.keywords).get("package", functools.partial(arguments.at, 1))
         return _modules(program, arguments.at(0), package())
+    if target is __import__ and _imports_from(arguments):
+        return _modules(program, arguments.at(0))
+    if target in _LOOKUPS and _repeats_question(arguments, frame):
+        return ()
     if target is type and count == 1:
         return tuple(value.cls if isinstance(value, Instance) else COMPUTED for value in arguments.at(0))
     if target is super and frame.parent and isinstance(cls := frame.parent.owner, Class) and frame.parameters:
         return tuple(Super(cls, receiver) for receiver in next(iter(frame.parameters.values()))())
     return _made_class(target, arguments)
+
+
+def _is_answering(frame: Frame) -> bool:
+    return getattr(frame.node, "name", "") == "__getattr__"
+
+
+def _repeats_question(arguments: Arguments, frame: Frame) -> bool:
+    """A `__getattr__` raises the usual error by trying again the lookup that has just failed."""
+    own = [parameter() for parameter in frame.parameters.values()] if _is_answering(frame) else []
+    return len(own) == 2 and [argument() for argument in arguments.positional] in (own, own[1:])
+
+
+def _imports_from(arguments: Arguments) -> bool:
+    """Whether `__import__` is absolute and has a `fromlist`, so that it returns the module that it names."""
+    keywords = dict(arguments.keywords)
+    match keywords.get("fromlist", functools.partial(arguments.at, 3))():
+        case [Items([_, *_], exact=True)]:
+            return len(arguments.positional) < 5 and "level" not in keywords and not arguments.spread
+    return False
 
 
 def _made_class(factory: Any, arguments: Arguments) -> Values:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from doc_lsp.index.python import data, hierarchy
+from doc_lsp.index.python import data, hierarchy, modules
 from doc_lsp.index.python.effects import Trace, Write
 from doc_lsp.index.python.natives import SYS_MODULES
 from doc_lsp.index.python.values import (
@@ -102,9 +102,17 @@ def _effect(
                 program.attribute(Instance(c), name) if isinstance(c, Class) else (doubt,) for c in classes
             )
         elif Constant("__getattr__") in write.names and isinstance(holder, Module):
-            yield doubt
+            yield from _hooked(program, write, holder, name, doubt)
     elif isinstance(write.target, Opaque) and fits:
         yield doubt
+
+
+def _hooked(program: Program, write: Write, module: Module, name: str, doubt: Opaque) -> Members:
+    """A `__getattr__` that is assigned to a module is asked like one in its body, after the module itself."""
+    source = program.module_frame(module)
+    if source is None or len(write.names) > 1 or program.attribute(module, name):
+        return (doubt,)
+    return modules.answered(program, source, write.value(), name)
 
 
 def _alias(
