@@ -165,6 +165,20 @@ def test_a_compiled_module_without_a_stub_is_unknown(box):
     assert "is compiled" in box.cli("check", "--verbose").err
 
 
+def test_a_name_that_a_stub_only_imports_may_be_another_object(box):
+    box.write(
+        {
+            "kitchen/_motor.cpython-311-x86_64-linux-gnu.so": b"\x7fELF PyInit__motor\0spin\0",
+            "kitchen/_motor.pyi": "from . import Kettle, Appliance as Appliance\ndef spin(k: Kettle): ...",
+        }
+    )
+    box.check("""
+        .. automethod:: kitchen._motor.Kettle.whistle
+        .. automethod:: kitchen._motor.Appliance.whistle
+                                                 ^^^^^^^ unresolved-name
+    """)
+
+
 def test_a_stub_is_believed_only_where_the_binary_agrees(box):
     box.write(
         {

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
-from doc_lsp import machine
 from doc_lsp.features.answers import Item, Syntax, matches
 from doc_lsp.features.candidates import Candidate, candidates, kind_if_fitting, query_at
 from doc_lsp.features.cursor import ObjectName, OptionValue, Typing, typing_at
@@ -17,8 +16,6 @@ from doc_lsp.project.workspace import Workspace
 from doc_lsp.rst.directives import API_DIRECTIVES, Value, option_spec
 from doc_lsp.symbols import Kind
 from doc_lsp.text import Edit, Position, Span
-
-_CHORES = frozenset({"conf.py", "conftest.py", "noxfile.py", "setup.py", "test", "tests"})
 
 
 def complete(workspace: Workspace, page: Page, position: Position) -> Iterable[Item] | None:
@@ -59,24 +56,8 @@ def privacy(name: str) -> int:
 
 def _near_packages(page: Page) -> set[str]:
     """Those that the page names, and those whose source is in the project."""
-    project = page.project
-    folders = (
-        project.root,
-        project.root / "src",
-        *project.conf.path_before,
-        *(project.settings.source_roots or ()),
-    )
-    listings = (
-        (folder, machine.list_folder(folder)) for folder in folders if folder.is_relative_to(project.root)
-    )
-    beside = (
-        name.removesuffix(".py")
-        for folder, names in listings
-        for name, is_folder in names.items()
-        if name not in _CHORES
-        and (machine.exists(folder / name / "__init__.py") if is_folder else name.endswith(".py"))
-    )
-    return {*beside, *(route.path[0] for r in page.references for route in r.query.routes()[:1])}
+    named = {route.path[0] for r in page.references for route in r.query.routes()[:1]}
+    return named | page.project.own_packages()
 
 
 def _distance(package: str, near: set[str]) -> int:

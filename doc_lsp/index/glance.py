@@ -3,8 +3,8 @@
 import itertools
 
 from doc_lsp.index import lookup
-from doc_lsp.index.members import Origin, is_published, member_names
-from doc_lsp.index.python import flow, modules
+from doc_lsp.index.members import Origin, member_names
+from doc_lsp.index.python import flow, modules, stubs
 from doc_lsp.index.python.memo import TooComplexError
 from doc_lsp.index.python.values import Module, Program, Value, definite
 from doc_lsp.index.queries import Found, Missing, Outcome, Route, Unknown
@@ -40,7 +40,7 @@ def outcome(program: Program, role: str, routes: list[Route]) -> Outcome:
     stub = program.module_frame(owner, stub=True)
     if (
         stub
-        and is_published(program, stub, name)
+        and stubs.is_published(program, stub, name)
         and (member := definite(flow.bound(program, stub, name)[0]))
     ):
         return Found(quick.route, member, owner)

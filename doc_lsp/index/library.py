@@ -8,7 +8,7 @@ from typing import TypeVar
 from doc_lsp.index import describe, facts, glance, lookup, profiles, runtime, templates
 from doc_lsp.index.facts import Facts
 from doc_lsp.index.members import Origin, member_names
-from doc_lsp.index.python import hierarchy, modules
+from doc_lsp.index.python import hierarchy, modules, reach
 from doc_lsp.index.python.memo import TooComplexError
 from doc_lsp.index.python.values import ANYTHING, Class, Member, Module, Native, Program, Value, Values
 from doc_lsp.index.queries import ENTRY, Dotted, Found, Missing, Outcome, Query, Route, Unknown
@@ -56,8 +56,18 @@ class Library:
         """What the source says, or the import where that is allowed."""
         outcome = self.read(query)
         if self._probe and (self._probe.blocking or isinstance(outcome, Unknown)):
-            return runtime.judge(self._probe, self._program.conf, query, outcome)
+            judged = runtime.judge(self._probe, self._program.conf, query, outcome)
+            is_absent = isinstance(judged, Missing) and not judged.note
+            return outcome if is_absent and self._may_be_plugged_in(query, outcome) else judged
         return outcome
+
+    def _may_be_plugged_in(self, query: Query, outcome: Outcome) -> bool:
+        """The worker imports only what a name passes through, so it misses what other packages add."""
+        return (
+            isinstance(outcome, Found)
+            and bool(reach.plug_ins(self._program, outcome.route.path[0]))
+            and not isinstance(lookup.first(self._program, query.role, [outcome.route], prove=False), Found)
+        )
 
     def find(self, path: Dotted) -> Outcome:
         return lookup.find(self._program, path)

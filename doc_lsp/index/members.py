@@ -1,10 +1,9 @@
 """The names that an object offers. The list may be too long: look a name up before relying on it."""
 
-import ast
 from collections.abc import Iterator
 from enum import IntEnum
 
-from doc_lsp.index.python import classes, data, flow, hierarchy, modules, patches
+from doc_lsp.index.python import classes, data, flow, hierarchy, modules, patches, stubs
 from doc_lsp.index.python.values import Class, Frame, Instance, Module, Native, Program, Value
 from doc_lsp.sources.python.scope import Import
 
@@ -77,23 +76,13 @@ def _module_names(program: Program, module: Module, traced: bool) -> Iterator[tu
             names.setdefault(name, _origin(frame, bindings[-1].source))
         is_beside_source = frame.file.is_stub and module.spec.source
         yield from (
-            pair for pair in names.items() if not is_beside_source or is_published(program, frame, pair[0])
+            pair
+            for pair in names.items()
+            if not is_beside_source or stubs.is_published(program, frame, pair[0])
         )
         for star in frame.scope.stars:
             if isinstance(star.source, Import) and flow.holds(program, frame, star.guards) is not False:
                 yield from _starred(program, frame, star.source, traced)
-
-
-def is_published(program: Program, stub: Frame, name: str) -> bool:
-    """A stub's imports and private names are for its own use, unless it lists them or imports `x as x`."""
-
-    def listed() -> set[str]:
-        return set(data.strings(data.elements(program.values_of(flow.bound(program, stub, "__all__")[0]))))
-
-    targets = (binding.target for binding in stub.scope.bindings.get(name, ()))
-    is_borrowed = any(isinstance(target, ast.alias) and target.name != target.asname for target in targets)
-    is_private = name.startswith("_") and not name.endswith("__")
-    return not (is_borrowed or is_private) or name in program.memo.get(("listed", stub), listed, set[str]())
 
 
 def _origin(frame: Frame, source: object) -> Origin:

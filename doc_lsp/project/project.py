@@ -19,6 +19,7 @@ from doc_lsp.sources.sphinx_conf import SphinxConf
 
 T = TypeVar("T")
 
+_CHORES = frozenset({"conf.py", "conftest.py", "noxfile.py", "setup.py", "test", "tests"})
 _ROOT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", "doc-lsp.toml", ".git")
 
 
@@ -77,7 +78,25 @@ class Project:
         if settings.allow_import:
             additions = SearchPath(before, conf.path_after, fallbacks)
             self.probe = Probe(environment.executable, folder, additions, on_answer)
-        self.library = Library(Interpreter(disk, self.finder, conf, environment.version, sources), self.probe)
+        program = Interpreter(disk, self.finder, conf, environment.version, sources, self._companions)
+        self.library = Library(program, self.probe)
+
+    def own_packages(self) -> set[str]:
+        """The top-level packages and modules whose source is in the project."""
+        root, disk = self.root, self.disk
+        folders = (root, root / "src", *self.conf.path_before, *(self.settings.source_roots or ()))
+        return {
+            name.removesuffix(".py")
+            for folder in folders
+            if folder.is_relative_to(root)
+            for name, is_folder in disk.listing(folder).items()
+            if name not in _CHORES
+            and (disk.exists(folder / name / "__init__.py") if is_folder else name.endswith(".py"))
+        }
+
+    def _companions(self) -> set[str]:
+        named = (*(self.conf.values.imports if self.conf.values else ()), *self.conf.extensions.known)
+        return self.own_packages() | {name.partition(".")[0] for name in named}
 
     def derived(self, make: Callable[["Project"], T]) -> T:
         """`make(self)`, computed once. It lasts until a file read through `disk` changes."""

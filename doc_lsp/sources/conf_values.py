@@ -76,6 +76,8 @@ class ConfValues:
         self.unparsed: Path | None = None
         self.has_side_effects = False
         """Whether it calls into, or assigns to, a module beyond what we evaluate."""
+        self.imports: set[str] = set()
+        """The modules that it may import."""
         self.names: dict[str, Any] = {"__file__": str(path)}
         self._constants = {
             "os.pardir": os.pardir,
@@ -132,10 +134,12 @@ class ConfValues:
     def _statement(self, node: ast.stmt, certain: bool) -> None:
         match node:
             case ast.Import():
+                self.imports.update(alias.name for alias in node.names)
                 for alias in node.names:
                     name = alias.name if alias.asname else alias.name.partition(".")[0]
                     self.names[alias.asname or name] = _Imported(name)
             case ast.ImportFrom():
+                self.imports.add(node.module or "")
                 for alias in node.names:
                     if alias.name == "*":
                         self._star(node.module or "")

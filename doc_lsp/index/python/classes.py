@@ -130,10 +130,10 @@ def class_attribute(program: Program, cls: Class, name: str) -> Members:
     # Some standard descriptors, such as `Enum.name`, exist on instances alone.
     visible = [base for base in order if not isinstance(base, Native) or hasattr(base.target, name)]
     if found := _inherited(program, visible, name):
-        return _accessed(program, found, None, cls)
+        return accessed(program, found, None, cls)
     metaclasses = hierarchy.metaclasses(program, cls)
     if found := _inherited(program, metaclasses, name):
-        return _accessed(program, found, cls, cls)
+        return accessed(program, found, cls, cls)
     unlisted = _unlisted(program, [*order, *metaclasses], name) or _from_instances(program, order, name)
     return unlisted or _answered(program, metaclasses, cls, cls, name)
 
@@ -155,7 +155,7 @@ def instance_attribute(program: Program, instance: Instance, name: str) -> Membe
     order = hierarchy.mro(program, cls)
     classes = [ancestor for ancestor in order if isinstance(ancestor, Class)]
     found = union(_assigned(program, instance, ancestor, name) for ancestor in classes)
-    found += _accessed(program, _inherited(program, order, name), instance, cls)
+    found += accessed(program, _inherited(program, order, name), instance, cls)
     if found := found or _unlisted(program, order, name) or _answered(program, order, instance, cls, name):
         return found
     if name.startswith("_"):
@@ -172,7 +172,7 @@ def instance_attribute(program: Program, instance: Instance, name: str) -> Membe
 
 def super_attribute(program: Program, proxy: Super, name: str) -> Members:
     found = _inherited(program, hierarchy.mro(program, proxy.cls)[1:], name)
-    return _accessed(program, found, proxy.receiver, proxy.cls) or (COMPUTED,)
+    return accessed(program, found, proxy.receiver, proxy.cls) or (COMPUTED,)
 
 
 def stored(program: Program, cls: Class, name: str) -> list[Member]:
@@ -216,14 +216,14 @@ def _answered(program: Program, order: Sequence[Ancestor], receiver: Value, cls:
     """What a `__getattr__` or `__getattribute__` in one of these classes makes of a name."""
     classes = [ancestor for ancestor in order if isinstance(ancestor, Class)]
     hooks = _inherited(program, classes, "__getattr__") + _inherited(program, classes, "__getattribute__")
-    functions = program.values_of(_accessed(program, hooks, receiver, cls))
+    functions = program.values_of(accessed(program, hooks, receiver, cls))
     answers = union(program.call(hook, Arguments.of((Constant(name),)), cls.frame) for hook in functions)
     if is_open_ended(answers):
         return (Opaque(f"a __getattr__ answers for {cls.node.name}"),)
     return (Member(name, receiver, preset=given(answers)),) if answers else ()
 
 
-def _accessed(program: Program, members: Members, instance: Value | None, cls: Class) -> Members:
+def accessed(program: Program, members: Members, instance: Value | None, cls: Class) -> Members:
     """The members as attribute access gives them, after the descriptor protocol."""
 
     def values(member: Member) -> Values:
@@ -243,7 +243,7 @@ def _accessed(program: Program, members: Members, instance: Value | None, cls: C
 def _is_enum_member(program: Program, member: Member) -> bool:
     assigned = member.binding is not None and isinstance(member.binding.source, Assignment)
     in_enum = isinstance(member.owner, Class) and hierarchy.inherits(program, member.owner, enum.Enum)
-    return assigned and in_enum and not enums.is_reserved(member.name)
+    return assigned and in_enum and not member.preset and not enums.is_reserved(member.name)
 
 
 def _get(program: Program, value: Value, instance: Value | None, cls: Class) -> Values:

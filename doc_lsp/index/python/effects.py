@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from doc_lsp.index.python import calls, classes, data, expressions, flow, hierarchy, transforms
-from doc_lsp.index.python.natives import SYS_MODULES
+from doc_lsp.index.python.natives import SYS_MODULES, WRAPPED
 from doc_lsp.index.python.values import (
     ANYTHING,
     Arguments,
@@ -42,7 +42,7 @@ _DUNDER: Values = (Pattern("__", "__"),)
 # Methods of containers and loggers, which keep or show an object without changing it.
 _HARMLESS = frozenset(
     "add append count debug discard error extend format get index info insert pop remove setdefault "
-    "warn warning".split()
+    "union warn warning".split()
 )
 _INERT = frozenset(
     "all any bool callable dict enumerate frozenset getattr hasattr int isinstance issubclass iter len list "
@@ -68,6 +68,8 @@ class Write:
     statement: ast.stmt | None = None
     deliberate: bool = False
     """Made by a function that the traced code calls only for its effect."""
+    guessed: bool = False
+    """Assumed of a function that is handed the target, and that we cannot read."""
 
     def binding(self, name: str) -> Binding:
         return Binding(name, Assignment(None), self.statement, self.node, (), end_of(self.node))
@@ -211,7 +213,7 @@ class Trace:
         program = self.program
         method = node.func.attr if isinstance(node.func, ast.Attribute) else ""
         receivers = program.evaluate(node.func.value, frame) if isinstance(node.func, ast.Attribute) else ()
-        if _all_data(receivers):
+        if _all_data(receivers) or (method == "register" and WRAPPED in receivers):
             return
         arguments = expressions.arguments_of(program, node, frame)
         if owners := _behind(receivers):
@@ -263,7 +265,9 @@ class Trace:
                 if exposed or ((nearby or decorates) and frame.depth < _SHALLOW):
                     self._follow(function, arguments, frame, node, passed)
             elif _may_change_arguments(function, for_effect=discarded):
-                self._write(exposed, ANYTHING, frame, node)
+                self.writes += (
+                    Write(t, ANYTHING, given(ANYTHING), frame, node, guessed=True) for t in exposed
+                )
 
     def _follow(
         self, function: Function, arguments: Arguments, frame: Frame, node: ast.expr, passed: Values

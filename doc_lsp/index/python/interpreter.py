@@ -2,6 +2,7 @@
 
 import ast
 import types
+from collections.abc import Callable
 
 from doc_lsp.disk import Disk
 from doc_lsp.index.python import calls, classes, expressions, modules, natives, patches
@@ -42,7 +43,13 @@ class Interpreter:
     """Implements `Program`."""
 
     def __init__(
-        self, disk: Disk, finder: Finder, conf: SphinxConf, version: tuple[int, int], sources: SourceCache
+        self,
+        disk: Disk,
+        finder: Finder,
+        conf: SphinxConf,
+        version: tuple[int, int],
+        sources: SourceCache,
+        companions: Callable[[], set[str]],
     ) -> None:
         self.disk = disk
         self.finder = finder
@@ -50,6 +57,7 @@ class Interpreter:
         self.version = version
         self.memo = Memo()
         self.sources = sources
+        self.companions = companions
         self._modules: dict[str, Value | None] = {}
         self._frames: dict[tuple[object, object], Frame] = {}
 

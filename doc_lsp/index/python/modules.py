@@ -53,7 +53,7 @@ def attribute(program: Program, module: Module, name: str, thorough: bool) -> Me
     found = flow.bound(program, source, name, thorough=thorough)[0] if source else ()
     if module.spec.stub and (not source or _is_unreadable(program, found)):
         stub = program.module_frame(module, stub=True)
-        found = (flow.bound(program, stub, name)[0] if stub else ()) or found
+        found = (stubs.declared(program, stub, name) if stub else ()) or found
     # Importing a submodule, which any code may have done, binds its name in the package.
     if inner := program.import_module(f"{module.name}.{name}"):
         own = definite(found)

@@ -131,15 +131,21 @@ def subscript(program: Program, container: Native, keys: Thunk) -> Values:
     return (Native(origin),) if is_generic else ANYTHING
 
 
-def _modules(program: Program, names: Values, package: Values = ()) -> Values:
-    def one(name: Value) -> Value:
+def _modules(program: Program, names: Values, package: Values = (), asking: str = "") -> Values:
+    """`asking` is a package whose `__getattr__` may be trying whether a name is a submodule."""
+
+    def one(name: Value) -> Values:
         for text in data.strings([name]):
             with contextlib.suppress(ImportError):
                 absolute = importlib.util.resolve_name(text, next(iter(data.strings(package)), None))
-                return program.import_module(absolute) or Opaque(f"'{absolute}' is not installed")
-        return Opaque("its module is chosen at run time")
+                if module := program.import_module(absolute):
+                    return (module,)
+                parent, _, last = absolute.rpartition(".")
+                is_probe = asking and parent == asking and not last.startswith("_")
+                return () if is_probe else (Opaque(f"'{absolute}' is not installed"),)
+        return (Opaque("its module is chosen at run time"),)
 
-    return union([map(one, names)])
+    return union(map(one, names))
 
 
 def named_attribute(program: Program, owners: Values, names: Values, thorough: bool = False) -> Values:
@@ -194,7 +200,9 @@ def _reflect(program: Program, target: object, arguments: Arguments, frame: Fram
         return union([found, arguments.at(2) if count > 2 else ()])
     if target is importlib.import_module:
         package = dict(arguments.keywords).get("package", functools.partial(arguments.at, 1))
-        return _modules(program, arguments.at(0), package())
+        return _modules(
+            program, arguments.at(0), package(), frame.module.name if _is_answering(frame) else ""
+        )
     if target is __import__ and _imports_from(arguments):
         return _modules(program, arguments.at(0))
     if target in _LOOKUPS and _repeats_question(arguments, frame):

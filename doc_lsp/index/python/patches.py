@@ -1,11 +1,10 @@
 """Attributes that a module or class gets from outside its own body. Asked before a name is called missing."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from pathlib import Path
 
-from doc_lsp.index.python import data, hierarchy, modules
+from doc_lsp.index.python import classes, data, hierarchy, modules, reach
 from doc_lsp.index.python.effects import Trace, Write
 from doc_lsp.index.python.natives import SYS_MODULES
 from doc_lsp.index.python.values import (
@@ -27,12 +26,10 @@ from doc_lsp.index.python.values import (
     union,
 )
 from doc_lsp.sources.python import stdlib
-from doc_lsp.sources.python.finder import ModuleSpec
 from doc_lsp.sources.python.scope import FunctionNode
 from doc_lsp.sources.python.source import first_line
 
 Holder = Module | Class | Function | Instance
-_NOT_IMPORTED = frozenset({"tests", "_tests", "test", "benchmarks", "examples"})
 
 
 def holders(program: Program, owner: Value) -> list[Holder]:
@@ -59,20 +56,26 @@ def patched(program: Program, owner: Value, name: str, defined: Members) -> Memb
     found: list[Member | Opaque] = []
     targets = holders(program, owner)
     for holder in targets:
-        home = _home(program, holder)
+        home, added = _home(program, holder), list[Member | Opaque]()
         for write in own_writes(program, holder):
             # Where the model lost track of a target, it may be anything that the responsible file defines.
             blind = write.deliberate or (home is not None and write.frame.file is home.file)
-            found += _effect(program, write, holder, name, blind)
-        if not (defined or found):
-            for write in _distant_writes(
-                program, holder, name, whole_package=_package(holder) == _package(targets[0])
-            ):
-                found += _effect(program, write, holder, name, blind=False)
+            added += _effect(program, write, holder, name, blind)
+        if not (defined or found or added):
+            for write in _distant_writes(program, holder, name, _module(targets[0]).package):
+                added += _effect(program, write, holder, name, blind=False)
+        found += _as_accessed(program, tuple(added), owner) if isinstance(holder, Class) else added
     members = union([defined, found])
     return (
         tuple(m for m in members if isinstance(m, Member) or not m.additive) if definite(members) else members
     )
+
+
+def _as_accessed(program: Program, members: Members, owner: Value) -> Members:
+    """A descriptor works the same whether it is written in a class or assigned to it."""
+    if isinstance(owner, Instance):
+        return classes.accessed(program, members, owner, owner.cls)
+    return classes.accessed(program, members, None, owner) if isinstance(owner, Class) else members
 
 
 def _effect(
@@ -146,10 +149,6 @@ def _module(holder: Holder) -> Module:
     return (holder.cls if isinstance(holder, Instance) else holder).frame.module
 
 
-def _package(holder: Holder) -> str:
-    return _module(holder).package
-
-
 def _traced(program: Program, frame: Frame, lines: range | None = None) -> tuple[Write, ...]:
     def compute() -> tuple[Write, ...]:
         trace = Trace(program, frame.module)
@@ -168,23 +167,39 @@ def _created(program: Program, cls: Class) -> tuple[Write, ...]:
     return program.memo.get(("created", cls), compute, ())
 
 
-def _distant_writes(program: Program, holder: Holder, name: str, whole_package: bool) -> Iterator[Write]:
-    """Writes from other files and from functions, found by searching for the names involved."""
+def _distant_writes(program: Program, holder: Holder, name: str, package: str) -> Iterator[Write]:
+    """Writes from other files and from functions, found by searching for the names involved.
+
+    `package` is that of the object that is asked. Another package only supplies a base class, so its search
+    stays on the way to that class, and its plug-ins count only where they spell the name out.
+    """
     module = _module(holder)
     if stdlib.is_standard(module.name):
         return
-    own = module.name if isinstance(holder, Module) else getattr(getattr(holder, "node", None), "name", name)
+    plug_ins = [reach.in_package(program, other) for other in reach.plug_ins(program, module.package)]
+    if module.package == package:
+        searched = [reach.in_package(program, package), *plug_ins]
+    else:
+        searched = [reach.on_the_way(program, module)]
+        named = (place for index in plug_ins for place in index.get(name, ()))
+        yield from (write for write in _writes_in(program, named) if Constant(name) in write.names)
+    for index in (*searched, reach.in_conf(program)):
+        yield from _writes_in(program, _mentioning(index, holder, name))
+
+
+def _mentioning(index: reach.Places, holder: Holder, name: str) -> Iterator[tuple[Module, int]]:
+    own = holder.name if isinstance(holder, Module) else getattr(getattr(holder, "node", None), "name", name)
     own = own.rpartition(".")[2]
-    index = _mentions(program, module, whole_package)
-    places = [place for word in (name, own, f"{own}.") for place in index.get(word, ())]
+    yield from (place for word in (name, own, f"{own}.") for place in index.get(word, ()))
     if isinstance(holder, Module):
-        places += [place for place in index.get("globals()", ()) if place[0] is module]
+        yield from (place for place in index.get("globals()", ()) if place[0] is holder)
         aliases = index.get("sys.modules", ())
-        places += [place for place in aliases if f"{module.name}.".startswith(f"{place[0].name}.")]
-    for other, line in dict.fromkeys(places):
-        writes: tuple[Write, ...] = program.memo.get(
-            ("at", other, line), partial(_writes_at, program, other, line), ()
-        )
+        yield from (place for place in aliases if f"{holder.name}.".startswith(f"{place[0].name}."))
+
+
+def _writes_in(program: Program, places: Iterable[tuple[Module, int]]) -> Iterator[Write]:
+    for place in dict.fromkeys(places):
+        writes: tuple[Write, ...] = program.memo.get(("at", place), partial(_writes_at, program, *place), ())
         yield from writes
 
 
@@ -205,43 +220,7 @@ def _writes_at(program: Program, module: Module, line: int) -> tuple[Write, ...]
             frame = program.enter(Function(node, frame), None, frame)
     inside = around[around.index(scopes[-1]) + 1 :] if scopes else around
     statement = inside[0 if not scopes else -1] if inside else around[-1]
-    return _traced(program, frame, range(first_line(statement), (statement.end_lineno or line) + 1))
-
-
-def _mentions(program: Program, module: Module, whole_package: bool) -> dict[str, list[tuple[Module, int]]]:
-    """Of a package that only supplies a base class, the files on the way to that class are searched."""
-
-    def compute() -> dict[str, list[tuple[Module, int]]]:
-        index: dict[str, list[tuple[Module, int]]] = {}
-        for other in _searched(program, module, whole_package):
-            found = program.sources.mentions(program.disk, other.spec.source) if other.spec.source else {}
-            for word, lines in found.items():
-                index.setdefault(word, []).extend((other, line) for line in lines)
-        return index
-
-    return program.memo.get(("mentions", module.package if whole_package else module), compute, {})
-
-
-def _searched(program: Program, module: Module, whole_package: bool) -> Iterator[Module]:
-    parts = module.name.split(".")
-    names = [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
-    if whole_package and (package := program.finder.find(module.package)):
-        files = (
-            (path, folder)
-            for folder in package.folders
-            for path in program.disk.files_below(folder, _NOT_IMPORTED, endings=(".py",))
-            if path.stem != "conftest"
-        )
-        names = [
-            module.package,
-            *(_module_name(path, folder, module.package) for path, folder in files),
-        ]
-    yield from (
-        other for name in dict.fromkeys(names) if isinstance(other := program.import_module(name), Module)
-    )
-    if program.conf.path:
-        yield program.memo.get("conf", lambda: Module(ModuleSpec("conf", program.conf.path)), module)
-
-
-def _module_name(path: Path, folder: Path, package: str) -> str:
-    return ".".join((package, *path.relative_to(folder).with_suffix("").parts)).removesuffix(".__init__")
+    writes = _traced(program, frame, range(first_line(statement), (statement.end_lineno or line) + 1))
+    # That a method runs on import, and that a call which we cannot follow then adds names, is two guesses.
+    is_method = any(isinstance(node, ast.ClassDef) for node in scopes[:-1])
+    return tuple(write for write in writes if not (is_method and write.guessed))

@@ -1,4 +1,4 @@
-"""How far a `.pyi` file can be believed when it lacks a name."""
+"""How far a `.pyi` file can be believed."""
 
 import ast
 import itertools
@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
+from doc_lsp.index.python import data, flow
 from doc_lsp.index.python.values import Frame, Members, Module, Opaque, Program
 from doc_lsp.sources.python.binaries import Binary
 from doc_lsp.sources.python.finder import BINARY_SUFFIXES
@@ -21,6 +22,15 @@ _SLOT_METHODS = frozenset(
 )
 
 
+def declared(program: Program, stub: Frame, name: str) -> Members:
+    """What a stub imports for its own use says nothing of what the module has under that name."""
+    found = flow.bound(program, stub, name)[0]
+    is_imported = any(isinstance(binding.target, ast.alias) for binding in stub.scope.bindings.get(name, ()))
+    if found and is_imported and not is_published(program, stub, name):
+        return (*found, Opaque(f"the stub of '{stub.module.name}' only imports '{name}'"))
+    return found
+
+
 def undeclared(program: Program, frame: Frame, name: str) -> Members:
     """Nothing if the compiled code behind a stub's module or class confirms that the name is absent."""
     if any("type_check_only" in ast.unparse(mark) for mark in getattr(frame.node, "decorator_list", ())):
@@ -29,6 +39,18 @@ def undeclared(program: Program, frame: Frame, name: str) -> Members:
     if holders and name not in _SLOT_METHODS and not any(binary.may_hold(name) for binary in holders):
         return ()
     return (Opaque(f"'{frame.module.name}' is compiled, and its stub may be incomplete"),)
+
+
+def is_published(program: Program, stub: Frame, name: str) -> bool:
+    """A stub's imports and private names are for its own use, unless it lists them or imports `x as x`."""
+
+    def listed() -> set[str]:
+        return set(data.strings(data.elements(program.values_of(flow.bound(program, stub, "__all__")[0]))))
+
+    targets = (binding.target for binding in stub.scope.bindings.get(name, ()))
+    is_borrowed = any(isinstance(target, ast.alias) and target.name != target.asname for target in targets)
+    is_private = name.startswith("_") and not name.endswith("__")
+    return not (is_borrowed or is_private) or name in program.memo.get(("listed", stub), listed, set[str]())
 
 
 def _holders(program: Program, frame: Frame) -> tuple[Binary, ...]:

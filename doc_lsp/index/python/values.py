@@ -220,6 +220,8 @@ class Program(Protocol):
     version: tuple[int, int]
     memo: Memo
     sources: SourceCache
+    companions: Callable[[], set[str]]
+    """The top-level packages that a build is likely to import, whatever name is asked for."""
 
     def import_module(self, name: str) -> Value | None: ...
     def module_frame(self, module: Module, *, stub: bool = False) -> Frame | None: ...
