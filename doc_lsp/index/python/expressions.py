@@ -1,6 +1,7 @@
 """The possible values of expressions and of bound names."""
 
 import ast
+import dataclasses
 from functools import partial
 
 from doc_lsp.index.python import data, enums, flow, mutation, natives, transforms
@@ -29,6 +30,8 @@ from doc_lsp.index.python.values import (
     union,
 )
 from doc_lsp.sources.python.scope import Assignment, Comprehension, FunctionNode, start_of
+
+_SHORT_BODY = 3
 
 
 def evaluate(program: Program, node: ast.expr, frame: Frame) -> Values:
@@ -130,7 +133,8 @@ def _subscript(program: Program, container: Value, key: ast.expr, frame: Frame) 
         case Class():
             # A generic alias forwards to its class, unless the class makes its own.
             custom = definite(program.attribute(container, "__class_getitem__"))
-            return (container, *ANYTHING) if custom and custom.binding else (container,)
+            makers = program.values_of((custom,)) if custom and custom.binding else ()
+            return union([(container,), *(_alias(program, maker, container, frame) for maker in makers)])
         case Native():
             return natives.subscript(program, container, partial(program.evaluate, key, frame))
         case Mock() | Opaque():
@@ -149,6 +153,15 @@ def _subscript(program: Program, container: Value, key: ast.expr, frame: Frame) 
         return (Constant(whole[slice(*bounds)]),)
     except (ValueError, TypeError):
         return ANYTHING
+
+
+def _alias(program: Program, maker: Value, cls: Class, frame: Frame) -> Values:
+    """What a `__class_getitem__` gives. A long one builds classes, and is not worth following."""
+    if isinstance(maker, Function):
+        if not isinstance(maker.node, ast.Lambda) and len(maker.node.body) > _SHORT_BODY:
+            return ANYTHING
+        maker = dataclasses.replace(maker, receiver=None)
+    return program.call(maker, Arguments.of((cls,), ANYTHING), frame)
 
 
 def arguments_of(program: Program, node: ast.Call, frame: Frame) -> Arguments:

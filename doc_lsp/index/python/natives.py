@@ -74,6 +74,7 @@ _RETURN_ARGUMENT = _among(
     typing.overload,
     typing.no_type_check,
     typing.runtime_checkable,
+    types.GenericAlias,
     types.MappingProxyType,
 )
 _MAKE_UNCHANGED = _among(functools.wraps, enum.verify, typing.dataclass_transform)
