@@ -86,8 +86,12 @@ def _path(text: str, base: Path) -> Path:
     return Path(os.path.abspath(base / machine.with_home(text)))
 
 
+def is_url(text: str) -> bool:
+    return text.lower().startswith(("http://", "https://"))
+
+
 def _source(text: str, base: Path) -> Source:
-    return text if text.startswith(("http://", "https://")) else _path(text, base)
+    return text if is_url(text) else _path(text, base)
 
 
 def _inventories(value: object, base: Path, origin: str) -> tuple[tuple[str, Source], ...] | None:

@@ -73,6 +73,12 @@ def test_fetches_what_the_setting_lists(box, server):
     assert jar(box.open("")[0], box).url == f"{server.url}/2/api.html#pantry.Jar"
 
 
+def test_the_scheme_of_a_listed_address_may_be_in_capitals(box, server):
+    box.write({"doc-lsp.toml": f'inventories = ["{server.url.upper()}/2/objects.inv"]'})
+    assert box.cli("fetch", "docs").status == 0
+    assert isinstance(jar(box.open("")[0], box), Published)
+
+
 def cut_short(handler):
     handler.begin(200, {"Content-Length": 5000})
     handler.wfile.write(inventory())

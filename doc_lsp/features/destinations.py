@@ -43,7 +43,7 @@ from doc_lsp.project.targets import (
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.project.xrefs import PATH_ROLES, TYPES, Xref
 from doc_lsp.rst.inline import plain_text
-from doc_lsp.sources.download import is_url
+from doc_lsp.settings import is_url
 from doc_lsp.symbols import Kind, Location, Symbol
 from doc_lsp.text import Position, split_lines
 

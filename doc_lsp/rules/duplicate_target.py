@@ -15,6 +15,7 @@ import re
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
+from doc_lsp.project.documents import document_name
 from doc_lsp.project.duplicates import Clash, find_clashes
 from doc_lsp.project.nitpick import is_suppressed
 from doc_lsp.project.page import Page
@@ -56,13 +57,22 @@ def _message(page: Page, clash: Clash) -> str:
         line = place.span.start.line + 1
         where = f"on line {line}" if place.path == clash.place.path else f"in {name}:{line}"
         if place == clash.place:
-            where = f"in '{other.document}', which includes this file too"
+            where = _second_reading(page, clash)
     if target.type in (LABEL, TERM):
         return f"The {'label' if target.type == LABEL else 'term'} '{target.name}' is also defined {where}."
     how = {Source.IMPLIED: " by the directive", Source.GENERATED: " by the page generated"}.get(
         other.source, ""
     )
     return f"'{target.name}' is also described{how} {where}."
+
+
+def _second_reading(page: Page, clash: Clash) -> str:
+    """Sphinx reads the same line twice, for two pages."""
+    own = document_name(page.project, clash.place.path)
+    documents = clash.target.document, clash.other.document
+    if own in documents and (includer := next((name for name in documents if name != own), None)):
+        return f"in '{includer}', which includes this page"
+    return f"in '{clash.other.document}', which includes this file too"
 
 
 def _fixes(clash: Clash, part: Part, directive: Directive) -> tuple[Fix, ...]:

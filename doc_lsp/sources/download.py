@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from doc_lsp import __version__
 from doc_lsp.cache import cache_folder, write_atomically
 from doc_lsp.machine import MAX_FILE_BYTES
+from doc_lsp.settings import is_url
 
 MAX_SECONDS = 60.0
 _CREDENTIALS = re.compile(r"(?<=://)([^/?#]*)@")
@@ -33,10 +34,6 @@ class Fetched:
     url: str
     summary: str = ""
     error: str = ""
-
-
-def is_url(text: str) -> bool:
-    return text.lower().startswith(("http://", "https://"))
 
 
 def without_credentials(url: str) -> str:

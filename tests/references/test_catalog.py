@@ -164,3 +164,26 @@ def test_thousands_of_references_or_targets_take_linear_time(box, line):
         return time.process_time() - start
 
     assert seconds(4_000) < 8 * seconds(1_000) + 0.5
+
+
+def unexpanded_after_checking(box, text):
+    """The objects whose members a check of the page has not needed."""
+    box.write({"docs/api.rst": ".. autoclass:: kitchen.Kettle\n   :members:\n"})
+    page = box.open(text)[1]
+    found = check_page(page)
+    index = catalog(page.project)
+    index.approach(PYTHON, ["kitchen.Kettle"], expand=False)
+    return [d.code.value for d in found], [
+        request.name for request in index.ledger.pending if request.members
+    ]
+
+
+@pytest.mark.parametrize("entry", ["tea.pot", "teas/*"])
+def test_a_missing_document_is_proven_without_reading_members(box, entry):
+    found = unexpanded_after_checking(box, f".. toctree::\n   :glob:\n\n   {entry}\n")
+    assert found == (["unresolved-reference"], ["kitchen.Kettle"])
+
+
+def test_a_link_in_doubt_does_not_index_the_rest(box):
+    box.conf("extensions.append('not_installed')")
+    assert unexpanded_after_checking(box, ":ref:`steeping` and :meth:`.boil`") == ([], ["kitchen.Kettle"])

@@ -266,3 +266,10 @@ def test_settings_that_an_extension_changes(box, change, role):
     """)
     [warning] = box.sphinx()
     assert "gone" in warning
+
+
+def test_a_page_that_is_also_included_names_its_includer(box):
+    box.write({"docs/index.rst": ".. include:: news.rst\n", "docs/news.rst": ".. _news:\n\nNews\n====\n"})
+    (found,) = box.cli("check", "--format", "json").json
+    assert found["message"] == "The label 'news' is also defined in 'index', which includes this page."
+    assert any("duplicate label news" in warning for warning in box.sphinx())

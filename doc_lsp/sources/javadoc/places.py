@@ -7,8 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from doc_lsp.disk import Disk
-from doc_lsp.settings import Settings, Source
-from doc_lsp.sources.download import is_url
+from doc_lsp.settings import Settings, Source, is_url
 from doc_lsp.sources.javadoc.stores import PACKAGE_LISTS
 from doc_lsp.sources.sphinx_conf import SphinxConf
 
