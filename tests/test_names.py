@@ -179,6 +179,21 @@ def test_a_name_that_a_stub_only_imports_may_be_another_object(box):
     """)
 
 
+def test_compiled_code_adds_to_a_compiled_class_only_what_its_binary_holds(box):
+    box.write(
+        {
+            "mill/__init__.py": "from ._motor import Motor, annotate\nannotate(Motor, 'Turns.')",
+            "mill/_motor.cpython-311-x86_64-linux-gnu.so": b"\x7fELF Motor\0annotate\0spin\0halt\0",
+            "mill/_motor.pyi": "class Motor:\n    def spin(self): ...\ndef annotate(cls, text): ...",
+        }
+    )
+    box.check("""
+        .. automethod:: mill.Motor.halt
+        .. automethod:: mill.Motor.spn
+                                   ^^^ unresolved-name
+    """)
+
+
 def test_a_stub_is_believed_only_where_the_binary_agrees(box):
     box.write(
         {

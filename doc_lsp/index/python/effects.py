@@ -265,8 +265,9 @@ class Trace:
                 if exposed or ((nearby or decorates) and frame.depth < _SHALLOW):
                     self._follow(function, arguments, frame, node, passed)
             elif _may_change_arguments(function, for_effect=discarded):
+                targets = (value for value in exposed if not _are_both_compiled(function, value))
                 self.writes += (
-                    Write(t, ANYTHING, given(ANYTHING), frame, node, guessed=True) for t in exposed
+                    Write(t, ANYTHING, given(ANYTHING), frame, node, guessed=True) for t in targets
                 )
 
     def _follow(
@@ -326,6 +327,11 @@ def _may_change_arguments(unread: Value, for_effect: bool) -> bool:
         # Compiled code that is called for its result, such as `view(cls)`, is taken to only read a class.
         return not calls.is_standard(unread) and (for_effect or not unread.frame.file.is_stub)
     return isinstance(unread, Opaque)
+
+
+def _are_both_compiled(callee: Value, cls: Value) -> bool:
+    """What compiled code adds to a compiled class is in the binary, which is searched before any verdict."""
+    return all(isinstance(value, Function | Class) and value.frame.file.is_stub for value in (callee, cls))
 
 
 def _behind(values: Values) -> Values:
