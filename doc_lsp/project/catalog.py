@@ -87,9 +87,10 @@ class Catalog:
 
     def targets(self, namespace: str, exhaustive: bool = True) -> Iterator[Target]:
         """All that there is time to find, or else those that are indexed already."""
-        self._catch_up()
         if exhaustive:
             self.finish(namespace)
+        else:
+            self._catch_up()
         return self.ledger.targets(namespace)
 
     def named(self, namespace: str, name: str, exhaustive: bool = True) -> list[Target]:

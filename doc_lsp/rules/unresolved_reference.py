@@ -94,8 +94,9 @@ def _dead(page: Page, xref: Xref, nitpicky: bool) -> Dead | None:
             return None
     if xref.role == "glob" and paths.matches_written(page, xref):
         return None
-    if xref.external is not None or xref.role in (*PATH_ROLES, "toctree", "glob") or is_self_link(page, xref):
-        return _confirmed(partial(resolve, page, xref))
+    needs_index = xref.role in ("toctree", "glob") or is_self_link(page, xref)
+    if needs_index or xref.external is not None or xref.role in PATH_ROLES:
+        return _confirmed(partial(resolve, page, xref), exhaustively=needs_index)
     is_note = xref.is_python and not nitpicky
     if is_note and _is_foreign(page, xref) and resolve_outside(page, xref):
         return None
@@ -109,7 +110,7 @@ def _dead(page: Page, xref: Xref, nitpicky: bool) -> Dead | None:
     return _confirmed(partial(resolve_inside, page, xref), exhaustively=xref.specific or not is_note)
 
 
-def _confirmed(search: Callable[[bool], Resolution], exhaustively: bool = True) -> Dead | None:
+def _confirmed(search: Callable[[bool], Resolution], exhaustively: bool) -> Dead | None:
     """More of the index lifts no doubt, so only what seems dead is worth the search of all of it."""
     resolution = search(False)
     if isinstance(resolution, Dead) and exhaustively:

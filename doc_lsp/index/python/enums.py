@@ -34,8 +34,8 @@ def attribute(program: Program, owner: Value, name: str) -> Values:
     match owner, name:
         case Class() as cls, "__members__" if known := names(program, cls):
             return (Table(((known, (Instance(cls),)),)),)
-        case Instance(cls), "name" if not _defines_name(program, cls):
-            return names(program, cls)
+        case Instance(cls), "name" if (known := names(program, cls)) and not _defines_name(program, cls):
+            return known
     return ()
 
 
