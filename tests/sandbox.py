@@ -17,7 +17,7 @@ from dataclasses import dataclass
 
 from doc_lsp.cli.commands import run
 from doc_lsp.project.workspace import Workspace
-from doc_lsp.rules.checker import check_page
+from doc_lsp.rules.checker import check_file
 from doc_lsp.settings import Settings
 from doc_lsp.text import Position, apply_edits
 
@@ -152,8 +152,10 @@ class Sandbox:
 
     def check(self, text, name=PAGE):
         """Assert that the findings are exactly the marked ones, and return them."""
-        expected, page = marked(text), self.open(text, name)[1]
-        found = [diagnostic for diagnostic in check_page(page) if diagnostic.path == page.path]
+        expected, (workspace, page, _) = marked(text), self.open(text, name)
+        found = [
+            diagnostic for diagnostic in check_file(workspace, page.path) if diagnostic.path == page.path
+        ]
         actual = [(*d.span.start, d.span.end.column, d.code.value) for d in found]
         assert with_carets(expected.text, actual) == with_carets(expected.text, expected.findings)
         return found

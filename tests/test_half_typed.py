@@ -136,7 +136,7 @@ def spans_at(workspace, page, position):
     places = [navigation.definition(workspace, page, position)]
     places += (use.location for use in navigation.highlights(page, position))
     yield from (place.span for place in places if place and place.path == page.path)
-    actions(page, Span(position, position), set(Purpose))
+    actions(workspace, page, Span(position, position), set(Purpose))
     with contextlib.suppress(RenameError):
         yield from (edit.span for edit in rename(workspace, page, position, "x").edits.get(page.path, ()))
 

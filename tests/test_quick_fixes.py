@@ -51,9 +51,11 @@ def test_every_quick_fix_mends_its_mistake_and_breaks_nothing(box):
     pages = {}
     for number, mistake in enumerate([*MISTAKES, *UNPLACED]):
         text = pages[f"wrong{number}"] = f"{HEAD}{mistake}\n"
-        page = box.open(text, "docs/draft.rst")[1]
+        workspace, page, _ = box.open(text, "docs/draft.rst")
         offered = list(
-            actions(page, Span(Position(0, 0), Position(len(page.lines) - 1, 0)), {Purpose.QUICK_FIX})
+            actions(
+                workspace, page, Span(Position(0, 0), Position(len(page.lines) - 1, 0)), {Purpose.QUICK_FIX}
+            )
         )
         assert offered, mistake
         pages |= {f"fixed{number}_{n}": apply_edits(text, a.fix.edits) for n, a in enumerate(offered)}

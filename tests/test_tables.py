@@ -53,8 +53,11 @@ def table(names, mark="", rubric="Methods"):
 
 
 def applied(box, text, title):
-    _, page, cursor = box.open(text)
-    offered = {action.fix.title: action.fix for action in actions(page, Span(cursor, cursor), set(Purpose))}
+    workspace, page, cursor = box.open(text)
+    offered = {
+        action.fix.title: action.fix
+        for action in actions(workspace, page, Span(cursor, cursor), set(Purpose))
+    }
     return apply_edits(page.own.text, offered[title].edits)
 
 

@@ -1,11 +1,11 @@
 """The work of `doc-lsp check`: running the rules on pages, and applying their safe fixes."""
 
+import contextlib
 import gc
 import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,13 +14,12 @@ from doc_lsp.cli.outcome import Finding, Outcome
 from doc_lsp.cli.reports import shown_path
 from doc_lsp.cli.terminal import with_progress
 from doc_lsp.diagnostics import Code, Diagnostic
-from doc_lsp.features.inclusions import includer_of
 from doc_lsp.index.queries import Unknown
 from doc_lsp.project.files import UnreadableError, write_page
+from doc_lsp.project.includers import includers_of
 from doc_lsp.project.page import Page
 from doc_lsp.project.workspace import Workspace
-from doc_lsp.rules import unreadable_file
-from doc_lsp.rules.checker import check_page, fixed_text
+from doc_lsp.rules.checker import check_file, fixed_text
 from doc_lsp.settings import Settings, SettingsError
 
 
@@ -28,8 +27,7 @@ class Inspection:
     def __init__(self, flags: Settings, *, fix: bool, diff: bool, verbose: bool) -> None:
         self._workspace = Workspace(flags)
         self._fix, self._diff, self._verbose = fix, diff, verbose
-        self._findings: dict[tuple[object, ...], Finding] = {}
-        self._named: set[Path] = set()
+        self._findings: dict[object, Finding] = {}
         self._patches: list[str] = []
         self._fixed = self._names = 0
         self._unknown: Counter[str] = Counter()
@@ -41,7 +39,6 @@ class Inspection:
         try:
             for path in paths:
                 self._workspace.project(path if machine.is_folder(path) else path.parent)
-            self._named = set(paths)
             pages = list(dict.fromkeys(page for path in paths for page in self._pages(path)))
             for path in with_progress(pages):
                 self._check_guarded(path)
@@ -66,9 +63,6 @@ class Inspection:
     def _check_guarded(self, path: Path) -> None:
         try:
             self._check(path)
-        except UnreadableError as error:
-            if unreadable_file.CODE not in (self._workspace.project_of(path).settings.ignore or ()):
-                self._findings[(path,)] = _finding(unreadable_file.report(path, error), "", fixable=False)
         except SettingsError:
             raise
         except Exception as error:
@@ -82,28 +76,26 @@ class Inspection:
         )
 
     def _check(self, path: Path) -> None:
-        page = self._workspace.page(path)
-        if (self._fix or self._diff) and (text := fixed_text(page)) != page.own.text:
+        workspace, page = self._workspace, None
+        with contextlib.suppress(UnreadableError):
+            page = workspace.page(path)
+        if page and (self._fix or self._diff) and (text := fixed_text(page)) != page.own.text:
             page = self._mend(page, text)
-        lines = {part.path: part.lines for part in page.parts}
-        found = check_page(page, partial(self._fault, path))
-        # A folder's pages bring along what they include. A file that is named alone needs a page's context.
-        if includer := includer_of(self._workspace, page) if path in self._named else None:
-            within = check_page(includer, partial(self._fault, path))
-            found += (replace(diagnostic, fixes=()) for diagnostic in within if diagnostic.path == path)
+        found = check_file(workspace, path, partial(self._fault, path))
+        lines = {part.path: part.lines for part in page.parts} if page else {}
+        safe = {d for d in found if d.path == path and any(fix.safe for fix in d.fixes)}
+        # `--fix` reads a file by itself, so it leaves what only an including page makes wrong.
+        if safe and page and includers_of(workspace, page) and fixed_text(page) == page.own.text:
+            safe.clear()
         for diagnostic in found:
             # A file that several pages include, or a damaged source that they link into, is reported once.
-            is_about_source = diagnostic.code is Code.UNREADABLE_FILE
-            key = (
-                (diagnostic.message,)
-                if is_about_source
-                else (diagnostic.path, diagnostic.span, diagnostic.code)
-            )
+            is_about_source = page and diagnostic.code is Code.UNREADABLE_FILE
+            place = diagnostic.path, diagnostic.span, diagnostic.code
+            key = diagnostic.message if is_about_source else place
             source = lines[diagnostic.path][diagnostic.span.start.line] if diagnostic.path in lines else ""
-            fixable = diagnostic.path == path and any(fix.safe for fix in diagnostic.fixes)
-            if fixable or key not in self._findings:
-                self._findings[key] = _finding(diagnostic, source, fixable)
-        outcomes = [outcome for reference, (_, outcome) in page.verdicts.items() if reference.checked]
+            if diagnostic in safe or key not in self._findings:
+                self._findings[key] = _finding(diagnostic, source, diagnostic in safe)
+        outcomes = [o for reference, (_, o) in page.verdicts.items() if reference.checked] if page else []
         self._names += len(outcomes)
         self._unknown.update(outcome.reason for outcome in outcomes if isinstance(outcome, Unknown))
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from doc_lsp.diagnostics import Diagnostic, Fix
-from doc_lsp.features.inclusions import findings
 from doc_lsp.index.queries import ENTRY, Found
 from doc_lsp.index.templates import ATTRIBUTES, METHODS
 from doc_lsp.project import tables
 from doc_lsp.project.page import Page
+from doc_lsp.project.workspace import Workspace
 from doc_lsp.rst.layout import keeping_layout
 from doc_lsp.rst.nodes import Directive
-from doc_lsp.rules.checker import fixed_text
+from doc_lsp.rules.checker import check_file, fixed_text
 from doc_lsp.text import Edit, Position, Span, split_lines
 
 _STEP = " " * 3
@@ -33,14 +33,15 @@ class Action:
     preferred: bool = False
 
 
-def actions(page: Page, span: Span, purposes: set[Purpose], includer: Page | None = None) -> Iterator[Action]:
+def actions(workspace: Workspace, page: Page, span: Span, purposes: set[Purpose]) -> Iterator[Action]:
     rows = range(span.start.line, span.end.line + 1)
     # The directive at the cursor is the last one that starts before it.
     directive = next((d for d in reversed(page.own.markup.directives) if d.name.line <= rows[0]), None)
     directive = directive if directive and rows[0] <= directive.last_line else None
     if Purpose.QUICK_FIX in purposes:
         # A faulty rule was reported with the diagnostics, and must not take the others' fixes with it.
-        found = [d for d in findings(page, includer, lambda code, error: None) if d.path == page.path]
+        found = check_file(workspace, page.path, lambda code, error: None, at_once=True)
+        found = [diagnostic for diagnostic in found if diagnostic.path == page.path]
         near = [diagnostic for diagnostic in found if diagnostic.span.start.line in rows]
         # A finding about a whole table can be fixed from anywhere in it.
         near += [d for d in found if directive and d.span == directive.name.span and d not in near]

@@ -1,5 +1,6 @@
 """A page with a verdict on each of its names. The editor and `check` both work from this."""
 
+import copy
 import os
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,7 @@ from doc_lsp.interruption import checkpoint
 from doc_lsp.project.documents import document_name
 from doc_lsp.project.project import Project
 from doc_lsp.project.reading import Reading
-from doc_lsp.project.references import Part, Reference, Scope
+from doc_lsp.project.references import Reference, Scope
 from doc_lsp.project.xrefs import Xref, read_xrefs
 from doc_lsp.rst.arguments import parse_argument
 from doc_lsp.rst.directives import AUTODOC
@@ -30,11 +31,14 @@ class Page:
         self.inner_scopes = reading.inner_scopes
         self.unread = reading.unread
         self.foreign = reading.foreign
+        self.own = self.parts[0]
+        """The file in view, to which positions refer."""
 
-    @property
-    def own(self) -> Part:
-        """The page itself, without what it includes."""
-        return self.parts[0]
+    def viewing(self, path: Path) -> "Page":
+        """Return this page with one of its included files in view."""
+        page = copy.copy(self)
+        page.own = next(part for part in self.parts if part.path == path)
+        return page
 
     @cached_property
     def files(self) -> set[Path]:

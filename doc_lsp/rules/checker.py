@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from doc_lsp.diagnostics import Diagnostic
 from doc_lsp.interruption import checkpoint
+from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.includers import includers_of, rows_left_out
 from doc_lsp.project.page import Page
+from doc_lsp.project.workspace import Workspace
 from doc_lsp.rst.layout import keeping_layout
 from doc_lsp.rules import (
     duplicate_entry,
@@ -48,15 +52,33 @@ _RULES = (
 EXPLANATIONS: dict[str, str] = {rule.CODE: rule.__doc__ or "" for rule in _RULES}
 _MAX_FIX_ROUNDS = 10
 
+OnFault = Callable[[str, Exception], None]
 
-def check_page(
-    page: Page, on_fault: Callable[[str, Exception], None] | None = None, *, at_once: bool = False
+
+def check_file(
+    workspace: Workspace, path: Path, on_fault: OnFault | None = None, *, at_once: bool = False
 ) -> list[Diagnostic]:
-    """The findings in a page and in the files that it includes.
+    """Return the findings in a page and the files that it includes, or in a file that a page includes.
 
     With `on_fault`, a rule that raises is reported there, by its code, and the other rules still run.
     With `at_once`, docutils is not waited for: `syntax.pending` has the steps that this leaves out.
     """
+    try:
+        page = workspace.page(path)
+    except UnreadableError as error:
+        return unreadable_file.report(workspace.project_of(path), path, error)
+    includers = includers_of(workspace, page)
+    if not includers:
+        return check_page(page, on_fault, at_once)
+    found = [diagnostic for includer in includers for diagnostic in check_page(includer, on_fault, at_once)]
+    if rows := rows_left_out(page, includers):
+        found += (d for d in check_page(page, on_fault, at_once) if d.span.start.line in rows)
+    by_place = {(d.span, d.code): d for d in found if d.path == path}
+    return [by_place[place] for place in sorted(by_place)]
+
+
+def check_page(page: Page, on_fault: OnFault | None = None, at_once: bool = False) -> list[Diagnostic]:
+    """Return the findings of one reading of a page. Commands and the server go through `check_file`."""
     project = page.project
     if project.conf.is_template(page.path) or project.settings.excludes(page.path):
         return []
@@ -96,7 +118,7 @@ def _is_suppressed(page: Page, diagnostic: Diagnostic) -> bool:
 def fixed_text(page: Page) -> str:
     """The page after every safe fix. An included file is left alone: other pages may read it differently."""
     for _ in range(_MAX_FIX_ROUNDS):
-        own = (diagnostic for diagnostic in check_page(page, at_once=True) if diagnostic.path == page.path)
+        own = (d for d in check_page(page, at_once=True) if d.path == page.path)
         edits: list[Edit] = [edit for d in own for fix in d.fixes if fix.safe for edit in fix.edits]
         if not edits:
             break

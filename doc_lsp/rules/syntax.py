@@ -55,7 +55,7 @@ class _Verdicts(dict[str, Verdict]):
 
 
 def pending(page: Page) -> list[Callable[[], object]]:
-    """The steps that `check_page` leaves out if it must answer at once."""
+    """The steps that `check_file` leaves out if it must answer at once."""
     verdicts, ignored = page.project.derived(_Verdicts), page.project.settings.ignore or ()
     texts = (stretch.text for part in _parts(page) for stretch, fits in _stretches(part) if fits)
     return [] if CODE in ignored else [partial(verdicts.__getitem__, t) for t in texts if t not in verdicts]

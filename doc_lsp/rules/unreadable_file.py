@@ -14,6 +14,7 @@ from pathlib import Path
 
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.project import Project
 from doc_lsp.rules.subject import Subject
 from doc_lsp.text import Span
 
@@ -27,5 +28,6 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
             yield Diagnostic(part.path, excess.span, CODE, f"{excess.message}, so {place} is not checked.")
 
 
-def report(path: Path, error: UnreadableError) -> Diagnostic:
-    return Diagnostic(path, Span(error.position, error.position), CODE, str(error))
+def report(project: Project, path: Path, error: UnreadableError) -> list[Diagnostic]:
+    found = Diagnostic(path, Span(error.position, error.position), CODE, str(error))
+    return [] if CODE in (project.settings.ignore or ()) else [found]

@@ -103,6 +103,6 @@ def _actions(session: Session) -> None:
 
         def answer(view: View) -> list[types.CodeAction]:
             span = view.positions.read_range(params.range)
-            return [view.action(action) for action in actions(view.alone, span, purposes, view.includer)]
+            return [view.action(action) for action in actions(session.workspace, view.alone, span, purposes)]
 
         return await session.ask(params.text_document.uri, answer)

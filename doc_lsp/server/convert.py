@@ -37,10 +37,10 @@ class View:
 
     uri: str
     page: Page
-    """As Sphinx reads it, which for an included file is through `includer`."""
+    """As Sphinx reads it, which for an included file is through the first of `includers`."""
     positions: Positions
     alone: Page
-    includer: Page | None
+    includers: list[Page]
 
     def edit(self, edit: Edit) -> types.TextEdit:
         text = edit.text.replace("\n", line_end_of(self.page.own.text))

@@ -9,8 +9,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from doc_lsp.diagnostics import Diagnostic
-from doc_lsp.features.inclusions import findings
 from doc_lsp.project.catalog import Catalog, catalog
+from doc_lsp.rules.checker import check_file
 from doc_lsp.server.convert import View
 from doc_lsp.server.documents import Document
 from doc_lsp.server.session import Session, indexing_for
@@ -41,7 +41,7 @@ class Findings:
         self._unchecked: set[str] = set()
         """Those that have been neither checked nor edited since they were opened."""
         self._context: dict[str, set[Path]] = {}
-        """For an included file, its includer and all that this includes."""
+        """For an included file, its includers and all that they include."""
         session.on_outdated.append(self._outdated)
 
     def negotiate(self) -> None:
@@ -129,10 +129,10 @@ class Findings:
 
     async def _find(self, uri: str, priority: Priority) -> list[types.Diagnostic]:
         def check(view: View) -> tuple[View, list[Diagnostic]]:
-            found = findings(view.alone, view.includer, session.report_fault)
+            found = check_file(session.workspace, view.alone.path, session.report_fault, at_once=True)
             if is_new and _is_nearly_indexed(catalog(view.page.project)):
                 with indexing_for(view.page.project, _FIRST_PATIENCE_SECONDS):
-                    found = findings(view.alone, view.includer, session.report_fault)
+                    found = check_file(session.workspace, view.alone.path, session.report_fault, at_once=True)
             return view, found
 
         def check_if_parsed(view: View) -> tuple[View, list[Diagnostic]] | None:
@@ -156,9 +156,9 @@ class Findings:
 
     def _take(self, view: View, found: list[Diagnostic]) -> list[types.Diagnostic]:
         """Returns those of the document itself."""
-        path, includer = view.alone.path, view.includer
+        path = view.alone.path
         self._unchecked.discard(view.uri)
-        self._context[view.uri] = {includer.path, *includer.files} if includer else set()
+        self._context[view.uri] = {file for page in view.includers for file in (page.path, *page.files)}
         # The document's own set goes out first, for a client that waits for the next one.
         self._session.spawn(self._show_included(view.uri, [d for d in found if d.path != path]))
         return [view.diagnostic(diagnostic) for diagnostic in found if diagnostic.path == path]

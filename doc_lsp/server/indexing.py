@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from doc_lsp.features.inclusions import includer_of
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.includers import includers_of
 from doc_lsp.server.progress import Progress
 from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
@@ -61,7 +61,7 @@ class Indexing:
             return state
         for path in self._session.documents.paths():
             with contextlib.suppress(UnreadableError):
-                includer = includer_of(workspace, workspace.page(path))
-                if includer and (state := catalog(includer.project).step()):
-                    return state
+                for includer in includers_of(workspace, workspace.page(path)):
+                    if state := catalog(includer.project).step():
+                        return state
         return None

@@ -13,8 +13,8 @@ from typing import TypeVar
 from lsprotocol import types
 
 from doc_lsp.disk import Disk
-from doc_lsp.features.inclusions import includer_of, seen_from
 from doc_lsp.project.catalog import catalog
+from doc_lsp.project.includers import includers_of, seen_from
 from doc_lsp.project.project import Project
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.server.connection import Connection
@@ -129,8 +129,8 @@ class Session:
     def view(self, uri: str, path: Path) -> View:
         """On the worker. Raises UnreadableError for a file that is not open."""
         page = self.workspace.page(path)
-        includer = includer_of(self.workspace, page)
-        return View(uri, seen_from(includer, page), Positions(page.lines, self.encoding), page, includer)
+        includers = includers_of(self.workspace, page)
+        return View(uri, seen_from(includers, page), Positions(page.lines, self.encoding), page, includers)
 
     def positions(self, path: Path) -> Positions:
         """For any file, as the editor has it or else as saved."""

@@ -8,9 +8,7 @@ from lsprotocol import types
 
 from doc_lsp.diagnostics import Diagnostic
 from doc_lsp.project.catalog import catalog
-from doc_lsp.project.files import UnreadableError
-from doc_lsp.rules import unreadable_file
-from doc_lsp.rules.checker import check_page
+from doc_lsp.rules.checker import check_file
 from doc_lsp.server import convert
 from doc_lsp.server.progress import Progress
 from doc_lsp.server.session import Session
@@ -69,11 +67,7 @@ class Survey:
 
         def check() -> list[Diagnostic]:
             catalog(workspace.project(path.parent)).complete()
-            try:
-                return check_page(workspace.page(path), self._session.report_fault)
-            except UnreadableError as error:
-                ignored = unreadable_file.CODE in (workspace.project(path.parent).settings.ignore or ())
-                return [] if ignored or not path.exists() else [unreadable_file.report(path, error)]
+            return check_file(workspace, path, self._session.report_fault) if path.exists() else []
 
         with self._session.server.guarding(f"checking {path}"):
             return await self._session.run(check, Priority.BACKGROUND)

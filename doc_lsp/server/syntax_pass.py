@@ -20,7 +20,7 @@ class SyntaxPass:
 
     def steps(self, view: View) -> list[Callable[[], object]]:
         """On the worker. What is left to do."""
-        pages = (page for page in (view.alone, view.includer) if page and page not in self._tried)
+        pages = (page for page in (view.alone, *view.includers) if page not in self._tried)
         try:
             return [step for page in pages for step in syntax.pending(page)]
         except Exception as error:
@@ -52,4 +52,4 @@ class SyntaxPass:
                 step()
         except Exception as error:
             self._session.report_fault(syntax.CODE, error)
-        self._tried.update(filter(None, (view.alone, view.includer)))
+        self._tried.update((view.alone, *view.includers))

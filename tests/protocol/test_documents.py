@@ -166,7 +166,7 @@ def test_checking_the_workspace_can_be_cancelled(box):
     slow = """
         import time
         from doc_lsp.server import survey
-        survey.check_page = lambda *arguments, check=survey.check_page: time.sleep(0.1) or check(*arguments)
+        survey.check_file = lambda *arguments, check=survey.check_file: time.sleep(0.1) or check(*arguments)
     """
     with connected(box, capable("window.workDoneProgress"), patch=slow) as wire:
         number = wire.begin("workspace/executeCommand", CHECK)

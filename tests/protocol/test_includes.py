@@ -65,3 +65,47 @@ def test_a_changelog_outside_the_docs_is_checked_against_them(box, wire, options
     box.write({"NEWS.rst": text, "docs/news.rst": f".. include:: ../NEWS.rst\n{options}"})
     wire.show(text, "NEWS.rst")
     wire.expect(["unresolved-reference"], "NEWS.rst")
+
+
+README = """\
+.. autofunction:: kitchen.toast
+
+.. first
+
+.. autofunction:: pantry.jar
+
+.. include:: ../needs.txt
+   :literal:
+
+.. second
+
+.. autofunction:: pantry.tin
+
+.. autofunction:: pantry.jra
+"""
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        {"docs/index.rst": ""},
+        {
+            "docs/index.rst": "   :start-after: .. first\n   :end-before: .. second\n",
+            "docs/more.rst": "   :start-after: .. second\n",
+        },
+    ],
+    ids=["whole", "in parts"],
+)
+def test_a_readme_has_the_same_findings_in_check_in_the_editor_and_in_check_workspace(box, pages):
+    box.conf("sys.path.insert(0, os.path.abspath('../lib'))")
+    box.write({name: f".. include:: ../README.rst\n{options}" for name, options in pages.items()})
+    box.write({"README.rst": README, "lib/pantry.py": "def jar(): ...\ndef tin(): ...", "needs.txt": "rope"})
+    for path in (".", "README.rst"):
+        rows = box.cli("check", "--format", "json", path).json
+        assert [(row["line"], row["code"]) for row in rows] == [(1, *WRONG), (14, *WRONG)]
+    with connected(box) as wire:
+        wire.request("workspace/executeCommand", {"command": "doc-lsp.checkWorkspace"})
+        assert wire.until(lambda: wire.published("README.rst")) == [WRONG * 2]
+    with connected(box) as wire:
+        wire.show(README, "README.rst")
+        assert wire.until(lambda: wire.published("README.rst"))[0] == WRONG * 2

@@ -6,85 +6,65 @@ That page decides its current module, its default role and where its relative pa
 import contextlib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
-from doc_lsp.diagnostics import Diagnostic
 from doc_lsp.disk import Disk
 from doc_lsp.interruption import checkpoint
-from doc_lsp.project import includes
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.discovery import find_docs
 from doc_lsp.project.documents import written_path
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
-from doc_lsp.project.references import Part
 from doc_lsp.project.workspace import Workspace
-from doc_lsp.rules.checker import check_page
+from doc_lsp.text import split_lines
 
 _INCLUDE = re.compile(r"\.\. +include:: +(\S.*)")
+# Each is read again on every keystroke in the file.
+_MAX_INCLUDERS = 10
 
 
-class Inclusion(Page):
-    """The including page, with an included file as its `own` part: positions are those of that file."""
-
-    def __init__(self, includer: Page, part: Part) -> None:
-        vars(self).update(vars(includer))
-        self._part = part
-
-    @property
-    def own(self) -> Part:
-        return self._part
+def includers_of(workspace: Workspace, page: Page) -> list[Page]:
+    """Return the pages through which Sphinx reads a file: one, unless each takes only a part of it."""
+    found = []
+    for includer in islice(_including_pages(workspace, page), _MAX_INCLUDERS):
+        found.append(includer)
+        if not rows_left_out(page, found):
+            break
+    return found
 
 
-def includer_of(workspace: Workspace, page: Page) -> Page | None:
-    """Of several, an open one. A README or changelog lies outside the project that includes it."""
+def rows_left_out(page: Page, includers: Sequence[Page]) -> set[int]:
+    """Return the rows of a file that none of these pages includes."""
+    texts = (part.markup.source for other in includers for part in other.parts if part.path == page.path)
+    taken = {row for text in texts for row, line in enumerate(split_lines(text)) if line.strip()}
+    return {row for row, line in enumerate(page.lines) if line.strip()} - taken
+
+
+def seen_from(includers: Sequence[Page], page: Page) -> Page:
+    """Return the page to edit a file in. One that is included in part stays alone, to cover the rest too."""
+    return includers[0].viewing(page.path) if includers and not rows_left_out(page, includers[:1]) else page
+
+
+def _including_pages(workspace: Workspace, page: Page) -> Iterator[Page]:
+    """Yield open ones first. A README or changelog lies outside the project that includes it."""
     project = page.project
     if page.is_python or (project.conf.path and not page.is_fragment):
-        return None
+        return
     if project.conf.path is None:
         docs = find_docs(project.disk, page.path.parent)
         if docs is None:
-            return None
+            return
         project = workspace.project(docs)
     index = catalog(project)
     opened = (path for path in project.buffers if path in index.documents)
-    for path in (*opened, *project.derived(_Includers).of(page.path)):
+    for path in dict.fromkeys((*opened, *project.derived(_Includers).of(page.path))):
         with contextlib.suppress(UnreadableError):
             if any(part.path == page.path for part in index.page(path).parts[1:]):
-                return index.page(path)
-    return None
-
-
-def seen_from(includer: Page | None, page: Page) -> Page:
-    """A file that is included only in part stays by itself, since the rest of it needs help too."""
-    if includer is None or _is_clipped(includer, page.own):
-        return page
-    return Inclusion(includer, next(part for part in includer.parts if part.path == page.path))
-
-
-def findings(
-    page: Page, includer: Page | None, on_fault: Callable[[str, Exception], None]
-) -> list[Diagnostic]:
-    """Without an includer, also those in the files that the page includes."""
-    if includer is None:
-        return check_page(page, on_fault, at_once=True)
-    readings = (page, includer) if _is_clipped(includer, page.own) else (includer,)
-    found = (d for reading in readings for d in check_page(reading, on_fault, at_once=True))
-    merged = {(d.span, d.code): d for d in found if d.path == page.path}
-    return [merged[place] for place in sorted(merged)]
-
-
-def _is_clipped(includer: Page, file: Part) -> bool:
-    directives = (d for part in includer.parts for d in part.markup.directives if d.kind == "include")
-    return any(
-        includes.clipped(file.text, directive).split() != file.text.split()
-        for directive in directives
-        if directive.options
-        and includes.included_path(includer.project, includer.path, directive) == file.path
-    )
+                yield index.page(path)
 
 
 class _Includers:
