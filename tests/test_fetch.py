@@ -5,7 +5,8 @@ import time
 import pytest
 from published import inventory, serving
 
-from doc_lsp.project.intersphinx import Published, Unavailable, inventories
+from doc_lsp.outcomes import Unknown
+from doc_lsp.project.intersphinx import Published, inventories
 from doc_lsp.sources import download as downloads
 from doc_lsp.sources.download import DownloadError, cached_copy, download
 
@@ -28,9 +29,7 @@ def jar(workspace, box):
 def test_an_open_editor_gains_what_is_fetched(box, server):
     map_to(box, pantry=(f"{server.url}/2", None))
     workspace = box.open("")[0]
-    assert jar(workspace, box) == Unavailable(
-        "the inventory 'pantry' is not downloaded (run 'doc-lsp fetch')"
-    )
+    assert jar(workspace, box) == Unknown("the inventory 'pantry' is not downloaded (run 'doc-lsp fetch')")
     run = box.cli("fetch")
     assert (run.status, run.err) == (0, "")
     assert run.out == f"pantry: 10 targets ({server.url}/2/objects.inv)\nFetched 1 of 1.\n"

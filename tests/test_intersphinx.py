@@ -5,7 +5,8 @@ import re
 import pytest
 from published import inventory, link_to_pantry
 
-from doc_lsp.project.intersphinx import Published, Unavailable, inventories
+from doc_lsp.outcomes import Unknown
+from doc_lsp.project.intersphinx import Published, inventories
 
 # The role, the target and what stands in place of `external`.
 LINKS = [
@@ -53,7 +54,7 @@ def test_only_what_an_absent_inventory_might_hold_is_unknown(box):
     known = inventories_in(box)
     assert isinstance(known.look_up("py:class", "pantry.Jar"), Published)
     assert "'larder' is missing from" in known.look_up("py:class", "Tin").reason
-    assert isinstance(known.look_up("std:doc", "larder:guide"), Unavailable)
+    assert isinstance(known.look_up("std:doc", "larder:guide"), Unknown)
     assert known.look_up("py:class", "Tin", external="pantry") is None
     assert known.look_up("std:doc", "nowhere") is None
     assert (known.lacks("larder"), known.lacks("cellar")) == (False, True)
@@ -86,7 +87,7 @@ def test_a_computed_mapping_gains_from_an_earlier_build(box):
     box.write({"docs/_build/doctrees/__intersphinx_cache__/pantry_objects.inv": inventory()})
     known = inventories_in(box)
     assert known.look_up("std:ref", "pantry:shelves").title == "Stacking the shelves"
-    assert isinstance(known.look_up("std:ref", "other"), Unavailable)
+    assert isinstance(known.look_up("std:ref", "other"), Unknown)
 
 
 @pytest.mark.parametrize("mapping", ["{'pantry': ('https://pantry.invalid', None)}", "compute()"])

@@ -14,7 +14,7 @@ from doc_lsp.cli.outcome import Finding, Outcome
 from doc_lsp.cli.reports import shown_path
 from doc_lsp.cli.terminal import with_progress
 from doc_lsp.diagnostics import Code, Diagnostic
-from doc_lsp.index.queries import Unknown
+from doc_lsp.outcomes import Unknown
 from doc_lsp.project.files import UnreadableError, write_page
 from doc_lsp.project.includers import includers_of
 from doc_lsp.project.page import Page

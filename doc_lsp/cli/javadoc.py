@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from doc_lsp.index.java.javadoc import FETCH_HINT
-from doc_lsp.index.java.outcomes import Entity, Found
+from doc_lsp.index.java.outcomes import Entity
 from doc_lsp.machine import exists
+from doc_lsp.outcomes import Found
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.java.resolver import Resolver, javadoc_of
 from doc_lsp.project.project import Project
@@ -77,7 +78,7 @@ def _wanted_pages(project: Project) -> dict[Site, set[str]]:
     for page in catalog(project).pages() if sites else ():
         for _, verdict in Resolver(page).verdicts():
             names.update(owner.full_name for owner in verdict.types)
-            if isinstance(verdict.outcome, Found) and isinstance(thing := verdict.outcome.thing, Entity):
+            if isinstance(verdict.outcome, Found) and isinstance(thing := verdict.outcome.value, Entity):
                 names.add(thing.member.inherited_from or "" if thing.member else "")
                 packages.add("" if thing.type else thing.package)
     wanted = {}

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from doc_lsp.diagnostics import Diagnostic, Fix
-from doc_lsp.index.queries import ENTRY, Found
+from doc_lsp.index.queries import ENTRY
 from doc_lsp.index.templates import ATTRIBUTES, METHODS
+from doc_lsp.outcomes import Found
 from doc_lsp.project import tables
 from doc_lsp.project.page import Page
 from doc_lsp.project.workspace import Workspace
@@ -104,10 +105,10 @@ def _unlisted_names(page: Page, directive: Directive) -> Fix | None:
     scope = page.scopes[directive]
     if directive.kind != ENTRY or scope.cls:
         return None
-    paths = [outcome.route.path for _, outcome in page.verdicts.values() if isinstance(outcome, Found)]
+    paths = [outcome.value.route.path for _, outcome in page.verdicts.values() if isinstance(outcome, Found)]
     own = [page.outcome(reference) for reference in page.by_directive[directive]]
     # The module is the one that the last entry is in, and new entries are spelt like that entry.
-    last = next((outcome.route for outcome in reversed(own) if isinstance(outcome, Found)), None)
+    last = next((outcome.value.route for outcome in reversed(own) if isinstance(outcome, Found)), None)
     module, prefix = (last.path[:-1], last.path[last.supplied : -1]) if last else (scope.module, ())
     listed = {path[-1] for path in paths if path[:-1] == module}
     tilde = "~" if directive.entries and directive.entries[-1].shortened else ""

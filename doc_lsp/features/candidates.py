@@ -7,7 +7,8 @@ from functools import partial
 from doc_lsp.features.answers import matches
 from doc_lsp.features.cursor import ObjectName, Typing
 from doc_lsp.index.members import Origin
-from doc_lsp.index.queries import ENTRY, LISTED, MEMBER_ROLES, MODULE, Dotted, Found, Missing, Query
+from doc_lsp.index.queries import ENTRY, LISTED, MEMBER_ROLES, MODULE, Dotted, Query
+from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project.page import Page
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.rst.directives import MODULE_SETTERS
@@ -108,7 +109,7 @@ def kind_if_fitting(page: Page, candidate: Candidate) -> Kind | None:
             return None
         if not isinstance(outcome, Found):
             return Kind.DATA if ends_here else None
-        kind = Kind.MODULE if query.role == MODULE else library.kind(outcome)
+        kind = Kind.MODULE if query.role == MODULE else library.kind(outcome.value)
     if query.role not in _WANTED or (ends_here and kind in _WANTED[query.role]):
         return kind
     holds_members = query.role in MEMBER_ROLES and kind in _WANTED["autoclass"]

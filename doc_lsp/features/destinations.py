@@ -17,8 +17,9 @@ from doc_lsp.features.mentions import (
     target_of,
 )
 from doc_lsp.features.objects import Account, account_of, documentation
-from doc_lsp.index.queries import Dotted, Missing
+from doc_lsp.index.queries import Dotted
 from doc_lsp.markup.escaping import code_block, code_span, escape
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.documented import full_name
 from doc_lsp.project.files import UnreadableError
@@ -33,12 +34,9 @@ from doc_lsp.project.targets import (
     PYTHON,
     SUBSTITUTION,
     TERM,
-    Dead,
     Resolution,
-    Resolved,
     Source,
     Target,
-    Unsure,
 )
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.project.xrefs import PATH_ROLES, TYPES, Xref
@@ -70,7 +68,7 @@ def hover(workspace: Workspace, page: Page, position: Position, markdown: bool) 
     if mention and mention.topic.type == OBJECT:
         is_last = xref is not None and mention.location.span.end == xref.span.end
         # Many projects also write parameters in the default role, and those need no word on the link.
-        is_wanted = xref and is_last and (not xref.implicit or isinstance(resolution, Resolved))
+        is_wanted = xref and is_last and (not xref.implicit or isinstance(resolution, Found))
         link = resolution if is_wanted else None if is_last else _published(page, mention.name)
         text = describe_object(workspace, page, mention.name, link, markdown)
         return Hover(text, mention.location.span) if text else None
@@ -85,16 +83,16 @@ def hover(workspace: Workspace, page: Page, position: Position, markdown: bool) 
 def _resolution(page: Page, xref: Xref) -> Resolution:
     """An absent inventory is not to blame while the project itself may still have the target."""
     resolution = resolve(page, xref)
-    if isinstance(resolution, Unsure) and xref.external is None and xref.role in TYPES:
+    if isinstance(resolution, Unknown) and xref.external is None and xref.role in TYPES:
         inside = resolve_inside(page, xref)
-        return inside if isinstance(inside, Unsure) else resolution
+        return inside if isinstance(inside, Unknown) else resolution
     return resolution
 
 
-def _published(page: Page, name: Dotted) -> Resolved | None:
+def _published(page: Page, name: Dotted) -> Resolution | None:
     """For the module or class before a link's last component."""
     listing = inventories(page.project).look_up("py:obj", ".".join(name))
-    return Resolved((listing.target,)) if isinstance(listing, Published) else None
+    return Found((listing.target,)) if isinstance(listing, Published) else None
 
 
 def definition(workspace: Workspace, page: Page, position: Position) -> Location | None:
@@ -110,8 +108,8 @@ def definition(workspace: Workspace, page: Page, position: Position) -> Location
                 return account.symbol.location
     elif mention and xref is None and not mention.defines:
         target = _local_target(page, mention)
-    elif xref and xref.role == "glob" and isinstance(found := resolve(page, xref), Resolved):
-        target = found.target
+    elif xref and xref.role == "glob" and isinstance(found := resolve(page, xref), Found):
+        target = found.value[0]
     return target.location if target else None
 
 
@@ -140,7 +138,7 @@ def describe_object(
     workspace: Workspace, page: Page, name: Dotted, resolution: Resolution | None, markdown: bool
 ) -> str:
     """What the source says, and where the link goes."""
-    target = resolution.target if isinstance(resolution, Resolved) else None
+    target = resolution.value[0] if isinstance(resolution, Found) else None
     account = _account(workspace, page, name)
     if target is None and len(name) == 1 and not (account and account.symbol):
         account = None
@@ -148,11 +146,11 @@ def describe_object(
         kind = kind_of(target.type) or Kind.DATA
         account = Account(target.name, Symbol(target.name, kind, target.title, _excerpt(page, target)))
     if account is None:
-        return _describe(page, resolution, markdown) if isinstance(resolution, Unsure) else ""
+        return _describe(page, resolution, markdown) if isinstance(resolution, Unknown) else ""
     note = _whereabouts(target, markdown) if target else ""
-    if isinstance(resolution, Dead):
+    if isinstance(resolution, Missing):
         note = "No page documents it."
-    elif isinstance(resolution, Unsure) and account.symbol:
+    elif isinstance(resolution, Unknown) and account.symbol:
         note = (escape if markdown else str)(f"The link is not checked: {resolution.reason}.")
     return documentation(account, markdown, note)
 
@@ -160,13 +158,13 @@ def describe_object(
 def _describe(page: Page, resolution: Resolution, markdown: bool) -> str:
     code, prose = (code_span, escape) if markdown else (str, str)
     match resolution:
-        case Resolved((target,)):
+        case Found((target,)):
             return describe_target(page, target, markdown)
-        case Resolved(targets):
+        case Found(targets):
             lines = [f"- {code(_name(page, t))} {prose(t.title)}".rstrip() for t in targets[:_MAX_LISTED]]
             more = [f"- and {len(targets) - _MAX_LISTED} more"] * (len(targets) > _MAX_LISTED)
             return "\n".join([*lines, *more])
-        case Unsure(reason):
+        case Unknown(reason):
             return prose(f"Not checked: {reason}.")
     # The diagnostic already says what is wrong.
     return ""
@@ -250,7 +248,7 @@ def links(page: Page) -> Iterator[Link]:
         if xref.part is not page.own:
             continue
         is_file = xref.role in PATH_ROLES or xref.role in ("toctree", "std:doc")
-        if not is_file and not isinstance(resolve_outside(page, xref), Resolved):
+        if not is_file and not isinstance(resolve_outside(page, xref), Found):
             continue
         target = target_of(page, xref)
         if target and is_url(target.url):

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from doc_lsp.features.annotations import annotated_names, docstring_names, field_names
-from doc_lsp.index.queries import LISTED, Dotted, Missing
+from doc_lsp.index.queries import LISTED, Dotted, path_of
+from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project.documented import full_name
 from doc_lsp.project.harvest.descriptions import PYTHON_TYPES
 from doc_lsp.project.harvest.written import substitutions
@@ -15,7 +16,7 @@ from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.project.references import Part, Reference
 from doc_lsp.project.resolution import python_object, resolve
-from doc_lsp.project.targets import DOCUMENT, FILE, LABEL, SUBSTITUTION, TERM, Resolved, Source, Target
+from doc_lsp.project.targets import DOCUMENT, FILE, LABEL, SUBSTITUTION, TERM, Source, Target
 from doc_lsp.project.xrefs import Xref
 from doc_lsp.rst.arguments import components
 from doc_lsp.rst.directives import PYTHON_OBJECTS
@@ -132,7 +133,8 @@ def _dotted(
 
 def meant_name(page: Page, reference: Reference) -> Dotted:
     outcome = page.outcome(reference)
-    return full_name(reference) if isinstance(outcome, Missing) and outcome.depth == 0 else outcome.route.path
+    is_absent = isinstance(outcome, Missing) and outcome.cause.depth == 0
+    return full_name(reference) if is_absent else path_of(outcome)
 
 
 def _listed(page: Page, reference: Reference) -> Iterator[Mention]:
@@ -144,7 +146,7 @@ def _listed(page: Page, reference: Reference) -> Iterator[Mention]:
 
 def target_of(page: Page, xref: Xref) -> Target | None:
     resolution = resolve(page, xref)
-    return resolution.target if isinstance(resolution, Resolved) and xref.role != "glob" else None
+    return resolution.value[0] if isinstance(resolution, Found) and xref.role != "glob" else None
 
 
 def python_name(page: Page, xref: Xref, target: Target | None) -> Dotted:
@@ -154,8 +156,8 @@ def python_name(page: Page, xref: Xref, target: Target | None) -> Dotted:
     if not (xref.is_python or xref.role == "any") or not _DOTTED.fullmatch(xref.name):
         return ()
     outcome = python_object(page, xref)
-    is_absent = isinstance(outcome, Missing) and (outcome.depth == 0 or xref.specific)
-    return tuple(xref.name.split(".")) if is_absent else outcome.route.path
+    is_absent = isinstance(outcome, Missing) and (outcome.cause.depth == 0 or xref.specific)
+    return tuple(xref.name.split(".")) if is_absent else path_of(outcome)
 
 
 def _linked(page: Page, xref: Xref) -> Iterator[Mention]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from doc_lsp import machine
 from doc_lsp.features.pages import Writing, writings
+from doc_lsp.outcomes import Found
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.documents import (
     absolute_name,
@@ -22,7 +23,7 @@ from doc_lsp.project.paths import entry_name
 from doc_lsp.project.project import Project
 from doc_lsp.project.references import Part
 from doc_lsp.project.resolution import resolve
-from doc_lsp.project.targets import DOCUMENT, Resolved, Source
+from doc_lsp.project.targets import DOCUMENT, Source
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.project.xrefs import PATH_ROLES, Xref
 from doc_lsp.rst.nodes import TocEntry, is_template
@@ -124,7 +125,7 @@ class _Respeller:
         toctrees: dict[object, list[Xref]] = defaultdict(list)
         for xref in page.xrefs:
             # What looks like a Markdown link may be code, such as `calls[0](a.b)`.
-            if self._writing.shadow and not isinstance(resolve(page, xref), Resolved):
+            if self._writing.shadow and not isinstance(resolve(page, xref), Found):
                 continue
             if isinstance(xref.node, TocEntry):
                 toctrees[xref.node.directive].append(xref)
@@ -151,19 +152,17 @@ class _Respeller:
             yield self._spelling(xref.part, xref.span, xref.name, new, absolute)
         elif xref.role in ("std:ref", "std:numref", "any") and ":" in xref.name:
             found = resolve(self._writing.page, xref)
-            if isinstance(found, Resolved) and found.target.source is Source.SECTION:
-                old, heading = found.target.document, xref.name.partition(":")[2]
+            if isinstance(found, Found) and found.value[0].source is Source.SECTION:
+                old, heading = found.value[0].document, xref.name.partition(":")[2]
                 new = self._relocation.document(old)[0]
                 if new != old and self._project.conf.value("autosectionlabel_prefix_document", False):
                     yield self._spelling(xref.part, xref.span, xref.name, f"{new}:{heading}")
 
     def _is_own_document(self, xref: Xref) -> bool:
         found = resolve(self._writing.page, xref)
-        if isinstance(found, Resolved):
-            return found.target.type == DOCUMENT and found.target.source not in (
-                Source.EXTERNAL,
-                Source.BUILT_IN,
-            )
+        if isinstance(found, Found):
+            target = found.value[0]
+            return target.type == DOCUMENT and target.source not in (Source.EXTERNAL, Source.BUILT_IN)
         # One that only a build makes has a place like any other.
         return xref.role != "any" and ":" not in xref.name and not is_template(xref.name)
 

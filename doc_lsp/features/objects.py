@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from doc_lsp.features.answers import Hover
 from doc_lsp.features.mentions import meant_name
-from doc_lsp.index.queries import Dotted, Found, Missing, Outcome, Unknown
+from doc_lsp.index.queries import Dotted, Outcome
 from doc_lsp.markup.escaping import code_block, code_span, escape
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.project.page import Page
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.symbols import Location, Symbol
@@ -25,7 +26,7 @@ def account_of(
 ) -> Account | None:
     name, outcome = ".".join(path), outcome or page.library.find(path)
     if isinstance(outcome, Found):
-        return Account(name, page.library.describe(outcome))
+        return Account(name, page.library.describe(outcome.value))
     if isinstance(outcome, Unknown):
         return Account(name, None, f"Not checked: {outcome.reason}.")
     if not isinstance(page.library.find(path[:1]), Missing):

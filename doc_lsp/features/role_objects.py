@@ -12,11 +12,12 @@ from doc_lsp.features.destinations import describe_object
 from doc_lsp.features.mentions import kind_of
 from doc_lsp.features.object_completion import privacy
 from doc_lsp.index.members import Origin
-from doc_lsp.index.queries import Dotted, Found
+from doc_lsp.index.queries import Dotted
+from doc_lsp.outcomes import Found
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.intersphinx import Published, inventories
 from doc_lsp.project.page import Page
-from doc_lsp.project.targets import PYTHON, Resolution, Resolved
+from doc_lsp.project.targets import PYTHON, Resolution
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.project.xrefs import TYPES
 from doc_lsp.symbols import Kind
@@ -139,7 +140,7 @@ class _Search:
                 targets = named(full)
                 if targets and (leads_on or targets[0].type in self.types) and not targets[0].alias_of:
                     kind = kind_of(targets[0].type) or Kind.DATA
-                    yield Choice(label, full, kind, leads_on, Resolved((targets[0],)))
+                    yield Choice(label, full, kind, leads_on, Found((targets[0],)))
                 elif leads_on and not targets:
                     yield Choice(label, full, guess_kind(label), True)
 
@@ -157,7 +158,7 @@ class _Search:
                     name,
                     kind_of(target.type) or Kind.DATA,
                     False,
-                    Resolved((target,)),
+                    Found((target,)),
                     name * self.by_ending,
                 )
 
@@ -180,9 +181,7 @@ class _Search:
                 listing = sites.look_up(self.role, name, external=self.external) if members[label] else None
                 if isinstance(listing, Published):
                     kind = kind_of(listing.type) or Kind.DATA
-                    yield Choice(
-                        label, name, kind, name in tree, Resolved((listing.target,)), listing.project
-                    )
+                    yield Choice(label, name, kind, name in tree, Found((listing.target,)), listing.project)
                 else:
                     yield Choice(label, name, guess_kind(label), True)
 
@@ -197,7 +196,7 @@ class _Search:
             listing = sites.look_up(self.role, name, external=self.external)
             if isinstance(listing, Published) and listing.type.startswith("py:"):
                 kind = kind_of(listing.type) or Kind.DATA
-                yield Choice(name, name, kind, False, Resolved((listing.target,)), listing.project)
+                yield Choice(name, name, kind, False, Found((listing.target,)), listing.project)
 
     def _undocumented(self, exact: bool) -> Iterator[Choice]:
         """An author may well write the link before the entry."""
@@ -208,7 +207,7 @@ class _Search:
                 if origins[label] is Origin.OBJECT or (privacy(label) and not self.typed.startswith("_")):
                     continue
                 if isinstance(found := library.glance((*owner, label)), Found):
-                    kind, name = library.kind(found), ".".join((*owner, label))
+                    kind, name = library.kind(found.value), ".".join((*owner, label))
                     has_members = kind is Kind.CLASS and not {"py:method", "py:attribute"}.isdisjoint(
                         self.types
                     )

@@ -21,7 +21,7 @@ from doc_lsp.index.python.values import (
     Value,
     definite,
 )
-from doc_lsp.index.queries import Found
+from doc_lsp.index.queries import Definition
 from doc_lsp.sources.python import stdlib
 from doc_lsp.sources.python.finder import ModuleSpec
 from doc_lsp.sources.python.scope import Assignment, FunctionNode
@@ -57,7 +57,7 @@ def _first_overload(plain: Class | Function, member: Member) -> Class | Function
     )
 
 
-def kind_of(program: Program, found: Found) -> Kind:
+def kind_of(program: Program, found: Definition) -> Kind:
     if isinstance(found.member, Symbol):
         return found.member.kind
     in_class = not (found.parent is None or isinstance(found.parent, Module) or _is_live_module(found.parent))
@@ -80,7 +80,7 @@ def _is_live_module(value: Value) -> bool:
     return isinstance(value, Native) and inspect.ismodule(value.target)
 
 
-def describe(program: Program, found: Found) -> Symbol:
+def describe(program: Program, found: Definition) -> Symbol:
     member = found.member
     if isinstance(member, Symbol):
         return member

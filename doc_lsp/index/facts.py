@@ -26,7 +26,7 @@ from doc_lsp.index.python.values import (
     Value,
     definite,
 )
-from doc_lsp.index.queries import Found, Route
+from doc_lsp.index.queries import Definition, Route
 from doc_lsp.sources.python.scope import Assignment, FunctionNode, mangle
 from doc_lsp.symbols import Kind
 
@@ -82,9 +82,9 @@ def of_member(program: Program, owner: Value, name: str) -> Facts | None:
     if member and isinstance(owner, Class) and not _is_listed(program, owner, member):
         member = None
     if member:
-        return of_found(program, Found(Route((name,)), member, owner))
+        return of_found(program, Definition(Route((name,)), member, owner))
     if noted := next(filter(declarations.is_noted, declarations.declarations(program, owner, stored)), None):
-        facts = of_found(program, Found(Route((name,)), noted, owner))
+        facts = of_found(program, Definition(Route((name,)), noted, owner))
         # Autodoc learns of `self.size: int` only once it has shown some other attribute of that module.
         is_seen = _comment(noted) is not None or isinstance(noted.binding and noted.binding.target, ast.Name)
         return replace(facts, declared=True, opaque=not is_seen)
@@ -105,7 +105,7 @@ def _is_listed(program: Program, cls: Class, member: Member) -> bool:
     return member.owner not in hierarchy.metaclasses(program, cls)
 
 
-def of_found(program: Program, found: Found) -> Facts:
+def of_found(program: Program, found: Definition) -> Facts:
     member, owner, name = found.member, found.parent, found.route.path[-1]
     kind = describe.kind_of(program, found)
     if not isinstance(member, Member):
@@ -137,7 +137,7 @@ def _is_rebound(member: Member) -> bool:
     return len(kinds) > 1 and any(binding.guards for binding in bindings)
 
 
-def _of_value(program: Program, found: Found, member: Member, facts: Facts) -> Facts:
+def _of_value(program: Program, found: Definition, member: Member, facts: Facts) -> Facts:
     match facts.value:
         case Module() as module:
             frame = program.module_frame(module)
@@ -237,7 +237,7 @@ def _class_docstring(program: Program, cls: hierarchy.Ancestor) -> str:
     return cls.target.__doc__ or "" if isinstance(cls, Native) else ""
 
 
-def _of_function(program: Program, found: Found, function: Function, facts: Facts) -> Facts:
+def _of_function(program: Program, found: Definition, function: Function, facts: Facts) -> Facts:
     node, owner = function.node, found.parent
     docstring = ast.get_docstring(node) if isinstance(node, FunctionNode) else ""
     vague = _may_change(function)

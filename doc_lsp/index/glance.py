@@ -7,7 +7,8 @@ from doc_lsp.index.members import Origin, member_names
 from doc_lsp.index.python import flow, modules, stubs
 from doc_lsp.index.python.memo import TooComplexError
 from doc_lsp.index.python.values import Module, Program, Value, definite
-from doc_lsp.index.queries import Found, Missing, Outcome, Route, Unknown
+from doc_lsp.index.queries import Definition, Outcome, Route
+from doc_lsp.outcomes import Found, Missing, Unknown
 
 # Enough for a small module, and enough to pick up what a diagnostic has worked out since.
 _FIRST_STEPS, _LATER_STEPS = 300, 20
@@ -29,10 +30,10 @@ def names(program: Program, owner: Value) -> tuple[dict[str, Origin], bool]:
 def outcome(program: Program, role: str, routes: list[Route]) -> Outcome:
     """Missing here means only that nothing speaks for the name."""
     quick = lookup.first(program, role, routes, prove=False)
-    if not isinstance(quick, Missing) or not quick.owners:
+    if not isinstance(quick, Missing) or not quick.cause.owners:
         return quick
-    owner, name = quick.owners[0], quick.route.path[quick.depth]
-    is_on_the_way = quick.depth < len(quick.route.path) - 1
+    route, depth, owner = quick.cause.route, quick.cause.depth, quick.cause.owners[0]
+    name, is_on_the_way = route.path[depth], depth < len(route.path) - 1
     if is_on_the_way or name not in member_names(program, owner, traced=False):
         return lookup.first(program, role, routes)
     if not isinstance(owner, Module):
@@ -43,6 +44,6 @@ def outcome(program: Program, role: str, routes: list[Route]) -> Outcome:
         and stubs.is_published(program, stub, name)
         and (member := definite(flow.bound(program, stub, name)[0]))
     ):
-        return Found(quick.route, member, owner)
+        return Found(Definition(route, member, owner))
     listed = modules.exports(program, owner)
-    return Unknown(quick.route, "it is in __all__") if listed and name in listed[0] else quick
+    return Unknown("it is in __all__", route.path) if listed and name in listed[0] else quick

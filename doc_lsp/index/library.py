@@ -11,8 +11,9 @@ from doc_lsp.index.members import Origin, member_names
 from doc_lsp.index.python import hierarchy, modules, reach
 from doc_lsp.index.python.memo import TooComplexError
 from doc_lsp.index.python.values import ANYTHING, Class, Member, Module, Native, Program, Value, Values
-from doc_lsp.index.queries import ENTRY, Dotted, Found, Missing, Outcome, Query, Route, Unknown
+from doc_lsp.index.queries import ENTRY, Absence, Definition, Dotted, Outcome, Query, Route
 from doc_lsp.interruption import checkpoint
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.sources.python.probe import Probe
 from doc_lsp.sources.python.scope import FunctionNode
 from doc_lsp.spelling import remoteness
@@ -57,17 +58,16 @@ class Library:
         outcome = self.read(query)
         if self._probe and (self._probe.blocking or isinstance(outcome, Unknown)):
             judged = runtime.judge(self._probe, self._program.conf, query, outcome)
-            is_absent = isinstance(judged, Missing) and not judged.note
+            is_absent = isinstance(judged, Missing) and not judged.cause.note
             return outcome if is_absent and self._may_be_plugged_in(query, outcome) else judged
         return outcome
 
     def _may_be_plugged_in(self, query: Query, outcome: Outcome) -> bool:
         """The worker imports only what a name passes through, so it misses what other packages add."""
-        return (
-            isinstance(outcome, Found)
-            and bool(reach.plug_ins(self._program, outcome.route.path[0]))
-            and not isinstance(lookup.first(self._program, query.role, [outcome.route], prove=False), Found)
-        )
+        if not (isinstance(outcome, Found) and reach.plug_ins(self._program, outcome.value.route.path[0])):
+            return False
+        quick = lookup.first(self._program, query.role, [outcome.value.route], prove=False)
+        return not isinstance(quick, Found)
 
     def find(self, path: Dotted) -> Outcome:
         return lookup.find(self._program, path)
@@ -77,7 +77,7 @@ class Library:
         role, routes = (
             (name.role, name.routes()) if isinstance(name, Query) else (lookup.ANY, [Route(name, 0, 1)])
         )
-        unclear: Outcome = Unknown(routes[0], "the code that defines it is too intricate to follow")
+        unclear: Outcome = Unknown("the code that defines it is too intricate to follow", routes[0].path)
         return self._bounded(lambda: glance.outcome(self._program, role, routes), unclear)
 
     def find_first(self, routes: tuple[Route, ...], prove: bool) -> Outcome:
@@ -87,7 +87,7 @@ class Library:
             self.misses += not isinstance(self._firsts[routes, prove], Found)
         return self._firsts[routes, prove]
 
-    def kind(self, found: Found) -> Kind:
+    def kind(self, found: Definition) -> Kind:
         return self._bounded(lambda: describe.kind_of(self._program, found), Kind.DATA)
 
     def profile(self, path: Dotted) -> profiles.Profile | None:
@@ -95,13 +95,13 @@ class Library:
         if path not in self._profiles:
             found, program = self.find(path), self._program
             self._profiles[path] = (
-                self._bounded(lambda: profiles.profile(program, found), None)
+                self._bounded(lambda: profiles.profile(program, found.value), None)
                 if isinstance(found, Found)
                 else None
             )
         return self._profiles[path]
 
-    def describe(self, found: Found) -> Symbol:
+    def describe(self, found: Definition) -> Symbol:
         bare = Symbol(".".join(found.route.path), Kind.DATA, found.route.path[-1])
         symbol = self._bounded(lambda: describe.describe(self._program, found), bare)
         if not self._probe or symbol.docstring or not _may_gain_docstring(found):
@@ -111,7 +111,7 @@ class Library:
             return symbol
         return replace(symbol, docstring=answer.docstring)
 
-    def _values(self, found: Found) -> Values:
+    def _values(self, found: Definition) -> Values:
         member = found.member
         return (
             self._bounded(lambda: self._program.values_of((member,)), ())
@@ -135,7 +135,7 @@ class Library:
             return dict.fromkeys(self._program.finder.children(None), Origin.OBJECT)
         found = self.find(owner)
         module = self._program.import_module(".".join(owner))
-        owners = self._values(found) if isinstance(found, Found) else ()
+        owners = self._values(found.value) if isinstance(found, Found) else ()
         owners = (*owners, module) if module and module not in owners else owners
         return self._names_on(owners, hurried=hurried)
 
@@ -152,12 +152,12 @@ class Library:
         own = (name for name, origin in self.names(module).items() if origin is Origin.OWN and name[0] != "_")
         found = ((name, self.find((*module, name))) for name in sorted(listed[0] if listed else own))
         unwanted = (Kind.MODULE,) if listed else (Kind.MODULE, Kind.DATA)
-        return [name for name, f in found if isinstance(f, Found) and self.kind(f) not in unwanted]
+        return [name for name, f in found if isinstance(f, Found) and self.kind(f.value) not in unwanted]
 
-    def _class(self, found: Found) -> Class | None:
+    def _class(self, found: Definition) -> Class | None:
         return next((value for value in self._values(found) if isinstance(value, Class)), None)
 
-    def bases(self, found: Found) -> list[str]:
+    def bases(self, found: Definition) -> list[str]:
         cls = self._class(found)
         order: tuple[hierarchy.Ancestor, ...] = (
             self._bounded(lambda: hierarchy.mro(self._program, cls), ()) if cls else ()
@@ -168,7 +168,7 @@ class Library:
             if isinstance(base, Class | Native)
         ]
 
-    def class_rows(self, found: Found) -> list[templates.Row]:
+    def class_rows(self, found: Definition) -> list[templates.Row]:
         cls, program = self._class(found), self._program
         if cls is None:
             return []
@@ -180,7 +180,7 @@ class Library:
         value = self._program.import_module(".".join(module))
         return describe.docstring(self._program.module_frame(value)) if isinstance(value, Module) else ""
 
-    def facts(self, found: Found) -> Facts:
+    def facts(self, found: Definition) -> Facts:
         unclear = Facts(found.route.path[-1], Kind.DATA, vague=True, opaque=True)
         return self._bounded(lambda: facts.of_found(self._program, found), unclear)
 
@@ -229,7 +229,7 @@ class Library:
             self._defined[package] = search()
         return name in self._defined[package]
 
-    def suggest(self, query: Query, missing: Missing, avoid: Collection[str] = ()) -> tuple[str, ...]:
+    def suggest(self, query: Query, missing: Absence, avoid: Collection[str] = ()) -> tuple[str, ...]:
         """Replacements for the wrong component. Each is a name that Sphinx would get past."""
         key = query, missing.index, missing.known
         if key not in self._suggestions:
@@ -237,12 +237,12 @@ class Library:
         ranks = self._suggestions[key]
         return tuple(sorted(ranks, key=lambda name: (ranks[name], name in avoid, name))[:3])
 
-    def _near(self, query: Query, missing: Missing) -> dict[str, tuple[int, ...]]:
+    def _near(self, query: Query, missing: Absence) -> dict[str, tuple[int, ...]]:
         def progress(replacement: str) -> int:
             outcome = self.read(query.with_component(missing.index, replacement))
             if not isinstance(outcome, Missing):
                 return 2
-            return int(outcome.index > missing.index + replacement.count(".") and missing.depth > 0)
+            return int(outcome.cause.index > missing.index + replacement.count(".") and missing.depth > 0)
 
         likely = remoteness(query.name[missing.index], self._known(query, missing))
         candidates = {
@@ -256,7 +256,7 @@ class Library:
             if score or name in missing.known
         }
 
-    def _known(self, query: Query, missing: Missing) -> set[str]:
+    def _known(self, query: Query, missing: Absence) -> set[str]:
         names = {*missing.known, *self._names_on(missing.owners)}
         for route in query.routes() if missing.index == 0 else ():
             owner = route.path[: route.supplied]
@@ -265,7 +265,7 @@ class Library:
                 names.update(self.names(owner))
         return names
 
-    def _requalified(self, query: Query, missing: Missing) -> Iterator[str]:
+    def _requalified(self, query: Query, missing: Absence) -> Iterator[str]:
         """Spellings of the first component for a name that is right, but not for this directive."""
         if missing.index == 0:
             first = query.name[0]
@@ -275,7 +275,7 @@ class Library:
                 yield ".".join((*query.cls, first))
 
 
-def _may_gain_docstring(found: Found) -> bool:
+def _may_gain_docstring(found: Definition) -> bool:
     """A plain `def` in source has the docstring that we see. Anything else may get one at run time."""
     member = found.member
     if not isinstance(member, Member):

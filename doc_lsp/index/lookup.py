@@ -22,14 +22,14 @@ from doc_lsp.index.queries import (
     ENTRY,
     LISTED,
     MEMBER_ROLES,
+    Absence,
+    Definition,
     Dotted,
-    Found,
-    Missing,
     Outcome,
     Query,
     Route,
-    Unknown,
 )
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.sources.python.scope import Deletion, Import
 
 ANY = "any"
@@ -40,7 +40,7 @@ def look_up(program: Program, query: Query) -> Outcome:
     if not routes:
         needs = "class" if len(query.name) == 1 and query.role in MEMBER_ROLES and not query.cls else "module"
         note = f"{query.role} needs a current {needs} to find '{'.'.join(query.name)}', or a longer name"
-        return Missing(Route(query.name), 0, note=note)
+        return Missing(Absence(Route(query.name), 0, note=note))
     return first(program, query.role, routes)
 
 
@@ -61,19 +61,19 @@ def first(program: Program, role: str, routes: list[Route], *, prove: bool = Tru
                     return outcome
                 outcomes.append(outcome)
     except (TooComplexError, RecursionError):
-        return Unknown(routes[0], "the code that defines it is too intricate to follow")
-    missing = [outcome for outcome in outcomes if isinstance(outcome, Missing)]
+        return Unknown("the code that defines it is too intricate to follow", routes[0].path)
+    missing = [outcome.cause for outcome in outcomes if isinstance(outcome, Missing)]
     # The route that gets furthest is the one that the author meant.
-    best = max(missing, key=lambda outcome: (outcome.index, bool(outcome.note)), default=None)
-    unknown = [outcome for outcome in outcomes if isinstance(outcome, Unknown)]
-    if best and best.index > 0 and len(unknown) == 1 and _is_stray(best, unknown[0]):
-        return best
-    return unknown[0] if unknown or not best else best
+    best = max(missing, key=lambda absence: (absence.index, bool(absence.note)), default=None)
+    unknown = [(route, o) for route, o in zip(routes, outcomes, strict=True) if isinstance(o, Unknown)]
+    if best and (not unknown or (best.index > 0 and len(unknown) == 1 and _is_stray(best, unknown[0][0]))):
+        return Missing(best)
+    return unknown[0][1]
 
 
-def _is_stray(missing: Missing, unknown: Unknown) -> bool:
+def _is_stray(missing: Absence, unknown: Route) -> bool:
     """Whether the doubt is only that a class has a member named like itself, as in `Box.Box.open`."""
-    path, supplied = unknown.route.path, unknown.route.supplied
+    path, supplied = unknown.path, unknown.supplied
     return supplied > missing.route.supplied and path[supplied - 1] == path[supplied]
 
 
@@ -81,22 +81,23 @@ def _follow(program: Program, role: str, route: Route, thorough: bool) -> Outcom
     path = route.path
     mocks = program.conf.autosummary_mocks if role == ENTRY else program.conf.autodoc_mocks
     if mocks.covers(".".join(path)) and role != ANY:
-        return Unknown(route, f"conf.py mocks '{path[0]}'")
+        return Unknown(f"conf.py mocks '{path[0]}'", route.path)
     if not all(path):
         return _before_gap(program, role, route, thorough)
     module, length = _longest_module(program, path[: route.module_length or max(1, len(path) - 1)])
     if module is None:
-        return Missing(route, 0)
+        return Missing(Absence(route, 0))
     if isinstance(module, Opaque):
-        return Unknown(route, module.reason)
-    outcome: Outcome = Found(route, Member(path[length - 1], None, preset=given((module,))))
+        return Unknown(module.reason, route.path)
+    outcome: Outcome = Found(Definition(route, Member(path[length - 1], None, preset=given((module,)))))
     owners: Values = (module,)
     for depth in range(length, len(path)):
         if depth > length:
             owners = _values(program, path[:depth], owners, role, thorough)
         outcome = _step(program, role, route, depth, owners, thorough)
         if isinstance(outcome, Missing) and depth == len(path) - 1:
-            return _declared(program, role, outcome, module) or _explained(program, role, outcome)
+            missing = outcome.cause
+            return _declared(program, role, missing, module) or Missing(_explained(program, role, missing))
         if not isinstance(outcome, Found):
             break
     return outcome
@@ -106,7 +107,7 @@ def _before_gap(program: Program, role: str, route: Route, thorough: bool) -> Ou
     """A name with a stray dot never resolves. Its first fault may come before the dot."""
     gap = route.path.index("")
     start = _follow(program, role, route._replace(path=route.path[:gap]), thorough) if gap else None
-    return replace(start, route=route) if isinstance(start, Missing) else Missing(route, gap)
+    return Missing(replace(start.cause, route=route) if isinstance(start, Missing) else Absence(route, gap))
 
 
 def _longest_module(program: Program, path: Dotted) -> tuple[Value | None, int]:
@@ -139,19 +140,19 @@ def _step(program: Program, role: str, route: Route, depth: int, owners: Values,
     doubt = None
     for owner in owners:
         if isinstance(owner, Mock):
-            return Unknown(route, f"conf.py mocks '{owner.module}'")
+            return Unknown(f"conf.py mocks '{owner.module}'", route.path)
         members = program.attribute(owner, _name_on(owner, route.path[depth], role), thorough)
         if member := definite(members):
-            return Found(route, member, owner)
+            return Found(Definition(route, member, owner))
         doubt = doubt or next((member for member in members if isinstance(member, Opaque)), None)
-    missing = Missing(route, depth, owners)
+    missing = Absence(route, depth, owners)
     if doubt is None:
-        return missing
+        return Missing(missing)
     is_last = depth == len(route.path) - 1
-    return (_declared(program, role, missing, None) if is_last else None) or Unknown(route, doubt.reason)
+    return (_declared(program, role, missing, None) if is_last else None) or Unknown(doubt.reason, route.path)
 
 
-def _declared(program: Program, role: str, missing: Missing, module: Value | None) -> Found | None:
+def _declared(program: Program, role: str, missing: Absence, module: Value | None) -> Outcome | None:
     name = missing.route.path[-1]
     for owner in missing.owners:
         members = declarations.declarations(program, owner, name)
@@ -165,11 +166,11 @@ def _declared(program: Program, role: str, missing: Missing, module: Value | Non
             )
             member = next(members, None) if role in allowed else None
         if member:
-            return Found(missing.route, member, owner)
+            return Found(Definition(missing.route, member, owner))
     return None
 
 
-def _explained(program: Program, role: str, missing: Missing) -> Missing:
+def _explained(program: Program, role: str, missing: Absence) -> Absence:
     """Say why, where the source does hold the name."""
     name, owner = missing.route.path[-1], missing.owners[0]
     frame = program.module_frame(owner) if isinstance(owner, Module) else None

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from doc_lsp.index import describe
 from doc_lsp.index.python.values import Class, Function, Member, Module, Native, Program, Property, Value
-from doc_lsp.index.queries import Found
+from doc_lsp.index.queries import Definition
 from doc_lsp.sources.python.scope import Assignment, FunctionNode
 from doc_lsp.symbols import Kind, Symbol
 
@@ -24,7 +24,7 @@ class Profile:
     deprecated: bool = False
 
 
-def profile(program: Program, found: Found) -> Profile:
+def profile(program: Program, found: Definition) -> Profile:
     member, kind = found.member, describe.kind_of(program, found)
     if isinstance(member, Symbol):
         return Profile(member.name, kind)

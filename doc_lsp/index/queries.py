@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from doc_lsp.index.python.values import Member, Value, Values
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.symbols import Symbol
 
 Dotted = tuple[str, ...]
@@ -68,7 +69,9 @@ class Query(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class Definition:
+    """What a name leads to."""
+
     route: Route
     member: Member | Symbol
     """A Symbol if the answer came from importing."""
@@ -76,7 +79,9 @@ class Found:
 
 
 @dataclass(frozen=True, slots=True)
-class Missing:
+class Absence:
+    """Where a name breaks off."""
+
     route: Route
     depth: int
     """How many components of the route's path exist."""
@@ -92,10 +97,11 @@ class Missing:
         return self.depth - self.route.supplied
 
 
-@dataclass(frozen=True, slots=True)
-class Unknown:
-    route: Route
-    reason: str
+Outcome = Found[Definition] | Missing[Absence] | Unknown
 
 
-Outcome = Found | Missing | Unknown
+def path_of(outcome: Outcome) -> Dotted:
+    """Return the full name by which the outcome was reached."""
+    if isinstance(outcome, Unknown):
+        return outcome.name
+    return (outcome.value if isinstance(outcome, Found) else outcome.cause).route.path

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from doc_lsp.index.queries import ENTRY, Found, Missing, Outcome, Query, Route, Unknown
+from doc_lsp.index.queries import ENTRY, Absence, Definition, Outcome, Query, Route
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.sources.python.probe import Answer, Probe, Question
 from doc_lsp.sources.sphinx_conf import SphinxConf
 from doc_lsp.symbols import Kind, Location, Symbol
@@ -24,7 +25,7 @@ def symbol_of(route: Route, answer: Answer) -> Symbol:
 
 def judge(probe: Probe, conf: SphinxConf, query: Query, static: Outcome) -> Outcome:
     """The outcome after importing. It stays the static one until, and unless, the probe knows better."""
-    failures: list[tuple[Missing, Answer]] = []
+    failures: list[tuple[Absence, Answer]] = []
     for route in query.routes():
         answer = ask(probe, conf, query.role, route)
         if answer is None:
@@ -32,13 +33,13 @@ def judge(probe: Probe, conf: SphinxConf, query: Query, static: Outcome) -> Outc
         if answer.timed_out:
             return replace(static, reason=answer.error) if isinstance(static, Unknown) else static
         if answer.depth == len(route.path):
-            same = isinstance(static, Found) and static.route == route
-            return static if same else Found(route, symbol_of(route, answer))
-        failures.append((Missing(route, answer.depth, note=answer.error, known=answer.names), answer))
+            same = isinstance(static, Found) and static.value.route == route
+            return static if same else Found(Definition(route, symbol_of(route, answer)))
+        failures.append((Absence(route, answer.depth, note=answer.error, known=answer.names), answer))
     if isinstance(static, Missing) or not failures or any(answer.declared for _, answer in failures):
         return static
     missing, answer = max(failures, key=lambda failure: (bool(failure[1].error), failure[0].index))
     # Sphinx imports after conf.py has run, which we never do.
     if conf.prepares_imports and (answer.error or isinstance(static, Found)):
         return static
-    return missing if conf.path_complete and conf.autodoc_mocks.complete else static
+    return Missing(missing) if conf.path_complete and conf.autodoc_mocks.complete else static

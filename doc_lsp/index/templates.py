@@ -9,7 +9,7 @@ from doc_lsp.index import describe
 from doc_lsp.index.members import member_names
 from doc_lsp.index.python import classes, data, hierarchy, natives
 from doc_lsp.index.python.values import Class, Function, Instance, Member, Opaque, Program, Property, definite
-from doc_lsp.index.queries import Found, Route
+from doc_lsp.index.queries import Definition, Route
 from doc_lsp.sources.python.scope import Assignment, FunctionNode
 from doc_lsp.symbols import Kind
 
@@ -78,7 +78,7 @@ def _rubric(program: Program, cls: Class, member: Member) -> str | None:
     if binding and (binding.guards or (member.frame and member.frame.file.is_stub)):
         return None
     values = [value for value in program.values_of((raw,)) if value != natives.WRAPPED]
-    kind = describe.kind_of(program, Found(Route((member.name,)), member, cls))
+    kind = describe.kind_of(program, Definition(Route((member.name,)), member, cls))
     if binding and isinstance(binding.source, FunctionNode):
         plain = all(isinstance(value, Function | Property) for value in values)
         return _RUBRICS.get(kind) if plain or kind is Kind.PROPERTY else None

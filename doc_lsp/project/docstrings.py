@@ -5,7 +5,8 @@ from bisect import bisect_right
 from itertools import pairwise, takewhile
 from pathlib import Path
 
-from doc_lsp.index.queries import ENTRY, Dotted, Missing, Query
+from doc_lsp.index.queries import ENTRY, Dotted, Query
+from doc_lsp.outcomes import Missing
 from doc_lsp.project.project import Project
 from doc_lsp.project.references import Scope
 from doc_lsp.rst.document import Markup

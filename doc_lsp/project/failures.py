@@ -3,7 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from doc_lsp.index.queries import ENTRY, MODULE, Found, Missing, Query
+from doc_lsp.index.queries import ENTRY, MODULE, Absence, Query
+from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project.page import Page
 from doc_lsp.project.references import Reference
 from doc_lsp.rst.directives import MODULE_SETTERS
@@ -17,7 +18,7 @@ MAX_ADVISED = 200
 class Failure:
     reference: Reference
     query: Query
-    missing: Missing
+    missing: Absence
     suggestions: tuple[str, ...]
 
     @property
@@ -68,7 +69,7 @@ def _depends(page: Page, reference: Reference, broken: Reference) -> bool:
         return False
     if not isinstance(outcome, Missing):
         return query != reference.query
-    if outcome.index > 0 or not "".join(query.name).replace("_", "a").isalnum():
+    if outcome.cause.index > 0 or not "".join(query.name).replace("_", "a").isalnum():
         return False
     if query == reference.query:
         routes = query.routes()
@@ -92,8 +93,9 @@ class _Advice:
         self._advised = 0
 
     def failure(self, reference: Reference) -> Failure:
-        query, missing = self._page.verdicts[reference]
-        assert isinstance(missing, Missing)
+        query, outcome = self._page.verdicts[reference]
+        assert isinstance(outcome, Missing)
+        missing = outcome.cause
         # Whether a package is absent or misspelt turns on the suggestions, so it always gets them.
         self._advised += missing.depth > 0
         if missing.depth and self._advised > MAX_ADVISED:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from doc_lsp.outcomes import Unknown
 from doc_lsp.project.project import Project
 from doc_lsp.project.targets import Source, Target
 from doc_lsp.sources.sites import Site, find_sites
@@ -53,13 +54,6 @@ class Published:
         return Target(self.type, self.name, self.project, None, self.title, Source.EXTERNAL, url=self.url)
 
 
-@dataclass(frozen=True, slots=True)
-class Unavailable:
-    """An inventory that we lack might hold the target."""
-
-    reason: str
-
-
 class Inventories:
     """Throughout, `external` is None for a plain role, empty for `:external:`, or an inventory's name."""
 
@@ -82,7 +76,7 @@ class Inventories:
 
     def look_up(
         self, role: str, target: str, qualified: str = "", external: str | None = None
-    ) -> Published | Unavailable | None:
+    ) -> Published | Unknown | None:
         """`qualified` is the target with the current module and class before it."""
         direct = self._search(role, (target, qualified), external)
         name, colon, rest = target.partition(":")
@@ -138,7 +132,7 @@ class Inventories:
 
     def _search(
         self, role: str, spellings: tuple[str, ...], external: str | None
-    ) -> Published | Unavailable | None:
+    ) -> Published | Unknown | None:
         sites = self._reachable(role, external)
         for spelling in filter(None, spellings):
             for site in sites:
@@ -148,10 +142,10 @@ class Inventories:
             # An inventory is usually named after its package.
             packages = {spelling.partition(".")[0] for spelling in spellings}
             site = next((site for site in absent if site.origin.name in packages), absent[0])
-            return Unavailable(f"the inventory '{site.origin.name}' {site.problem}")
+            return Unknown(f"the inventory '{site.origin.name}' {site.problem}")
         if self.complete or (external and sites) or not self._leads_outside(role, external):
             return None
-        return Unavailable("conf.py computes intersphinx_mapping (list its 'inventories' in the settings)")
+        return Unknown("conf.py computes intersphinx_mapping (list its 'inventories' in the settings)")
 
     def _published(self, site: Site, role: str, name: str, external: str | None) -> Published | None:
         if (inventory := site.inventory) is None:

@@ -6,8 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from doc_lsp.diagnostics import Fix
-from doc_lsp.index.queries import LISTED, MODULE, Missing, Outcome, Query, Route, Unknown
+from doc_lsp.index.queries import LISTED, MODULE, Absence, Outcome, Query, Route, path_of
 from doc_lsp.interruption import checkpoint
+from doc_lsp.outcomes import Missing, Unknown
 from doc_lsp.project.documents import document_name
 from doc_lsp.project.project import Project
 from doc_lsp.project.reading import Reading
@@ -100,17 +101,18 @@ class Page:
         checkpoint()
         query, scope = reference.query, reference.scope
         if fault := _shape_fault(reference):
-            return query, Missing(Route(query.name), 0, note=fault)
+            return query, Missing(Absence(Route(query.name), 0, note=fault))
         outcome = self.library.look_up(query)
         if not isinstance(outcome, Missing) or query.role == MODULE:
             return query, outcome
         if scope.intended:
             meant = scope.intended.query(query.role, query.name, query.module_length)
             second = self.library.look_up(meant)
-            if not isinstance(second, Missing) or second.index >= outcome.index:
+            if not isinstance(second, Missing) or second.cause.index >= outcome.cause.index:
                 query, outcome = meant, second
-        if isinstance(outcome, Missing) and outcome.index <= 0 and not scope.sure and _is_relative(query):
-            return query, Unknown(outcome.route, "the current module is not known here")
+        is_unplaced = isinstance(outcome, Missing) and outcome.cause.index <= 0 and not scope.sure
+        if is_unplaced and _is_relative(query):
+            return query, Unknown("the current module is not known here", path_of(outcome))
         return query, outcome
 
     @cached_property

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.documents import (
     absolute_name,
@@ -17,7 +18,7 @@ from doc_lsp.project.harvest.extensions import generator_of, influence
 from doc_lsp.project.harvest.pages import BUILT_IN_PAGES
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
-from doc_lsp.project.targets import DOCUMENT, FILE, Dead, Resolution, Resolved, Source, Target, Unsure
+from doc_lsp.project.targets import DOCUMENT, FILE, Resolution, Source, Target
 from doc_lsp.project.xrefs import Xref
 from doc_lsp.sources.sphinx_conf import glob_pattern
 from doc_lsp.spelling import near_misses
@@ -35,13 +36,13 @@ def resolve_entry(page: Page, xref: Xref, exhaustive: bool = True) -> Resolution
         return _resolve_glob(page, xref, exhaustive)
     name, index = entry_name(page, xref), catalog(page.project)
     if name in BUILT_IN_PAGES:
-        return Resolved((Target(DOCUMENT, name, title=BUILT_IN_PAGES[name], source=Source.BUILT_IN),))
+        return Found((Target(DOCUMENT, name, title=BUILT_IN_PAGES[name], source=Source.BUILT_IN),))
     if name == page.document:
-        return Dead("A toctree cannot list its own page: write 'self' to link to it")
+        return Missing("A toctree cannot list its own page: write 'self' to link to it")
     if found := index.named(DOCUMENT, name, exhaustive):
-        return Resolved((found[0],))
+        return Found((found[0],))
     reasons = (*(doubt.reason for doubt in index.doubt(DOCUMENT, name)), *document_doubts(page, xref, name))
-    return Unsure(reasons[0]) if reasons else absent_document(page, name)
+    return Unknown(reasons[0]) if reasons else absent_document(page, name)
 
 
 def _resolve_glob(page: Page, xref: Xref, exhaustive: bool) -> Resolution:
@@ -50,10 +51,10 @@ def _resolve_glob(page: Page, xref: Xref, exhaustive: bool) -> Resolution:
     documents = index.targets(DOCUMENT, exhaustive)
     found = [t for t in documents if glob.fullmatch(t.name) and t.name != page.document]
     if found:
-        return Resolved(tuple(sorted(found, key=lambda target: target.name)))
+        return Found(tuple(sorted(found, key=lambda target: target.name)))
     reasons = [doubt.reason for doubt in index.doubt(DOCUMENT, pattern)]
     reasons += document_doubts(page, xref, pattern)
-    return Unsure(reasons[0]) if reasons else Dead(f"No document matches '{xref.name}'")
+    return Unknown(reasons[0]) if reasons else Missing(f"No document matches '{xref.name}'")
 
 
 def matches_written(page: Page, xref: Xref) -> bool:
@@ -92,10 +93,10 @@ def _unknown_start(page: Page, xref: Xref) -> str:
     return "the source folder is not that of conf.py" if is_elsewhere else ""
 
 
-def absent_document(page: Page, name: str) -> Dead:
+def absent_document(page: Page, name: str) -> Missing[str]:
     if source_files(page.project, name):
-        return Dead(f"conf.py excludes the document '{name}'")
-    return Dead(f"There is no document '{name}'")
+        return Missing(f"conf.py excludes the document '{name}'")
+    return Missing(f"There is no document '{name}'")
 
 
 def resolve_path(page: Page, xref: Xref) -> Resolution:
@@ -103,13 +104,13 @@ def resolve_path(page: Page, xref: Xref) -> Resolution:
     path = written_path(project, page.path, xref.name)
     if found := _files(page, xref, path):
         start = Span.on_line(0, 0, 0)
-        return Resolved(tuple(Target(FILE, str(file), location=Location(file, start)) for file in found))
+        return Found(tuple(Target(FILE, str(file), location=Location(file, start)) for file in found))
     if reason := _unknown_start(page, xref):
-        return Unsure(reason)
+        return Unknown(reason)
     inside = path.relative_to(project.folder).as_posix() if path.is_relative_to(project.folder) else ""
     reasons = [d.reason for d in influence(project).doubts if d.covers(FILE, inside)]
     reason = next(iter(reasons), "") or next(_file_doubts(project, path), "")
-    return Unsure(reason) if reason else Dead(f"There is no file '{xref.name}'")
+    return Unknown(reason) if reason else Missing(f"There is no file '{xref.name}'")
 
 
 def _files(page: Page, xref: Xref, path: Path) -> list[Path]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from doc_lsp.index.queries import CLASS_ROLES, ENTRY, LISTED, MODULE, Dotted, Missing, Query
+from doc_lsp.index.queries import CLASS_ROLES, ENTRY, LISTED, MODULE, Dotted, Query
+from doc_lsp.outcomes import Missing
 from doc_lsp.project import includes
 from doc_lsp.project.docstrings import read_docstrings
 from doc_lsp.project.files import UnreadableError
@@ -167,8 +168,8 @@ class Reading:
     def _mended(self, reference: Reference) -> Query | None:
         library, query = self.project.library, reference.query
         missing = library.read(query)
-        if isinstance(missing, Missing) and (suggestions := library.suggest(query, missing)):
-            return query.with_component(missing.index, suggestions[0])
+        if isinstance(missing, Missing) and (suggestions := library.suggest(query, missing.cause)):
+            return query.with_component(missing.cause.index, suggestions[0])
         return None
 
     def _autodoc(self, part: Part, directive: Directive) -> Scope | None:

@@ -8,13 +8,14 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
-from doc_lsp.index.queries import Missing, Outcome, Route
+from doc_lsp.index.queries import Outcome, Route
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.project import paths
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.documents import absolute_name
 from doc_lsp.project.harvest.extensions import influence
 from doc_lsp.project.harvest.written import summarise
-from doc_lsp.project.intersphinx import Published, Unavailable, inventories
+from doc_lsp.project.intersphinx import Published, inventories
 from doc_lsp.project.ledger import Ledger
 from doc_lsp.project.page import Page
 from doc_lsp.project.targets import (
@@ -24,12 +25,9 @@ from doc_lsp.project.targets import (
     OTHER,
     PYTHON,
     TERM,
-    Dead,
     Resolution,
-    Resolved,
     Source,
     Target,
-    Unsure,
     namespace_of,
 )
 from doc_lsp.project.xrefs import PATH_ROLES, TYPES, Xref
@@ -53,21 +51,20 @@ def resolve(page: Page, xref: Xref, exhaustive: bool = True) -> Resolution:
         return paths.resolve_entry(page, xref, exhaustive)
     sites = inventories(page.project)
     if xref.external is not None and page.project.conf.path is None and not sites.sites:
-        return Unsure("there is no conf.py to name the inventories")
+        return Unknown("there is no conf.py to name the inventories")
     if is_self_link(page, xref):
         plain = replace(xref, name=xref.name.removeprefix(f"{sites.own_name}:"), external=None)
         return resolve_inside(page, plain, exhaustive)
     if xref.external and sites.lacks(xref.external):
-        return _unlisted_inventory(page, xref) or Dead(
+        return _unlisted_inventory(page, xref) or Missing(
             f"intersphinx_mapping has no inventory '{xref.external}'"
         )
     if xref.external is not None:
         where = f"The inventory '{xref.external}' does not have" if xref.external else "No inventory has"
-        return (
-            resolve_outside(page, xref) or _unlisted_inventory(page, xref) or Dead(f"{where} '{xref.name}'")
-        )
+        outside = resolve_outside(page, xref) or _unlisted_inventory(page, xref)
+        return outside or Missing(f"{where} '{xref.name}'")
     inside = resolve_inside(page, xref, exhaustive)
-    return inside if isinstance(inside, Resolved) else resolve_outside(page, xref) or inside
+    return inside if isinstance(inside, Found) else resolve_outside(page, xref) or inside
 
 
 def is_self_link(page: Page, xref: Xref) -> bool:
@@ -80,19 +77,19 @@ def resolve_inside(page: Page, xref: Xref, exhaustive: bool = True) -> Resolutio
     index, namespace = catalog(page.project), namespaces(xref)[0]
     for _ in index.widening(namespace, spellings(page, xref, namespace), exhaustive):
         if found := find_local(page, xref, index.ledger):
-            return Resolved(tuple(found))
+            return Found(tuple(found))
     return (
-        next(map(Unsure, _doubts(page, xref)), None) or _unlisted_inventory(page, xref) or _dead(page, xref)
+        next(map(Unknown, _doubts(page, xref)), None) or _unlisted_inventory(page, xref) or _dead(page, xref)
     )
 
 
-def _unlisted_inventory(page: Page, xref: Xref) -> Unsure | None:
+def _unlisted_inventory(page: Page, xref: Xref) -> Unknown | None:
     """Code that adds to `intersphinx_mapping` has the effect of an inventory that is not downloaded."""
     is_local = xref.role == "std:doc" and xref.external is None and ":" not in xref.name
     who = influence(page.project).changers.get("intersphinx_mapping")
     if not who or is_local or page.project.settings.inventories is not None or is_own_and_absent(page, xref):
         return None
-    return Unsure(f"{who} adds to intersphinx_mapping (list its 'inventories' in the settings)")
+    return Unknown(f"{who} adds to intersphinx_mapping (list its 'inventories' in the settings)")
 
 
 def rivals(page: Page, xref: Xref) -> list[Target]:
@@ -113,18 +110,18 @@ def rivals(page: Page, xref: Xref) -> list[Target]:
     return found if is_ambiguous and not may_be_settled() else []
 
 
-def resolve_outside(page: Page, xref: Xref) -> Resolved | Unsure | None:
+def resolve_outside(page: Page, xref: Xref) -> Resolution | None:
     """The part of the search that needs no index of the project."""
     name = xref.name.lower() if xref.role == "std:ref" else xref.name
     scope = xref.scope
     qualified = ".".join((*scope.module, *scope.cls, name)) if xref.is_python or xref.role == "any" else ""
     match inventories(page.project).look_up(xref.role, name, qualified, xref.external):
         case Published() as listing:
-            return Resolved((listing.target,))
+            return Found((listing.target,))
         case _ if xref.external is None and _is_forgiven(xref):
-            return Resolved((Target("py:class", name, source=Source.BUILT_IN),))
-        case Unavailable(reason):
-            return Unsure(reason)
+            return Found((Target("py:class", name, source=Source.BUILT_IN),))
+        case Unknown() as unknown:
+            return unknown
     return None
 
 
@@ -245,24 +242,25 @@ def _may_exist(page: Page, name: str) -> bool:
     return is_uninstalled or not isinstance(page.library.find(path), Missing)
 
 
-def _dead(page: Page, xref: Xref) -> Dead:
+def _dead(page: Page, xref: Xref) -> Missing[str]:
     namespace = namespaces(xref)[0]
     if xref.role == "any":
-        return Dead(f"Nothing in the project is named '{xref.name}'")
+        return Missing(f"Nothing in the project is named '{xref.name}'")
     if namespace == LABEL and catalog(page.project).ledger.named(LABEL, xref.name.lower()):
-        return Dead(f"The label '{xref.name}' is not before a heading or caption, so the link needs a title")
+        reason = f"The label '{xref.name}' is not before a heading or caption, so the link needs a title"
+        return Missing(reason)
     if namespace == DOCUMENT:
         return paths.absent_document(page, spellings(page, xref, DOCUMENT)[0])
-    return Dead(_ABSENT.get(namespace, "No page describes '{}'").format(xref.name))
+    return Missing(_ABSENT.get(namespace, "No page describes '{}'").format(xref.name))
 
 
 def is_own_and_absent(page: Page, xref: Xref) -> bool:
     """No other project's inventory holds a name that this project's own package lacks."""
     for prove in (False, True):
         missing = python_object(page, xref, prove) if xref.is_python or xref.role == "any" else None
-        if not isinstance(missing, Missing) or missing.index <= 0:
+        if not isinstance(missing, Missing) or missing.cause.index <= 0:
             return False
-        if not catalog(page.project).covers(missing.route.path[0]):
+        if not catalog(page.project).covers(missing.cause.route.path[0]):
             return False
     return True
 

@@ -4,14 +4,15 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
-from doc_lsp.index.queries import Found, Missing, Outcome
+from doc_lsp.index.queries import Definition, Outcome
+from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project import paths
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.documents import absolute_name, relative_name, split_suffix, written_path
 from doc_lsp.project.intersphinx import inventories
 from doc_lsp.project.page import Page
 from doc_lsp.project.resolution import find_local, namespaces, python_object, resolve_outside, spellings
-from doc_lsp.project.targets import DOCUMENT, PYTHON, TERM, Resolved
+from doc_lsp.project.targets import DOCUMENT, PYTHON, TERM
 from doc_lsp.project.xrefs import PATH_ROLES, Xref
 from doc_lsp.rst.nodes import Directive
 from doc_lsp.spelling import near_misses
@@ -29,8 +30,8 @@ def respell(page: Page, xref: Xref, nitpicky: bool) -> tuple[Span, tuple[str, ..
     names = [name for name in names if name != xref.name and _works(page, xref.renamed(name), nitpicky)][:3]
     words = xref.components
     is_plain = xref.phrase.text == xref.name and len(xref.phrase.words) == 1
-    if isinstance(outcome, Missing) and is_plain and (xref.is_python or outcome.index > 0):
-        index = max(outcome.index, 0)
+    if isinstance(outcome, Missing) and is_plain and (xref.is_python or outcome.cause.index > 0):
+        index = max(outcome.cause.index, 0)
         before = "".join(f"{word.text}." for word in words[:index])
         after = "".join(f".{word.text}" for word in words[index + 1 :])
         fitting = [name for name in names if name.startswith(before) and name[len(before) :].endswith(after)]
@@ -41,13 +42,13 @@ def respell(page: Page, xref: Xref, nitpicky: bool) -> tuple[Span, tuple[str, ..
 
 def _works(page: Page, xref: Xref, nitpicky: bool) -> bool:
     if xref.role in PATH_ROLES:
-        return isinstance(paths.resolve_path(page, xref), Resolved)
+        return isinstance(paths.resolve_path(page, xref), Found)
     if xref.role == "toctree":
-        return isinstance(paths.resolve_entry(page, xref), Resolved)
+        return isinstance(paths.resolve_entry(page, xref), Found)
     index, namespace = catalog(page.project), namespaces(xref)[0]
     index.approach(namespace, spellings(page, xref, namespace))
     found = find_local(page, xref, index.ledger) if xref.external is None else []
-    if found or isinstance(resolve_outside(page, xref), Resolved):
+    if found or isinstance(resolve_outside(page, xref), Found):
         return len(found) < 2
     return xref.is_python and not nitpicky and isinstance(python_object(page, xref), Found)
 
@@ -106,17 +107,17 @@ def _paths(page: Page, xref: Xref) -> Iterator[str]:
 
 def _python(page: Page, xref: Xref, outcome: Outcome) -> Iterator[str]:
     ledger, parts = catalog(page.project).ledger, xref.name.split(".")
-    if isinstance(outcome, Missing) and outcome.index >= 0:
-        before, after = parts[: outcome.index], parts[outcome.index + 1 :]
+    if isinstance(outcome, Missing) and (wrong := outcome.cause.index) >= 0:
+        before, after = parts[:wrong], parts[wrong + 1 :]
         if before and not after:
             yield from _moved(page, before, parts[-1])
-        owners = [outcome.route.path[: outcome.depth]] if before else _scopes(xref)
+        owners = [outcome.cause.route.path[: outcome.cause.depth]] if before else _scopes(xref)
         known = {name for owner in owners for name in page.library.names(owner)}
-        yield from (".".join((*before, name, *after)) for name in near_misses(parts[outcome.index], known))
+        yield from (".".join((*before, name, *after)) for name in near_misses(parts[wrong], known))
     documented = ledger.names_seen(PYTHON)
     yield from _within_scope(xref, (target.name for target in ledger.ending_in(xref.name)))
     if isinstance(outcome, Found):
-        yield from _within_scope(xref, _other_names(page, outcome, parts[-1]))
+        yield from _within_scope(xref, _other_names(page, outcome.value, parts[-1]))
     else:
         for spelling in spellings(page, xref, PYTHON):
             yield from _within_scope(xref, near_misses(spelling, documented))
@@ -144,7 +145,7 @@ def _within_scope(xref: Xref, names: Iterable[str]) -> Iterator[str]:
     return (name.removeprefix(prefix) if is_short else name for name in names)
 
 
-def _other_names(page: Page, found: Found, last: str) -> Iterator[str]:
+def _other_names(page: Page, found: Definition, last: str) -> Iterator[str]:
     """Where the same object is documented: as it is exported, or on the class that defines it."""
     own = page.library.profile(found.route.path)
     for target in catalog(page.project).ledger.ending_in(last)[:_MAX_TRIES]:

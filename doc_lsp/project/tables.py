@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from doc_lsp.index.queries import CLASS_ROLES, Found, Missing
+from doc_lsp.index.queries import CLASS_ROLES, Definition
 from doc_lsp.index.templates import ATTRIBUTES, METHODS, Row
+from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project.page import Page
 from doc_lsp.project.references import Part, Reference
 from doc_lsp.rst.nodes import Directive, Entry
@@ -86,16 +87,16 @@ def remove(lines: Sequence[str], entry: Entry) -> tuple[Edit, ...]:
     return (Edit(Span(Position(line - 1, len(lines[line - 1])), Position(line, len(lines[line]))), ""),)
 
 
-def class_of(page: Page, directive: Directive) -> Found | None:
+def class_of(page: Page, directive: Directive) -> Definition | None:
     references = page.by_directive[directive] if directive.kind in CLASS_ROLES else []
     outcome = page.outcome(references[0]) if references else None
-    return outcome if isinstance(outcome, Found) else None
+    return outcome.value if isinstance(outcome, Found) else None
 
 
 def member_tables(page: Page) -> Iterator[MemberTable]:
     for part in page.parts:
-        cls: Found | None = None
-        tables: list[tuple[Directive, str, Found]] = []
+        cls: Definition | None = None
+        tables: list[tuple[Directive, str, Definition]] = []
         for before, directive in pairwise(part.markup.directives):
             cls = class_of(page, before) if before.kind in CLASS_ROLES else cls
             rubric = before.argument.text if before.kind == "rubric" and before.argument else ""
@@ -109,7 +110,7 @@ def member_tables(page: Page) -> Iterator[MemberTable]:
 
 
 def _generated(
-    page: Page, part: Part, directive: Directive, rubric: str, cls: Found, siblings: list[Directive]
+    page: Page, part: Part, directive: Directive, rubric: str, cls: Definition, siblings: list[Directive]
 ) -> MemberTable | None:
     entries, references = directive.entries, page.by_directive[directive]
     owners = {entry.name.text.rpartition(".")[0] for entry in entries}
@@ -136,4 +137,4 @@ def _meant(page: Page, references: Sequence[Reference]) -> Iterator[str]:
     for reference in references:
         query, outcome = page.verdicts[reference]
         if isinstance(outcome, Missing):
-            yield from page.library.suggest(query, outcome)[:1]
+            yield from page.library.suggest(query, outcome.cause)[:1]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.symbols import Location
 
 LABEL = "std:label"
@@ -86,24 +87,5 @@ def doubt_all(reason: str) -> list[Doubt]:
     return [Doubt(namespace, reason) for namespace in (*NAMESPACES, SUBSTITUTION)]
 
 
-@dataclass(frozen=True, slots=True)
-class Resolved:
-    targets: tuple[Target, ...]
-    """Several for a glob or an ambiguous name."""
-
-    @property
-    def target(self) -> Target:
-        return self.targets[0]
-
-
-@dataclass(frozen=True, slots=True)
-class Dead:
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
-class Unsure:
-    reason: str
-
-
-Resolution = Resolved | Dead | Unsure
+Resolution = Found[tuple[Target, ...]] | Missing[str] | Unknown
+"""What comes of following a link. A glob or an ambiguous name finds several targets."""

@@ -11,7 +11,8 @@ Remove the second one. In a table, `doc-lsp check --fix` does.
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
-from doc_lsp.index.queries import Dotted, Found, Missing
+from doc_lsp.index.queries import Dotted
+from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project import paths, tables
 from doc_lsp.project.nitpick import is_suppressed
 from doc_lsp.project.page import Page
@@ -28,9 +29,9 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
         for reference in page.by_directive[directive]:
             outcome, word = page.verdicts[reference][1], reference.word
             # A misspelt name has its own message, each time.
-            if reference.entry is None or (isinstance(outcome, Missing) and outcome.depth):
+            if reference.entry is None or (isinstance(outcome, Missing) and outcome.cause.depth):
                 continue
-            name = outcome.route.path if isinstance(outcome, Found) else reference.query.name
+            name = outcome.value.route.path if isinstance(outcome, Found) else reference.query.name
             if name not in first_lines:
                 first_lines[name] = word.line
                 continue

@@ -14,7 +14,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
-from doc_lsp.index.queries import ENTRY, Found
+from doc_lsp.index.queries import ENTRY
+from doc_lsp.outcomes import Found
 from doc_lsp.project import tables
 from doc_lsp.project.references import Part
 from doc_lsp.rst.directives import API_DIRECTIVES
@@ -71,7 +72,7 @@ def _second_names(subject: Subject, part: Part, directive: Directive) -> Iterato
             case [first, second] if not first.text.endswith(","):
                 query = page.scopes[directive].query(ENTRY, tuple(second.text.removeprefix("~").split(".")))
                 outcome = page.library.read(query)
-                if isinstance(outcome, Found) and (outcome.route.supplied or "." in second.text):
+                if isinstance(outcome, Found) and (outcome.value.route.supplied or "." in second.text):
                     space = tables.margin(part.lines, first.line, first.column)
                     edit = Edit(Span(first.span.end, second.span.start), f"\n{space}")
                     message = f"Sphinx reads one name a line, and ignores '{second.text}'."

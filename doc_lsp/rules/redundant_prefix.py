@@ -13,7 +13,8 @@ reported if `suppress_warnings` in conf.py silences Sphinx's warning.
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
-from doc_lsp.index.queries import Found, Missing
+from doc_lsp.index.queries import path_of
+from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project import tables
 from doc_lsp.rules.subject import Subject
 from doc_lsp.text import Edit
@@ -30,14 +31,14 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
         prefix = (
             query.repeated_prefix if reference.entry and reference.checked and reference.scope.sure else ()
         )
-        if not prefix or reference.entry is None or (isinstance(outcome, Missing) and outcome.depth):
+        if not prefix or reference.entry is None or (isinstance(outcome, Missing) and outcome.cause.depth):
             continue
         # Keeping the class in the name suits attributes that autosummary finds only after a dot.
         prefix = query.module if query.module and prefix[: len(query.module)] == query.module else prefix
         text = ".".join(prefix) + "."
         span = reference.word.slice(0, len(text)).span
         shorter = page.library.read(query._replace(name=query.name[len(prefix) :]))
-        same = isinstance(shorter, Found) and shorter.route.path == outcome.route.path
+        same = isinstance(shorter, Found) and path_of(shorter) == path_of(outcome)
         safe = same and tables.stands_alone(reference.part.lines, reference.entry)
         fixes = (
             (Fix(f"Remove '{text}'", (Edit(span, ""),), safe),)

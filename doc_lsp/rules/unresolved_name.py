@@ -15,7 +15,8 @@ from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
 from doc_lsp.index.python.values import Module
-from doc_lsp.index.queries import ENTRY, MODULE, Missing
+from doc_lsp.index.queries import ENTRY, MODULE
+from doc_lsp.outcomes import Missing
 from doc_lsp.project import tables
 from doc_lsp.project.failures import Failure
 from doc_lsp.rules.subject import Subject

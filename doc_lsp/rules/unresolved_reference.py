@@ -19,7 +19,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
-from doc_lsp.index.queries import Found, Missing
+from doc_lsp.index.queries import path_of
+from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project import paths
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.documents import absolute_name
@@ -36,7 +37,7 @@ from doc_lsp.project.resolution import (
 )
 from doc_lsp.project.respelling import respell
 from doc_lsp.project.substitutions import undefined_substitutions
-from doc_lsp.project.targets import LABEL, PYTHON, Dead, Resolution, Resolved
+from doc_lsp.project.targets import LABEL, PYTHON, Resolution
 from doc_lsp.project.xrefs import PATH_ROLES, Xref
 from doc_lsp.rst.nodes import Phrase, Role, TocEntry
 from doc_lsp.rules.subject import Subject
@@ -78,11 +79,11 @@ def _rows(page: Page) -> Iterator[Xref]:
         if is_bare and page.project.derived(Nitpick).is_on:
             outcome, phrase = page.outcome(reference), Phrase((reference.word,))
             if isinstance(outcome, Found):
-                name = ".".join(outcome.route.path)
+                name = ".".join(outcome.value.route.path)
                 yield Xref(reference.part, "py:obj", name, phrase, reference.scope, reference.directive)
 
 
-def _dead(page: Page, xref: Xref, nitpicky: bool) -> Dead | None:
+def _dead(page: Page, xref: Xref, nitpicky: bool) -> Missing[str] | None:
     """Whatever shows a reference to be sound without the project's index is tried first."""
     if xref.role in ("toctree", "std:doc") and xref.external is None:
         name = (
@@ -103,19 +104,19 @@ def _dead(page: Page, xref: Xref, nitpicky: bool) -> Dead | None:
     if (is_note and not _is_nowhere(page, xref, prove=False)) or (xref.role == "std:envvar" and not nitpicky):
         return None
     outside = resolve_outside(page, xref)
-    if isinstance(outside, Resolved) or (outside and not is_own_and_absent(page, xref)):
+    if isinstance(outside, Found) or (outside and not is_own_and_absent(page, xref)):
         return None
     if is_note and not _is_nowhere(page, xref):
         return None
     return _confirmed(partial(resolve_inside, page, xref), exhaustively=xref.specific or not is_note)
 
 
-def _confirmed(search: Callable[[bool], Resolution], exhaustively: bool) -> Dead | None:
+def _confirmed(search: Callable[[bool], Resolution], exhaustively: bool) -> Missing[str] | None:
     """More of the index lifts no doubt, so only what seems dead is worth the search of all of it."""
     resolution = search(False)
-    if isinstance(resolution, Dead) and exhaustively:
+    if isinstance(resolution, Missing) and exhaustively:
         resolution = search(True)
-    return resolution if isinstance(resolution, Dead) else None
+    return resolution if isinstance(resolution, Missing) else None
 
 
 def _is_foreign(page: Page, xref: Xref) -> bool:
@@ -135,34 +136,34 @@ def _is_nowhere(page: Page, xref: Xref, prove: bool = True) -> bool:
     if not re.fullmatch(r"\w+(?:\.\w+)*", xref.name) or hasattr(builtins, first) or not (dot or is_local):
         return False
     missing = python_object(page, xref, prove)
-    if not isinstance(missing, Missing) or missing.index < 0:
+    if not isinstance(missing, Missing) or missing.cause.index < 0:
         return False
-    return missing.index > 0 or (is_local and not page.library.defines(module[0], first))
+    return missing.cause.index > 0 or (is_local and not page.library.defines(module[0], first))
 
 
 def _is_ignored(page: Page, xref: Xref) -> bool:
-    full_name = ".".join(python_object(page, xref).route.path) if xref.is_python else xref.name
+    full_name = ".".join(path_of(python_object(page, xref))) if xref.is_python else xref.name
     return page.project.settings.ignores_name(xref.name, full_name)
 
 
-def _problem(page: Page, xref: Xref, dead: Dead) -> str:
+def _problem(page: Page, xref: Xref, dead: Missing[str]) -> str:
     outcome = (
         python_object(page, xref)
         if (xref.is_python or xref.role == "any") and xref.external is None
         else None
     )
     if isinstance(outcome, Found):
-        name = ".".join(outcome.route.path)
+        name = ".".join(outcome.value.route.path)
         if documented := catalog(page.project).ledger.named(PYTHON, name):
             kind = documented[0].type.removeprefix("py:")
             return f"This role does not find the {kind} '{name}'"
         return f"'{name}' exists, but no page documents it"
     if isinstance(outcome, Missing) and re.fullmatch(r"[\w.]+", xref.name):
-        if outcome.index > 0:
-            return f"'{'.'.join(outcome.route.path[: outcome.depth + 1])}' does not exist"
+        if outcome.cause.index > 0:
+            return f"'{'.'.join(outcome.cause.route.path[: outcome.cause.depth + 1])}' does not exist"
         if xref.is_python and _is_nowhere(page, xref):
             return f"'{xref.name}' does not exist in '{'.'.join(xref.scope.module)}'"
-    return dead.reason
+    return dead.cause
 
 
 def _fixes(page: Page, xref: Xref) -> tuple[Fix, ...]:

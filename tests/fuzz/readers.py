@@ -5,7 +5,7 @@ import zlib
 
 from doc_lsp.features.completion import complete
 from doc_lsp.features.hover import hover
-from doc_lsp.index.queries import Found
+from doc_lsp.outcomes import Found
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.rules.checker import check_page, fixed_text
@@ -64,7 +64,7 @@ def examine(box, files, name=PAGE, cursors=4):
             if answer := hover(WORKSPACE, page, position):
                 assert_inside(answer.span, page.lines)
         for outcome in map(page.outcome, page.references):
-            place = page.library.describe(outcome).location if isinstance(outcome, Found) else None
+            place = page.library.describe(outcome.value).location if isinstance(outcome, Found) else None
             if place and place.path.is_relative_to(box.root):
                 assert_inside(place.span, split_lines(decode(place.path.read_bytes())))
 

@@ -15,7 +15,7 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote, urljoin
 
-from doc_lsp.index.java.outcomes import Found, Missing
+from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project.java.resolver import Resolver
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.settings import Settings
@@ -56,7 +56,7 @@ def accuracy(tree, root):
         return isinstance(outcome, Found)
 
     def is_on_its_page(outcome):
-        return is_found(outcome) and outcome.thing.member in outcome.thing.type.outline.members
+        return is_found(outcome) and outcome.value.member in outcome.value.type.outline.members
 
     members = indexed_members(tree)
     score("Members by anchor", root, [f"{owner}#{anchor}" for owner, _, anchor in members], is_on_its_page)

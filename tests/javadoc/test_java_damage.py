@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from doc_lsp.disk import Disk
 from doc_lsp.index.java.javadoc import Javadoc
 from doc_lsp.index.java.names import look_up
-from doc_lsp.index.java.outcomes import Missing
 from doc_lsp.index.java.paths import Paths
 from doc_lsp.index.java.targets import parse_target
 from doc_lsp.markup.html import parse_html, to_text
+from doc_lsp.outcomes import Missing
 from doc_lsp.sources.javadoc import html_page, stores
 from doc_lsp.sources.javadoc.source import Source
 
@@ -209,5 +209,5 @@ def test_any_link_has_its_fault_inside_itself(javadoc, start, pieces):
     verdicts = [Paths(javadoc, before, "").look_up(text) for before in (None, "https://house.invalid/")]
     if target := parse_target(text):
         verdicts.append(look_up(javadoc, target, lambda owner, member: member.anchor))
-    for word in (verdict.outcome.word for verdict in verdicts if isinstance(verdict.outcome, Missing)):
+    for word in (verdict.outcome.cause.word for verdict in verdicts if isinstance(verdict.outcome, Missing)):
         assert 0 <= word.column < word.span.end.column <= len(text)

@@ -4,9 +4,10 @@ import time
 
 import pytest
 
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.resolution import resolve
-from doc_lsp.project.targets import LABEL, PYTHON, Dead, Resolved, Unsure
+from doc_lsp.project.targets import LABEL, PYTHON
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.rules.checker import check_page, fixed_text
 from doc_lsp.settings import Settings
@@ -44,11 +45,11 @@ class Session:
 
 def test_an_unsaved_label_counts_until_its_buffer_is_closed(box):
     session = Session(box, ":ref:`new`")
-    assert session.settled() is Dead
+    assert session.settled() is Missing
     session.edit("other.rst", LABELLED.format("new"))
-    assert session.settled() is Resolved
+    assert session.settled() is Found
     session.edit("other.rst", None)
-    assert session.settled() is Dead
+    assert session.settled() is Missing
 
 
 async def test_the_editor_checks_a_page_again_when_another_changes_its_labels(box):
@@ -65,18 +66,18 @@ def test_changes_on_disk_are_taken_in_without_dropping_the_library(box):
     box.write({"docs/other.rst": ".. include:: part.inc"})
     session = Session(box, ":ref:`new`")
     project = session.catalog.project
-    assert session.settled() is Dead
+    assert session.settled() is Missing
     for files, expected in [
-        ({"docs/part.inc": LABELLED.format("new")}, Resolved),
-        ({"docs/part.inc": LABELLED.format("older")}, Dead),
-        ({"docs/deep/third.rst": LABELLED.format("new")}, Resolved),
+        ({"docs/part.inc": LABELLED.format("new")}, Found),
+        ({"docs/part.inc": LABELLED.format("older")}, Missing),
+        ({"docs/deep/third.rst": LABELLED.format("new")}, Found),
     ]:
         box.write(files)
         assert session.workspace.refresh()
         assert session.settled() is expected
     (box.root / "docs/deep/third.rst").unlink()
     assert session.workspace.refresh()
-    assert session.settled() is Dead
+    assert session.settled() is Missing
     assert session.catalog.project is project
 
 
@@ -111,9 +112,9 @@ def test_a_question_does_not_wait_for_the_index(box):
     box.write({f"docs/p{number}.rst": LABELLED.format(number) for number in range(5)})
     session = Session(box, ":ref:`gone`")
     session.catalog.allowance = 0
-    assert session.resolution() == Unsure("the project is still being indexed")
+    assert session.resolution() == Unknown("the project is still being indexed")
     assert session.steps()[-1] == (6, 6)
-    assert isinstance(session.resolution(), Dead)
+    assert isinstance(session.resolution(), Missing)
 
 
 def test_checking_one_page_reads_only_the_pages_that_it_needs(box):
@@ -143,7 +144,7 @@ def test_a_template_that_cannot_be_followed_leaves_its_object_documented(box, te
     box.conf("templates_path = ['_templates']\nnitpicky = True")
     box.write({"docs/_templates/autosummary/base.rst": template})
     page = box.open(".. autosummary::\n   :toctree:\n\n   kitchen.brew\n\n:func:`kitchen.brew`")[1]
-    assert not resolve(page, page.xrefs[0]).target.certain
+    assert not resolve(page, page.xrefs[0]).value[0].certain
 
 
 def test_docstrings_that_document_each_other_end(box):

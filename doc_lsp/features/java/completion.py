@@ -7,8 +7,9 @@ from functools import partial
 from doc_lsp.features.answers import Item, matches
 from doc_lsp.features.java.cursor import Typing, typing_at
 from doc_lsp.features.java.descriptions import describe
-from doc_lsp.index.java.outcomes import Declaration, Entity, Found, Sort, Thing
+from doc_lsp.index.java.outcomes import Declaration, Entity, Sort, Thing
 from doc_lsp.index.java.paths import Paths, own_members
+from doc_lsp.outcomes import Found
 from doc_lsp.project.java.resolver import Resolver, paths_of, spelling
 from doc_lsp.project.java.roles import DOMAIN_ROLES, Dialect, is_about_java
 from doc_lsp.project.page import Page
@@ -102,7 +103,7 @@ def _in_name(resolver: Resolver, typing: Typing, owner: str, separator: str, wor
     types = resolver.javadoc.types(owner) if separator != "#" else {}
     yield from ((name, Entity(owner, found)) for name, found in sorted(types.items()) if "." not in name)
     outcome = resolver.in_javadoc(typing.dialect, owner).outcome
-    if isinstance(outcome, Found) and isinstance(outcome.thing, Entity) and (outer := outcome.thing.type):
+    if isinstance(outcome, Found) and isinstance(outcome.value, Entity) and (outer := outcome.value.type):
         if typing.role and (separator == "#" or is_dotted):
             yield from _members(resolver, typing.dialect, outer, word.partition("(")[0])
         if separator == ".":
@@ -183,7 +184,7 @@ def _declared(resolver: Resolver, typing: Typing, owner: str, separator: str) ->
 def _in_path(paths: Paths, before: str) -> Iterator[_Offer]:
     if before.endswith("#") or "#" in paths.base:
         found = paths.look_up(before).outcome
-        if isinstance(found, Found) and isinstance(found.thing, Entity) and (owner := found.thing.type):
+        if isinstance(found, Found) and isinstance(found.value, Entity) and (owner := found.value.type):
             members = sorted(own_members(owner), key=lambda member: (member.name, member.parameters or ()))
             yield from ((member.anchor, Entity(owner.package, owner, member)) for member in members)
         return

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from doc_lsp.index.java.outcomes import Found, Thing, Unknown
+from doc_lsp.index.java.outcomes import Thing
+from doc_lsp.outcomes import Found, Unknown
 from doc_lsp.project.java.links import IMPORTS, JavaPage, Scope, java_kind
 from doc_lsp.project.java.resolver import Resolver
 from doc_lsp.project.java.roles import Dialect, dialect_of, is_path, opens_target
@@ -34,7 +35,7 @@ def thing_at(resolver: Resolver, position: Position) -> tuple[Thing | Unknown, S
     outcome = verdict.outcome
     span = Span(start, end) if start <= position <= end else link.whole
     if isinstance(outcome, Found):
-        return outcome.thing, span
+        return outcome.value, span
     return (outcome, span) if isinstance(outcome, Unknown) else None
 
 

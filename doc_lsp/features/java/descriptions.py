@@ -3,10 +3,11 @@
 from doc_lsp.features.answers import Hover
 from doc_lsp.features.java.cursor import thing_at
 from doc_lsp.index.java.javadoc import Javadoc, incomplete
-from doc_lsp.index.java.outcomes import Declaration, Entity, Thing, Unknown
+from doc_lsp.index.java.outcomes import Declaration, Entity, Thing
 from doc_lsp.index.java.paths import NOT_JAVADOC
 from doc_lsp.markup.escaping import code_block, code_span, escape
 from doc_lsp.markup.html import to_text
+from doc_lsp.outcomes import Unknown
 from doc_lsp.project.java.resolver import Resolver
 from doc_lsp.project.page import Page
 from doc_lsp.sources.javadoc.html_page import read_package_details

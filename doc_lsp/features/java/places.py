@@ -7,7 +7,8 @@ from doc_lsp.features.java.cursor import thing_at
 from doc_lsp.features.java.descriptions import details_of
 from doc_lsp.features.pages import outskirts
 from doc_lsp.index.java.javadoc import Javadoc
-from doc_lsp.index.java.outcomes import Declaration, Entity, Found, Identity, Thing, Unknown
+from doc_lsp.index.java.outcomes import Declaration, Entity, Identity, Thing
+from doc_lsp.outcomes import Found, Unknown
 from doc_lsp.project.java.presence import may_hold_java
 from doc_lsp.project.java.resolver import Resolver
 from doc_lsp.project.java.roles import Dialect, extlinks, is_about_java, named_roles
@@ -75,7 +76,7 @@ def _uses(resolver: Resolver, wanted: Thing) -> Iterator[Use]:
     yield from (Use(d.location, defines=True) for d in resolver.java.declarations if is_wanted(d))
     for link, verdict in resolver.verdicts():
         spans = [link.span(word) for word, thing in verdict.trail if is_wanted(thing)]
-        if not spans and isinstance(verdict.outcome, Found) and is_wanted(verdict.outcome.thing):
+        if not spans and isinstance(verdict.outcome, Found) and is_wanted(verdict.outcome.value):
             spans = [link.phrase.span]
         yield from (Use(Location(link.part.path, span)) for span in spans if span)
 
@@ -86,7 +87,7 @@ def web_links(page: Page) -> Iterator[Link]:
     if not any(isinstance(source.store, Site) for source in resolver.javadoc.sources):
         return
     for link, verdict in resolver.verdicts():
-        thing = verdict.outcome.thing if isinstance(verdict.outcome, Found) else None
+        thing = verdict.outcome.value if isinstance(verdict.outcome, Found) else None
         if isinstance(thing, Entity) and link.part is page.own and link.dialect is not Dialect.PATH:
             entity = resolver.javadoc.declared(thing)
             store, file = _page_of(resolver.javadoc, entity)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from doc_lsp.index.java.outcomes import Declaration, Missing, Sort, Thing, Verdict
+from doc_lsp.index.java.outcomes import Declaration, Mistake, Sort, Thing, Verdict
 from doc_lsp.index.java.targets import Target, dotted
+from doc_lsp.outcomes import Missing
 from doc_lsp.spelling import near_misses
 from doc_lsp.text import Word
 
@@ -58,4 +59,4 @@ class Declared:
             return None
         known = (declaration.name for declaration in self.by_owner.get(owner.full_name, ()))
         message = f"No page declares '{word.text}' in {owner.full_name}."
-        return Verdict(Missing(word, message, near_misses(word.text, known)), trail)
+        return Verdict(Missing(Mistake(word, message, near_misses(word.text, known))), trail)

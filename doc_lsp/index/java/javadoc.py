@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from doc_lsp.index.java.outcomes import Entity, Unknown
+from doc_lsp.index.java.outcomes import Entity
+from doc_lsp.outcomes import Unknown
 from doc_lsp.sources.javadoc.members import Member, element_type
 from doc_lsp.sources.javadoc.source import JavaType, Source
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from doc_lsp.index.java.javadoc import Javadoc, incomplete, overloads
-from doc_lsp.index.java.outcomes import Entity, Found, Missing, Outcome, Thing, Unknown, Verdict
+from doc_lsp.index.java.outcomes import Entity, JavaOutcome, Mistake, Thing, Verdict
 from doc_lsp.index.java.targets import Target, dotted
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.sources.javadoc.members import CONSTRUCTOR, Member
 from doc_lsp.sources.javadoc.source import JavaType
 from doc_lsp.spelling import near_misses
@@ -28,7 +29,7 @@ def look_up(javadoc: Javadoc, target: Target, spell: Spell) -> Verdict:
         return Verdict(_no_type(javadoc, package, names[: start + 1]), tuple(trail))
     trail.append((names[start], Entity(owner.package, owner)))
     outcome = _inside(javadoc, owner, replace(target, names=names[start + 1 :]), spell, trail)
-    if guessed and isinstance(outcome, Missing) and not outcome.suggestions:
+    if guessed and isinstance(outcome, Missing) and not outcome.cause.suggestions:
         outcome = Unknown(f"the page of {owner.name} names no package, so it may be about another class")
     return Verdict(outcome, tuple(trail))
 
@@ -61,7 +62,7 @@ def _first_type(javadoc: Javadoc, package: str, name: str) -> tuple[JavaType | N
     return single, bool(package)
 
 
-def _no_type(javadoc: Javadoc, package: str, names: tuple[Word, ...]) -> Outcome:
+def _no_type(javadoc: Javadoc, package: str, names: tuple[Word, ...]) -> JavaOutcome:
     word = names[-1]
     if not package:
         return Unknown(f"'{word.text}' has no package and is not imported")
@@ -72,12 +73,12 @@ def _no_type(javadoc: Javadoc, package: str, names: tuple[Word, ...]) -> Outcome
     is_unbroken = whole.span.end == word.span.end
     homes = javadoc.homes.get(word.text, []) if is_unbroken else []
     elsewhere = tuple((whole, f"{home}.{word.text}") for home in homes[:3] if home)
-    return Missing(word, f"The package {package} has no type '{word.text}'.", suggestions, elsewhere)
+    return Missing(Mistake(word, f"The package {package} has no type '{word.text}'.", suggestions, elsewhere))
 
 
 def _inside(
     javadoc: Javadoc, owner: JavaType, rest: Target, spell: Spell, trail: list[tuple[Word, Thing]]
-) -> Outcome:
+) -> JavaOutcome:
     for index, word in enumerate(rest.names):
         nested = javadoc.nested(owner)
         if word.text in nested:
@@ -87,13 +88,13 @@ def _inside(
             return _member(javadoc, owner, Target((), word), spell)
         elif owner.is_complete:
             message = f"{owner.name} has no nested type '{word.text}'."
-            return Missing(word, message, near_misses(word.text, nested))
+            return Missing(Mistake(word, message, near_misses(word.text, nested)))
         else:
             return incomplete(owner)
     return _member(javadoc, owner, rest, spell)
 
 
-def _member(javadoc: Javadoc, owner: JavaType, target: Target, spell: Spell) -> Outcome:
+def _member(javadoc: Javadoc, owner: JavaType, target: Target, spell: Spell) -> JavaOutcome:
     word = target.member
     if word is None:
         return Found(Entity(owner.package, owner))
@@ -109,11 +110,11 @@ def _member(javadoc: Javadoc, owner: JavaType, target: Target, spell: Spell) -> 
         return Unknown(f"the text of {owner.name} mentions '{name}' without declaring it")
     if target.call is None or name not in owner.members:
         message = f"{owner.name} has no member '{word.text}'."
-        return Missing(word, message, near_misses(name, [*owner.members, *nested]))
+        return Missing(Mistake(word, message, near_misses(name, [*owner.members, *nested])))
     written = target.parameters or ()
     spellings = (spell(owner, member) for member in by_likeness(owner.members[name], written))
     message = f"{owner.name} has no '{name}({', '.join(written)})'."
-    return Missing(target.call, message, tuple(dict.fromkeys(spellings))[:3])
+    return Missing(Mistake(target.call, message, tuple(dict.fromkeys(spellings))[:3]))
 
 
 def by_likeness(members: list[Member], written: tuple[str, ...]) -> list[Member]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.sources.javadoc.members import Member, element_type
 from doc_lsp.sources.javadoc.source import JavaType
 from doc_lsp.symbols import Location
@@ -84,12 +85,7 @@ Thing = Entity | Declaration
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
-    thing: Thing
-
-
-@dataclass(frozen=True, slots=True)
-class Missing:
+class Mistake:
     word: Word
     message: str
     suggestions: tuple[str, ...] = ()
@@ -98,22 +94,17 @@ class Missing:
     """Longer pieces of the link, each with a replacement that leads to where the name does exist."""
 
 
-@dataclass(frozen=True, slots=True)
-class Unknown:
-    reason: str
-
-
-Outcome = Found | Missing | Unknown
+JavaOutcome = Found[Thing] | Missing[Mistake] | Unknown
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    outcome: Outcome
+    outcome: JavaOutcome
     trail: tuple[tuple[Word, Thing], ...] = ()
     """The packages and types that the link passes through, each with the last word of its name."""
 
     @property
     def types(self) -> list[JavaType]:
         things = [thing for _, thing in self.trail]
-        things += [self.outcome.thing] if isinstance(self.outcome, Found) else []
+        things += [self.outcome.value] if isinstance(self.outcome, Found) else []
         return [thing.type for thing in things if isinstance(thing, Entity) and thing.type]

@@ -6,7 +6,8 @@ from urllib.parse import unquote
 
 from doc_lsp.index.java.javadoc import Javadoc, incomplete, overloads
 from doc_lsp.index.java.names import by_likeness
-from doc_lsp.index.java.outcomes import Entity, Found, Missing, Outcome, Unknown, Verdict
+from doc_lsp.index.java.outcomes import Entity, JavaOutcome, Mistake, Verdict
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.sources.download import without_credentials
 from doc_lsp.sources.javadoc.html_page import anchors_in, is_whole
 from doc_lsp.sources.javadoc.members import Member, member_of
@@ -69,7 +70,7 @@ class Paths:
         # An address that conf.py computes may end with the module.
         if folder.text not in self.folders and self._before is not None:
             message = f"The pages of {package} are not in '{folder.text}'."
-            return Verdict(Missing(folder, message, (source.folder(package),)))
+            return Verdict(Missing(Mistake(folder, message, (source.folder(package),))))
         trail = ((folder, Entity(package)),)
         owner = self.javadoc.types(package).get(unquote(page.text))
         if owner is None:
@@ -88,12 +89,12 @@ class Paths:
 
     def _other_page(
         self, source: Source, package: str, folder: Word, page: Word, anchor: Word | None
-    ) -> Outcome:
+    ) -> JavaOutcome:
         if page.text == PACKAGE_PAGE and anchor:
             text = source.package_page(package)[1]
             if is_whole(text) and unquote(anchor.text) not in anchors_in(text):
                 message = f"The page of {package} has no anchor '{anchor.text}'."
-                return Missing(anchor, message, near_misses(anchor.text, anchors_in(text)))
+                return Missing(Mistake(anchor, message, near_misses(anchor.text, anchors_in(text))))
         if page.text in (PACKAGE_PAGE, *_OPTIONAL_PAGES):
             return Found(Entity(package))
         if not self.javadoc.lists_all_types(package):
@@ -106,9 +107,9 @@ class Paths:
         homes = (self.javadoc.types(home).get(page.text) for home in self.javadoc.homes.get(page.text, ()))
         places = (home.file.removesuffix(".html") for home in homes if home and not home.stands_alone)
         message = f"The package {package} has no page '{page.text}.html'."
-        return Missing(page, message, suggestions, tuple((whole, place) for place in places)[:3])
+        return Missing(Mistake(page, message, suggestions, tuple((whole, place) for place in places)[:3]))
 
-    def _anchor(self, owner: JavaType, word: Word, whole: Word) -> Outcome:
+    def _anchor(self, owner: JavaType, word: Word, whole: Word) -> JavaOutcome:
         anchor = unquote(word.text)
         written = member_of(anchor, owner.name)
         meant = next(overloads(owner, written.name, written.parameters), None) if written else None
@@ -119,16 +120,18 @@ class Paths:
         # An index shows which form the anchors have, but it lacks the erased ones.
         if meant and written and is_own and (owner.is_complete or meant.dashed != written.dashed):
             is_foreign = meant.dashed != written.dashed and written.is_method
-            return Missing(word, message + " That is another JDK's form." * is_foreign, (meant.anchor,))
+            message += " That is another JDK's form." if is_foreign else ""
+            return Missing(Mistake(word, message, (meant.anchor,)))
         if not owner.is_complete or anchor.startswith(":~:"):
             return incomplete(owner)
         if meant is None:
-            return Missing(word, message, _near_anchors(owner, anchor, written))
+            return Missing(Mistake(word, message, _near_anchors(owner, anchor, written)))
         declared = self.javadoc.declared(Entity(owner.package, owner, meant))
         message += f" It is inherited from {meant.inherited_from}."
         if declared.type is None or declared.member is None or declared.type is owner:
-            return Missing(word, message)
-        return Missing(word, message, (), ((whole, f"{declared.type.file}#{declared.member.anchor}"),))
+            return Missing(Mistake(word, message))
+        place = f"{declared.type.file}#{declared.member.anchor}"
+        return Missing(Mistake(word, message, (), ((whole, place),)))
 
 
 def own_members(owner: JavaType) -> list[Member]:

@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 
 from doc_lsp.index.facts import Facts
-from doc_lsp.index.queries import CLASS_ROLES, MODULE, Dotted, Found, Missing, Unknown
+from doc_lsp.index.queries import CLASS_ROLES, MODULE, Absence, Dotted
 from doc_lsp.index.selection import EVERY, Selection, select
+from doc_lsp.outcomes import Found, Unknown
 from doc_lsp.project.harvest import napoleon, written
 from doc_lsp.project.harvest.descriptions import PYTHON_TYPES
 from doc_lsp.project.harvest.extensions import influence
@@ -30,15 +31,15 @@ def expand(project: Project, request: Autodoc) -> Summary:
     expansion = _Expansion(project, request)
     outcome = project.library.read(request.query)
     if isinstance(outcome, Found):
-        expansion.found(project.library.facts(outcome))
+        expansion.found(project.library.facts(outcome.value))
     elif isinstance(outcome, Unknown):
         expansion.unknown(outcome.reason, has_text=request.query.role == MODULE)
-    elif _is_absent(project, outcome):
-        expansion.unknown(f"'{outcome.route.path[0]}' is not installed", has_text=True)
+    elif _is_absent(project, outcome.cause):
+        expansion.unknown(f"'{outcome.cause.route.path[0]}' is not installed", has_text=True)
     return expansion.summary
 
 
-def _is_absent(project: Project, missing: Missing) -> bool:
+def _is_absent(project: Project, missing: Absence) -> bool:
     return not missing.depth and project.finder.find(missing.route.path[0]) is None
 
 

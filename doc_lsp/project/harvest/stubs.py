@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from doc_lsp.index.facts import Facts
-from doc_lsp.index.queries import ENTRY, Dotted, Found, Missing, Query
+from doc_lsp.index.queries import ENTRY, Dotted, Query
+from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project.harvest import written
 from doc_lsp.project.harvest.autodoc import unlisted_members
 from doc_lsp.project.harvest.summary import Stub, Summary
@@ -37,7 +38,7 @@ def expand(project: Project, stub: Stub) -> Summary:
     outcome = project.library.read(Query(ENTRY, path))
     if isinstance(outcome, Missing) and project.finder.find(path[0]):
         return Summary()
-    facts = project.library.facts(outcome) if isinstance(outcome, Found) else None
+    facts = project.library.facts(outcome.value) if isinstance(outcome, Found) else None
     text = _text(project, stub, path, facts) if facts else None
     if facts is None or text is None:
         return _guess(stub, document, facts)

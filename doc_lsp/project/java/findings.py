@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
-from doc_lsp.index.java.outcomes import Missing, Verdict
+from doc_lsp.index.java.outcomes import Mistake, Verdict
 from doc_lsp.index.java.paths import NOT_JAVADOC
+from doc_lsp.outcomes import Missing
 from doc_lsp.project.java.links import Link
 from doc_lsp.project.java.resolver import Resolver
 from doc_lsp.project.java.roles import Dialect
@@ -22,7 +23,7 @@ def findings(page: Page) -> Iterator[Diagnostic]:
             if message not in reported:
                 reported.add(message)
                 yield Diagnostic(link.part.path, link.phrase.span, Code.UNREADABLE_FILE, message)
-        if isinstance(verdict.outcome, Missing) and (finding := _dead(link, verdict.outcome)):
+        if isinstance(verdict.outcome, Missing) and (finding := _dead(link, verdict.outcome.cause)):
             yield finding
 
 
@@ -34,7 +35,7 @@ def _damage(resolver: Resolver, link: Link, verdict: Verdict) -> Iterator[str]:
     yield from filter(None, (owner.damage for owner in verdict.types))
 
 
-def _dead(link: Link, missing: Missing) -> Diagnostic | None:
+def _dead(link: Link, missing: Mistake) -> Diagnostic | None:
     span = link.span(missing.word)
     if span is None:
         return None

@@ -6,10 +6,11 @@ from functools import cached_property, partial
 from doc_lsp.index.java import names
 from doc_lsp.index.java.declared import Declared
 from doc_lsp.index.java.javadoc import Javadoc
-from doc_lsp.index.java.outcomes import Found, Missing, Unknown, Verdict
+from doc_lsp.index.java.outcomes import Mistake, Verdict
 from doc_lsp.index.java.paths import Paths
 from doc_lsp.index.java.targets import Target, dotted, parse_target
 from doc_lsp.interruption import checkpoint
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.java.links import Imports, JavaPage, Link, java_page
 from doc_lsp.project.java.roles import Dialect, extlinks
@@ -142,7 +143,7 @@ class Resolver:
         if first is None or not link.role:
             return verdict
         if first.text in self._imports(link.dialect).names:
-            is_reported = isinstance(outcome, Missing) and outcome.word is first
+            is_reported = isinstance(outcome, Missing) and outcome.cause.word is first
             return Verdict(Unknown("its import is wrong")) if is_reported else verdict
         if link.dialect is Dialect.JAVADOC and isinstance(outcome, Unknown):
             return self._misspelt_import(first) or verdict
@@ -175,7 +176,7 @@ class Resolver:
         if not (word.text[0].isupper() and self._indexed_imports) or word.text in self.javadoc.homes:
             return None
         near = near_misses(word.text, self._indexed_imports)
-        return Verdict(Missing(word, f"'{word.text}' is not imported.", near)) if near else None
+        return Verdict(Missing(Mistake(word, f"'{word.text}' is not imported.", near))) if near else None
 
     def _in_domain(self, link: Link, target: Target) -> Verdict:
         imports = self.java.imports[Dialect.DOMAIN].names
