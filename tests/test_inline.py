@@ -220,13 +220,12 @@ def test_terms_entries_and_definitions():
     markup = scan(
         ".. glossary::\n   :sorted:\n\n   one\n   two : key\n      Text.\n\n   .. comment\n\n"
         ".. toctree::\n   first\n\n   The second <a/b>\n\n"
-        ".. |logo| image:: logo.png\n.. role:: py(code)\n.. default-role:: any\n\n.. default-role::\n"
+        ".. |logo| image:: logo.png\n.. role:: py(code)\n"
     )
     assert [term.name.text for term in markup.terms] == ["one", "two"]
     assert [entry.target.text for entry in markup.toctree_entries] == ["first", "a/b"]
     assert [(s.name.text, s.directive.kind) for s in markup.substitutions] == [("logo", "image")]
     assert [(role.name.text, role.base) for role in markup.role_definitions] == [("py", "code")]
-    assert [markup.default_role_at(Position(line, 0)) for line in (0, 17, 19)] == [None, "any", ""]
 
 
 def test_plain_text_keeps_what_is_not_markup():

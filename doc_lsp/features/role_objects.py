@@ -61,7 +61,7 @@ def object_items(
     row, start = role.span.start.line, role.span.start.column + typed.start("last")
     rest = re.compile(r"\w*").match(page.lines[row], start)
     span = Span.on_line(row, start, rest.end() if rest else start)
-    scope, before = page.scope_at(span.start), tuple(typed["before"].split(".")[:-1])
+    scope, before = page.context_at(span.start).scope, tuple(typed["before"].split(".")[:-1])
     prefixes = [()] if name == "py:mod" else [scope.module + scope.cls, scope.module, ()]
     owners = list(dict.fromkeys(prefix + before for prefix in prefixes))
     search = _Search(page, name, external, owners, before, typed["last"], bool(typed["dot"]))

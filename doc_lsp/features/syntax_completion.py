@@ -18,14 +18,13 @@ from doc_lsp.features.cursor import (
 from doc_lsp.features.syntax_help import describe, directive_meaning
 from doc_lsp.markup.escaping import code_span
 from doc_lsp.project import vocabulary
-from doc_lsp.project.domains import DOMAINS, default_domain
 from doc_lsp.project.intersphinx import inventories
 from doc_lsp.project.lexicon import Lexicon, Meaning, Spec
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.rst.directives import API_DIRECTIVES, CANCELLATIONS
-from doc_lsp.rst.specs import Content, DirectiveSpec, Value
+from doc_lsp.rst.specs import DOMAIN_NAMES, Content, DirectiveSpec, Value
 from doc_lsp.text import Edit, Position
 
 _ONLY_IN_SUBSTITUTIONS = ("replace", "unicode", "date")
@@ -54,7 +53,7 @@ def _rest(page: Page, typing: Typing) -> str:
 
 
 def _offers(lexicon: Lexicon[Spec], page: Page, typing: Typing) -> Iterator[tuple[str, Meaning[Spec]]]:
-    for name, meaning in lexicon.spellings(default_domain(page, typing.span.start)).items():
+    for name, meaning in lexicon.spellings(page.context_at(typing.span.start).domain.name).items():
         if not (meaning.is_deprecated or (name.startswith("std:") and not typing.typed.startswith("std"))):
             yield name, meaning
 
@@ -145,13 +144,9 @@ def _choices(page: Page, typing: OptionValue | Argument) -> Iterable[str]:
         return spec.choices if meaning and (spec := meaning.options.get(name)) else ()
     if kind == "default-role":
         return (name for name, _ in _offers(vocabulary.roles(page.project), page, typing))
-    return (
-        DOMAINS
-        if kind == "default-domain"
-        else page.project.derived(_languages)
-        if kind in _TAKE_LANGUAGE
-        else ()
-    )
+    if kind == "default-domain":
+        return DOMAIN_NAMES
+    return page.project.derived(_languages) if kind in _TAKE_LANGUAGE else ()
 
 
 def _languages(project: Project) -> list[str]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from doc_lsp.features.answers import Hover, Syntax
 from doc_lsp.markup.escaping import code_span, escape
 from doc_lsp.project import vocabulary
-from doc_lsp.project.domains import default_domain
 from doc_lsp.project.lexicon import Meaning, Spec
 from doc_lsp.project.page import Page
 from doc_lsp.project.workspace import Workspace
@@ -23,7 +22,7 @@ class _Name(NamedTuple):
 
 
 def directive_meaning(page: Page, directive: Directive) -> Meaning[DirectiveSpec] | None:
-    domain = default_domain(page, directive.name.span.start)
+    domain = page.context_at(directive.name.span.start).domain.name
     return vocabulary.directives(page.project).find(directive.kind, domain)
 
 
@@ -36,7 +35,7 @@ def _name_at(page: Page, position: Position) -> _Name | None:
         if definition := vocabulary.defined_roles(page).get(role.kind):
             base = f" It builds on {code_span(definition.base)}." if definition.base else ""
             return _Name(role.name, Syntax.ROLE, Meaning(role.kind, RoleSpec(f"Defined in this page.{base}")))
-        meaning = vocabulary.roles(page.project).find(role.kind, default_domain(page, position))
+        meaning = vocabulary.roles(page.project).find(role.kind, page.context_at(position).domain.name)
         return _Name(role.name, Syntax.ROLE, meaning) if meaning else None
     return None
 

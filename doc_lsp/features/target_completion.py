@@ -44,13 +44,13 @@ def complete(workspace: Workspace, page: Page, position: Position) -> Iterable[I
 def may_grow(page: Page, position: Position) -> bool:
     """Whether further letters can bring in more items, so that the editor has to ask again."""
     role = open_role(page.lines, page.own.markup, position)
-    named = role and role_name(page.project, page.own, position, role.kind)
+    named = role and role_name(page.context_at(position), role.kind)
     is_python = named and (named[0] == "any" or named[0].startswith("py:"))
     return bool(role and is_python and len(role.typed.rpartition(":")[2].lstrip("!~.")) < MIN_FAR_LETTERS)
 
 
 def _role(workspace: Workspace, page: Page, found: OpenRole, position: Position) -> Iterable[Item] | None:
-    named = role_name(page.project, page.own, position, found.kind)
+    named = role_name(page.context_at(position), found.kind)
     if named is None:
         return None
     name, external = named

@@ -12,7 +12,7 @@ from doc_lsp.outcomes import Missing, Unknown
 from doc_lsp.project.documents import document_name
 from doc_lsp.project.project import Project
 from doc_lsp.project.reading import Reading
-from doc_lsp.project.references import Reference, Scope
+from doc_lsp.project.references import Context, Reference, Scope
 from doc_lsp.project.xrefs import Xref, read_xrefs
 from doc_lsp.rst.arguments import parse_argument
 from doc_lsp.rst.directives import AUTODOC
@@ -83,8 +83,8 @@ class Page:
             (r for r in self.references if r.part is self.own and r.word.span.touches(position)), None
         )
 
-    def scope_at(self, position: Position) -> Scope:
-        return self.own.context_at(position).scope
+    def context_at(self, position: Position) -> Context:
+        return self.own.context_at(position)
 
     @cached_property
     def xrefs(self) -> list[Xref]:

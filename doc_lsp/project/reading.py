@@ -1,4 +1,4 @@
-"""Reading a page from the top as Sphinx does, keeping track of the current module and class."""
+"""Reading a page from the top as Sphinx does, keeping track of the module, class, domain and default role."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from doc_lsp.project import includes
 from doc_lsp.project.docstrings import read_docstrings
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
-from doc_lsp.project.references import Context, Part, Reference, Scope
+from doc_lsp.project.references import Context, Default, Part, Reference, Scope
 from doc_lsp.rst.arguments import argument_components, parse_argument
 from doc_lsp.rst.directives import AUTODOC, MODULE_SETTERS, PYTHON_OBJECTS, Value, option_spec
 from doc_lsp.rst.nodes import Directive, Misfire, is_template
@@ -45,12 +45,13 @@ class Reading:
         self.foreign: list[Path] = []
         """The included files that another parser reads."""
         conf = project.conf
-        self._python = conf.python_is_primary
-        default_role = conf.value("default_role", "")
-        self._default_role = default_role.lower() if isinstance(default_role, str) else ""
         self._including: list[Path] = []
         # A file that Sphinx does not read as a page is a fragment, whose includer sets the scope.
         is_page = conf.path is None or (path.name.endswith(conf.suffixes) and not conf.excludes(path))
+        domain, role = conf.value("primary_domain", "py") or "std", conf.value("default_role", "")
+        knows_domain = conf.prolog is not None and (is_page or path.suffix == ".py")
+        self._domain = Default(domain, knows_domain) if isinstance(domain, str) else Default("py", False)
+        self._role = Default(role.lower() if isinstance(role, str) else "", conf.prolog is not None)
         self._scope = scope or Scope(sure=is_page and conf.prolog is not None)
         if conf.prolog and scope is None:
             self._follow_modules(conf.prolog)
@@ -67,11 +68,11 @@ class Reading:
         bodies: list[tuple[Directive, Scope]] = []
         misfires = part.markup.misfires[::-1]
         self._note_context(part, Position(0, 0))
-        unstarted, defaults = list(reversed(docstrings)), (self._python, self._default_role)
+        unstarted, defaults = list(reversed(docstrings)), (self._domain, self._role)
 
         def start_docstrings(before: Position) -> None:
             while unstarted and unstarted[-1][0] <= before:
-                (start, self._scope), (self._python, self._default_role) = unstarted.pop(), defaults
+                (start, self._scope), (self._domain, self._role) = unstarted.pop(), defaults
                 self._note_context(part, start)
 
         for directive in part.markup.directives:
@@ -93,7 +94,7 @@ class Reading:
         self._including.pop()
 
     def _note_context(self, part: Part, start: Position) -> None:
-        part.contexts.append(Context(start, self._scope, self._python, self._default_role))
+        part.contexts.append(Context(start, self._scope, self._domain, self._role))
 
     def _leave(self, part: Part, directive: Directive, outer: Scope) -> None:
         """A module set inside a body outlives it, unless the directive itself set one for the body."""
@@ -104,7 +105,7 @@ class Reading:
     def _directive(self, part: Part, directive: Directive) -> Scope | None:
         """Returns the scope of the body, if it has its own."""
         kind = directive.kind
-        is_python = kind.startswith("py:") or self._python
+        is_python = kind.startswith("py:") or self._domain.name == "py"
         if kind == "autosummary":
             self._entries(part, directive)
         elif kind in AUTODOC:
@@ -127,9 +128,9 @@ class Reading:
     def _set_default(self, directive: Directive) -> None:
         name = directive.argument.text.lower() if directive.argument else ""
         if directive.kind == "default-domain":
-            self._python = name == "py"
+            self._domain = Default(name)
         else:
-            self._default_role = name
+            self._role = Default(name)
 
     def _add(self, part: Part, directive: Directive, word: Word, query: Query) -> Reference:
         reference = Reference(part, directive, word, query, self._scope, checked=not directive.tentative)
@@ -152,6 +153,9 @@ class Reading:
         word = directive.argument
         if word is None:
             return
+        if ":" not in directive.kind:
+            # Under another default domain, Sphinx would not know this directive.
+            self._domain = Default("py")
         if is_template(word.text) or directive.tentative:
             self._scope = replace(self._scope, sure=False)
         elif word.text == "None" and directive.kind.endswith("currentmodule"):

@@ -12,6 +12,7 @@ from doc_lsp.index.queries import Dotted, Query
 from doc_lsp.rst.arguments import argument_components, components
 from doc_lsp.rst.document import Markup
 from doc_lsp.rst.nodes import Directive, Entry
+from doc_lsp.rst.specs import DOMAIN_NAMES
 from doc_lsp.text import Position, Word, split_lines
 
 
@@ -52,14 +53,26 @@ class Scope:
         return Query(role, name, self.module, self.cls, module_length)
 
 
+class Default(NamedTuple):
+    """The default domain, or the default role."""
+
+    name: str
+    sure: bool = True
+    """False if it is only the likeliest, since conf.py or an including page may set another."""
+
+
 class Context(NamedTuple):
-    """What decides the meaning of a role, from one position on."""
+    """What decides the meaning of a directive or role, from one position on."""
 
     start: Position
     scope: Scope
-    python: bool
-    """Whether Python is the default domain."""
-    default_role: str
+    domain: Default
+    role: Default
+
+    @property
+    def domains(self) -> tuple[str, ...]:
+        """Return the domains that a name without a prefix may be in, the likeliest first."""
+        return (self.domain.name,) if self.domain.sure else (self.domain.name, *DOMAIN_NAMES)
 
 
 @dataclass(eq=False, slots=True)

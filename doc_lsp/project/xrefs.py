@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from doc_lsp.project.project import Project
 from doc_lsp.project.references import Context, Part, Scope
 from doc_lsp.project.targets import DOCUMENT, LABEL, TERM
 from doc_lsp.rst.arguments import components
 from doc_lsp.rst.nodes import Directive, Phrase, Role, TocEntry, is_template
-from doc_lsp.text import Position, Span, Word
+from doc_lsp.text import Span, Word
 
 
 def _python(*types: str) -> tuple[str, ...]:
@@ -80,20 +79,16 @@ class Xref:
         return self.role.startswith("py:")
 
 
-def role_name(project: Project, part: Part, position: Position, kind: str) -> tuple[str, str | None] | None:
-    """What a role's name means at a position, and its `external`. None if it is no cross-reference."""
-    return _role_name(part.context_at(position), kind)
-
-
-def _role_name(context: Context, kind: str) -> tuple[str, str | None] | None:
-    kind, external = kind or context.default_role, None
+def role_name(context: Context, kind: str) -> tuple[str, str | None] | None:
+    """Return what a role's name means, and its `external`. None means that it is no cross-reference."""
+    kind, external = kind or context.role.name, None
     if match := _EXTERNAL.fullmatch(kind):
         kind, external = match[2], match[1] or ""
     elif kind in ("any", "download"):
         return kind, None
     elif kind == "autolink":
         return "py:obj", None
-    spellings = (kind, f"py:{kind}" if context.python else "", f"std:{kind}")
+    spellings = (kind, f"py:{kind}" if context.domain.name == "py" else "", f"std:{kind}")
     return next(((role, external) for role in spellings if role in TYPES), None)
 
 
@@ -105,7 +100,7 @@ def read_xrefs(part: Part) -> list[Xref]:
 def _roles(part: Part) -> Iterator[Xref]:
     for role in part.markup.roles:
         context = part.context_at(role.span.start)
-        if (named := _role_name(context, role.kind)) is None:
+        if (named := role_name(context, role.kind)) is None:
             continue
         xref = Xref(part, named[0], "", role.target, context.scope, role, role.title is not None)
         xref.implicit, xref.external = not role.kind, named[1]
@@ -116,8 +111,14 @@ def _roles(part: Part) -> Iterator[Xref]:
         xref.phrase = _bare(xref, role.target.slice(1) if disabled and not xref.titled else role.target)
         xref.name = xref.phrase.value
         # A substitution's text counts only where it is used, and `autolink` falls back on emphasis.
-        optional = (role.kind or context.default_role) == "autolink" or _is_unused(part, role.parent)
-        xref.checked = not (disabled or optional or role.tentative or is_template(xref.name))
+        optional = (role.kind or context.role.name) == "autolink" or _is_unused(part, role.parent)
+        has_prefix = "py:" in (role.kind or context.role.name)
+        is_meant = (context.domain.sure or has_prefix or not xref.is_python) and (
+            role.kind or context.role.sure
+        )
+        xref.checked = bool(is_meant) and not (
+            disabled or optional or role.tentative or is_template(xref.name)
+        )
         if xref.name and not (xref.role == "download" and _URL.match(xref.name)):
             yield xref
 

@@ -93,18 +93,6 @@ class Markup:
             for prose, token in self.inline("|", Inline.SUBSTITUTION)
         ]
 
-    @cached_property
-    def _default_roles(self) -> list[Directive]:
-        return [directive for directive in self.directives if directive.kind == "default-role"]
-
-    def default_role_at(self, position: Position) -> str | None:
-        """What `default-role` has set: empty if it was reset, None if this text has not used it."""
-        count = bisect_right(self._default_roles, position, key=lambda directive: directive.name.span.start)
-        if not count:
-            return None
-        argument = self._default_roles[count - 1].argument
-        return argument.text.lower() if argument else ""
-
     def role_at(self, position: Position) -> Role | None:
         return next((role for role in self.roles if role.span.touches(position)), None)
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+DOMAIN_NAMES = ("py", "c", "cpp", "js", "rst", "math")
+
 
 class Value(Enum):
     FLAG = auto()

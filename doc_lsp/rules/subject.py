@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from doc_lsp.project.domains import DefaultDomains
 from doc_lsp.project.failures import Failure, find_failures
 from doc_lsp.project.page import Page
 from doc_lsp.project.references import Part
@@ -19,10 +18,6 @@ class Subject:
     @cached_property
     def failures(self) -> list[Failure]:
         return find_failures(self.page)
-
-    @cached_property
-    def domains(self) -> DefaultDomains:
-        return DefaultDomains(self.page)
 
     def directives(self) -> Iterator[tuple[Part, Directive]]:
         """Those that name Python objects and that Sphinx is sure to run."""

@@ -41,7 +41,7 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
     for part in subject.page.parts:
         for directive in part.markup.directives:
             name = directive.name
-            domains = subject.domains.at(part, name.span.start)
+            domains = part.context_at(name.span.start).domains
             if not directive.tentative and (advice := advice_on(directive.kind, *domains)):
                 message = f"There is no directive '{name.text}'.{advice.hint}"
                 yield Diagnostic(part.path, name.span, CODE, message, advice.suggestions)

@@ -32,7 +32,7 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
 
 def _options(subject: Subject, part: Part, directive: Directive) -> Iterator[Diagnostic]:
     project, kind = subject.page.project, directive.kind
-    lexicon, domains = vocabulary.directives(project), subject.domains.at(part, directive.name.span.start)
+    lexicon, domains = vocabulary.directives(project), part.context_at(directive.name.span.start).domains
     meanings = {meaning.name: meaning for domain in domains if (meaning := lexicon.find(kind, domain))}
     if len(meanings) != 1:
         return

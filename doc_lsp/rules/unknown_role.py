@@ -49,7 +49,7 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
         for role in part.markup.roles:
             if (name := role.name) is None or role.tentative:
                 continue
-            domains = subject.domains.at(part, name.span.start)
+            domains = part.context_at(name.span.start).domains
             if (external := _EXTERNAL.match(role.kind)) and _has_intersphinx(page):
                 name = name.slice(external.end())
             if advice := advice_on(name.text.lower(), *domains):

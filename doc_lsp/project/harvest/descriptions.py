@@ -33,7 +33,10 @@ def summarise(page: Page, part: Part, document: str) -> Summary:
             program = "" if argument.text == "None" else "-".join(argument.text.split())
         for type, name, word, title in _names(page, directive, program):
             place = Location(part.path, word.span)
-            target = Target(type, name, document, place, title, certain=not directive.tentative)
+            has_domain = ":" in directive.kind or part.context_at(word.span.start).domain.sure
+            target = Target(
+                type, name, document, place, title, certain=has_domain and not directive.tentative
+            )
             summary.targets.append(target)
             if (canonical := directive.option("canonical")) and type != "py:type":
                 summary.targets.append(replace(target, name=canonical.value, alias_of=name))

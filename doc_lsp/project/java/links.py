@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from doc_lsp.index.java.outcomes import Declaration, Sort
@@ -65,13 +65,13 @@ class Imports:
 
 class JavaPage:
     def __init__(self, page: Page) -> None:
-        self.project = project = page.project
+        self.project = page.project
         self.links: list[Link] = []
         self.declarations: list[Declaration] = []
         self.imports = {dialect: Imports() for dialect in IMPORTS.values()}
         self._path = page.path
-        self._scope = Scope(java_is_default=project.conf.value("primary_domain", "py") == "java")
-        self._changes: dict[Part, list[tuple[Position, Scope]]] = {}
+        self._package = ""
+        self._changes: dict[Part, list[tuple[Position, str]]] = {}
         self._outers: dict[Directive | None, str] = {None: ""}
         self._aliases = {d.name.text.lower(): d.base for p in page.parts for d in p.markup.role_definitions}
         self._unread = {part.path: part for part in page.parts[1:] if part.path != page.path}
@@ -79,22 +79,20 @@ class JavaPage:
 
     def scope_at(self, part: Part, position: Position, parent: Directive | None) -> Scope:
         changes = self._changes[part]
-        scope = changes[bisect_right(changes, position, key=lambda change: change[0]) - 1][1]
-        return replace(scope, outer=self._outers[parent])
+        package = changes[bisect_right(changes, position, key=lambda change: change[0]) - 1][1]
+        return Scope(package, self._outers[parent], part.context_at(position).domain.name == "java")
 
     def role_name(self, part: Part, position: Position, written: str) -> str:
         """Through `default-role` and `role`."""
-        if not written:
-            chosen = part.markup.default_role_at(position)
-            written = str(self.project.conf.value("default_role", "")) if chosen is None else chosen
+        written = written or part.context_at(position).role.name
         return self._aliases.get(written) or written
 
     def _read(self, part: Part) -> None:
-        changes = self._changes[part] = [(Position(0, 0), self._scope)]
+        changes = self._changes[part] = [(Position(0, 0), self._package)]
         for directive in part.markup.directives:
             self._outers[directive] = self._outers[directive.parent]
             self._directive(part, directive)
-            changes.append((directive.name.span.end, self._scope))
+            changes.append((directive.name.span.end, self._package))
         for role in part.markup.roles:
             scope = self.scope_at(part, role.span.start, role.parent)
             name, content = self.role_name(part, role.span.start, role.kind), role.content
@@ -108,13 +106,11 @@ class JavaPage:
                 )
 
     def _directive(self, part: Part, directive: Directive) -> None:
-        kind, word = java_kind(directive, self._scope), directive.argument
+        kind = java_kind(directive, self.scope_at(part, directive.name.span.start, directive.parent))
         if kind in IMPORTS:
             self.links += self._imports(part, directive, IMPORTS[kind])
         elif kind.startswith("java:") and kind[5:] in tuple(Sort):
             self._declare(part, directive, Sort(kind[5:]))
-        elif directive.kind == "default-domain" and word:
-            self._scope = replace(self._scope, java_is_default=word.text.lower() == "java")
         elif directive.kind == "include" and includes.is_parsed(directive):
             path = includes.included_path(self.project, self._path, directive)
             if included := self._unread.pop(path, None):
@@ -124,13 +120,13 @@ class JavaPage:
         def option(name: str, otherwise: str) -> str:
             return given.value if (given := directive.option(name)) else otherwise
 
-        package, outer = option("package", self._scope.package), option("outertype", self._outers[directive])
+        package, outer = option("package", self._package), option("outertype", self._outers[directive])
         owner = "" if sort is Sort.PACKAGE else f"{package}.{outer}".strip(".")
         found = [
             d for line in directive.arguments if (d := declaration_of(part, directive, sort, owner, line))
         ]
         if found and sort is Sort.PACKAGE:
-            self._scope = replace(self._scope, package=found[0].name)
+            self._package = found[0].name
         elif found and sort is Sort.TYPE:
             self._outers[directive] = f"{self._outers[directive]}.{found[0].name}".lstrip(".")
         # javasphinx registers a package even with this option.
@@ -151,17 +147,8 @@ class JavaPage:
                 imports.packages.append(name)
             else:
                 imports.names.setdefault(name.rpartition(".")[2], name.rpartition(".")[0])
-            yield Link(
-                part,
-                dialect,
-                "",
-                line.span,
-                Phrase((word,)),
-                text,
-                self._scope,
-                not directive.tentative,
-                prefix,
-            )
+            phrase, scope = Phrase((word,)), Scope(self._package)
+            yield Link(part, dialect, "", line.span, phrase, text, scope, not directive.tentative, prefix)
 
 
 def java_kind(directive: Directive, scope: Scope) -> str:
