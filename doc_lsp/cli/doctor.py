@@ -51,7 +51,7 @@ def _facts(workspace: Workspace, project: Project, pages: Sequence[Path]) -> Ite
         if folder.is_dir()
     ]
     yield "Search path", path + ([] if conf.path_complete else ["and whatever conf.py adds by running code"])
-    yield "Mocked", sorted({*conf.autodoc_mocks.known, *conf.autosummary_mocks.known})
+    yield "Mocked", sorted({*conf.autodoc_mock_imports.known, *conf.autosummary_mock_imports.known})
     yield "Inventories", list(_inventories(project))
     if has_javadoc(project):
         from doc_lsp.cli.javadoc import sources

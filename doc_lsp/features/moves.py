@@ -155,7 +155,8 @@ class _Respeller:
             if isinstance(found, Found) and found.value[0].source is Source.SECTION:
                 old, heading = found.value[0].document, xref.name.partition(":")[2]
                 new = self._relocation.document(old)[0]
-                if new != old and self._project.conf.value("autosectionlabel_prefix_document", False):
+                is_prefixed = self._project.conf.autosectionlabel_prefix_document is not False
+                if new != old and is_prefixed and xref.name.lower().startswith(f"{old.lower()}:"):
                     yield self._spelling(xref.part, xref.span, xref.name, f"{new}:{heading}")
 
     def _is_own_document(self, xref: Xref) -> bool:

@@ -69,7 +69,7 @@ def _templates(page: Page, typing: OptionValue) -> Iterator[Item]:
     """The files under `templates_path`, except those of the HTML theme."""
     project, (start, end) = page.project, typing.span
     span = Span.on_line(start.line, start.column, max(len(page.lines[start.line].rstrip()), end.column))
-    tops = (project.folder / name for name in project.conf.templates)
+    tops = (project.folder / name for name in project.conf.templates_path.known)
     names = (
         (folder / file).relative_to(top).as_posix()
         for top in tops

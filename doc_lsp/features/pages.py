@@ -16,7 +16,7 @@ from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.project.references import Scope
 from doc_lsp.project.workspace import Workspace
-from doc_lsp.sources.sphinx_conf import find_conf
+from doc_lsp.sources.conf_reader import find_conf
 from doc_lsp.symbols import Location
 from doc_lsp.text import Span
 
@@ -96,6 +96,6 @@ def _outlying_files(project: Project) -> Iterator[Path]:
                 is_read = path.suffix == ".py" or (path.suffix in MARKDOWN and document_name(project, path))
                 if is_read and not project.settings.excludes(path):
                     yield path
-    for top in (project.folder / name for name in conf.templates):
+    for top in (project.folder / name for name in conf.templates_path.known):
         for folder, files in walk(top) if machine.is_folder(top) else ():
             yield from (folder / file for file in files if file.endswith(conf.suffixes))

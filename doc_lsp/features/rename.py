@@ -206,6 +206,5 @@ def _stubs(page: Page) -> Iterator[tuple[Path, Dotted]]:
 
 
 def _stub_file(project: Project, folder: Path, path: Dotted) -> Path:
-    names, name = project.conf.value("autosummary_filename_map", {}), ".".join(path)
-    name = names.get(name, name) if isinstance(names, dict) else name
-    return folder / f"{name}{project.conf.suffixes[0]}"
+    name = ".".join(path)
+    return folder / f"{project.conf.autosummary_filename_map.known.get(name, name)}{project.conf.suffixes[0]}"

@@ -17,6 +17,7 @@ from doc_lsp.features.cursor import (
 )
 from doc_lsp.features.syntax_help import describe, directive_meaning
 from doc_lsp.markup.escaping import code_span
+from doc_lsp.outcomes import Unknown
 from doc_lsp.project import vocabulary
 from doc_lsp.project.intersphinx import inventories
 from doc_lsp.project.lexicon import Lexicon, Meaning, Spec
@@ -124,7 +125,8 @@ def _external_roles(page: Page, typing: Typing, texts: Callable[[str], tuple[Edi
 def _options(page: Page, typing: OptionName) -> Iterator[Item]:
     directive, meaning = typing.directive, directive_meaning(page, typing.directive)
     used = {option.name.text for option in directive.options if option.name.line != typing.span.start.line}
-    defaults = page.project.conf.default_options or ()
+    setting = page.project.conf.autodoc_default_options
+    defaults = () if isinstance(setting, Unknown) else setting
     cancellations = CANCELLATIONS.get(directive.kind, {}).items()
     specs = {name: spec for name, spec in cancellations if name.removeprefix("no-") in defaults}
     for name, spec in {**(meaning.options if meaning else {}), **specs}.items():

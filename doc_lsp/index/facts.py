@@ -241,7 +241,7 @@ def _of_function(program: Program, found: Definition, function: Function, facts:
     node, owner = function.node, found.parent
     docstring = ast.get_docstring(node) if isinstance(node, FunctionNode) else ""
     vague = _may_change(function)
-    if not docstring and isinstance(owner, Class) and program.conf.value("autodoc_inherit_docstrings", True):
+    if not docstring and isinstance(owner, Class) and program.conf.autodoc_inherit_docstrings is not False:
         inherited = describe.describe(program, found).docstring
         docstring = inherited or (getattr(object, facts.name, None) and f"As in object.{facts.name}.")
         is_renamed = getattr(node, "name", "") != facts.name

@@ -79,7 +79,7 @@ def _is_stray(missing: Absence, unknown: Route) -> bool:
 
 def _follow(program: Program, role: str, route: Route, thorough: bool) -> Outcome:
     path = route.path
-    mocks = program.conf.autosummary_mocks if role == ENTRY else program.conf.autodoc_mocks
+    mocks = program.conf.autosummary_mock_imports if role == ENTRY else program.conf.autodoc_mock_imports
     if mocks.covers(".".join(path)) and role != ANY:
         return Unknown(f"conf.py mocks '{path[0]}'", route.path)
     if not all(path):

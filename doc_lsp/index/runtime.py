@@ -6,13 +6,13 @@ from pathlib import Path
 from doc_lsp.index.queries import ENTRY, Absence, Definition, Outcome, Query, Route
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.sources.python.probe import Answer, Probe, Question
-from doc_lsp.sources.sphinx_conf import SphinxConf
+from doc_lsp.sources.sphinx_conf import Config
 from doc_lsp.symbols import Kind, Location, Symbol
 from doc_lsp.text import Span
 
 
-def ask(probe: Probe, conf: SphinxConf, role: str, route: Route) -> Answer | None:
-    mocks = conf.autosummary_mocks if role == ENTRY else conf.autodoc_mocks
+def ask(probe: Probe, conf: Config, role: str, route: Route) -> Answer | None:
+    mocks = conf.autosummary_mock_imports if role == ENTRY else conf.autodoc_mock_imports
     return probe.ask(Question(route.path, route.module_length, mocks.known + conf.replaced_modules.known))
 
 
@@ -23,7 +23,7 @@ def symbol_of(route: Route, answer: Answer) -> Symbol:
     )
 
 
-def judge(probe: Probe, conf: SphinxConf, query: Query, static: Outcome) -> Outcome:
+def judge(probe: Probe, conf: Config, query: Query, static: Outcome) -> Outcome:
     """The outcome after importing. It stays the static one until, and unless, the probe knows better."""
     failures: list[tuple[Absence, Answer]] = []
     for route in query.routes():
@@ -42,4 +42,4 @@ def judge(probe: Probe, conf: SphinxConf, query: Query, static: Outcome) -> Outc
     # Sphinx imports after conf.py has run, which we never do.
     if conf.prepares_imports and (answer.error or isinstance(static, Found)):
         return static
-    return Missing(missing) if conf.path_complete and conf.autodoc_mocks.complete else static
+    return Missing(missing) if conf.path_complete and conf.autodoc_mock_imports.complete else static

@@ -113,8 +113,12 @@ class Catalog:
         yield
         if namespace == DOCUMENT:
             # A page that a generated page asks for is named after a member or a submodule.
-            is_renamed = self.project.conf.value("autosummary_filename_map", {}) != {}
-            exhaustive &= is_renamed or any("." in name.rpartition("/")[2] for name in names)
+            renamed = self.project.conf.autosummary_filename_map
+            exhaustive &= (
+                bool(renamed.known)
+                or not renamed.complete
+                or any("." in name.rpartition("/")[2] for name in names)
+            )
         if exhaustive and self._unread:
             self._work(list(self._unread))
             self.approach(namespace, names)
@@ -144,7 +148,7 @@ class Catalog:
     @property
     def _members_mark(self) -> str:
         """What a page must hold to document members that it does not name."""
-        return "members:" if self.project.conf.default_options == {} else " auto"
+        return "members:" if self.project.conf.autodoc_default_options == {} else " auto"
 
     def expand_above(self, names: list[str]) -> None:
         """Work out the requests for some objects, and for those that hold them."""

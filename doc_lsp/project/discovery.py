@@ -6,7 +6,7 @@ from pathlib import Path
 from doc_lsp.disk import Disk
 from doc_lsp.machine import list_folder, real_path
 from doc_lsp.settings import Settings
-from doc_lsp.sources.sphinx_conf import SphinxConf
+from doc_lsp.sources.sphinx_conf import Config
 
 _USUAL_PLACES = ("docs", "doc", "docs/source", "doc/source", "docs/src", "doc/src", "documentation")
 _SKIPPED = frozenset({"_build", "_templates", "node_modules", "site-packages", "__pycache__"})
@@ -16,7 +16,7 @@ _FOREIGN = frozenset(
 )
 
 
-def find_pages(top: Path, rules_for: Callable[[Path], tuple[SphinxConf, Settings]]) -> Iterator[Path]:
+def find_pages(top: Path, rules_for: Callable[[Path], tuple[Config, Settings]]) -> Iterator[Path]:
     """`rules_for` gives what governs a folder: one tree can hold several Sphinx projects."""
     for folder, files in walk(top):
         if files:

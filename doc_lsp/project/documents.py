@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,12 +27,8 @@ def source_suffixes(project: Project) -> tuple[str, ...]:
 
 def _source_suffixes(project: Project) -> tuple[str, ...]:
     conf = project.conf
-    suffixes = list(conf.suffixes)
-    for name in ("source_suffix", "nb_custom_formats", "nbsphinx_custom_formats"):
-        value = conf.value(name, [])
-        suffixes += (
-            (item for item in value if isinstance(item, str)) if isinstance(value, list | dict) else ()
-        )
+    suffixes = [*conf.suffixes, *conf.source_suffix.known]
+    suffixes += conf.nb_custom_formats.known + conf.nbsphinx_custom_formats.known
     for extension in conf.extensions.known:
         suffixes += _EXTENSION_SUFFIXES.get(extension, ())
     return tuple(dict.fromkeys(suffixes))
@@ -55,7 +50,7 @@ def possible_name(project: Project, path: Path) -> str | None:
     suffix = next((suffix for suffix in source_suffixes(project) if path.name.endswith(suffix)), None)
     if suffix is None or not path.is_relative_to(project.folder):
         return None
-    if is_excluded(project, path) and (project.conf.is_template(path) or not project.derived(_varies)):
+    if is_excluded(project, path) and (project.conf.is_template(path) or not project.conf.exclusions_vary):
         return None
     return path.relative_to(project.folder).as_posix().removesuffix(suffix)
 
@@ -69,12 +64,6 @@ def is_excluded(project: Project, path: Path) -> bool:
 
 def _exclusions(project: Project) -> dict[Path, bool]:
     return {}
-
-
-def _varies(project: Project) -> bool:
-    """Whether conf.py excludes files under a condition."""
-    text = project.disk.read_text(project.conf.path) if project.conf.path else ""
-    return bool(re.search(r"^[ \t]+(?:ex|in)clude_patterns\b", text, re.MULTILINE))
 
 
 def absolute_name(origin: str, written: str) -> str:

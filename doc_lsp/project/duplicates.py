@@ -23,7 +23,8 @@ def find_clashes(page: Page) -> Iterator[Clash]:
     if page.is_fragment:
         return
     yield from _link_clashes(page)
-    index = catalog(page.project) if _knows_its_pages(page) else Catalog(page.project, only=page)
+    knows_pages = page.project.conf.path and page.project.conf.knows_documents
+    index = catalog(page.project) if knows_pages else Catalog(page.project, only=page)
     summary = index.summary(page)
     if summary is None:
         return
@@ -41,13 +42,6 @@ def find_clashes(page: Page) -> Iterator[Clash]:
         ]
         if len(rivals) > 1:
             yield from _clashes(page, _distinct(rivals), places)
-
-
-def _knows_its_pages(page: Page) -> bool:
-    """Whether we can tell which pages are built together."""
-    conf = page.project.conf
-    excluded = conf.value("exclude_patterns", [])
-    return bool(conf.path) and isinstance(excluded, list) and all(isinstance(name, str) for name in excluded)
 
 
 def _link_clashes(page: Page) -> Iterator[Clash]:

@@ -43,7 +43,7 @@ def read_page(path: Path, encoding: str) -> str:
         is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         cause = "the file is UTF-16" if is_utf16 else error.reason
         message = f"Byte 0x{content[error.start]:02x} is not valid {encoding}: {cause}."
-        raise UnreadableError(message, Position(len(lines) - 1, len(lines[-1]))) from None
+        raise UnreadableError(message, Position(len(lines) - 1, len(lines[-1]))) from error
 
 
 def write_page(path: Path, text: str, encoding: str) -> None:

@@ -52,7 +52,7 @@ def seen_from(includers: Sequence[Page], page: Page) -> Page:
 def _including_pages(workspace: Workspace, page: Page) -> Iterator[Page]:
     """Yield open ones first. A README or changelog lies outside the project that includes it."""
     project = page.project
-    if page.is_python or (project.conf.path and not page.is_fragment):
+    if page.is_python or (project.conf.path and project.conf.knows_documents and not page.is_fragment):
         return
     if project.conf.path is None:
         docs = find_docs(project.disk, page.path.parent)

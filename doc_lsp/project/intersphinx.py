@@ -60,11 +60,7 @@ class Inventories:
     def __init__(self, project: Project) -> None:
         conf = project.conf
         self.sites, self.complete = find_sites(project.disk, project.folder, conf, project.settings)
-        own_name = conf.value("intersphinx_resolve_self", "")
-        self.own_name = own_name if isinstance(own_name, str) else ""
-        """The name by which the project's pages may link to the project itself."""
-        disabled = conf.value("intersphinx_disabled_reftypes", ["std:doc"])
-        self._disabled = disabled if isinstance(disabled, list) else []
+        self._disabled = conf.intersphinx_disabled_reftypes.known
         self._trees: dict[tuple[str, str | None], Tree] = {}
 
     @property

@@ -84,12 +84,11 @@ def _unknown_start(page: Page, xref: Xref) -> str:
         return "paths start from whichever page includes this file" if page.is_fragment else ""
     if project.conf.path is None:
         return "there is no conf.py to tell where '/' is"
-    root = project.conf.root_doc
-    folders = page.document.split("/")[:-1]
-    nested = ("/".join((*folders[:end], f"{root}")) for end in range(1, len(folders) + 1))
-    is_elsewhere = not source_files(project, f"{root}") and any(
-        source_files(project, name) for name in nested
-    )
+    root, folders = project.conf.root_doc, page.document.split("/")[:-1]
+    if isinstance(root, Unknown):
+        return "conf.py computes root_doc, which tells where '/' is" if folders else ""
+    nested = ("/".join((*folders[:end], root)) for end in range(1, len(folders) + 1))
+    is_elsewhere = not source_files(project, root) and any(source_files(project, name) for name in nested)
     return "the source folder is not that of conf.py" if is_elsewhere else ""
 
 
@@ -117,13 +116,13 @@ def _files(page: Page, xref: Xref, path: Path) -> list[Path]:
     project, choices = page.project, [path]
     if xref.role in ("image", "figure"):
         choices.append(written_path(project, page.path, unquote(xref.name)))
-        if isinstance(language := project.conf.value("language", None), str) and path.name:
-            choices.append(path.with_name(f"{path.stem}.{language}{path.suffix}"))
+        language = project.conf.language if isinstance(project.conf.language, str) else "*"
+        choices += [path.with_name(f"{path.stem}.{language}{path.suffix}")] if path.name else []
     for choice in choices:
         listing = project.pages.listing(choice.parent)
         if choice in project.buffers or listing.get(choice.name) is False:
             return [choice]
-        is_pattern = choice.suffix == ".*" and xref.role in ("image", "figure")
+        is_pattern = ".*" in choice.suffixes[-2:] and xref.role in ("image", "figure")
         if is_pattern and (names := fnmatch.filter(listing, choice.name)):
             return [choice.parent / name for name in sorted(names)]
     return []
@@ -158,9 +157,9 @@ class _Gaps:
         project = self._project
         index, ledger = catalog(project), catalog(project).ledger
         for name in [name for summary in ledger.summaries() for name in summary.listed]:
-            is_known = (
-                name in BUILT_IN_PAGES or index.named(DOCUMENT, name) or any(index.doubt(DOCUMENT, name))
-            )
+            # A doubt about every document does not say that an extension we know makes this one.
+            is_generated = any(doubt.prefix for doubt in index.doubt(DOCUMENT, name))
+            is_known = name in BUILT_IN_PAGES or index.named(DOCUMENT, name) or is_generated
             if is_known or source_files(project, name):
                 continue
             if set(name) & set("*?[") and any(map(glob_pattern(name).fullmatch, ledger.names(DOCUMENT))):

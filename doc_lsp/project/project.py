@@ -15,7 +15,7 @@ from doc_lsp.sources.python.environment import find_environment
 from doc_lsp.sources.python.finder import Finder
 from doc_lsp.sources.python.probe import Probe, SearchPath
 from doc_lsp.sources.python.source import SourceCache
-from doc_lsp.sources.sphinx_conf import SphinxConf
+from doc_lsp.sources.sphinx_conf import Config
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ class Project:
     def __init__(
         self,
         folder: Path,
-        conf: SphinxConf,
+        conf: Config,
         settings: Settings,
         settings_file: Path | None,
         disk: Disk,
@@ -95,7 +95,7 @@ class Project:
         }
 
     def _companions(self) -> set[str]:
-        named = (*(self.conf.values.imports if self.conf.values else ()), *self.conf.extensions.known)
+        named = (*self.conf.imports, *self.conf.extensions.known)
         return self.own_packages() | {name.partition(".")[0] for name in named}
 
     def derived(self, make: Callable[["Project"], T]) -> T:

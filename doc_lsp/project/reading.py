@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from doc_lsp.index.queries import CLASS_ROLES, ENTRY, LISTED, MODULE, Dotted, Query
-from doc_lsp.outcomes import Missing
+from doc_lsp.outcomes import Missing, Unknown
 from doc_lsp.project import includes
 from doc_lsp.project.docstrings import read_docstrings
 from doc_lsp.project.files import UnreadableError
@@ -48,13 +48,16 @@ class Reading:
         self._including: list[Path] = []
         # A file that Sphinx does not read as a page is a fragment, whose includer sets the scope.
         is_page = conf.path is None or (path.name.endswith(conf.suffixes) and not conf.excludes(path))
-        domain, role = conf.value("primary_domain", "py") or "std", conf.value("default_role", "")
-        knows_domain = conf.prolog is not None and (is_page or path.suffix == ".py")
-        self._domain = Default(domain, knows_domain) if isinstance(domain, str) else Default("py", False)
-        self._role = Default(role.lower() if isinstance(role, str) else "", conf.prolog is not None)
-        self._scope = scope or Scope(sure=is_page and conf.prolog is not None)
-        if conf.prolog and scope is None:
-            self._follow_modules(conf.prolog)
+        domain, role, prolog = conf.primary_domain, conf.default_role, conf.rst_prolog
+        knows_prolog = isinstance(prolog, str)
+        knows_domain = knows_prolog and (is_page or path.suffix == ".py")
+        self._domain = (
+            Default(domain or "std", knows_domain) if isinstance(domain, str) else Default("py", False)
+        )
+        self._role = Default(role.lower() if isinstance(role, str) else "", knows_prolog)
+        self._scope = scope or Scope(sure=is_page and knows_prolog)
+        if isinstance(prolog, str) and scope is None:
+            self._follow_modules(prolog)
         if path.suffix == ".py" and scope is None:
             markup, docstrings = read_docstrings(project, path, text)
             self._read(Part(path, text, markup), docstrings)
@@ -229,10 +232,10 @@ class Reading:
         return None
 
     def _listed_members(self, part: Part, directive: Directive, inner: Scope, owner: Reference) -> None:
-        defaults = self.project.conf.default_options
+        defaults = self.project.conf.autodoc_default_options
         every = directive.option("members")
         # A default of True, or a bare `:members:`, means all members, and then no list is checked.
-        checks = defaults is not None and not (
+        checks = not isinstance(defaults, Unknown) and not (
             defaults.get("members") is True and not directive.option("no-members")
         )
         checks = checks and every is not None and bool(every.items)

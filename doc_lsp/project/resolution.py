@@ -53,7 +53,8 @@ def resolve(page: Page, xref: Xref, exhaustive: bool = True) -> Resolution:
     if xref.external is not None and page.project.conf.path is None and not sites.sites:
         return Unknown("there is no conf.py to name the inventories")
     if is_self_link(page, xref):
-        plain = replace(xref, name=xref.name.removeprefix(f"{sites.own_name}:"), external=None)
+        own = page.project.conf.intersphinx_resolve_self
+        plain = replace(xref, name=xref.name.removeprefix(f"{own}:"), external=None)
         return resolve_inside(page, plain, exhaustive)
     if xref.external and sites.lacks(xref.external):
         return _unlisted_inventory(page, xref) or Missing(
@@ -69,8 +70,8 @@ def resolve(page: Page, xref: Xref, exhaustive: bool = True) -> Resolution:
 
 def is_self_link(page: Page, xref: Xref) -> bool:
     """Whether it names the project itself as if that were another."""
-    own = inventories(page.project).own_name
-    return bool(own) and (xref.external == own or xref.name.startswith(f"{own}:"))
+    own = page.project.conf.intersphinx_resolve_self
+    return isinstance(own, str) and bool(own) and (xref.external == own or xref.name.startswith(f"{own}:"))
 
 
 def resolve_inside(page: Page, xref: Xref, exhaustive: bool = True) -> Resolution:
@@ -85,6 +86,10 @@ def resolve_inside(page: Page, xref: Xref, exhaustive: bool = True) -> Resolutio
 
 def _unlisted_inventory(page: Page, xref: Xref) -> Unknown | None:
     """Code that adds to `intersphinx_mapping` has the effect of an inventory that is not downloaded."""
+    if isinstance(page.project.conf.intersphinx_resolve_self, Unknown) and (
+        xref.external or ":" in xref.name
+    ):
+        return Unknown("conf.py computes intersphinx_resolve_self")
     is_local = xref.role == "std:doc" and xref.external is None and ":" not in xref.name
     who = influence(page.project).changers.get("intersphinx_mapping")
     if not who or is_local or page.project.settings.inventories is not None or is_own_and_absent(page, xref):
@@ -100,7 +105,8 @@ def rivals(page: Page, xref: Xref) -> list[Target]:
         """A target under a full name, which we may not know of, would settle the matter."""
         return any(any(index.doubt(PYTHON, name)) for name in spellings(page, xref, PYTHON))
 
-    if xref.external is not None or not xref.scope.sure or may_be_settled():
+    is_sure = xref.scope.sure and page.project.conf.knows_documents
+    if xref.external is not None or not is_sure or may_be_settled():
         return []
     index.approach_ending(xref.name.removesuffix("()").rpartition(".")[2])
     for namespace in namespaces(xref):

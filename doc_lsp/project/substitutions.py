@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.harvest import written
-from doc_lsp.project.nitpick import is_suppressed
 from doc_lsp.project.page import Page
 from doc_lsp.project.references import Part
 from doc_lsp.project.targets import SUBSTITUTION
@@ -33,9 +32,7 @@ def undefined_substitutions(page: Page) -> Iterator[tuple[Part, Phrase, tuple[st
 
 def _sees_all_definitions(page: Page) -> bool:
     project = page.project
-    if page.is_fragment or is_suppressed(project, "docutils"):
-        return False
-    if not all(isinstance(project.conf.value(name, ""), str | None) for name in ("rst_prolog", "rst_epilog")):
+    if page.is_fragment or project.conf.may_suppress("docutils") or not project.conf.knows_surroundings:
         return False
     if any(other.unread for other in (page, *written.surroundings(project))):
         return False

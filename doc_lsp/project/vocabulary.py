@@ -1,10 +1,12 @@
 """The directives and roles that a project has."""
 
-import importlib.util
+import importlib
+import pkgutil
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
+from doc_lsp.outcomes import Unknown
 from doc_lsp.project.extensions import read_extensions
 from doc_lsp.project.lexicon import Lexicon
 from doc_lsp.project.page import Page
@@ -16,10 +18,10 @@ from doc_lsp.rst.catalogue.domains import DOMAINS
 from doc_lsp.rst.catalogue.roles import ROLES
 from doc_lsp.rst.nodes import RoleDefinition
 from doc_lsp.rst.specs import DirectiveSpec, RoleSpec
-from doc_lsp.sources.conf_values import UNKNOWN
 from doc_lsp.sources.extensions.additions import Addition, Description
 from doc_lsp.sources.extensions.code import ANY
 from doc_lsp.sources.extensions.reader import CONF
+from doc_lsp.sources.sphinx_conf import PairsByName
 
 DIRECTIVES = {**BODY, **DOCUMENT, **DOMAINS}
 # Projects that link to Javadoc bring these by one of several extensions, or in a build step of their own.
@@ -70,16 +72,18 @@ def _added_directives(project: Project) -> dict[str, Addition]:
 
 
 def _added_roles(project: Project) -> dict[str, Addition]:
-    extensions, prolog = project.derived(read_extensions), project.conf.prolog
-    defined = re.findall(r"\.\. +role:: +([\w.+:-]+)", (prolog or "").lower())
-    if prolog is None or "include::" in prolog or extensions.mentioning(_CHANGES_EXTLINKS):
+    extensions, prolog = project.derived(read_extensions), project.conf.rst_prolog
+    defined = (
+        [ANY] if isinstance(prolog, Unknown) else re.findall(r"\.\. +role:: +([\w.+:-]+)", prolog.lower())
+    )
+    if "include::" in str(prolog) or extensions.mentioning(_CHANGES_EXTLINKS):
         defined.append(ANY)
     has_extlinks = "sphinx.ext.extlinks" in extensions.loaded or extensions.unread
     return {
         **_java(project, [*_JAVA_ROLES, *(project.settings.javadoc_roles or ())]),
         **dict.fromkeys(_translations(project, "roles", ROLES), _TOLERATED),
         **dict.fromkeys(defined, Addition(CONF)),
-        **dict(_extlinks(project.conf.value("extlinks", {})) if has_extlinks else ()),
+        **dict(_extlinks(project.conf.extlinks) if has_extlinks else ()),
         **extensions.roles,
     }
 
@@ -89,21 +93,28 @@ def _java(project: Project, names: Iterable[str]) -> dict[str, Addition]:
     return dict.fromkeys(map(str.lower, names), Addition("the Javadoc settings") if is_used else _TOLERATED)
 
 
-def _extlinks(setting: object) -> Iterator[tuple[str, Addition]]:
-    for name, value in setting.items() if isinstance(setting, dict) else [(UNKNOWN, None)]:
-        address = value[0] if isinstance(value, list) and value and isinstance(value[0], str) else ""
-        describe = partial(Description, f"Link to {address}" if address else "")
-        yield name.lower() if isinstance(name, str) else ANY, Addition(CONF, describe)
+def _extlinks(setting: PairsByName) -> Iterator[tuple[str, Addition]]:
+    for name, (address, _) in setting.known.items():
+        yield (
+            name.lower(),
+            Addition(CONF, partial(Description, f"Link to {address}" if isinstance(address, str) else "")),
+        )
+    if not setting.complete:
+        yield ANY, Addition(CONF)
 
 
 def _translations(project: Project, table: str, english: Mapping[str, object]) -> list[str]:
-    """docutils also takes the names of its directives and roles in the language of the project."""
-    language = project.conf.value("language", "en")
-    if not isinstance(language, str) or not re.fullmatch(r"(?!en)[a-z]{2,3}(?:[-_]\w+)?", language):
+    """Return the names that docutils also takes in the project's language, or in any if that is unknown."""
+    language = project.conf.language
+    if isinstance(language, str) and language.startswith("en"):
         return []
+    from docutils.parsers.rst import languages
+
     # docutils' own lookup would also import a top-level module of that name.
-    tags = (language.lower().replace("-", "_"), re.split("[-_]", language)[0])
-    specs = (importlib.util.find_spec(f"docutils.parsers.rst.languages.{tag}") for tag in tags)
-    spec = next(filter(None, specs), None)
-    names = getattr(importlib.import_module(spec.name), table) if spec else ()
-    return [name for name in names if name not in english]
+    tags = [module.name for module in pkgutil.iter_modules(languages.__path__)]
+    if isinstance(language, str):
+        tags = [
+            tag for tag in (language.lower().replace("-", "_"), re.split("[-_]", language)[0]) if tag in tags
+        ][:1]
+    modules = (importlib.import_module(f"{languages.__name__}.{tag}") for tag in tags)
+    return [name for module in modules for name in getattr(module, table) if name not in english]

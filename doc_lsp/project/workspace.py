@@ -16,9 +16,10 @@ from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project, find_root
 from doc_lsp.settings import Settings, SettingsError, find_settings
+from doc_lsp.sources.conf_reader import find_conf, read_conf
 from doc_lsp.sources.python.environment import find_environment
 from doc_lsp.sources.python.source import SourceCache
-from doc_lsp.sources.sphinx_conf import SphinxConf, find_conf, read_conf
+from doc_lsp.sources.sphinx_conf import Config
 from doc_lsp.symbols import Symbol
 
 _ALLOWANCE_SECONDS = 0.1
@@ -57,7 +58,7 @@ class Workspace:
         self._edits = 0
         self._disk = Disk()
         self._projects = {}
-        self._confs: dict[Path | None, SphinxConf] = {None: SphinxConf()}
+        self._confs: dict[Path | None, Config] = {None: Config()}
         self._settings: dict[Path, tuple[Path | None, Settings]] = {}
         self._pages = Disk() if self._stepwise else self._disk
         self._documented: dict[Path, tuple[object, list[tuple[Dotted, Symbol]]]] = {}
@@ -127,13 +128,16 @@ class Workspace:
         index.allowance = _ALLOWANCE_SECONDS if self._stepwise else None
         return index
 
-    def _rules_for(self, folder: Path) -> tuple[SphinxConf, Settings]:
+    def note(self, problem: str) -> None:
+        (self._on_problem or self.notes.append)(problem)
+
+    def _rules_for(self, folder: Path) -> tuple[Config, Settings]:
         conf_path = find_conf(self._disk, folder)
         if conf_path and conf_path not in self._confs:
             conf = read_conf(self._disk, conf_path, partial(self._python_version, conf_path.parent))
             self._confs[conf_path] = conf
             if conf.problem:
-                (self._on_problem or self.notes.append)(conf.problem)
+                self.note(conf.problem)
         return self._confs[conf_path], self._settings_in(folder)
 
     def _settings_in(self, folder: Path) -> Settings:

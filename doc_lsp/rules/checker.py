@@ -66,7 +66,7 @@ def check_file(
     try:
         page = workspace.page(path)
     except UnreadableError as error:
-        return unreadable_file.report(workspace.project_of(path), path, error)
+        return unreadable_file.report(workspace, path, error)
     includers = includers_of(workspace, page)
     if not includers:
         return check_page(page, on_fault, at_once)

@@ -14,7 +14,6 @@ from doc_lsp.diagnostics import Code, Diagnostic, Fix
 from doc_lsp.index.queries import Dotted
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project import paths, tables
-from doc_lsp.project.nitpick import is_suppressed
 from doc_lsp.project.page import Page
 from doc_lsp.rst.nodes import Directive, TocEntry
 from doc_lsp.rules.subject import Subject
@@ -50,7 +49,7 @@ def _repeated_documents(page: Page) -> Iterator[Diagnostic]:
         if isinstance(xref.node, TocEntry) and xref.role == "toctree" and xref.checked:
             name, line = paths.entry_name(page, xref), xref.span.start.line
             first = first_lines.setdefault((xref.node.directive, name), line)
-            is_heeded = not is_suppressed(page.project, "toc.duplicate_entry")
+            is_heeded = not page.project.conf.may_suppress("toc.duplicate_entry")
             if first != line and is_heeded and paths.is_written(page, name):
                 message = f"'{name}' is already in this toctree, on line {first + 1}."
                 yield Diagnostic(xref.part.path, xref.span, CODE, message)

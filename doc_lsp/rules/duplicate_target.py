@@ -17,7 +17,6 @@ from collections.abc import Iterator
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
 from doc_lsp.project.documents import document_name
 from doc_lsp.project.duplicates import Clash, find_clashes
-from doc_lsp.project.nitpick import is_suppressed
 from doc_lsp.project.page import Page
 from doc_lsp.project.references import Part
 from doc_lsp.project.targets import LABEL, TERM, Source
@@ -38,7 +37,7 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
     }
     for clash in find_clashes(page):
         sections = [t.document for t in (clash.target, clash.other) if t.source is Source.SECTION]
-        if not is_suppressed(page.project, *(f"autosectionlabel.{document}" for document in sections)):
+        if not page.project.conf.may_suppress(*(f"autosectionlabel.{document}" for document in sections)):
             place = clash.place
             owner = directives.get((place.path, place.span.start.line))
             fixes = _fixes(clash, *owner) if owner else ()

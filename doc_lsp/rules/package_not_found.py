@@ -23,7 +23,7 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
     project, reported = subject.page.project, set()
     conf, environment = project.conf, project.environment
     # conf.py may supply the package in a way that we could not evaluate.
-    mocks = (conf.autodoc_mocks, conf.autosummary_mocks, conf.replaced_modules)
+    mocks = (conf.autodoc_mock_imports, conf.autosummary_mock_imports, conf.replaced_modules)
     if not (conf.path_complete and all(names.complete for names in mocks)):
         return
     for failure in subject.failures:

@@ -14,7 +14,6 @@ from doc_lsp.rst.document import Markup
 from doc_lsp.rst.inline import Inline, plain_text
 from doc_lsp.rst.nodes import LabelForm, Phrase, normal_name
 from doc_lsp.rst.shapes import SHAPES
-from doc_lsp.sources.conf_values import UNKNOWN
 from doc_lsp.sources.extensions.reader import CONF
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses
 from doc_lsp.text import Span
@@ -109,10 +108,9 @@ def _spare_anonymous_link(page: Page) -> Iterator[Diagnostic]:
 def _is_all_visible(page: Page) -> bool:
     """Docstrings, and whatever an unknown directive brings in, can define names too."""
     directives = (directive for part in page.parts for directive in part.markup.directives)
-    settings = (page.project.conf.value(name, "") for name in ("rst_prolog", "rst_epilog"))
     return not (
         page.unread
-        or any(value is UNKNOWN for value in settings)
+        or not page.project.conf.knows_surroundings
         or any(
             d.kind in AUTODOC or d.option("parser") or (d.hides_content and d.kind not in SHAPES)
             for d in directives

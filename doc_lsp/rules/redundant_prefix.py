@@ -24,7 +24,7 @@ CODE = Code.REDUNDANT_PREFIX
 
 def check(subject: Subject) -> Iterator[Diagnostic]:
     page = subject.page
-    if {"autosummary", "autosummary.*", "autosummary.import_cycle"} & set(page.project.conf.suppressed):
+    if page.project.conf.may_suppress("autosummary.import_cycle"):
         return
     for reference, (_, outcome) in page.verdicts.items():
         query = reference.query

@@ -13,8 +13,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from doc_lsp.diagnostics import Code, Diagnostic
+from doc_lsp.outcomes import Unknown
 from doc_lsp.project.files import UnreadableError
-from doc_lsp.project.project import Project
+from doc_lsp.project.workspace import Workspace
 from doc_lsp.rules.subject import Subject
 from doc_lsp.text import Span
 
@@ -28,6 +29,10 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
             yield Diagnostic(part.path, excess.span, CODE, f"{excess.message}, so {place} is not checked.")
 
 
-def report(project: Project, path: Path, error: UnreadableError) -> list[Diagnostic]:
+def report(workspace: Workspace, path: Path, error: UnreadableError) -> list[Diagnostic]:
+    project = workspace.project_of(path)
+    if isinstance(error.__cause__, UnicodeError) and isinstance(project.conf.source_encoding, Unknown):
+        workspace.note(f"{path} is not checked: it is not UTF-8, and conf.py computes source_encoding")
+        return []
     found = Diagnostic(path, Span(error.position, error.position), CODE, str(error))
     return [] if CODE in (project.settings.ignore or ()) else [found]

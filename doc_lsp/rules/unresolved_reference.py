@@ -24,7 +24,7 @@ from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project import paths
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.documents import absolute_name
-from doc_lsp.project.nitpick import Nitpick, is_suppressed
+from doc_lsp.project.nitpick import Nitpick
 from doc_lsp.project.page import Page
 from doc_lsp.project.resolution import (
     is_own_and_absent,
@@ -185,7 +185,7 @@ def _ambiguous(page: Page, xref: Xref) -> Iterator[Diagnostic]:
     if not (xref.specific or xref.role == "any"):
         return
     targets = rivals(page, xref)
-    if targets and not is_suppressed(page.project, "ref.python" if xref.is_python else "ref.any"):
+    if targets and not page.project.conf.may_suppress("ref.python" if xref.is_python else "ref.any"):
         names = [
             target.name for target in targets if target.type.startswith("py:") and target.name != xref.name
         ]

@@ -7,6 +7,7 @@ import ast
 import math
 import operator
 import os
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -21,6 +22,7 @@ UNKNOWN: Any = object()
 """A value we cannot tell. In a list, or as a key, it stands for any number of further items."""
 
 _MAX_STEPS = 20_000
+_MAX_FILES = 20
 _MAX_LENGTH = 100_000
 _PURE_METHODS = {
     str: {"split", "rsplit", "splitlines", "strip", "lstrip", "rstrip", "replace", "join", "lower"},
@@ -65,9 +67,10 @@ class ConfValues:
     def __init__(self, disk: Disk, path: Path, version: Callable[[], tuple[int, int] | None]) -> None:
         self._disk = disk
         self._version = version
-        self._folder = path.parent
+        self._path, self._folder = path, path.parent
         self._steps = 0
-        self._reading: set[Path] = set()
+        self._modules: dict[str, dict[str, Any]] = {}
+        """The names of each imported file that we have read."""
         self.sys_path: list[Any] = [Ellipsis]
         """Ellipsis marks where the environment's own entries are."""
         self.sys_modules: dict[Any, Any] = {}
@@ -79,6 +82,8 @@ class ConfValues:
         self.imports: set[str] = set()
         """The modules that it may import."""
         self.names: dict[str, Any] = {"__file__": str(path)}
+        self.conditional: set[str] = set()
+        """The names that are assigned only in code that may not run."""
         self._constants = {
             "os.pardir": os.pardir,
             "os.path.pardir": os.pardir,
@@ -117,7 +122,6 @@ class ConfValues:
         source = SourceFile(path, self._disk.read(path))
         if source.fidelity is Fidelity.PARTIAL:
             self.complete, self.unparsed = False, path
-        self._reading.add(path)
         try:
             self._run(source.tree.body, certain=True)
         except RecursionError:
@@ -137,14 +141,18 @@ class ConfValues:
                 self.imports.update(alias.name for alias in node.names)
                 for alias in node.names:
                     name = alias.name if alias.asname else alias.name.partition(".")[0]
+                    self._import(alias.name)
                     self.names[alias.asname or name] = _Imported(name)
             case ast.ImportFrom():
-                self.imports.add(node.module or "")
+                self.imports.add(module := node.module or "")
                 for alias in node.names:
                     if alias.name == "*":
-                        self._star(node.module or "")
+                        self._star(module, certain)
                     else:
-                        self.names[alias.asname or alias.name] = self._imported(f"{node.module}.{alias.name}")
+                        name = f"{'.' * node.level}{module}.{alias.name}"
+                        self._import(name.rpartition(".")[0])
+                        self._import(name)
+                        self._assign(ast.Name(alias.asname or alias.name), self._imported(name), certain)
             case ast.Assign():
                 value = self._value(node.value)
                 for target in node.targets:
@@ -192,17 +200,37 @@ class ConfValues:
             case ast.Match():
                 self._run([statement for case in node.cases for statement in case.body], certain=False)
 
-    def _star(self, module: str) -> None:
-        """Projects often share settings as `from base_conf import *`."""
+    def _file_of(self, module: str) -> Path | None:
+        """Return the file of a module on conf.py's own search path or beside it."""
         folders = [self.absolute(entry) for entry in self.sys_path if isinstance(entry, str | PurePath)]
         files = (folder / f"{module.replace('.', '/')}.py" for folder in (*folders, self._folder))
-        path = next((file for file in files if file not in self._reading and self._disk.exists(file)), None)
-        if path is None:
-            self.complete = False
+        return next((file for file in files if file != self._path and self._disk.exists(file)), None)
+
+    def _star(self, module: str, certain: bool) -> None:
+        """Take in a file's names. Projects often share settings as `from base_conf import *`."""
+        self._import(module, is_star=True)
+        for name, value in list(self._modules.get(module, {UNKNOWN: UNKNOWN}).items()):
+            if name is UNKNOWN:
+                self.complete = False
+            elif not name.startswith("_"):
+                self._assign(ast.Name(name), value, certain)
+
+    def _import(self, module: str, is_star: bool = False) -> None:
+        """Read a file in conf.py's folder or below. One further off is most often the library itself."""
+        is_due = module not in self._modules and len(self._modules) < _MAX_FILES
+        is_local = module[:1] != "." and module.partition(".")[0] not in sys.stdlib_module_names
+        path = self._file_of(module) if is_due and is_local else None
+        if path is None or not (is_star or path.is_relative_to(self._folder)):
             return
-        own, self.names["__file__"] = self.names["__file__"], str(path)
+        outer, unparsed = (self.names, self.conditional, self.complete), self.unparsed
+        self.names = names = self._modules[module] = {"__file__": str(path)}
+        self.conditional, self.complete = set(), True
         self._read(path)
-        self.names["__file__"] = own
+        # A list that may be unset still counts, as it does in conf.py itself.
+        names |= {name: UNKNOWN for name in self.conditional if not isinstance(names[name], list | dict)}
+        names |= {} if self.complete else {UNKNOWN: UNKNOWN}
+        self.names, self.conditional, self.complete = outer
+        self.unparsed = self.unparsed if is_star else unparsed
 
     def _distrust(self, definition: ast.stmt) -> None:
         """A function may be called later and change the search path, a list or a global."""
@@ -217,6 +245,10 @@ class ConfValues:
     def _assign(self, target: ast.expr, value: Any, certain: bool) -> None:
         match target:
             case ast.Name(id=name):
+                if certain:
+                    self.conditional.discard(name)
+                elif name not in self.names:
+                    self.conditional.add(name)
                 old = self.names.get(name, value)
                 if not certain and old != value:
                     both_lists = isinstance(old, list) and isinstance(value, list)
@@ -239,7 +271,9 @@ class ConfValues:
                     container[:0] = value if isinstance(value, list) else [value]
 
     def _imported(self, name: str) -> Any:
-        return self._constants.get(name, _Imported(name))
+        module, _, last = name.rpartition(".")
+        value = self._modules.get(module, {}).get(last, UNKNOWN)
+        return self._constants.get(name, _Imported(name) if value is UNKNOWN else value)
 
     def _value(self, node: ast.expr) -> Any:
         try:

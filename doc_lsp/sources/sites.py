@@ -4,15 +4,14 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from pathlib import Path, PurePath
-from typing import Any
+from pathlib import Path
 
 from doc_lsp.disk import Disk
 from doc_lsp.machine import Stamp, read_file
 from doc_lsp.settings import Settings, Source
 from doc_lsp.sources.download import cached_copy, without_credentials
 from doc_lsp.sources.inventory import Inventory, InventoryError, parse_inventory
-from doc_lsp.sources.sphinx_conf import SphinxConf
+from doc_lsp.sources.sphinx_conf import Config
 
 _FILE = "objects.inv"
 _BUILDS = ("_build", "build", "../_build", "../build")
@@ -98,13 +97,15 @@ def _load(path: Path, stamp: Stamp) -> Inventory | str:
         return str(error)
 
 
-def find_sites(disk: Disk, folder: Path, conf: SphinxConf, settings: Settings) -> tuple[list[Site], bool]:
+def find_sites(disk: Disk, folder: Path, conf: Config, settings: Settings) -> tuple[list[Site], bool]:
     """The sites, and whether they are all that there are."""
-    mapping = conf.value("intersphinx_mapping", {})
-    entries = mapping if isinstance(mapping, dict) else {None: None}
-    origins = {name: _mapped(folder, name, value) for name, value in entries.items() if isinstance(name, str)}
+    mapping = conf.intersphinx_mapping
+    origins = {
+        name: Origin(name, base, tuple(place if "://" in place else folder / place for place in places))
+        for name, (base, places) in mapping.known.items()
+    }
     # The setting is how a user lists the inventories of a mapping that we cannot evaluate.
-    complete = len(origins) == len(entries) or settings.inventories is not None
+    complete = mapping.complete or settings.inventories is not None
     for name, place in settings.inventories or ():
         name = name or _name_of(place, origins)
         base = posixpath.dirname(place) if isinstance(place, str) else ""
@@ -114,18 +115,6 @@ def find_sites(disk: Disk, folder: Path, conf: SphinxConf, settings: Settings) -
     if not complete:
         origins = {name: Origin(name, "", ()) for name in copies} | origins
     return [Site(origin, disk, copies.get(name)) for name, origin in sorted(origins.items())], complete
-
-
-def _mapped(folder: Path, name: str, value: Any) -> Origin:
-    base, given = value if isinstance(value, list) and len(value) == 2 else (None, [])
-    base = base if isinstance(base, str) else ""
-    places: list[Source] = []
-    for place in given if isinstance(given, list) else [given]:
-        if place is None and base:
-            place = posixpath.join(base, _FILE)
-        if isinstance(place, str | PurePath):
-            places.append(str(place) if "://" in str(place) else folder / place)
-    return Origin(name, base, tuple(places))
 
 
 def _name_of(place: Source, origins: dict[str, Origin]) -> str:

@@ -1,86 +1,169 @@
-"""The Sphinx settings that decide which pages are read and how their names resolve."""
+"""The settings of `conf.py`, each a value or Unknown. An unknown one must never add a finding."""
 
-import codecs
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path, PurePath
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Generic, TypeVar
 
-from doc_lsp.disk import Disk
-from doc_lsp.sources.conf_values import UNKNOWN, ConfValues
+from doc_lsp.outcomes import Unknown
+
+T = TypeVar("T", covariant=True)
 
 _ALWAYS_EXCLUDED = ("**/_sources", ".#*", "**/.#*", "*.lproj/**")
-_SPHINX_SETTING = re.compile(
-    r"^(?:(?:project|extensions|master_doc|root_doc|html_\w+) *[:+=]|from \S*(?:sphinx|conf)\S* import \*)",
-    re.MULTILINE,
-)
 
 
-@dataclass(frozen=True, slots=True)
-class Names:
-    """The strings of a list that may also hold items we could not evaluate."""
+@dataclass(frozen=True, eq=False)
+class PartlyKnown(Generic[T]):
+    """The items of a list or dictionary that could be worked out, and whether they are all of them."""
 
-    known: tuple[str, ...] = ()
+    known: T
     complete: bool = True
 
-    def covers(self, module: str) -> bool:
+    def covers(self: "PartlyKnown[Iterable[str]]", module: str) -> bool:
+        """Return whether a module is listed, or lies in a package that is."""
         return any(module == name or module.startswith(f"{name}.") for name in self.known)
 
 
-@dataclass(frozen=True, slots=True)
-class SphinxConf:
-    """The defaults describe a page that belongs to no Sphinx project."""
+Flag = bool | Unknown
+Text = str | Unknown
+Names = PartlyKnown[tuple[str, ...]]
+Pairs = PartlyKnown[tuple[tuple[str, str], ...]]
+PairsByName = PartlyKnown[Mapping[str, tuple[Text, Text]]]
+
+
+@dataclass(frozen=True)
+class _ConfFile:
+    """What `conf.py` does apart from assigning settings."""
 
     path: Path | None = None
     path_before: tuple[Path, ...] = ()
     path_after: tuple[Path, ...] = ()
     path_complete: bool = True
-    extensions: Names = Names()
-    autodoc_mocks: Names = Names()
-    autosummary_mocks: Names = Names()
-    replaced_modules: Names = Names()
-    """Those that conf.py puts into `sys.modules` itself, as projects did before autodoc had mocks."""
-    default_options: Mapping[str, Any] | None = field(default_factory=dict)
-    """None if unknown."""
-    excluded: tuple[str, ...] = ()
-    included: tuple[str, ...] = ("**",)
-    templates: tuple[str, ...] = ()
-    suppressed: tuple[str, ...] = ()
-    suffixes: tuple[str, ...] = (".rst",)
-    encoding: str = "utf-8"
-    prolog: str | None = ""
-    """None if unknown."""
-    python_is_primary: bool = True
+    imports: frozenset[str] = frozenset()
+    replaced_modules: Names = PartlyKnown(())
+    """The modules that it puts into `sys.modules` itself, as projects did before autodoc had mocks."""
     prepares_imports: bool = False
-    """Whether conf.py does something, such as `django.setup()`, that an import may depend on."""
-    values: ConfValues | None = None
+    """Whether it does something, such as `django.setup()`, that an import may depend on."""
+    exclusions_vary: bool = False
+    """Whether it excludes files under a condition."""
+    is_whole: bool = True
+    """False if code that we could not read may have set anything."""
+    problem: str = ""
 
-    def value(self, name: str, default: Any) -> Any:
-        """Any setting. It can be or hold UNKNOWN, and tuples and sets come as lists."""
-        return self.values.get(name, default) if self.values else default
+
+@dataclass(frozen=True)
+class Config(_ConfFile):
+    """The fields have Sphinx's names. Their defaults describe a page that belongs to no Sphinx project."""
+
+    extensions: Names = PartlyKnown(())
+    root_doc: Text = "index"
+    source_suffix: PartlyKnown[Mapping[str, bool]] = PartlyKnown({})
+    """For each suffix, whether it is one of reStructuredText."""
+    source_encoding: Text = "utf-8"
+    exclude_patterns: Names = PartlyKnown(())
+    include_patterns: Names = PartlyKnown(())
+    templates_path: Names = PartlyKnown(())
+    rst_prolog: Text = ""
+    rst_epilog: Text = ""
+    primary_domain: Text = "py"
+    default_role: Text = ""
+    language: Text = "en"
+    add_function_parentheses: Flag = True
+    suppress_warnings: Names = PartlyKnown(())
+    nitpicky: Flag = False
+    nitpick_ignore: Pairs = PartlyKnown(())
+    nitpick_ignore_regex: Pairs = PartlyKnown(())
+    html_theme: Text = "alabaster"
+    html_theme_path: Names = PartlyKnown(())
+    html_extra_path: Names = PartlyKnown(())
+
+    autodoc_mock_imports: Names = PartlyKnown(())
+    autodoc_default_options: Mapping[str, str | bool] | Unknown = field(default_factory=dict)
+    autodoc_class_signature: Text = "mixed"
+    autodoc_inherit_docstrings: Flag = True
+    autoclass_content: Text = "class"
+    napoleon_google_docstring: Flag = True
+    napoleon_numpy_docstring: Flag = True
+    napoleon_use_ivar: Flag = False
+    napoleon_include_init_with_doc: Flag = False
+    napoleon_include_private_with_doc: Flag = False
+    napoleon_include_special_with_doc: Flag = False
+
+    autosummary_mock_imports: Names = PartlyKnown(())
+    autosummary_generate: Flag | tuple[str, ...] = True
+    autosummary_generate_overwrite: Flag = True
+    autosummary_ignore_module_all: Flag = True
+    autosummary_imported_members: Flag = False
+    autosummary_filename_map: PartlyKnown[Mapping[str, str]] = PartlyKnown({})
+    autosummary_context: PartlyKnown[Mapping[str, object]] = PartlyKnown({})
+
+    autosectionlabel_prefix_document: Flag = False
+    autosectionlabel_maxdepth: int | Unknown = 0
+    extlinks: PairsByName = PartlyKnown({})
+    intersphinx_mapping: PartlyKnown[Mapping[str, tuple[str, tuple[str, ...]]]] = PartlyKnown({})
+    """For each name, the address of the site, if it is known, and the known places of its inventory."""
+    intersphinx_disabled_reftypes: Names = PartlyKnown(("std:doc",))
+    intersphinx_resolve_self: Text = ""
+
+    apidoc_modules: Names = PartlyKnown(())
+    """The destination of each."""
+    apidoc_output_dir: Names = PartlyKnown(("api",))
+    autoapi_root: Names = PartlyKnown(("autoapi",))
+    gallery_dirs: Names = PartlyKnown(("auto_examples",))
+    """This and the next two are keys of `sphinx_gallery_conf`."""
+    examples_dirs: Names = PartlyKnown(())
+    backreferences_dir: Names = PartlyKnown(())
+    nb_custom_formats: Names = PartlyKnown(())
+    nbsphinx_custom_formats: Names = PartlyKnown(())
+    javadoc_url_map: PairsByName = PartlyKnown({})
+    javadoc_links: PairsByName = PartlyKnown({})
+    javalink_docroots: Names = PartlyKnown(())
+
+    @cached_property
+    def suffixes(self) -> tuple[str, ...]:
+        """Return the suffixes of reStructuredText."""
+        return tuple(suffix for suffix, is_rst in self.source_suffix.known.items() if is_rst) or (".rst",)
 
     @property
-    def root_doc(self) -> Any:
-        """As `value` gives it."""
-        return self.value("root_doc", self.value("master_doc", "index"))
+    def encoding(self) -> str:
+        return self.source_encoding if isinstance(self.source_encoding, str) else "utf-8"
+
+    @cached_property
+    def knows_documents(self) -> bool:
+        """Return whether we can tell which files Sphinx leaves out."""
+        return _are_known(self.exclude_patterns, self.include_patterns, self.templates_path)
 
     @property
-    def problem(self) -> str | None:
-        if not (self.values and self.values.unparsed):
-            return None
-        return (
-            f"{self.values.unparsed} cannot be parsed in full, so what depends on its settings is not checked"
-        )
+    def knows_surroundings(self) -> bool:
+        return _are_known(self.rst_prolog, self.rst_epilog)
+
+    @cached_property
+    def knows_autodoc(self) -> bool:
+        """Return whether we can tell what auto* directives make. If not, we assume the most, as uncertain."""
+        names = (name for name in vars(self) if name.startswith(("autodoc_", "autoclass_", "napoleon_")))
+        return _are_known(*(getattr(self, name) for name in names if "mock" not in name))
+
+    @cached_property
+    def knows_autosummary(self) -> bool:
+        """Return whether we can tell which pages autosummary generates, and what their templates get."""
+        names = (name for name in vars(self) if name.startswith("autosummary_") and "mock" not in name)
+        return _are_known(self.templates_path, *(getattr(self, name) for name in names))
+
+    def may_suppress(self, *types: str) -> bool:
+        """Return whether `suppress_warnings` names, or may name, one of Sphinx's types of warning."""
+        families = {type.partition(".")[0] for type in types}
+        names, listed = {*types, *families, *(f"{name}.*" for name in families)}, self.suppress_warnings
+        return bool(names) and not (listed.complete and names.isdisjoint(listed.known))
 
     def excludes(self, page: Path) -> bool:
-        return self._matches(page, self.excluded + self.templates, folders=True) or not self._matches(
-            page, self.included, folders=False
-        )
+        excluded = self.exclude_patterns.known + self.templates_path.known + _ALWAYS_EXCLUDED
+        included = (self.include_patterns.complete and self.include_patterns.known) or ("**",)
+        return self._matches(page, excluded, folders=True) or not self._matches(page, included, folders=False)
 
     def is_template(self, page: Path) -> bool:
-        return "_templates" in page.parts or self._matches(page, self.templates, folders=True)
+        return "_templates" in page.parts or self._matches(page, self.templates_path.known, folders=True)
 
     def _matches(self, page: Path, patterns: tuple[str, ...], folders: bool) -> bool:
         root = self.path.parent if self.path else Path(page.anchor)
@@ -89,6 +172,13 @@ class SphinxConf:
         relative = page.relative_to(root)
         names = [relative, *relative.parents[:-1]] if folders else [relative]
         return any(glob_pattern(pattern).fullmatch(name.as_posix()) for pattern in patterns for name in names)
+
+
+SETTINGS = fields(Config)[len(fields(_ConfFile)) :]
+
+
+def _are_known(*values: object) -> bool:
+    return all(v.complete if isinstance(v, PartlyKnown) else not isinstance(v, Unknown) for v in values)
 
 
 @cache
@@ -106,74 +196,3 @@ def glob_pattern(pattern: str) -> re.Pattern[str]:
         return re.compile(re.sub(tokens, translate, pattern), re.DOTALL)
     except re.error:
         return re.compile(re.escape(pattern))
-
-
-def find_conf(disk: Disk, folder: Path) -> Path | None:
-    """The nearest `conf.py` at or above a folder, passing over a package's module of that name."""
-    for parent in (folder, *folder.parents):
-        path = parent / "conf.py"
-        if disk.exists(path) and (
-            not disk.exists(parent / "__init__.py") or _SPHINX_SETTING.search(disk.read_text(path))
-        ):
-            return path
-        if disk.exists(parent / ".git/HEAD"):
-            break
-    return None
-
-
-def read_conf(disk: Disk, path: Path, version: Callable[[], tuple[int, int] | None]) -> SphinxConf:
-    """`version` gives that of the Python that would run it."""
-    values = ConfValues(disk, path, version)
-    setting = values.get
-
-    def folders(entries: list[Any]) -> tuple[Path, ...]:
-        return tuple(values.absolute(entry) for entry in entries if isinstance(entry, str | PurePath))
-
-    entries = values.sys_path
-    own = entries.index(Ellipsis) if Ellipsis in entries else len(entries)
-    autodoc_mocks = setting("autodoc_mock_imports", [])
-    options, prolog = setting("autodoc_default_options", {}), setting("rst_prolog", "") or ""
-    return SphinxConf(
-        path=path,
-        path_before=folders(entries[:own]),
-        path_after=folders(entries[own:]),
-        path_complete=values.complete
-        and all(isinstance(e, str | PurePath) or e is Ellipsis for e in entries),
-        extensions=_names(setting("extensions", [])),
-        autodoc_mocks=_names(autodoc_mocks),
-        autosummary_mocks=_names(setting("autosummary_mock_imports", autodoc_mocks)),
-        replaced_modules=_names(values.replaced_modules),
-        default_options=options if isinstance(options, dict) and UNKNOWN not in options else None,
-        excluded=_names(setting("exclude_patterns", [])).known + _ALWAYS_EXCLUDED,
-        included=_names(setting("include_patterns", [])).known or ("**",),
-        templates=tuple(PurePath(name).as_posix() for name in _names(setting("templates_path", [])).known),
-        suppressed=_names(setting("suppress_warnings", [])).known,
-        suffixes=_suffixes(setting("source_suffix", ".rst")),
-        encoding=_encoding(setting("source_encoding", "utf-8")),
-        prolog=prolog if isinstance(prolog, str) else None,
-        python_is_primary=values.names.get("primary_domain", "py") == "py",
-        prepares_imports=values.has_side_effects,
-        values=values,
-    )
-
-
-def _names(value: Any) -> Names:
-    items = value if isinstance(value, list) else [UNKNOWN]
-    known = tuple(item for item in items if isinstance(item, str))
-    return Names(known, len(known) == len(items))
-
-
-def _suffixes(value: Any) -> tuple[str, ...]:
-    if isinstance(value, dict):
-        value = [suffix for suffix, parser in value.items() if parser in ("restructuredtext", None)]
-    known = _names([value] if isinstance(value, str) else value).known
-    # In a list, Markdown and notebook suffixes belong to the extensions that parse them.
-    return tuple(suffix for suffix in known if suffix not in (".md", ".ipynb")) or (".rst",)
-
-
-def _encoding(value: Any) -> str:
-    try:
-        b"a".decode(value, "ignore")
-        return codecs.lookup(value).name.removesuffix("-sig")
-    except (LookupError, TypeError, ValueError):
-        return "utf-8"

@@ -48,7 +48,7 @@ def score(title, root, targets, wanted):
     wrong = [(link.text, verdict.outcome) for link, verdict in verdicts if not wanted(verdict.outcome)]
     print(f"{title}: {len(verdicts) - len(wrong)} of {len(targets)}")
     for text, outcome in wrong[:60]:
-        print(f"    {text}: {getattr(outcome, 'message', outcome)}")
+        print(f"    {text}: {outcome.cause.message if isinstance(outcome, Missing) else outcome}")
 
 
 def accuracy(tree, root):

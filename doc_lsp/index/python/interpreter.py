@@ -33,7 +33,7 @@ from doc_lsp.sources.python import stdlib
 from doc_lsp.sources.python.finder import Finder, ModuleSpec
 from doc_lsp.sources.python.scope import Binding, ScopeNode
 from doc_lsp.sources.python.source import SourceCache
-from doc_lsp.sources.sphinx_conf import SphinxConf
+from doc_lsp.sources.sphinx_conf import Config
 
 _A_FUNCTION = Native(lambda: None)
 _A_METHOD = Native(types.MethodType(lambda _: None, object))
@@ -46,7 +46,7 @@ class Interpreter:
         self,
         disk: Disk,
         finder: Finder,
-        conf: SphinxConf,
+        conf: Config,
         version: tuple[int, int],
         sources: SourceCache,
         companions: Callable[[], set[str]],
@@ -70,7 +70,7 @@ class Interpreter:
         conf = self.conf
         if conf.replaced_modules.covers(name):
             return Opaque(f"conf.py replaces '{name}'")
-        if conf.autodoc_mocks.covers(name) and conf.autosummary_mocks.covers(name):
+        if conf.autodoc_mock_imports.covers(name) and conf.autosummary_mock_imports.covers(name):
             return Mock(name)
         if live := stdlib.live_module(name):
             return Native(live)

@@ -12,7 +12,7 @@ from doc_lsp.index.python.memo import Memo
 from doc_lsp.sources.python.finder import Finder, ModuleSpec
 from doc_lsp.sources.python.scope import Binding, FunctionNode, Scope, ScopeNode
 from doc_lsp.sources.python.source import SourceCache, SourceFile
-from doc_lsp.sources.sphinx_conf import SphinxConf
+from doc_lsp.sources.sphinx_conf import Config
 
 T = TypeVar("T")
 
@@ -216,7 +216,7 @@ class Program(Protocol):
 
     disk: Disk
     finder: Finder
-    conf: SphinxConf
+    conf: Config
     version: tuple[int, int]
     memo: Memo
     sources: SourceCache

@@ -82,7 +82,7 @@ class _Expansion:
             target = Target(self.type, request.name, request.document, source=Source.AUTODOC, certain=False)
             self.summary.targets.append(target)
             self._doubt_home(reason)
-        if has_text and not self.project.conf.autodoc_mocks.covers(request.prefix):
+        if has_text and not self.project.conf.autodoc_mock_imports.covers(request.prefix):
             why = f"a docstring may define it, and {reason}"
             self.summary.doubts += (Doubt(LABEL, why), Doubt(TERM, why), Doubt(PYTHON, why, request.prefix))
             self.summary.doubts.append(Doubt(SUBSTITUTION, why, request.document))
@@ -141,8 +141,8 @@ class _Expansion:
 
     def _class_text(self, cls: Facts) -> str:
         own = "" if cls.borrowed else cls.docstring
-        source = self.project.conf.value("autoclass_content", "class")
-        init = self.project.library.member_facts(cls, "__init__") if source in ("both", "init") else None
+        source = self.project.conf.autoclass_content
+        init = self.project.library.member_facts(cls, "__init__") if source != "class" else None
         if init is None or not init.docstring:
             return own
         return init.docstring if source == "init" else f"{own}\n\n{init.docstring}"

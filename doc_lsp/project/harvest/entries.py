@@ -21,11 +21,10 @@ _ENTRY = re.compile(r"\s++~?([A-Za-z_][A-Za-z0-9_.]*)")
 
 def generates(project: Project, document: str) -> bool:
     """Whether Sphinx looks through a page that the author wrote."""
-    conf = project.conf
-    setting = conf.value("autosummary_generate", True)
-    if isinstance(setting, list) and all(isinstance(name, str) for name in setting):
-        return any(name in (document, document + conf.suffixes[0]) for name in setting)
-    return bool(setting)
+    setting = project.conf.autosummary_generate
+    if isinstance(setting, tuple):
+        return document in setting or document + project.conf.suffixes[0] in setting
+    return setting is not False
 
 
 def find_stubs(project: Project, text: str, folder: str, module: str = "") -> Iterator[tuple[Stub, Span]]:

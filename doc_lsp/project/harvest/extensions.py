@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from doc_lsp.project.discovery import walk
 from doc_lsp.project.documents import is_untracked
@@ -14,6 +14,7 @@ from doc_lsp.project.project import Project
 from doc_lsp.project.targets import DOCUMENT, FILE, LABEL, OTHER, PYTHON, SUBSTITUTION, Doubt, doubt_all
 from doc_lsp.sources.extensions.reader import CONF
 from doc_lsp.sources.extensions.themes import theme_module
+from doc_lsp.sources.sphinx_conf import Names
 
 # Whatever targets these make stand in the pages, where we read them. They need not be installed.
 _PLAIN = frozenset(
@@ -90,6 +91,14 @@ def _influence(project: Project) -> Influence:
         return found
     extensions = project.derived(read_extensions)
     theme = theme_module(project.finder, conf)
+    if not (
+        conf.source_suffix.complete
+        and conf.nb_custom_formats.complete
+        and conf.nbsphinx_custom_formats.complete
+    ):
+        found.doubts += (
+            doubt_all("conf.py computes which suffixes its documents have") if conf.is_whole else []
+        )
     for name in (CONF, *sorted(extensions.loaded)):
         family = name if name.startswith(("sphinxcontrib.", "sphinxext.")) else name.partition(".")[0]
         who = name if name == CONF else f"the extension '{name}'"
@@ -134,14 +143,12 @@ def _read(found: Influence, who: str, text: str) -> None:
 def _knows(project: Project, found: Influence, name: str, family: str) -> bool:
     """Account for an extension whose targets we cannot list, but can tell apart from others."""
     conf, reason = project.conf, f"the extension '{name}' may make it"
-    folders: object = []
     if name == "sphinx.ext.apidoc":
-        modules = conf.value("apidoc_modules", [])
-        folders = [m.get("destination") if isinstance(m, dict) else m for m in _as_list(modules)]
+        folders = conf.apidoc_modules
     elif name == "sphinxcontrib.apidoc":
-        folders = conf.value("apidoc_output_dir", "api")
+        folders = conf.apidoc_output_dir
     elif family == "autoapi":
-        folders = conf.value("autoapi_root", "autoapi")
+        folders = conf.autoapi_root
     elif family == "sphinx_gallery":
         _gallery(project, found, reason)
         return True
@@ -159,41 +166,26 @@ def _knows(project: Project, found: Influence, name: str, family: str) -> bool:
 
 
 def _gallery(project: Project, found: Influence, reason: str) -> None:
-    settings = project.conf.value("sphinx_gallery_conf", {})
-    if not isinstance(settings, dict):
-        _unreadable(found, reason)
-        return
-    folders = [*_as_list(settings.get("gallery_dirs", "auto_examples")), "sg_execution_times"]
-    found.doubts += [Doubt(LABEL, reason, "sphx_glr_"), *_folder_doubts(folders, reason)]
-    if backreferences := settings.get("backreferences_dir"):
-        found.doubts += (d for d in _folder_doubts(backreferences, reason) if d.namespace == FILE)
-    if not all(folder and project.disk.listing(folder) for folder in _galleries(project)):
+    conf, examples = project.conf, project.conf.examples_dirs
+    found.doubts += [Doubt(LABEL, reason, "sphx_glr_"), Doubt(DOCUMENT, reason, "sg_execution_times")]
+    found.doubts += _folder_doubts(conf.gallery_dirs, reason)
+    found.doubts += (d for d in _folder_doubts(conf.backreferences_dir, reason) if d.namespace == FILE)
+    if not (
+        examples.complete and all(project.disk.listing(project.folder / name) for name in examples.known)
+    ):
         found.doubts.append(Doubt(LABEL, "sphinx-gallery's examples may define it, and cannot be read"))
-
-
-def _galleries(project: Project) -> list[Path | None]:
-    """The folders of examples. None for one that conf.py computes."""
-    settings = project.conf.value("sphinx_gallery_conf", None)
-    names = _as_list(settings.get("examples_dirs", "../examples")) if isinstance(settings, dict) else []
-    return [
-        Path(os.path.normpath(project.folder / n)) if isinstance(n, str | PurePath) else None for n in names
-    ]
 
 
 def gallery_examples(project: Project) -> Iterator[tuple[Path, str]]:
     """The files that sphinx-gallery turns into pages, with their text."""
-    for gallery in filter(None, _galleries(project)):
-        for folder, files in walk(gallery):
+    for gallery in project.conf.examples_dirs.known:
+        for folder, files in walk(Path(os.path.normpath(project.folder / gallery))):
             for name in files:
                 if name.endswith((".py", ".rst", ".txt")):
                     yield folder / name, project.disk.read_text(folder / name)
 
 
-def _folder_doubts(folders: object, reason: str) -> Iterator[Doubt]:
-    for folder in _as_list(folders):
-        prefix = Path(folder).as_posix() if isinstance(folder, str) else "."
-        yield from (Doubt(namespace, reason, prefix.removeprefix(".")) for namespace in (DOCUMENT, FILE))
-
-
-def _as_list(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value]
+def _folder_doubts(folders: Names, reason: str) -> Iterator[Doubt]:
+    for folder in folders.known if folders.complete else ["."]:
+        prefix = Path(folder).as_posix().removeprefix(".")
+        yield from (Doubt(namespace, reason, prefix) for namespace in (DOCUMENT, FILE))

@@ -152,7 +152,7 @@ class _Markdown:
         self.summary.title = self.summary.title or text
         place = Location(self.path, title.span)
         labels = written.section_label(self.project, self.document, text, level, place)
-        self.summary.targets += (replace(label, certain=text == title.text) for label in labels)
+        self.summary.targets += (replace(t, certain=t.certain and text == title.text) for t in labels)
 
     def _attach(self, title: str) -> None:
         for word in self.waiting:

@@ -1,6 +1,7 @@
 """The options of an auto* directive, merged with those of conf.py."""
 
 from doc_lsp.index.selection import EVERY, Selection
+from doc_lsp.outcomes import Unknown
 from doc_lsp.project.project import Project
 from doc_lsp.rst.directives import AUTODOC
 from doc_lsp.rst.nodes import Directive
@@ -10,8 +11,9 @@ def _value(project: Project, directive: Directive, name: str) -> str | None:
     """Empty for an option without a value, and None for one that is not set."""
     option = directive.option(name)
     written = option.value if option else None
-    defaults = project.conf.default_options or {}
-    if name not in defaults or name not in AUTODOC[directive.kind].options or directive.option(f"no-{name}"):
+    defaults = project.conf.autodoc_default_options
+    applies = name in AUTODOC[directive.kind].options and not directive.option(f"no-{name}")
+    if isinstance(defaults, Unknown) or name not in defaults or not applies:
         return written and written.removeprefix("+")
     default = defaults[name]
     if not isinstance(default, str):
@@ -39,10 +41,10 @@ def read_selection(project: Project, directive: Directive) -> Selection | None:
         return bare if value == "" else frozenset((value or "").replace(",", " ").split())
 
     conf = project.conf
-    if conf.default_options is None:
+    if isinstance(conf.autodoc_default_options, Unknown):
         return Selection(EVERY, inherited=frozenset({"object"}), imported=True, hooked=True)
     special = names("special-members")
-    if conf.value("autodoc_class_signature", "mixed") == "separated":
+    if conf.autodoc_class_signature != "mixed":
         special |= {"__init__", "__new__"}
     selection = Selection(
         members=names("members"),
@@ -62,5 +64,9 @@ def _forced(project: Project) -> frozenset[str]:
     conf = project.conf
     if "sphinx.ext.napoleon" not in conf.extensions.known:
         return frozenset()
-    groups = ("init", "private", "special")
-    return frozenset(group for group in groups if conf.value(f"napoleon_include_{group}_with_doc", False))
+    groups = {
+        "init": conf.napoleon_include_init_with_doc,
+        "private": conf.napoleon_include_private_with_doc,
+        "special": conf.napoleon_include_special_with_doc,
+    }
+    return frozenset(group for group, is_included in groups.items() if is_included is not False)

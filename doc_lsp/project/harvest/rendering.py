@@ -81,7 +81,11 @@ class Renderer(ImmutableSandboxedEnvironment):
     def _load(self, name: str) -> str:
         project = self._project
         sphinx = project.finder.find("sphinx.ext.autosummary")
-        own = [] if name.startswith("!") else [project.folder / folder for folder in project.conf.templates]
+        own = (
+            []
+            if name.startswith("!")
+            else [project.folder / folder for folder in project.conf.templates_path.known]
+        )
         folders = [*own, *(folder / "templates" for folder in (sphinx.folders if sphinx else ()))]
         for path in (folder / name.removeprefix("!") for folder in folders):
             if ".." not in Path(name).parts and not Path(name).anchor and project.disk.exists(path):

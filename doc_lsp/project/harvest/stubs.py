@@ -25,15 +25,29 @@ _LISTS = {
 
 
 def document_of(project: Project, stub: Stub) -> str:
-    renamed = project.conf.value("autosummary_filename_map", {})
-    name = renamed.get(stub.name) if isinstance(renamed, dict) else None
-    return posixpath.normpath(posixpath.join(stub.folder, name if isinstance(name, str) else stub.name))
+    name = project.conf.autosummary_filename_map.known.get(stub.name, stub.name)
+    return posixpath.normpath(posixpath.join(stub.folder, name))
 
 
 def expand(project: Project, stub: Stub) -> Summary:
+    conf, summary = project.conf, _generated(project, stub)
+    if not (conf.templates_path.complete and conf.autosummary_context.complete):
+        summary.doubts.append(
+            Doubt(PYTHON, "conf.py computes what autosummary's templates give", if_exists=True)
+        )
+    if not conf.knows_autosummary:
+        summary.doubt()
+        summary.doubts += _guess(stub, document_of(project, stub), None).doubts
+    if not conf.autosummary_filename_map.complete:
+        prefix = f"{stub.folder}/".removeprefix("./")
+        summary.doubts.append(Doubt(DOCUMENT, "conf.py computes autosummary_filename_map", prefix))
+    return summary
+
+
+def _generated(project: Project, stub: Stub) -> Summary:
     path, document = tuple(stub.name.split(".")), document_of(project, stub)
     file = project.folder / f"{document}{project.conf.suffixes[0]}"
-    if not project.conf.value("autosummary_generate_overwrite", True) and project.pages.exists(file):
+    if project.conf.autosummary_generate_overwrite is False and project.pages.exists(file):
         return Summary()
     outcome = project.library.read(Query(ENTRY, path))
     if isinstance(outcome, Missing) and project.finder.find(path[0]):
@@ -49,11 +63,12 @@ def expand(project: Project, stub: Stub) -> Summary:
     summary.targets = [replace(target, source=Source.GENERATED) for target in summary.targets]
     if facts.kind is Kind.CLASS and any(isinstance(request, Stub) for request, _ in summary.requests):
         summary.doubts.append(unlisted_members(project, path, facts))
-    if facts.opaque:
+    if facts.opaque or not (project.conf.knows_documents and page.own.contexts[0].domain.sure):
         summary.doubt()
-    folders = project.conf.value("templates_path", [])
-    is_open = facts.opaque or (facts.vague and facts.kind is Kind.CLASS and bool(project.conf.templates))
-    if is_open or not (isinstance(folders, list) and len(folders) == len(project.conf.templates)):
+    is_open = facts.opaque or (
+        facts.vague and facts.kind is Kind.CLASS and bool(project.conf.templates_path.known)
+    )
+    if is_open:
         summary.doubts += _guess(stub, document, facts).doubts
     return summary
 
@@ -75,17 +90,15 @@ def _text(project: Project, stub: Stub, path: Dotted, facts: Facts) -> str | Non
     length = project.library.module_length(path if facts.kind is Kind.MODULE else path[:-1]) or 1
     module, inner = ".".join(path[:length]), ".".join(path[length:])
     names = (stub.template,) if stub.template else (f"autosummary/{facts.kind}.rst", "autosummary/base.rst")
-    folders = [project.folder / folder for folder in project.conf.templates]
+    folders = [project.folder / folder for folder in project.conf.templates_path.known]
     # Sphinx's own templates for a class and a module come before a project's base.rst.
     own = names[:1] if facts.kind in (Kind.CLASS, Kind.MODULE) else names
     if not any(project.disk.exists(folder / name) for folder in folders for name in own):
         return None if stub.template else _standard_text(project, stub, facts, module, inner)
     from doc_lsp.project.harvest.rendering import Renderer, UnrenderableError
 
-    context = project.conf.value("autosummary_context", {})
-    plain = {k: v for k, v in context.items() if _is_plain(v)} if isinstance(context, dict) else {}
     values = {
-        **plain,
+        **project.conf.autosummary_context.known,
         **_member_lists(project, stub, facts),
         "fullname": stub.name,
         "module": module,
@@ -99,12 +112,6 @@ def _text(project: Project, stub: Stub, path: Dotted, facts: Facts) -> str | Non
         return project.derived(Renderer).fill(stub.template or facts.kind.value, values)
     except UnrenderableError:
         return None
-
-
-def _is_plain(value: object) -> bool:
-    if isinstance(value, list | dict):
-        return all(map(_is_plain, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, str | int | None)
 
 
 def _standard_text(project: Project, stub: Stub, facts: Facts, module: str, inner: str) -> str:
@@ -140,7 +147,7 @@ def _public(names: Iterable[str]) -> list[str]:
 
 
 def _exported(project: Project, module: Facts) -> frozenset[str] | None:
-    ignores_all = project.conf.value("autosummary_ignore_module_all", True) is True
+    ignores_all = project.conf.autosummary_ignore_module_all is True
     exported = None if ignores_all else project.library.exported(module)
     return exported[0] if exported else None
 
@@ -152,7 +159,7 @@ def _members(project: Project, owner: Facts) -> list[Facts]:
     if (
         owner.kind is Kind.CLASS
         or exported is not None
-        or project.conf.value("autosummary_imported_members", False)
+        or project.conf.autosummary_imported_members is not False
     ):
         return list(members)
     return [

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from doc_lsp.index.queries import LISTED
+from doc_lsp.outcomes import Unknown
 from doc_lsp.project.documents import absolute_name, split_suffix
 from doc_lsp.project.harvest import descriptions, entries
 from doc_lsp.project.harvest.extensions import generator_of
@@ -31,6 +32,7 @@ from doc_lsp.project.targets import (
 from doc_lsp.rst.directives import AUTODOC, PANELS
 from doc_lsp.rst.inline import plain_text
 from doc_lsp.rst.nodes import Directive, LabelForm, normal_name
+from doc_lsp.sources.sphinx_conf import Flag
 from doc_lsp.symbols import Location
 from doc_lsp.text import Word
 
@@ -44,9 +46,7 @@ def summarise(page: Page, document: str) -> Summary:
         summary.targets += _labels(page, part, document)
         summary.targets += _section_labels(page, part, document)
         summary.targets += _citations(part, document)
-        for term in part.markup.terms:
-            name, place = _term_name(page.project, term.name.text), Location(part.path, term.name.span)
-            summary.targets.append(Target(TERM, name, document, place, certain=not term.directive.tentative))
+        summary.targets += _terms(page.project, part, document)
         summary.targets += (Target(ROLE, role.name.text.lower()) for role in part.markup.role_definitions)
         summary.add(descriptions.summarise(page, part, document))
         summary.listed += _listed(page, part, document)
@@ -65,9 +65,18 @@ def unread_doubts(project: Project, path: Path) -> Iterator[Doubt]:
         yield from (Doubt(space, why, if_exists=space == PYTHON) for space in NAMESPACES if space != DOCUMENT)
 
 
-def _term_name(project: Project, text: str) -> str:
-    is_call = _CALL.fullmatch(text) and project.conf.value("add_function_parentheses", True)
-    return plain_text(text) + ("()" if is_call else "")
+def _terms(project: Project, part: Part, document: str) -> Iterator[Target]:
+    for term in part.markup.terms:
+        text, place = term.name.text, Location(part.path, term.name.span)
+        is_call = bool(_CALL.fullmatch(text)) and project.conf.add_function_parentheses
+        for name in (names := _either(is_call, f"{plain_text(text)}()", plain_text(text))):
+            yield Target(
+                TERM, name, document, place, certain=len(names) == 1 and not term.directive.tentative
+            )
+
+
+def _either(flag: Flag, when_set: str, otherwise: str) -> list[str]:
+    return [when_set, otherwise] if isinstance(flag, Unknown) else [when_set if flag else otherwise]
 
 
 def _listed(page: Page, part: Part, document: str) -> Iterator[str]:
@@ -95,8 +104,8 @@ def substitutions(page: Page) -> Iterator[Target]:
 
 def surroundings(project: Project) -> Iterator[Page]:
     """The text that conf.py puts before and after every page."""
-    for name in ("rst_prolog", "rst_epilog"):
-        if isinstance(text := project.conf.value(name, ""), str) and text and project.conf.path:
+    for text in (project.conf.rst_prolog, project.conf.rst_epilog):
+        if isinstance(text, str) and text and project.conf.path:
             yield Page(project, project.conf.path, text, Scope())
 
 
@@ -179,17 +188,18 @@ def section_label(
     conf = project.conf
     if "sphinx.ext.autosectionlabel" not in conf.extensions.known:
         return
-    depth = conf.value("autosectionlabel_maxdepth", None)
-    if not (isinstance(depth, int) and 0 < depth < level):
-        name = f"{document}:{title}" if conf.value("autosectionlabel_prefix_document", False) else title
-        yield Target(LABEL, normal_name(name), document, place, plain_text(title), Source.SECTION)
+    depth = conf.autosectionlabel_maxdepth
+    if isinstance(depth, Unknown) or not 0 < depth < level:
+        for name in (names := _either(conf.autosectionlabel_prefix_document, f"{document}:{title}", title)):
+            label = Target(LABEL, normal_name(name), document, place, plain_text(title), Source.SECTION)
+            yield label if len(names) == 1 and isinstance(depth, int) else replace(label, certain=False)
 
 
 def _requests(page: Page, reference: Reference, document: str) -> Iterator[Autodoc]:
     directive, query = reference.directive, page.verdict(reference)[0]
     if query.routes():
         indexed = is_indexed(page.project, directive)
-        certain = not directive.tentative and query == reference.query
+        certain = page.project.conf.knows_autodoc and not directive.tentative and query == reference.query
         yield Autodoc(query, document, indexed, certain)
         if selection := read_selection(page.project, directive):
             yield Autodoc(query, document, indexed, certain, selection)

@@ -168,10 +168,7 @@ def _lines(part: Part, directive: Directive) -> Iterator[Word]:
 
 def _shorthands(project: Project) -> dict[str, str]:
     """`javadoc_links` can give a package a short name, to be written before a colon."""
-    links = project.conf.value("javadoc_links", {})
-    pairs = (
-        v for v in (links.values() if isinstance(links, dict) else ()) if isinstance(v, list) and len(v) == 2
-    )
+    pairs = project.conf.javadoc_links.known.values()
     return {short: package for package, short in pairs if isinstance(short, str) and isinstance(package, str)}
 
 

@@ -16,9 +16,8 @@ from doc_lsp.project.java.links import Imports, JavaPage, Link, java_page
 from doc_lsp.project.java.roles import Dialect, extlinks
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
-from doc_lsp.sources.conf_values import UNKNOWN
 from doc_lsp.sources.javadoc.members import Member, dashed_parameters, without_package
-from doc_lsp.sources.javadoc.places import find_places, url_map
+from doc_lsp.sources.javadoc.places import find_places
 from doc_lsp.sources.javadoc.source import JavaType, Source
 from doc_lsp.spelling import near_misses
 from doc_lsp.text import Word
@@ -59,9 +58,7 @@ def declared_in(project: Project, page: Page | None = None) -> Declared:
 
 def _may_declare(page: Page) -> bool:
     checkpoint()
-    return (
-        any("java" in p.text for p in page.parts) or page.project.conf.value("primary_domain", "") == "java"
-    )
+    return any("java" in p.text for p in page.parts) or page.project.conf.primary_domain == "java"
 
 
 class _Latest:
@@ -80,7 +77,7 @@ def spelling(project: Project, dialect: Dialect, owner: JavaType, member: Member
     if member.parameters is None:
         return member.name + "()" * (member.is_method and is_javasphinx)
     # JDLinker takes a parameter's package for part of the link's own. It needs imported names.
-    if dialect is Dialect.JAVADOC and isinstance(project.conf.value("javadoc_links", None), dict):
+    if dialect is Dialect.JAVADOC and project.conf.javadoc_links.known:
         return f"{member.name}({', '.join(map(without_package, member.parameters))})"
     form = _form(project, owner.package) if is_javasphinx else None
     # javasphinx copies the text into the anchor. For JDK 8 it replaces the parentheses, and nothing else.
@@ -91,11 +88,12 @@ def spelling(project: Project, dialect: Dialect, owner: JavaType, member: Member
     return f"{member.name}({','.join(member.parameters)})"
 
 
-def _form(project: Project, package: str) -> object:
+def _form(project: Project, package: str) -> str | Unknown | None:
     """How javasphinx writes a link into a package. None if it writes none."""
-    if project.conf.value("javadoc_url_map", {}) is UNKNOWN:
-        return UNKNOWN
-    forms = _DEFAULT_FORMS | {prefix: form or "" for prefix, (_, form) in url_map(project.conf).items()}
+    mapping = project.conf.javadoc_url_map
+    if not mapping.complete:
+        return Unknown("conf.py computes javadoc_url_map")
+    forms = {**_DEFAULT_FORMS, **{prefix: form for prefix, (_, form) in mapping.known.items()}}
     covering = (prefix for prefix in forms if f"{package}.".startswith(f"{prefix}."))
     return forms.get(max(covering, key=len, default=""))
 

@@ -30,13 +30,10 @@ class Dialect(Enum):
 
 def extlinks(project: Project) -> dict[str, tuple[str | None, str]]:
     """What each role puts before and after its target. The former is None if conf.py computes it."""
-    given = project.conf.value("extlinks", {})
     templates: dict[str, tuple[str | None, str]] = {}
-    for name, value in given.items() if isinstance(given, dict) else ():
-        address = value[0] if isinstance(value, list) and value else None
-        if isinstance(name, str):
-            before, _, after = address.partition("%s") if isinstance(address, str) else (None, "", "")
-            templates[name.lower()] = before and before.replace("%%", "%"), after
+    for name, (address, _) in project.conf.extlinks.known.items():
+        before, _, after = address.partition("%s") if isinstance(address, str) else (None, "", "")
+        templates[name.lower()] = before and before.replace("%%", "%"), after
     return templates
 
 

@@ -20,7 +20,7 @@ from doc_lsp.sources.extensions.code import ANY, Code, argument, is_standard
 from doc_lsp.sources.extensions.themes import theme_module
 from doc_lsp.sources.python.finder import Finder, ModuleSpec
 from doc_lsp.sources.python.source import SourceCache
-from doc_lsp.sources.sphinx_conf import SphinxConf
+from doc_lsp.sources.sphinx_conf import Config
 
 CONF = "conf.py"
 
@@ -68,14 +68,14 @@ class Extensions:
 
 
 class Reader:
-    def __init__(self, finder: Finder, conf: SphinxConf, sources: SourceCache) -> None:
+    def __init__(self, finder: Finder, conf: Config, sources: SourceCache) -> None:
         self._finder = finder
         self._code = Code(finder, sources)
         self._seen: set[tuple[str, Path]] = set()
         self._pending: list[tuple[str, ModuleSpec]] = []
         self._read: set[str] = set()
         self.found = Extensions()
-        if not (conf.path and conf.values and conf.values.complete and conf.extensions.complete):
+        if not (conf.path and conf.is_whole and conf.extensions.complete):
             self._give_up(CONF)
         for name in conf.extensions.known:
             self._load(name)

@@ -3,7 +3,7 @@
 import re
 
 from doc_lsp.sources.python.finder import Finder
-from doc_lsp.sources.sphinx_conf import SphinxConf
+from doc_lsp.sources.sphinx_conf import Config
 
 _BUILT_IN = frozenset(
     "alabaster agogo basic bizstyle classic default epub haiku nature nonav pyramid scrolls sphinxdoc "
@@ -12,17 +12,15 @@ _BUILT_IN = frozenset(
 _ENTRY_POINTS = re.compile(r"^\[sphinx\.html_themes\]([^\[]*)", re.MULTILINE)
 
 
-def theme_module(finder: Finder, conf: SphinxConf) -> str | None:
+def theme_module(finder: Finder, conf: Config) -> str | None:
     """None for a theme without code. For one that is not installed, a name that cannot be imported."""
-    theme, disk = conf.value("html_theme", "alabaster"), finder.disk
+    theme, disk = conf.html_theme, finder.disk
     if not isinstance(theme, str):
         return "the theme"
     if theme in _BUILT_IN:
         return None
-    folders = conf.value("html_theme_path", [])
-    for folder in folders if isinstance(folders, list) else ():
-        if conf.values and isinstance(folder, str) and theme in disk.listing(conf.values.absolute(folder)):
-            return None
+    if conf.path and any(theme in disk.listing(conf.path.parent / f) for f in conf.html_theme_path.known):
+        return None
     if (spec := finder.find(theme.replace("-", "_"))) and spec.source and "theme" in theme:
         return spec.name
     distributions = (
