@@ -27,7 +27,12 @@ from doc_lsp.project.intersphinx import Published, inventories
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.project.resolution import resolve, resolve_inside, resolve_outside
-from doc_lsp.project.targets import (
+from doc_lsp.project.workspace import Workspace
+from doc_lsp.project.xrefs import PATH_ROLES, TYPES, Xref
+from doc_lsp.rst.inline import plain_text
+from doc_lsp.settings import is_url
+from doc_lsp.symbols import Kind, Location, Symbol
+from doc_lsp.targets import (
     DOCUMENT,
     FILE,
     LABEL,
@@ -38,11 +43,6 @@ from doc_lsp.project.targets import (
     Source,
     Target,
 )
-from doc_lsp.project.workspace import Workspace
-from doc_lsp.project.xrefs import PATH_ROLES, TYPES, Xref
-from doc_lsp.rst.inline import plain_text
-from doc_lsp.settings import is_url
-from doc_lsp.symbols import Kind, Location, Symbol
 from doc_lsp.text import Position, split_lines
 
 _SYNTAX = {

@@ -16,13 +16,13 @@ from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.project.references import Part, Reference
 from doc_lsp.project.resolution import python_object, resolve
-from doc_lsp.project.targets import DOCUMENT, FILE, LABEL, SUBSTITUTION, TERM, Source, Target
 from doc_lsp.project.xrefs import Xref
 from doc_lsp.rst.arguments import components
 from doc_lsp.rst.directives import PYTHON_OBJECTS
 from doc_lsp.rst.nodes import Directive, LabelForm, Phrase, Role, normal_name
 from doc_lsp.rst.signatures import within
 from doc_lsp.symbols import Kind, Location
+from doc_lsp.targets import DOCUMENT, FILE, LABEL, SUBSTITUTION, TERM, Source, Target
 from doc_lsp.text import Position, Span, Word
 
 OBJECT = "object"

@@ -23,12 +23,12 @@ from doc_lsp.project.paths import entry_name
 from doc_lsp.project.project import Project
 from doc_lsp.project.references import Part
 from doc_lsp.project.resolution import resolve
-from doc_lsp.project.targets import DOCUMENT, Source
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.project.xrefs import PATH_ROLES, Xref
 from doc_lsp.rst.nodes import TocEntry, is_template
 from doc_lsp.sources.sphinx_conf import glob_pattern
 from doc_lsp.symbols import Location
+from doc_lsp.targets import DOCUMENT, Source
 from doc_lsp.text import Edit, Position, Span, Word, split_lines
 
 _PATH_OPTIONS = {"csv-table": "file", "raw": "file", "literalinclude": "diff", "autosummary": "toctree"}

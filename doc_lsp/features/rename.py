@@ -26,11 +26,11 @@ from doc_lsp.project.catalog import catalog
 from doc_lsp.project.documents import document_name, source_files, split_suffix, written_path
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
-from doc_lsp.project.targets import DOCUMENT, FILE, LABEL, PYTHON, SUBSTITUTION, TERM, Source
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.rst.inline import NAME
 from doc_lsp.rst.layout import keeping_layout
 from doc_lsp.rst.nodes import normal_name
+from doc_lsp.targets import DOCUMENT, FILE, LABEL, PYTHON, SUBSTITUTION, TERM, Source
 from doc_lsp.text import Edit, Position, split_lines
 
 _NOUNS = {LABEL: "label", TERM: "term", SUBSTITUTION: "substitution"}

@@ -17,10 +17,10 @@ from doc_lsp.outcomes import Found
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.intersphinx import Published, inventories
 from doc_lsp.project.page import Page
-from doc_lsp.project.targets import PYTHON, Resolution
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.project.xrefs import TYPES
 from doc_lsp.symbols import Kind
+from doc_lsp.targets import PYTHON, Resolution
 from doc_lsp.text import Edit, Span
 
 _TYPED = re.compile(r"(?P<marks>[!~]*)(?P<dot>\.?)(?P<before>(?:\w+\.)*+)(?P<last>\w*)")

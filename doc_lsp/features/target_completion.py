@@ -16,11 +16,11 @@ from doc_lsp.project.harvest.written import substitutions
 from doc_lsp.project.intersphinx import Published, inventories
 from doc_lsp.project.page import Page
 from doc_lsp.project.paths import entry_name
-from doc_lsp.project.targets import DOCUMENT, LABEL, TERM, Source, Target
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.project.xrefs import PATH_DIRECTIVES, TYPES, role_name
 from doc_lsp.rst.nodes import Directive, TocEntry
 from doc_lsp.rst.typing import OpenRole, open_role, prose_at
+from doc_lsp.targets import DOCUMENT, LABEL, TERM, Source, Target
 from doc_lsp.text import Edit, Position, Span
 
 _SUBSTITUTION = re.compile(r"(?<![^\s(\[{<\"'/:-])\|([^\s|][^|\n]{0,80})?$")

@@ -8,9 +8,9 @@ from doc_lsp.features.mentions import HEADING, OBJECT, Mention, Topic, mention_a
 from doc_lsp.features.pages import Writing, outskirts
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.page import Page
-from doc_lsp.project.targets import FILE, LABEL
 from doc_lsp.rst.nodes import LabelForm
 from doc_lsp.symbols import Location
+from doc_lsp.targets import FILE, LABEL
 from doc_lsp.text import Position
 
 

@@ -20,7 +20,7 @@ from doc_lsp.project.harvest.summary import Stub, Summary
 from doc_lsp.project.ledger import Ledger, Owner
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
-from doc_lsp.project.targets import DOCUMENT, PYTHON, Doubt, Target
+from doc_lsp.targets import DOCUMENT, PYTHON, Doubt, Target
 
 # Past this many searches through the unread pages, reading them all is cheaper.
 _MAX_SEARCHES = 100

@@ -7,9 +7,9 @@ from doc_lsp.project.catalog import Catalog, catalog
 from doc_lsp.project.harvest.stubs import document_of
 from doc_lsp.project.harvest.summary import Autodoc, Stub
 from doc_lsp.project.page import Page
-from doc_lsp.project.targets import LABEL, PYTHON, TERM, Source, Target, namespace_of
 from doc_lsp.rst.nodes import Label, LabelForm
 from doc_lsp.symbols import Location
+from doc_lsp.targets import LABEL, PYTHON, TERM, Source, Target, namespace_of
 
 
 class Clash(NamedTuple):

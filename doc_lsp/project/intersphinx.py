@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from doc_lsp.outcomes import Unknown
 from doc_lsp.project.project import Project
-from doc_lsp.project.targets import Source, Target
 from doc_lsp.sources.sites import Site, find_sites
+from doc_lsp.targets import Source, Target
 
 _METHODS = ("method", "classmethod", "staticmethod")
 _CLASSES = ("class", "exception")

@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 
 from doc_lsp.project.harvest.summary import Autodoc, Request, Stub, Summary
-from doc_lsp.project.targets import PYTHON, TERM, Doubt, Source, Target, namespace_of
 from doc_lsp.symbols import Location
+from doc_lsp.targets import PYTHON, TERM, Doubt, Source, Target, namespace_of
 
 Owner = Path | Request | None
 """A page, a request, or Sphinx itself."""

@@ -18,11 +18,11 @@ from doc_lsp.project.harvest.extensions import generator_of, influence
 from doc_lsp.project.harvest.pages import BUILT_IN_PAGES
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
-from doc_lsp.project.targets import DOCUMENT, FILE, Resolution, Source, Target
 from doc_lsp.project.xrefs import Xref
 from doc_lsp.sources.sphinx_conf import glob_pattern
 from doc_lsp.spelling import near_misses
 from doc_lsp.symbols import Location
+from doc_lsp.targets import DOCUMENT, FILE, Resolution, Source, Target
 from doc_lsp.text import Span
 
 

@@ -18,7 +18,9 @@ from doc_lsp.project.harvest.written import summarise
 from doc_lsp.project.intersphinx import Published, inventories
 from doc_lsp.project.ledger import Ledger
 from doc_lsp.project.page import Page
-from doc_lsp.project.targets import (
+from doc_lsp.project.xrefs import PATH_ROLES, TYPES, Xref
+from doc_lsp.rst.directives import AUTODOC
+from doc_lsp.targets import (
     DOCUMENT,
     LABEL,
     NAMESPACES,
@@ -30,8 +32,6 @@ from doc_lsp.project.targets import (
     Target,
     namespace_of,
 )
-from doc_lsp.project.xrefs import PATH_ROLES, TYPES, Xref
-from doc_lsp.rst.directives import AUTODOC
 
 # What a role with a leading dot falls back on, when nothing of its own types has the name.
 _FALLBACKS = {"py:class": ("py:data", "py:attr"), "py:attr": ("py:meth",), "py:meth": ("py:attr",)}

@@ -12,10 +12,10 @@ from doc_lsp.project.documents import absolute_name, relative_name, split_suffix
 from doc_lsp.project.intersphinx import inventories
 from doc_lsp.project.page import Page
 from doc_lsp.project.resolution import find_local, namespaces, python_object, resolve_outside, spellings
-from doc_lsp.project.targets import DOCUMENT, PYTHON, TERM
 from doc_lsp.project.xrefs import PATH_ROLES, Xref
 from doc_lsp.rst.nodes import Directive
 from doc_lsp.spelling import near_misses
+from doc_lsp.targets import DOCUMENT, PYTHON, TERM
 from doc_lsp.text import Span
 
 _MAX_TRIES = 30

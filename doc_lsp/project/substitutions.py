@@ -6,9 +6,9 @@ from doc_lsp.project.catalog import catalog
 from doc_lsp.project.harvest import written
 from doc_lsp.project.page import Page
 from doc_lsp.project.references import Part
-from doc_lsp.project.targets import SUBSTITUTION
 from doc_lsp.rst.nodes import Phrase, is_template, normal_name
 from doc_lsp.spelling import near_misses
+from doc_lsp.targets import SUBSTITUTION
 
 
 def undefined_substitutions(page: Page) -> Iterator[tuple[Part, Phrase, tuple[str, ...]]]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from doc_lsp.project.references import Context, Part, Scope
-from doc_lsp.project.targets import DOCUMENT, LABEL, TERM
 from doc_lsp.rst.arguments import components
 from doc_lsp.rst.nodes import Directive, Phrase, Role, TocEntry, is_template
+from doc_lsp.targets import DOCUMENT, LABEL, TERM
 from doc_lsp.text import Span, Word
 
 

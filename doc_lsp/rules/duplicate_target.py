@@ -19,9 +19,9 @@ from doc_lsp.project.documents import document_name
 from doc_lsp.project.duplicates import Clash, find_clashes
 from doc_lsp.project.page import Page
 from doc_lsp.project.references import Part
-from doc_lsp.project.targets import LABEL, TERM, Source
 from doc_lsp.rst.nodes import Directive
 from doc_lsp.rules.subject import Subject
+from doc_lsp.targets import LABEL, TERM, Source
 from doc_lsp.text import Edit, Span
 
 CODE = Code.DUPLICATE_TARGET

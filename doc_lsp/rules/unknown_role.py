@@ -15,9 +15,9 @@ from doc_lsp.project import vocabulary
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.extensions import read_extensions
 from doc_lsp.project.page import Page
-from doc_lsp.project.targets import ROLE
 from doc_lsp.rules.subject import Subject
 from doc_lsp.rules.unknown_names import Advice, advise
+from doc_lsp.targets import ROLE
 
 CODE = Code.UNKNOWN_ROLE
 _EXTERNAL = re.compile(r"external(?:\+[^:]+)?:")

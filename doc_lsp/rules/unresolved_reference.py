@@ -37,11 +37,11 @@ from doc_lsp.project.resolution import (
 )
 from doc_lsp.project.respelling import respell
 from doc_lsp.project.substitutions import undefined_substitutions
-from doc_lsp.project.targets import LABEL, PYTHON, Resolution
 from doc_lsp.project.xrefs import PATH_ROLES, Xref
 from doc_lsp.rst.nodes import Phrase, Role, TocEntry
 from doc_lsp.rules.subject import Subject
 from doc_lsp.spelling import did_you_mean
+from doc_lsp.targets import LABEL, PYTHON, Resolution
 from doc_lsp.text import Edit, Span
 
 CODE = Code.UNRESOLVED_REFERENCE

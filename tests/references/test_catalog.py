@@ -7,10 +7,10 @@ import pytest
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.resolution import resolve
-from doc_lsp.project.targets import LABEL, PYTHON
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.rules.checker import check_page, fixed_text
 from doc_lsp.settings import Settings
+from doc_lsp.targets import LABEL, PYTHON
 
 from editor import open_editor
 

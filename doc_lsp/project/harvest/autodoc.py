@@ -15,8 +15,8 @@ from doc_lsp.project.harvest.summary import Autodoc, Summary
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.project.references import Scope
-from doc_lsp.project.targets import LABEL, PYTHON, SUBSTITUTION, TERM, Doubt, Source, Target
 from doc_lsp.symbols import Kind
+from doc_lsp.targets import LABEL, PYTHON, SUBSTITUTION, TERM, Doubt, Source, Target
 
 _CLASSES = (Kind.CLASS, Kind.EXCEPTION)
 _MAX_NESTING = 8

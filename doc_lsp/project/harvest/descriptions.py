@@ -7,11 +7,11 @@ from dataclasses import replace
 from doc_lsp.project.harvest.summary import Summary
 from doc_lsp.project.page import Page
 from doc_lsp.project.references import Part
-from doc_lsp.project.targets import OTHER, PYTHON, Doubt, Target
 from doc_lsp.rst.directives import AUTODOC, PYTHON_OBJECTS
 from doc_lsp.rst.nodes import Directive
 from doc_lsp.rst.signatures import read_signatures, within
 from doc_lsp.symbols import Location
+from doc_lsp.targets import OTHER, PYTHON, Doubt, Target
 from doc_lsp.text import Word
 
 PYTHON_TYPES = {

@@ -11,10 +11,10 @@ from doc_lsp.project.documents import is_untracked
 from doc_lsp.project.extensions import read_extensions
 from doc_lsp.project.harvest.snippets import snippet_doubts
 from doc_lsp.project.project import Project
-from doc_lsp.project.targets import DOCUMENT, FILE, LABEL, OTHER, PYTHON, SUBSTITUTION, Doubt, doubt_all
 from doc_lsp.sources.extensions.reader import CONF
 from doc_lsp.sources.extensions.themes import theme_module
 from doc_lsp.sources.sphinx_conf import Names
+from doc_lsp.targets import DOCUMENT, FILE, LABEL, OTHER, PYTHON, SUBSTITUTION, Doubt, doubt_all
 
 # Whatever targets these make stand in the pages, where we read them. They need not be installed.
 _PLAIN = frozenset(

@@ -10,9 +10,9 @@ from doc_lsp.project.harvest import written
 from doc_lsp.project.harvest.summary import Summary
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
-from doc_lsp.project.targets import LABEL, TERM, Source, Target, doubt_all
 from doc_lsp.rst.nodes import normal_name
 from doc_lsp.symbols import Location
+from doc_lsp.targets import LABEL, TERM, Source, Target, doubt_all
 from doc_lsp.text import Span, Word, split_lines
 
 _MAX_LINE = 2_000

@@ -11,8 +11,8 @@ from doc_lsp.project.harvest.extensions import gallery_examples
 from doc_lsp.project.harvest.summary import Request, Stub, Summary
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
-from doc_lsp.project.targets import DOCUMENT, LABEL, Source, Target, doubt_all
 from doc_lsp.symbols import Location
+from doc_lsp.targets import DOCUMENT, LABEL, Source, Target, doubt_all
 from doc_lsp.text import Span
 
 BUILT_IN_PAGES = {"genindex": "Index", "modindex": "Module Index", "search": "Search Page"}

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from doc_lsp.project.targets import LABEL, PYTHON, TERM, Doubt
 from doc_lsp.rst.directives import PYTHON_OBJECTS
+from doc_lsp.targets import LABEL, PYTHON, TERM, Doubt
 
 # Markup counts where a string starts with it, or where it has a gap to fill. Any other is an example.
 _MARKUP = re.compile(

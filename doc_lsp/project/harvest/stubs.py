@@ -12,8 +12,8 @@ from doc_lsp.project.harvest.autodoc import unlisted_members
 from doc_lsp.project.harvest.summary import Stub, Summary
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
-from doc_lsp.project.targets import DOCUMENT, PYTHON, Doubt, Source, Target
 from doc_lsp.symbols import Kind
+from doc_lsp.targets import DOCUMENT, PYTHON, Doubt, Source, Target
 
 _LISTS = {
     "functions": (Kind.FUNCTION,),

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from doc_lsp.index.queries import Dotted, Query
 from doc_lsp.index.selection import Selection
-from doc_lsp.project.targets import Doubt, Target
 from doc_lsp.rst.signatures import within
 from doc_lsp.symbols import Location
+from doc_lsp.targets import Doubt, Target
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,12 @@ from doc_lsp.project.includes import standard_markup
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.project.references import Part, Reference, Scope
-from doc_lsp.project.targets import (
+from doc_lsp.rst.directives import AUTODOC, PANELS
+from doc_lsp.rst.inline import plain_text
+from doc_lsp.rst.nodes import Directive, LabelForm, normal_name
+from doc_lsp.sources.sphinx_conf import Flag
+from doc_lsp.symbols import Location
+from doc_lsp.targets import (
     DOCUMENT,
     LABEL,
     NAMESPACES,
@@ -29,11 +34,6 @@ from doc_lsp.project.targets import (
     Source,
     Target,
 )
-from doc_lsp.rst.directives import AUTODOC, PANELS
-from doc_lsp.rst.inline import plain_text
-from doc_lsp.rst.nodes import Directive, LabelForm, normal_name
-from doc_lsp.sources.sphinx_conf import Flag
-from doc_lsp.symbols import Location
 from doc_lsp.text import Word
 
 _CALL = re.compile(r":(?:py:)?(?:func|meth):`[~.\w]+`")
