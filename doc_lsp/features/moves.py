@@ -15,7 +15,6 @@ from doc_lsp.project.documents import (
     absolute_name,
     document_name,
     relative_name,
-    source_suffixes,
     split_suffix,
     written_path,
 )
@@ -62,7 +61,7 @@ class Relocation:
         """The new name and suffix. A file that ceases to be a document keeps its old ones."""
         # `api` may be both a document and a folder, and the two move apart.
         old = self.project.folder / name
-        new = self._files.get(name) or self.path(old.parent) / f"{old.name}{source_suffixes(self.project)[0]}"
+        new = self._files.get(name) or self.path(old.parent) / f"{old.name}{self.project.conf.suffixes[0]}"
         stem, ending = split_suffix(self.project, Path(os.path.relpath(new, self.folder)).as_posix())
         if not ending or stem.startswith("../"):
             return name, suffix

@@ -10,7 +10,7 @@ from doc_lsp.features.shadows import MARKDOWN, Line, attribute_comments, shadow_
 from doc_lsp.interruption import checkpoint
 from doc_lsp.project.discovery import is_bounded, walk
 from doc_lsp.project.docstrings import module_name
-from doc_lsp.project.documents import document_name, source_suffixes
+from doc_lsp.project.documents import document_name
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
@@ -77,7 +77,7 @@ def outskirts(project: Project, wanted: Filter) -> Iterator[Writing]:
                     yield _shadowed(
                         project, path, comments, Scope(module_name(project, path), owner, sure=False)
                     )
-            if shadow := shadow_lines(path, text, source_suffixes(project)):
+            if shadow := shadow_lines(path, text, project.conf.all_suffixes):
                 yield _shadowed(project, path, shadow)
 
 

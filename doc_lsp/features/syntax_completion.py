@@ -60,7 +60,6 @@ def _offers(lexicon: Lexicon[Spec], page: Page, typing: Typing) -> Iterator[tupl
 
 
 def _item(name: str, kind: Syntax, meaning: Meaning[Spec], edit: Edit, snippet: str) -> Item:
-    """Describing what an extension adds can take reading further modules, so that is put off."""
     if meaning.addition:
         later = partial(describe, name, kind, meaning)
         return Item(name, kind, edit, detail=meaning.addition.extension, snippet=snippet, describe=later)

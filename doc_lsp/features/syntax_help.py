@@ -50,7 +50,7 @@ def describe(name: str, kind: Syntax, meaning: Meaning[Spec], markdown: bool) ->
     if spec:
         paragraphs.append(spec.summary)
     if added:
-        summary = " ".join(added.describe().docstring.partition("\n\n")[0].split())
+        summary = " ".join(added.docstring.partition("\n\n")[0].split())
         paragraphs += [text(summary), f"From {text(added.extension)}." if added.extension else ""]
     if options := [code(name) for name, option in meaning.options.items() if not option.deprecated]:
         paragraphs.append(f"Options: {', '.join(options)}")
@@ -82,4 +82,4 @@ def definition(workspace: Workspace, page: Page, position: Position) -> Location
         if role.name.text.lower() == name.meaning.name
     )
     added = name.meaning.addition
-    return next(defined, added.describe().location if added else None)
+    return next(defined, added.location if added else None)

@@ -15,7 +15,6 @@ from doc_lsp.machine import Stamp
 from doc_lsp.project.documents import find_documents, possible_name
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.harvest import pages
-from doc_lsp.project.harvest.extensions import influence
 from doc_lsp.project.harvest.summary import Stub, Summary
 from doc_lsp.project.ledger import Ledger, Owner
 from doc_lsp.project.page import Page
@@ -101,7 +100,7 @@ class Catalog:
         if self.allowance is not None and self.allowance <= 0 and not self.is_complete:
             yield Doubt(namespace, "the project is still being indexed")
         yield from self.ledger.doubts(namespace, name)
-        yield from (doubt for doubt in influence(self.project).doubts if doubt.covers(namespace, name))
+        yield from (doubt for doubt in self.project.extensions.doubts if doubt.covers(namespace, name))
 
     def widening(self, namespace: str, names: list[str], exhaustive: bool = True) -> Iterator[None]:
         """Pauses after each of three ever wider rounds of indexing, for the caller to look for some names.

@@ -7,35 +7,10 @@ from pathlib import Path
 
 from doc_lsp.project.discovery import is_bounded, walk
 from doc_lsp.project.project import Project
-from doc_lsp.sources.sphinx_conf import glob_pattern
-
-_EXTENSION_SUFFIXES = {
-    "myst_parser": (".md",),
-    "myst_nb": (".md", ".ipynb"),
-    "nbsphinx": (".ipynb",),
-    "nbsphinx_link": (".nblink",),
-    "recommonmark": (".md",),
-    "m2r": (".md",),
-    "m2r2": (".md",),
-}
-
-
-def source_suffixes(project: Project) -> tuple[str, ...]:
-    """Those of reStructuredText come first."""
-    return project.derived(_source_suffixes)
-
-
-def _source_suffixes(project: Project) -> tuple[str, ...]:
-    conf = project.conf
-    suffixes = [*conf.suffixes, *conf.source_suffix.known]
-    suffixes += conf.nb_custom_formats.known + conf.nbsphinx_custom_formats.known
-    for extension in conf.extensions.known:
-        suffixes += _EXTENSION_SUFFIXES.get(extension, ())
-    return tuple(dict.fromkeys(suffixes))
 
 
 def split_suffix(project: Project, name: str) -> tuple[str, str]:
-    suffix = next((suffix for suffix in source_suffixes(project) if name.endswith(suffix)), "")
+    suffix = next((suffix for suffix in project.conf.all_suffixes if name.endswith(suffix)), "")
     return name.removesuffix(suffix), suffix
 
 
@@ -47,7 +22,7 @@ def document_name(project: Project, path: Path) -> str | None:
 
 def possible_name(project: Project, path: Path) -> str | None:
     """As `document_name`, but also for a file that only some builds may exclude."""
-    suffix = next((suffix for suffix in source_suffixes(project) if path.name.endswith(suffix)), None)
+    suffix = next((suffix for suffix in project.conf.all_suffixes if path.name.endswith(suffix)), None)
     if suffix is None or not path.is_relative_to(project.folder):
         return None
     if is_excluded(project, path) and (project.conf.is_template(path) or not project.conf.exclusions_vary):
@@ -83,7 +58,7 @@ def written_path(project: Project, page: Path, name: str) -> Path:
 
 def source_files(project: Project, name: str) -> list[Path]:
     """The files, saved or not, that would be the document of that name unless they are excluded."""
-    paths = (project.folder / f"{name}{suffix}" for suffix in source_suffixes(project))
+    paths = (project.folder / f"{name}{suffix}" for suffix in project.conf.all_suffixes)
     # A listing has the true case of each name, also where the file system ignores case.
     return [p for p in paths if p in project.buffers or project.pages.listing(p.parent).get(p.name) is False]
 
@@ -91,25 +66,8 @@ def source_files(project: Project, name: str) -> list[Path]:
 def find_documents(project: Project) -> Iterator[tuple[str, Path]]:
     paths = list(project.buffers)
     if project.conf.path or is_bounded(project.root):
-        suffixes = source_suffixes(project)
+        suffixes = project.conf.all_suffixes
         for folder, files in walk(project.folder):
             project.pages.listing(folder)
             paths += (folder / file for file in files if file.endswith(suffixes))
     return ((name, path) for path in dict.fromkeys(paths) if (name := possible_name(project, path)))
-
-
-def is_untracked(project: Project, path: Path) -> bool:
-    """Whether a `.gitignore` names a path, which is how a project says that its build makes it."""
-    for folder in path.parents:
-        if not folder.is_relative_to(project.root):
-            break
-        relative = path.relative_to(folder)
-        names = [name.as_posix() for name in (relative, *relative.parents[:-1])]
-        rules = project.pages.read_text(folder / ".gitignore")
-        for rule in rules.split("\n"):
-            pattern = rule.strip().removesuffix("/").removeprefix("**/")
-            is_anchored = "/" in pattern and not rule.startswith("**/")
-            glob = glob_pattern(pattern.lstrip("/"))
-            if any(glob.fullmatch(name) for name in (names if is_anchored else [*names, *relative.parts])):
-                return True
-    return False

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from doc_lsp.known_extensions import KNOWN_EXTENSIONS
 from doc_lsp.project.documents import written_path
 from doc_lsp.project.project import Project
 from doc_lsp.rst.document import Markup
@@ -14,6 +15,7 @@ from doc_lsp.rst.scanner import scan
 from doc_lsp.text import split_lines
 
 _STANDARD = re.compile(r"<([\w-]+\.\w+)>")
+_MARKDOWN = {name for extension in KNOWN_EXTENSIONS.values() for name in extension.includes}
 _scan = lru_cache(maxsize=8)(scan)
 
 
@@ -26,7 +28,7 @@ def is_parsed(directive: Directive) -> bool:
 def is_foreign(directive: Directive) -> bool:
     """Whether it brings in a file that another parser reads."""
     is_parsed_otherwise = directive.kind == "include" and directive.option("parser") is not None
-    return directive.argument is not None and (is_parsed_otherwise or directive.kind == "mdinclude")
+    return directive.argument is not None and (is_parsed_otherwise or directive.kind in _MARKDOWN)
 
 
 def standard_markup(project: Project, markup: Markup) -> Iterator[Markup]:

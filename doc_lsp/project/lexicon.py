@@ -6,14 +6,11 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from doc_lsp.project.extensions import read_extensions
 from doc_lsp.project.project import Project
 from doc_lsp.rst.catalogue.bundled import LOADS
 from doc_lsp.rst.directives import AUTODOC
 from doc_lsp.rst.specs import DirectiveSpec, OptionSpec, RoleSpec, Value
-from doc_lsp.sources.extensions.additions import Addition
-from doc_lsp.sources.extensions.code import ANY
-from doc_lsp.sources.extensions.reader import Extensions
+from doc_lsp.sources.extensions.records import ANY, Addition
 
 Spec = TypeVar("Spec", bound=DirectiveSpec | RoleSpec, covariant=True)
 
@@ -34,7 +31,7 @@ class Meaning(Generic[Spec]):
     def options(self) -> Mapping[str, OptionSpec]:
         if isinstance(self.spec, DirectiveSpec):
             return self.spec.options
-        names = self.addition.describe().options if self.addition else ()
+        names = self.addition.options if self.addition else ()
         return dict.fromkeys(names, OptionSpec("", Value.OPTIONAL))
 
 
@@ -61,13 +58,10 @@ class Lexicon(Generic[Spec]):
         added = (self._bundled.get(extension, {}) for extension in extensions)
         return {**self._builtin, **{name: spec for specs in added for name, spec in specs.items()}}
 
-    @property
-    def _extensions(self) -> Extensions:
-        return self._project.derived(read_extensions)
-
     @cached_property
     def _loaded(self) -> Mapping[str, Spec]:
-        return self._specs(self._bundled if self._extensions.unread else sorted(self._extensions.loaded))
+        extensions = self._project.extensions
+        return self._specs(self._bundled if extensions.unread else sorted(extensions.loaded))
 
     @cached_property
     def _additions(self) -> dict[str, Addition]:
@@ -98,7 +92,7 @@ class Lexicon(Generic[Spec]):
 
     def may_have(self, name: str, domain: str) -> bool:
         """Whether code that we cannot follow may add it."""
-        return bool(self._extensions.unread) or any(
+        return bool(self._project.extensions.unread) or any(
             fnmatchcase(full, pattern) for full in _candidates(name, domain) for pattern in self._patterns
         )
 

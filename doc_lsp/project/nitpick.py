@@ -2,7 +2,6 @@
 
 import re
 
-from doc_lsp.project.harvest.extensions import influence
 from doc_lsp.project.project import Project
 from doc_lsp.project.xrefs import Xref
 
@@ -32,7 +31,7 @@ class Nitpick:
         # The lists count only under `nitpicky`, but whoever wrote them wants no such notes either.
         if role in _WARNING_TYPES or not (self._may_be_on or xref.is_python):
             return False
-        if not self._is_known or (self._may_be_on and "nitpick_ignore" in influence(self._project).changers):
+        if not self._is_known or (self._may_be_on and "nitpick_ignore" in self._project.extensions.changers):
             return True
         target = xref.name.lower() if role in ("ref", "numref") else xref.name
         types = (xref.role,) if xref.is_python else (xref.role, role)

@@ -14,7 +14,7 @@ from doc_lsp.project.documents import (
     split_suffix,
     written_path,
 )
-from doc_lsp.project.harvest.extensions import generator_of, influence
+from doc_lsp.project.harvest.extensions import generator_of
 from doc_lsp.project.harvest.pages import BUILT_IN_PAGES
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
@@ -107,7 +107,7 @@ def resolve_path(page: Page, xref: Xref) -> Resolution:
     if reason := _unknown_start(page, xref):
         return Unknown(reason)
     inside = path.relative_to(project.folder).as_posix() if path.is_relative_to(project.folder) else ""
-    reasons = [d.reason for d in influence(project).doubts if d.covers(FILE, inside)]
+    reasons = [d.reason for d in project.extensions.doubts if d.covers(FILE, inside)]
     reason = next(iter(reasons), "") or next(_file_doubts(project, path), "")
     return Unknown(reason) if reason else Missing(f"There is no file '{xref.name}'")
 
@@ -132,7 +132,7 @@ def _file_doubts(project: Project, path: Path) -> Iterator[str]:
     if reason := generator_of(project, path):
         yield reason
     # Code can write a file of any name, but hardly one that is a slip away from its neighbour's.
-    elif (writer := influence(project).writer) and not near_misses(
+    elif (writer := project.extensions.writer) and not near_misses(
         path.name, project.pages.listing(path.parent)
     ):
         yield f"{writer} may write it"

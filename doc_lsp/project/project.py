@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -11,6 +12,8 @@ from doc_lsp.index.python.interpreter import Interpreter
 from doc_lsp.machine import exists, variable
 from doc_lsp.project.files import read_page
 from doc_lsp.settings import Settings
+from doc_lsp.sources.extensions.reader import read_extensions
+from doc_lsp.sources.extensions.records import Extensions
 from doc_lsp.sources.python.environment import find_environment
 from doc_lsp.sources.python.finder import Finder
 from doc_lsp.sources.python.probe import Probe, SearchPath
@@ -80,6 +83,11 @@ class Project:
             self.probe = Probe(environment.executable, folder, additions, on_answer)
         program = Interpreter(disk, self.finder, conf, environment.version, sources, self._companions)
         self.library = Library(program, self.probe)
+
+    @cached_property
+    def extensions(self) -> Extensions:
+        """Return what the extensions do. That parses their code, so ask only when an answer depends on it."""
+        return read_extensions(self.finder, self.conf, self.sources, self.root)
 
     def own_packages(self) -> set[str]:
         """The top-level packages and modules whose source is in the project."""

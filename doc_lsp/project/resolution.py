@@ -13,7 +13,6 @@ from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.project import paths
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.documents import absolute_name
-from doc_lsp.project.harvest.extensions import influence
 from doc_lsp.project.harvest.written import summarise
 from doc_lsp.project.intersphinx import Published, inventories
 from doc_lsp.project.ledger import Ledger
@@ -91,7 +90,7 @@ def _unlisted_inventory(page: Page, xref: Xref) -> Unknown | None:
     ):
         return Unknown("conf.py computes intersphinx_resolve_self")
     is_local = xref.role == "std:doc" and xref.external is None and ":" not in xref.name
-    who = influence(page.project).changers.get("intersphinx_mapping")
+    who = page.project.extensions.changers.get("intersphinx_mapping")
     if not who or is_local or page.project.settings.inventories is not None or is_own_and_absent(page, xref):
         return None
     return Unknown(f"{who} adds to intersphinx_mapping (list its 'inventories' in the settings)")

@@ -4,10 +4,8 @@ import importlib
 import pkgutil
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
 
 from doc_lsp.outcomes import Unknown
-from doc_lsp.project.extensions import read_extensions
 from doc_lsp.project.lexicon import Lexicon
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
@@ -18,9 +16,7 @@ from doc_lsp.rst.catalogue.domains import DOMAINS
 from doc_lsp.rst.catalogue.roles import ROLES
 from doc_lsp.rst.nodes import RoleDefinition
 from doc_lsp.rst.specs import DirectiveSpec, RoleSpec
-from doc_lsp.sources.extensions.additions import Addition, Description
-from doc_lsp.sources.extensions.code import ANY
-from doc_lsp.sources.extensions.reader import CONF
+from doc_lsp.sources.extensions.records import ANY, CONF, Addition
 from doc_lsp.sources.sphinx_conf import PairsByName
 
 DIRECTIVES = {**BODY, **DOCUMENT, **DOMAINS}
@@ -29,8 +25,6 @@ _JAVA_ROLES = ("javadoc", "javaref", f"java:{ANY}")
 _JAVA_DIRECTIVES = ("javadoc-import", "javaimport", f"java:{ANY}")
 _TOLERATED = Addition("")
 """Accepted, but neither offered nor described."""
-_CHANGES_OPTIONS = re.compile(r"\.option_spec\s*(?:\[[^\]\n]*\]\s*=|\|?=(?!=)|\.update|\.setdefault)")
-_CHANGES_EXTLINKS = re.compile(r"""config(?:\.extlinks|\[["']extlinks["']\])\s*(?:\[.*\]\s*=|\|?=|\.[us])""")
 
 
 def directives(project: Project) -> Lexicon[DirectiveSpec]:
@@ -53,30 +47,20 @@ def defined_roles(page: Page) -> dict[str, RoleDefinition]:
     return {role.name.text.lower(): role for part in page.parts for role in part.markup.role_definitions}
 
 
-def options_may_be_added(project: Project) -> bool:
-    """Whether code may give further options to a directive that it does not register itself."""
-    return project.derived(_changes_options)
-
-
-def _changes_options(project: Project) -> bool:
-    extensions = project.derived(read_extensions)
-    return bool(extensions.unread or extensions.mentioning(_CHANGES_OPTIONS))
-
-
 def _added_directives(project: Project) -> dict[str, Addition]:
     return {
         **_java(project, _JAVA_DIRECTIVES),
         **dict.fromkeys(_translations(project, "directives", DIRECTIVES), _TOLERATED),
-        **project.derived(read_extensions).directives,
+        **project.extensions.directives,
     }
 
 
 def _added_roles(project: Project) -> dict[str, Addition]:
-    extensions, prolog = project.derived(read_extensions), project.conf.rst_prolog
+    extensions, prolog = project.extensions, project.conf.rst_prolog
     defined = (
         [ANY] if isinstance(prolog, Unknown) else re.findall(r"\.\. +role:: +([\w.+:-]+)", prolog.lower())
     )
-    if "include::" in str(prolog) or extensions.mentioning(_CHANGES_EXTLINKS):
+    if "include::" in str(prolog):
         defined.append(ANY)
     has_extlinks = "sphinx.ext.extlinks" in extensions.loaded or extensions.unread
     return {
@@ -95,10 +79,7 @@ def _java(project: Project, names: Iterable[str]) -> dict[str, Addition]:
 
 def _extlinks(setting: PairsByName) -> Iterator[tuple[str, Addition]]:
     for name, (address, _) in setting.known.items():
-        yield (
-            name.lower(),
-            Addition(CONF, partial(Description, f"Link to {address}" if isinstance(address, str) else "")),
-        )
+        yield name.lower(), Addition(CONF, f"Link to {address}" if isinstance(address, str) else "")
     if not setting.complete:
         yield ANY, Addition(CONF)
 

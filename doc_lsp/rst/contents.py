@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 
 from doc_lsp.rst import tables
+from doc_lsp.rst.directives import TITLED_PANELS
 from doc_lsp.rst.document import Markup
 from doc_lsp.rst.nodes import Directive, Phrase, Prose, RoleDefinition, TocEntry
 from doc_lsp.text import Word
 
 _ROLE_DEFINITION = re.compile(r"([\w.+:-]+)\s*(?:\(\s*([\w.+:-]+)\s*\))?")
 _TOC_ENTRY = re.compile(r"(.+)<([^<]*)>")
-_TITLED = frozenset(
-    "admonition topic sidebar rubric table list-table csv-table contents centered sectionauthor moduleauthor "
-    "codeauthor card dropdown grid-item-card tab-item tab group-tab".split()
+_TITLED = TITLED_PANELS.union(
+    "admonition topic sidebar rubric table list-table csv-table contents centered".split(),
+    ("sectionauthor", "moduleauthor", "codeauthor"),
 )
 _VERSIONED = re.compile(r"version-?(?:added|changed|removed|deprecated)|deprecated")
 _PARSED_OPTIONS = {

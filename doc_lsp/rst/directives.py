@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from doc_lsp.known_extensions import KNOWN_EXTENSIONS
 from doc_lsp.rst.specs import Content, DirectiveSpec, OptionSpec
 from doc_lsp.rst.specs import Value as Value
 
@@ -151,8 +152,8 @@ PYTHON_OBJECTS = _names(
 LITERAL = _names(
     "code code-block sourcecode parsed-literal raw math literalinclude include doctest testcode testoutput "
     "testsetup testcleanup graphviz graph digraph productionlist toctree index meta csv-table line-block "
-    "highlight image ipython plot jupyter-execute mermaid unicode date role javadoc-import javaimport"
-)
+    "highlight image unicode date role javadoc-import javaimport"
+).union(*(extension.literal for extension in KNOWN_EXTENSIONS.values()))
 # Content that is parsed, and that can start on the directive's own line.
 PARSED_AT_ONCE = _names(
     "attention caution danger error hint important note tip warning seealso todo compound epigraph "
@@ -160,8 +161,9 @@ PARSED_AT_ONCE = _names(
 )
 NO_ARGUMENTS = PARSED_AT_ONCE | _names("autosummary toctree parsed-literal line-block meta")
 NO_OPTIONS = _names("epigraph highlights pull-quote header footer acks replace meta")
-# From sphinx-design and sphinx-tabs.
-PANELS = _names("card dropdown grid grid-item grid-item-card tab-set tab-item tabs tab group-tab")
+CARDS = frozenset(name for extension in KNOWN_EXTENSIONS.values() for name in extension.cards)
+TITLED_PANELS = CARDS.union(*(extension.titled for extension in KNOWN_EXTENSIONS.values()))
+PANELS = TITLED_PANELS.union(*(extension.panels for extension in KNOWN_EXTENSIONS.values()))
 # Content that is parsed, after arguments, and that may hold sections.
 _SECTIONED = _names("only ifconfig describe object option cmdoption envvar confval")
 # Content that is parsed, after arguments.
@@ -174,8 +176,6 @@ PARSED = (
         "version-deprecated contents centered"
     )
 )
-# The cards of sphinx-design, whose content is cut into a header, a body and a footer.
-CARDS = _names("card grid-item-card")
 _CARD_RULE = re.compile(r"\^{3,}|\+{3,}")
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from doc_lsp.diagnostics import Code, Diagnostic, Severity
-from doc_lsp.project.extensions import read_extensions
 from doc_lsp.project.harvest.written import surroundings
 from doc_lsp.project.page import Page
 from doc_lsp.project.references import Part
@@ -14,7 +13,6 @@ from doc_lsp.rst.document import Markup
 from doc_lsp.rst.inline import Inline, plain_text
 from doc_lsp.rst.nodes import LabelForm, Phrase, normal_name
 from doc_lsp.rst.shapes import SHAPES
-from doc_lsp.sources.extensions.reader import CONF
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses
 from doc_lsp.text import Span
 
@@ -23,7 +21,6 @@ ACROSS_STRETCHES = ("Inconsistent title", "Title level inconsistent", "A level "
 
 _NOTE = re.compile(r"\.\.\s+\[#?([^\]\s]+)\]")
 _NUMBERED_NOTE = re.compile(r"\.\.\s+\[#")
-_ADDS_TEXT = re.compile(r"\brst_(?:pro|epi)log\b")
 
 
 def check(page: Page, part: Part) -> Iterator[Diagnostic]:
@@ -81,9 +78,8 @@ def _dead_links(page: Page) -> Iterator[Diagnostic]:
         return
     around = list(surroundings(page.project))
     known |= {name for other in around for part in other.parts for name in _names(part.markup)}
-    extensions = page.project.derived(read_extensions)
-    may_add_text = any(other.unread for other in around) or set(extensions.mentioning(_ADDS_TEXT)) - {CONF}
-    in_doubt = may_add_text or extensions.unread or "source-read" in extensions.events
+    extensions = page.project.extensions
+    in_doubt = any(other.unread for other in around) or extensions.adds_text or extensions.rewrites_source
     for part, use in uses:
         name = normal_name(use.text)
         if name not in known and not (in_doubt and not any(is_slip(name, other) for other in known)):

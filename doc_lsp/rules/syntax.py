@@ -16,7 +16,6 @@ from itertools import chain, islice
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
 from doc_lsp.project import vocabulary
-from doc_lsp.project.extensions import read_extensions
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.project.references import Part
@@ -65,18 +64,12 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
     page = subject.page
     for part in _parts(page):
         found = list(islice(chain(_parsed(subject, part), page_syntax.check(page, part)), MAX_PROBLEMS))
-        if found and not ("{%" in part.text and _may_be_rendered(page.project)):
+        if found and not ("{%" in part.text and page.project.extensions.rewrites_source):
             yield from found
 
 
 def _parts(page: Page) -> list[Part]:
     return [] if page.is_python else page.parts
-
-
-def _may_be_rendered(project: Project) -> bool:
-    """Whether Jinja may rewrite a page before docutils sees it."""
-    extensions = project.derived(read_extensions)
-    return bool(extensions.unread) or "source-read" in extensions.events
 
 
 def _stretches(part: Part) -> Iterator[tuple[Stretch, bool]]:
@@ -102,7 +95,7 @@ def _parsed(subject: Subject, part: Part) -> Iterator[Diagnostic]:
             continue
         text = stretch.text
         verdict = verdicts.get(text, Verdict()) if subject.at_once else verdicts[text]
-        if verdict.is_clean or (is_template(text) and _may_be_rendered(subject.page.project)):
+        if verdict.is_clean or (is_template(text) and subject.page.project.extensions.rewrites_source):
             continue
         for problem in verdict.problems:
             if _applies(subject, problem):

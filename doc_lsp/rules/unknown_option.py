@@ -41,8 +41,8 @@ def _options(subject: Subject, part: Part, directive: Directive) -> Iterator[Dia
 
     def is_open() -> bool:
         if meaning.addition is None:
-            return lexicon.is_replaced(kind, domains[0]) or vocabulary.options_may_be_added(project)
-        return meaning.addition.describe().has_other_options or vocabulary.options_may_be_added(project)
+            return lexicon.is_replaced(kind, domains[0]) or project.extensions.adds_options
+        return meaning.addition.has_other_options or project.extensions.adds_options
 
     # docutils looks for options only in a directive that has some.
     for option in directive.options if specs else ():

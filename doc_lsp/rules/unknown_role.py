@@ -13,7 +13,6 @@ from functools import cache
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.project import vocabulary
 from doc_lsp.project.catalog import catalog
-from doc_lsp.project.extensions import read_extensions
 from doc_lsp.project.page import Page
 from doc_lsp.rules.subject import Subject
 from doc_lsp.rules.unknown_names import Advice, advise
@@ -75,5 +74,5 @@ def _has_intersphinx(page: Page) -> bool:
     name = "sphinx.ext.intersphinx"
     if name in page.project.conf.extensions.known:
         return True
-    extensions = page.project.derived(read_extensions)
+    extensions = page.project.extensions
     return name in extensions.loaded or bool(extensions.unread)

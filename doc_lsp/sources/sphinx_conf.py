@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from doc_lsp.known_extensions import known_extension
 from doc_lsp.outcomes import Unknown
 
 T = TypeVar("T", covariant=True)
@@ -126,6 +128,13 @@ class Config(_ConfFile):
         """Return the suffixes of reStructuredText."""
         return tuple(suffix for suffix, is_rst in self.source_suffix.known.items() if is_rst) or (".rst",)
 
+    @cached_property
+    def all_suffixes(self) -> tuple[str, ...]:
+        """Return the suffixes of documents in any format, those of reStructuredText first."""
+        added = (known.suffixes for known in map(known_extension, self.extensions.known) if known)
+        custom = self.nb_custom_formats.known + self.nbsphinx_custom_formats.known
+        return tuple(dict.fromkeys(chain(self.suffixes, self.source_suffix.known, custom, *added)))
+
     @property
     def encoding(self) -> str:
         return self.source_encoding if isinstance(self.source_encoding, str) else "utf-8"
@@ -134,6 +143,10 @@ class Config(_ConfFile):
     def knows_documents(self) -> bool:
         """Return whether we can tell which files Sphinx leaves out."""
         return _are_known(self.exclude_patterns, self.include_patterns, self.templates_path)
+
+    @property
+    def knows_suffixes(self) -> bool:
+        return _are_known(self.source_suffix, self.nb_custom_formats, self.nbsphinx_custom_formats)
 
     @property
     def knows_surroundings(self) -> bool:

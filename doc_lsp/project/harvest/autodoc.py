@@ -9,12 +9,11 @@ from doc_lsp.index.selection import EVERY, Selection, select
 from doc_lsp.outcomes import Found, Unknown
 from doc_lsp.project.harvest import napoleon, written
 from doc_lsp.project.harvest.descriptions import PYTHON_TYPES
-from doc_lsp.project.harvest.extensions import influence
-from doc_lsp.project.harvest.snippets import snippet_doubts
 from doc_lsp.project.harvest.summary import Autodoc, Summary
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.project.references import Scope
+from doc_lsp.sources.extensions.snippets import snippet_doubts
 from doc_lsp.symbols import Kind
 from doc_lsp.targets import LABEL, PYTHON, SUBSTITUTION, TERM, Doubt, Source, Target
 
@@ -71,7 +70,7 @@ class _Expansion:
             self.unknown(f"the members of '{facts.name}' are only known at run time", has_text=False)
         elif not (self.request.query.role in CLASS_ROLES and facts.is_alias):
             selection = self.request.members
-            hooked = selection.hooked or influence(self.project).skips_members
+            hooked = selection.hooked or self.project.extensions.skips_members
             self._members(self.path, facts, replace(selection, hooked=hooked), self.request.certain)
 
     def unknown(self, reason: str, has_text: bool) -> None:

@@ -8,11 +8,9 @@ from collections.abc import Iterator
 
 from doc_lsp.interruption import checkpoint
 from doc_lsp.sources.extensions.bindings import Binding, Block, Element, Imported, Module, Origin, Site
+from doc_lsp.sources.extensions.records import ANY, Addition
 from doc_lsp.sources.python.finder import Finder, ModuleSpec
 from doc_lsp.sources.python.source import SourceCache
-
-ANY = "*"
-"""In a name, a part that we cannot tell."""
 
 # What a subclass of one of autodoc's documenters inherits as its name.
 _OBJTYPE = re.compile(
@@ -128,6 +126,24 @@ class Code:
                 case _:
                     found.append(ANY)
         return list(dict.fromkeys(found))
+
+    def describe(self, extension: str, implementation: Binding) -> Addition:
+        """Return what the class or function of a directive or role says about it."""
+        origins = self.origins(implementation)
+        if isinstance(origin := origins[0], Site) and isinstance(origin.node, ast.Call):
+            origins = self.origins(Site(origin.node.func, origin.block))
+        match origins:
+            case [Site(ast.FunctionDef() | ast.ClassDef() as node, block) as site]:
+                tables = self.attribute(site, "option_spec")
+                keys = (self.strings(Element(t, None)) if isinstance(t, Site) else [ANY] for t in tables)
+                names = [name for names in keys for name in names]
+                options = tuple(name for name in names if ANY not in name)
+                is_altered = bool(node.decorator_list or getattr(node, "keywords", ()))
+                # Without any option, docutils looks for none.
+                is_open = not options or len(options) < len(names) or is_altered
+                location = block.module.file.location(node, node.name)
+                return Addition(extension, ast.get_docstring(node) or "", location, options, is_open)
+        return Addition(extension)
 
     def _joined(self, parts: list[Site], depth: int) -> list[str]:
         choices = itertools.product(*(self.strings(part, depth + 1) for part in parts))

@@ -8,21 +8,19 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cache, partial
 from pathlib import Path
 
 from doc_lsp.interruption import checkpoint
 from doc_lsp.rst.catalogue.bundled import LOADS
-from doc_lsp.sources.extensions.additions import Addition, describe
 from doc_lsp.sources.extensions.bindings import Binding, Block, Element, Imported, Module, Site
-from doc_lsp.sources.extensions.code import ANY, Code, argument, is_standard
+from doc_lsp.sources.extensions.code import Code, argument, is_standard
+from doc_lsp.sources.extensions.effects import note_build_files, note_extension
+from doc_lsp.sources.extensions.records import ANY, CONF, Addition, Extensions
 from doc_lsp.sources.extensions.themes import theme_module
 from doc_lsp.sources.python.finder import Finder, ModuleSpec
 from doc_lsp.sources.python.source import SourceCache
 from doc_lsp.sources.sphinx_conf import Config
-
-CONF = "conf.py"
+from doc_lsp.targets import PYTHON, doubt_all
 
 _DIRECTIVE_CALLS = ("add_directive", "register_directive")
 _ROLE_CALLS = (
@@ -49,48 +47,49 @@ _EARLY_EVENTS = ("config-inited", "builder-inited", "env-before-read-docs", "sou
 _TESTS = frozenset({"test", "tests"})
 
 
-@dataclass
-class Extensions:
-    """A name in `directives` or `roles` is in lower case, and may hold ANY."""
+def read_extensions(finder: Finder, conf: Config, sources: SourceCache, root: Path) -> Extensions:
+    """Return what a project's conf.py and extensions register and may do. This parses third-party code."""
+    if conf.path is None:
+        doubts = doubt_all("there is no conf.py to tell which pages belong together")
+        doubts = [doubt for doubt in doubts if doubt.namespace != PYTHON]
+        return Extensions(unread={CONF}, doubts=doubts, adds_options=True, rewrites_source=True)
+    # An HTML build sets up the theme's package like an extension.
+    theme = theme_module(finder, conf)
+    reader = _Reader(finder, sources, conf.path, conf.extensions.known, theme)
+    found = reader.found
+    found.unread |= set() if conf.is_whole and conf.extensions.complete else {CONF}
+    for name in (CONF, *sorted(found.loaded)):
+        text = None if name in found.unread else "\n".join(reader.texts[name])
+        # A theme that is not installed is taken to make no targets.
+        if name != theme or text is not None:
+            note_extension(found, finder.disk, conf, name, text)
+    if not conf.knows_suffixes:
+        found.doubts += doubt_all("conf.py computes which suffixes its documents have")
+    found.adds_options |= bool(found.unread)
+    found.rewrites_source |= bool(found.unread)
+    note_build_files(found, finder.disk, dict.fromkeys((conf.path.parent, conf.path.parent.parent, root)))
+    return found
 
-    loaded: set[str] = field(default_factory=set)
-    unread: list[str] = field(default_factory=list)
-    """Those that are not installed or cannot be read. Any of them may add anything."""
-    directives: dict[str, Addition] = field(default_factory=dict)
-    roles: dict[str, Addition] = field(default_factory=dict)
-    events: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    """The extensions that listen to each event, less the bundled ones."""
-    texts: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    """The source of each, less the bundled ones."""
 
-    def mentioning(self, pattern: re.Pattern[str]) -> list[str]:
-        return [name for name, texts in self.texts.items() if any(map(pattern.search, texts))]
-
-
-class Reader:
-    def __init__(self, finder: Finder, conf: Config, sources: SourceCache) -> None:
+class _Reader:
+    def __init__(
+        self, finder: Finder, sources: SourceCache, conf: Path, names: tuple[str, ...], theme: str | None
+    ) -> None:
         self._finder = finder
         self._code = Code(finder, sources)
         self._seen: set[tuple[str, Path]] = set()
         self._pending: list[tuple[str, ModuleSpec]] = []
         self._read: set[str] = set()
         self.found = Extensions()
-        if not (conf.path and conf.is_whole and conf.extensions.complete):
-            self._give_up(CONF)
-        for name in conf.extensions.known:
+        self.texts: dict[str, list[str]] = defaultdict(list)
+        for name in names:
             self._load(name)
-        if conf.path:
-            self._follow(CONF, ModuleSpec("__conf__", conf.path), surely=True)
-            # An HTML build sets up the theme's package like an extension.
-            if theme := theme_module(finder, conf):
-                self._load(theme)
+        self._follow(CONF, ModuleSpec("__conf__", conf), surely=True)
+        if theme:
+            self._load(theme)
         while self._pending:
             checkpoint()
             self._module(*self._pending.pop(0))
-
-    def _give_up(self, extension: str) -> None:
-        if extension not in self.found.unread:
-            self.found.unread.append(extension)
 
     def _load(self, name: str) -> None:
         if name in self.found.loaded:
@@ -104,7 +103,7 @@ class Reader:
             for inner in self._modules_below(spec):
                 self._follow(name, inner)
         elif not name.startswith("sphinx."):
-            self._give_up(name)
+            self.found.unread.add(name)
 
     def _modules_below(self, package: ModuleSpec) -> Iterator[ModuleSpec]:
         for folder in package.folders:
@@ -119,7 +118,7 @@ class Reader:
         if spec.source and (extension, spec.source) not in self._seen:
             self._seen.add((extension, spec.source))
             text = self._finder.disk.read_text(spec.source)
-            self.found.texts[extension].append(text)
+            self.texts[extension].append(text)
             for name in _ROLE_DEFINITION.findall(text):
                 self.found.roles.setdefault(name.lower(), Addition(extension))
             surely = surely or bool(_REGISTERS.search(text))
@@ -130,7 +129,7 @@ class Reader:
     def _module(self, extension: str, spec: ModuleSpec) -> None:
         module = self._code.add(spec)
         if module is None or not module.is_whole:
-            self._give_up(extension)
+            self.found.unread.add(extension)
         if module is None:
             return
         for name in dict.fromkeys(module.imports):
@@ -164,11 +163,11 @@ class Reader:
                 self._follow(extension, origin.block.module.spec, surely=True)
             elif isinstance(origin, Imported):
                 if not is_standard(origin.name):
-                    self._give_up(extension)
+                    self.found.unread.add(extension)
                 elif origin.name.endswith(".setup"):
                     self._load(origin.name.removesuffix(".setup"))
             elif isinstance(function, Site) and getattr(function.node, "attr", "") == "setup":
-                self._give_up(extension)
+                self.found.unread.add(extension)
 
     def _stored(self, extension: str, table: str, names: list[str]) -> None:
         """A name put straight into a registry, which may be a domain's."""
@@ -186,12 +185,9 @@ class Reader:
 
         def add(table: dict[str, Addition], names: list[str], code_of: Binding, prefix: str = "") -> None:
             for name in names:
-                addition = Addition(
-                    extension, cache(partial(describe, code, code_of if len(names) == 1 else None))
-                )
                 # Of two registrations we cannot tell which is in effect.
                 key = f"{prefix}{name}".lower()
-                table[key] = Addition(extension) if key in table else addition
+                table[key] = code.describe(extension, None if key in table or len(names) > 1 else code_of)
 
         def attribute(owner: Binding, name: str) -> list[str]:
             values = [value for origin in code.origins(owner) for value in code.attribute(origin, name)]
@@ -220,13 +216,13 @@ class Reader:
         elif method == "setup_extension":
             for name in code.strings(given(0, "extname")):
                 if ANY in name:
-                    self._give_up(extension)
+                    self.found.unread.add(extension)
                 elif extension == CONF or name.startswith("sphinx.") or code.find(name):
                     # What an installed extension needs is installed too. Anything else is optional.
                     self._load(name)
         elif method == "connect" and len(call.args) + len(call.keywords) > 1:
             for event in code.strings(given(0, "event")):
-                self.found.events[event].add(extension)
+                self.found.rewrites_source |= event == "source-read"
                 if event in _EARLY_EVENTS:
                     self._hand_over(extension, given(1, "callback"))
 

@@ -1,0 +1,65 @@
+"""All that we know of extensions by name, so that they need be neither installed nor read."""
+
+from dataclasses import dataclass
+
+from doc_lsp.targets import DOCUMENT, LABEL, OTHER
+
+
+@dataclass(frozen=True, slots=True)
+class KnownExtension:
+    """By default, whatever targets it makes stand in the pages, where we read them."""
+
+    suffixes: tuple[str, ...] = ()
+    """The suffixes of the documents that it parses."""
+    targets: tuple[tuple[str, str], ...] = ()
+    """The namespaces in which it makes targets that we cannot list, each with what their names start with."""
+    folders_setting: str = ""
+    """The setting that names the folders into which it generates pages that describe Python objects."""
+    skips_members: bool = False
+    literal: tuple[str, ...] = ()
+    """Its directives whose content is shown or run as it stands."""
+    panels: tuple[str, ...] = ()
+    """Its directives whose content is parsed."""
+    titled: tuple[str, ...] = ()
+    """Its directives whose argument is parsed too."""
+    cards: tuple[str, ...] = ()
+    """Its titled directives whose content is cut into a header, a body and a footer."""
+    includes: tuple[str, ...] = ()
+    """Its directives that bring in a Markdown file."""
+
+
+_PLAIN = """alabaster autodocsumm furo jupyterlite_sphinx nb2plots notfound numpydoc pydata_sphinx_theme
+    sphinx_autodoc_typehints sphinx_autosummary_accessors sphinx_book_theme sphinx_copybutton sphinx_favicon
+    sphinx_inline_tabs sphinx_issues sphinx_llm sphinx_panels sphinx_remove_toctrees sphinx_reredirects
+    sphinx_rtd_theme sphinx_sitemap sphinx_togglebutton sphinxcontrib.bibtex sphinxcontrib.jquery
+    sphinxcontrib.log_cabinet sphinxcontrib.spelling sphinxext.opengraph sphinxext.rediraffe texext"""
+
+KNOWN_EXTENSIONS = {
+    **dict.fromkeys(_PLAIN.split(), KnownExtension()),
+    **dict.fromkeys(("m2r", "m2r2"), KnownExtension((".md",), includes=("mdinclude",))),
+    **dict.fromkeys(("myst_parser", "recommonmark"), KnownExtension((".md",))),
+    "IPython": KnownExtension(literal=("ipython",)),
+    "autoapi": KnownExtension(folders_setting="autoapi_root"),
+    "breathe": KnownExtension(targets=((OTHER, ""), (LABEL, ""))),
+    "jupyter_sphinx": KnownExtension(literal=("jupyter-execute",)),
+    "matplotlib": KnownExtension(literal=("plot",)),
+    "myst_nb": KnownExtension((".md", ".ipynb")),
+    "nbsphinx": KnownExtension((".ipynb",), ((LABEL, "/"),)),
+    "nbsphinx_link": KnownExtension((".nblink",)),
+    "pallets_sphinx_themes": KnownExtension(skips_members=True),
+    "sphinx.ext.apidoc": KnownExtension(folders_setting="apidoc_modules"),
+    "sphinx_design": KnownExtension(
+        panels=("grid", "grid-item", "tab-set"),
+        titled=("dropdown", "tab-item"),
+        cards=("card", "grid-item-card"),
+    ),
+    "sphinx_gallery": KnownExtension(targets=((LABEL, "sphx_glr_"), (DOCUMENT, "sg_execution_times"))),
+    "sphinx_tabs": KnownExtension(panels=("tabs",), titled=("tab", "group-tab")),
+    "sphinxcontrib.apidoc": KnownExtension(folders_setting="apidoc_output_dir"),
+    "sphinxcontrib.mermaid": KnownExtension(literal=("mermaid",)),
+}
+
+
+def known_extension(module: str) -> KnownExtension | None:
+    """Return the record of an extension, or of the package that holds it."""
+    return KNOWN_EXTENSIONS.get(module) or KNOWN_EXTENSIONS.get(module.partition(".")[0])
