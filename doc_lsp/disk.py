@@ -13,6 +13,10 @@ class Disk:
     def __init__(self) -> None:
         self._stamps: dict[Path, Stamp] = {}
         self._listings: dict[Path, tuple[Stamp, dict[str, bool]]] = {}
+        self.generation = 0
+
+    def forget(self) -> None:
+        self._stamps, self._listings, self.generation = {}, {}, self.generation + 1
 
     def watch(self, path: Path) -> Stamp:
         if path not in self._stamps:

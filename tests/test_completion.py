@@ -11,7 +11,7 @@ TABLE = MODULE + ".. autosummary::\n\n   "
 
 
 def labels(box, text):
-    return [item.label for item in complete(*box.open(text)).items]
+    return [item.label for item in complete(*box.open(text)[1:]).items]
 
 
 def test_own_before_inherited_public_before_private_and_listed_last(box):
@@ -24,13 +24,13 @@ def test_own_before_inherited_public_before_private_and_listed_last(box):
 def test_templates(box, typed):
     box.conf('templates_path = ["_templates"]')
     box.write({"docs/_templates/api/class.rst": "", "docs/_templates/layout.html": ""})
-    workspace, page, cursor = box.open(f".. autosummary::\n   :template: {typed}")
-    [item] = complete(workspace, page, cursor).items
+    _, page, cursor = box.open(f".. autosummary::\n   :template: {typed}")
+    [item] = complete(page, cursor).items
     assert apply_edits(page.own.text, [item.edit]).endswith(":template: api/class.rst")
 
 
 def test_kinds(box):
-    kinds = {item.label: item.kind for item in complete(*box.open(TABLE + "Kettle.$0")).items}
+    kinds = {item.label: item.kind for item in complete(*box.open(TABLE + "Kettle.$0")[1:]).items}
     assert (kinds["boil"], kinds["hot"], kinds["litres"]) == (Kind.METHOD, Kind.PROPERTY, Kind.ATTRIBUTE)
 
 
@@ -54,8 +54,8 @@ def test_kinds(box):
     ],
 )
 def test_the_first_item_replaces_the_component(box, before, after):
-    workspace, page, cursor = box.open(before)
-    assert apply_edits(page.own.text, [complete(workspace, page, cursor).items[0].edit]) == after
+    _, page, cursor = box.open(before)
+    assert apply_edits(page.own.text, [complete(page, cursor).items[0].edit]) == after
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_nothing_is_offered_in_prose_or_inert_text(box, text):
 
 def test_a_long_list_is_cut_and_marked_incomplete(box):
     box.write({"kitchen/__init__.py": "".join(f"spoon{n} = 1\n" for n in range(2 * MAX_ITEMS))})
-    offered = complete(*box.open(TABLE + "$0"))
+    offered = complete(*box.open(TABLE + "$0")[1:])
     assert (len(offered.items), offered.incomplete) == (MAX_ITEMS, True)
     assert labels(box, TABLE + "spoon399$0") == ["spoon399"]
 
@@ -102,8 +102,8 @@ def test_without_the_library_other_pages_supply_the_names(box):
 def test_a_list_that_awaits_slow_work_is_marked_incomplete(box):
     calls = "".join(f"add('made_{number}')\n" for number in range(200))
     box.write({"mill.py": f"def add(name):\n    globals()[name] = 1\n\ndef grind(): ...\n{calls}"})
-    workspace, page, cursor = box.open(".. autosummary::\n\n   mill.$0")
-    first = complete(workspace, page, cursor)
+    _, page, cursor = box.open(".. autosummary::\n\n   mill.$0")
+    first = complete(page, cursor)
     assert first.incomplete and "grind" in [item.label for item in first.items]
     page.library.find(("mill", "absent"))
-    assert "made_7" in [item.label for item in complete(workspace, page, cursor).items]
+    assert "made_7" in [item.label for item in complete(page, cursor).items]

@@ -100,8 +100,8 @@ def test_names_that_python_rewrites_are_left_alone(box):
 
 
 def labels(box, text):
-    workspace, page, cursor = box.open(text, INIT)
-    return [item.label for item in complete(workspace, page, cursor).items]
+    _, page, cursor = box.open(text, INIT)
+    return [item.label for item in complete(page, cursor).items]
 
 
 def test_completion_in_a_file_that_does_not_parse(box):
@@ -117,8 +117,8 @@ def test_nothing_is_offered_outside_docstrings(box, text):
 
 
 def test_hover(box):
-    workspace, page, cursor = box.open(f'"""See :func:`br$0ew`."""\n{CODE}', INIT)
-    assert "Make tea." in hover(workspace, page, cursor).text
+    _, page, cursor = box.open(f'"""See :func:`br$0ew`."""\n{CODE}', INIT)
+    assert "Make tea." in hover(page, cursor).text
 
 
 def test_check_takes_the_python_files_that_it_is_given(box):

@@ -127,13 +127,13 @@ async def test_the_server_answers_at_every_position(box):
 
 
 def spans_at(workspace, page, position):
-    for item in complete(workspace, page, position).items:
+    for item in complete(page, position).items:
         assert item.edit.span.start.line == item.edit.span.end.line
         assert item.edit.span.touches(position)
         yield item.edit.span
-    if shown := hover(workspace, page, position):
+    if shown := hover(page, position):
         yield shown.span
-    places = [navigation.definition(workspace, page, position)]
+    places = [navigation.definition(page, position)]
     places += (use.location for use in navigation.highlights(page, position))
     yield from (place.span for place in places if place and place.path == page.path)
     actions(workspace, page, Span(position, position), set(Purpose))

@@ -15,7 +15,7 @@ TABLE = ".. currentmodule:: kitchen\n\n.. autosummary::\n\n   "
 
 
 def shown(box, text):
-    return hover(*box.open(text)).text
+    return hover(*box.open(text)[1:]).text
 
 
 def test_signature_origin_and_docstring(box):
@@ -69,7 +69,7 @@ def test_definition_follows_a_re_export_to_the_name(box):
     box.write(
         {"urn/__init__.py": "from ._tap import *", "urn/_tap.py": "@staticmethod\nasync def drip(): ..."}
     )
-    place = definition(*box.open(".. autofunction:: urn.dr$0ip"))
+    place = definition(*box.open(".. autofunction:: urn.dr$0ip")[1:])
     assert (place.path, place.span) == (box.root / "urn/_tap.py", ((1, 10), (1, 14)))
 
 

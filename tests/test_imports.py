@@ -55,6 +55,6 @@ def test_hover_shows_a_docstring_made_at_run_time(box):
     box.write({PAGE: ".. autofunction:: pantry.stock"})
     workspace = Workspace(Settings(allow_import=True))
     try:
-        assert "Made late." in hover(workspace, workspace.page(box.root / PAGE), Position(0, 27)).text
+        assert "Made late." in hover(workspace.page(box.root / PAGE), Position(0, 27)).text
     finally:
         workspace.close()

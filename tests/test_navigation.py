@@ -48,12 +48,12 @@ def open_page(box, text):
     ],
 )
 def test_definition(box, text, place):
-    found = definition(*open_page(box, text))
+    found = definition(*open_page(box, text)[1:])
     assert (found and quoted(box, found)) == place
 
 
 def test_hover_on_a_label_shows_where_it_leads(box):
-    assert hover(*open_page(box, ":ref:`boil$0ing`")).text.startswith(
+    assert hover(*open_page(box, ":ref:`boil$0ing`")[1:]).text.startswith(
         dedent("""
         **Boiling water**
 
@@ -86,23 +86,25 @@ def test_hover_on_a_label_shows_where_it_leads(box):
     ],
 )
 def test_hover(box, text, says):
-    assert says in hover(*open_page(box, text)).text
+    assert says in hover(*open_page(box, text)[1:]).text
 
 
 def test_hover_in_plain_text(box):
-    shown = hover(*open_page(box, ":ref:`shel$0ves`"), markdown=False).text
+    shown = hover(*open_page(box, ":ref:`shel$0ves`")[1:], markdown=False).text
     assert shown.endswith("Published in Pantry 2.1: https://pantry.invalid/2/guide.html#shelves")
 
 
 def test_hover_names_the_inventory_that_is_absent(box):
     (box.root / "docs/pantry.inv").unlink()
     for text in (":ref:`shel$0ves`", ":class:`pantry.J$0ar`"):
-        assert hover(*open_page(box, text)).text.startswith("Not checked: the inventory 'pantry' is missing")
+        assert hover(*open_page(box, text)[1:]).text.startswith(
+            "Not checked: the inventory 'pantry' is missing"
+        )
 
 
 def test_an_inventory_cannot_put_markup_in_a_hover(box):
     box.write({"docs/pantry.inv": inventory("tin std:label -1 a.html)![x](y <b>*Tin*", "[P](q)")})
-    shown = hover(*open_page(box, ":ref:`t$0in`")).text
+    shown = hover(*open_page(box, ":ref:`t$0in`")[1:]).text
     assert shown.startswith(r"**\<b>\*Tin\***")
     assert shown.endswith(r"[\[P\](q) 2.1](https://pantry.invalid/2/a.html%29!%5Bx%5D%28y)")
 
@@ -175,15 +177,15 @@ def test_links(box):
 
 
 def test_workspace_symbols(box):
-    workspace, page, _ = cursor_on(box, PAGE, "$0")
-    found = landmarks(workspace, [page.project], "boil")
+    _, page, _ = cursor_on(box, PAGE, "$0")
+    found = landmarks([page.project], "boil")
     assert [mark.name for mark in found] == ["kitchen.Kettle.boil", "boiling", "Boiling water"]
-    assert quoted(box, landmarks(workspace, [page.project], "kbrew")[0].location) == "api.rst: [brew]"
+    assert quoted(box, landmarks([page.project], "kbrew")[0].location) == "api.rst: [brew]"
 
 
 def test_a_member_that_only_a_table_lists_is_a_symbol_too(box):
-    workspace, page, _ = open_page(box, ".. autosummary::\n\n   kitchen.Kettle._descale\n$0")
-    [found] = landmarks(workspace, [page.project], "_descale")
+    _, page, _ = open_page(box, ".. autosummary::\n\n   kitchen.Kettle._descale\n$0")
+    [found] = landmarks([page.project], "_descale")
     assert (found.name, found.location.span.start) == ("kitchen.Kettle._descale", (2, 18))
 
 

@@ -31,8 +31,8 @@ def extended(box):
 
 
 def offered(box, text):
-    workspace, page, cursor = box.open(text)
-    return page, complete(workspace, page, cursor).items
+    _, page, cursor = box.open(text)
+    return page, complete(page, cursor).items
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_languages_come_from_the_environment(box):
     ],
 )
 def test_hover(box, text, expected):
-    assert expected in hover(*box.open(text)).text
+    assert expected in hover(*box.open(text)[1:]).text
 
 
 @pytest.mark.parametrize(
@@ -115,5 +115,5 @@ def test_hover(box, text, expected):
     [(".. bad$0ge::", ("badges.py", 0)), ("\n\n.. role:: red\n\n:re$0d:`a`", ("index.rst", 1))],
 )
 def test_definition(box, text, place):
-    found = definition(*box.open(text))
+    found = definition(*box.open(text)[1:])
     assert (found.path.name, found.span.start.line) == place

@@ -19,7 +19,7 @@ def box(box):
 
 
 def items(box, text):
-    return complete(*box.open(text, MORE)).items
+    return complete(*box.open(text, MORE)[1:]).items
 
 
 @pytest.mark.parametrize(
@@ -104,16 +104,16 @@ def test_says_what_no_page_documents_and_what_another_project_does(box):
 
 
 def test_the_editor_asks_again_while_a_far_name_may_come(box):
-    lists = [complete(*box.open(f":meth:`{typed}$0`", MORE)) for typed in ("", "pou")]
+    lists = [complete(*box.open(f":meth:`{typed}$0`", MORE)[1:]) for typed in ("", "pou")]
     offers = [("kitchen.Kettle.pour" in (item.label for item in c.items), c.incomplete) for c in lists]
     assert offers == [(False, True), (True, False)]
 
 
 def test_forgets_what_an_edit_has_removed(box):
     workspace, page, cursor = box.open(":func:`whis$0`\n\n.. function:: tools.whisk()", MORE)
-    assert [item.label for item in complete(workspace, page, cursor).items] == ["tools.whisk"]
+    assert [item.label for item in complete(page, cursor).items] == ["tools.whisk"]
     workspace.edit(page.path, ":func:`whis`")
-    assert complete(workspace, workspace.page(page.path), cursor).items == ()
+    assert complete(workspace.page(page.path), cursor).items == ()
 
 
 def test_a_label_stays_text_in_a_snippet(box):

@@ -6,8 +6,8 @@ from doc_lsp.index.java.javadoc import FETCH_HINT
 from doc_lsp.index.java.outcomes import Entity
 from doc_lsp.machine import exists
 from doc_lsp.outcomes import Found
-from doc_lsp.project.catalog import catalog
 from doc_lsp.project.java.resolver import Resolver, javadoc_of
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.project.project import Project
 from doc_lsp.sources.download import DownloadError, Fetched, cached_copy
 from doc_lsp.sources.javadoc.fetching import fetch_indexes, fetch_pages
@@ -75,7 +75,7 @@ def _wanted_pages(project: Project) -> dict[Site, set[str]]:
     sites = {source.store: source for source in javadoc.sources if isinstance(source.store, Site)}
     names: set[str] = set()
     packages: set[str] = set()
-    for page in catalog(project).pages() if sites else ():
+    for page in page_cache(project).pages() if sites else ():
         for _, verdict in Resolver(page).verdicts():
             names.update(owner.full_name for owner in verdict.types)
             if isinstance(verdict.outcome, Found) and isinstance(thing := verdict.outcome.value, Entity):

@@ -9,8 +9,8 @@ from doc_lsp.features.cursor import ObjectName, Typing
 from doc_lsp.index.members import Origin
 from doc_lsp.index.queries import ENTRY, LISTED, MEMBER_ROLES, MODULE, Dotted, Query
 from doc_lsp.outcomes import Found, Missing
+from doc_lsp.project.documented import documented_symbols
 from doc_lsp.project.page import Page
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.rst.directives import MODULE_SETTERS
 from doc_lsp.symbols import Kind
 from doc_lsp.text import Position
@@ -47,7 +47,7 @@ def query_at(page: Page, typing: ObjectName) -> Query:
     return (scope.intended or scope).query(role, (*typing.before, "_"), typing.module_length)
 
 
-def candidates(workspace: Workspace, page: Page, query: Query, typing: Typing) -> Iterator[Candidate]:
+def candidates(page: Page, query: Query, typing: Typing) -> Iterator[Candidate]:
     """Cheap to list. `kind_if_fitting` does the work, for those that are about to be shown."""
     library, before = page.library, query.name[:-1]
     owners = [route.path[:-1] for route in query.routes()]
@@ -69,16 +69,14 @@ def candidates(workspace: Workspace, page: Page, query: Query, typing: Typing) -
     if absent and not (
         query.module and query.role != MODULE and not isinstance(library.find(query.module[:1]), Missing)
     ):
-        documented = _documented(workspace, page, query, absent, typing.span.start)
+        documented = _documented(page, query, absent, typing.span.start)
         yield from (candidate for candidate in documented if matches(typing.typed, candidate.path[-1]))
 
 
-def _documented(
-    workspace: Workspace, page: Page, query: Query, owners: set[Dotted], cursor: Position
-) -> Iterator[Candidate]:
+def _documented(page: Page, query: Query, owners: set[Dotted], cursor: Position) -> Iterator[Candidate]:
     kinds: dict[Dotted, Kind] = {}
     typed = page.reference_at(cursor)
-    for path, symbol in workspace.documented(page.project):
+    for path, symbol in documented_symbols(page):
         # The half-typed name is itself in a page.
         place = symbol.location
         is_here = place and place.path == page.own.path and place.span.start.line == cursor.line

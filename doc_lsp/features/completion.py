@@ -7,7 +7,6 @@ from doc_lsp.features.answers import Completions, Item, matches
 from doc_lsp.features.java import providers as java
 from doc_lsp.project.catalog import catalog
 from doc_lsp.project.page import Page
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.text import Position
 
 # Sending 5,000 items takes thirty times as long as sending these.
@@ -21,14 +20,14 @@ _PROVIDERS = (
 )
 
 
-def complete(workspace: Workspace, page: Page, position: Position) -> Completions:
+def complete(page: Page, position: Position) -> Completions:
     def fits(item: Item) -> bool:
         typed = page.lines[position.line][item.edit.span.start.column : position.column]
         return matches(typed, item.filter_text or item.label)
 
     shortcuts = page.library.shortcuts
     for provider in _PROVIDERS if page.has_markup_at(position) else ():
-        if (items := provider(workspace, page, position)) is not None:
+        if (items := provider(page, position)) is not None:
             shown = tuple(islice(filter(fits, items), MAX_ITEMS + 1))
             is_early = provider is target_completion.complete and (
                 not catalog(page.project).is_complete or target_completion.may_grow(page, position)

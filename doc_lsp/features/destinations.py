@@ -25,9 +25,9 @@ from doc_lsp.project.documented import full_name
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.intersphinx import Published, inventories
 from doc_lsp.project.page import Page
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.project.project import Project
 from doc_lsp.project.resolution import resolve, resolve_inside, resolve_outside
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.project.xrefs import PATH_ROLES, TYPES, Xref
 from doc_lsp.rst.inline import plain_text
 from doc_lsp.settings import is_url
@@ -62,7 +62,7 @@ def icon_of(type: str) -> Kind | Syntax:
     return (type.startswith("py:") and kind_of(type)) or _SYNTAX.get(type, Syntax.CHOICE)
 
 
-def hover(workspace: Workspace, page: Page, position: Position, markdown: bool) -> Hover | None:
+def hover(page: Page, position: Position, markdown: bool) -> Hover | None:
     mention, xref = mention_at(page, position), page.xref_at(position)
     resolution = _resolution(page, xref) if xref else None
     if mention and mention.topic.type == OBJECT:
@@ -70,7 +70,7 @@ def hover(workspace: Workspace, page: Page, position: Position, markdown: bool) 
         # Many projects also write parameters in the default role, and those need no word on the link.
         is_wanted = xref and is_last and (not xref.implicit or isinstance(resolution, Found))
         link = resolution if is_wanted else None if is_last else _published(page, mention.name)
-        text = describe_object(workspace, page, mention.name, link, markdown)
+        text = describe_object(page, mention.name, link, markdown)
         return Hover(text, mention.location.span) if text else None
     if xref and resolution:
         text = _describe(page, resolution, markdown)
@@ -95,7 +95,7 @@ def _published(page: Page, name: Dotted) -> Resolution | None:
     return Found((listing.target,)) if isinstance(listing, Published) else None
 
 
-def definition(workspace: Workspace, page: Page, position: Position) -> Location | None:
+def definition(page: Page, position: Position) -> Location | None:
     """For a Python name, its source. Where a page describes the object by hand, that description."""
     mention, xref = mention_at(page, position), page.xref_at(position)
     target = target_of(page, xref) if xref else None
@@ -103,7 +103,7 @@ def definition(workspace: Workspace, page: Page, position: Position) -> Location
         if not (xref and mention.location.span.end == xref.span.end):
             target = None
         if target is None or target.source is not Source.WRITTEN:
-            account = _account(workspace, page, mention.name)
+            account = _account(page, mention.name)
             if account and account.symbol and account.symbol.location:
                 return account.symbol.location
     elif mention and xref is None and not mention.defines:
@@ -129,17 +129,15 @@ def _local_target(page: Page, mention: Mention) -> Target | None:
     return Target(LABEL, defined.text, "", defined.location, label.title or "", url=label.link)
 
 
-def _account(workspace: Workspace, page: Page, name: Dotted) -> Account | None:
+def _account(page: Page, name: Dotted) -> Account | None:
     """Of a package that is not installed, a role's own target says all that the pages know."""
-    return None if isinstance(page.library.find(name[:1]), Missing) else account_of(workspace, page, name)
+    return None if isinstance(page.library.find(name[:1]), Missing) else account_of(page, name)
 
 
-def describe_object(
-    workspace: Workspace, page: Page, name: Dotted, resolution: Resolution | None, markdown: bool
-) -> str:
+def describe_object(page: Page, name: Dotted, resolution: Resolution | None, markdown: bool) -> str:
     """What the source says, and where the link goes."""
     target = resolution.value[0] if isinstance(resolution, Found) else None
-    account = _account(workspace, page, name)
+    account = _account(page, name)
     if target is None and len(name) == 1 and not (account and account.symbol):
         account = None
     if target and not (account and account.symbol):
@@ -220,7 +218,7 @@ def _excerpt(page: Page, target: Target) -> str:
             lines = split_lines(page.project.text_of(place.path)[:2_000])[:_MAX_PREVIEW_LINES]
             return "" if "\0" in "".join(lines) else "\n".join(lines).rstrip()
         if not target.url and place.path.name.endswith(page.project.conf.suffixes):
-            return _first_paragraph(catalog(page.project).page(place.path), target, place.span.start.line)
+            return _first_paragraph(page_cache(page.project).get(place.path), target, place.span.start.line)
     return ""
 
 
@@ -257,7 +255,7 @@ def links(page: Page) -> Iterator[Link]:
             yield Link(xref.span, target.location.path)
 
 
-def landmarks(workspace: Workspace, project: Project, query: str) -> Iterator[Landmark]:
+def landmarks(project: Project, query: str) -> Iterator[Landmark]:
     index = catalog(project)
     index.complete()
     for namespace in (PYTHON, LABEL, DOCUMENT, TERM, "std:envvar", "std:confval"):
@@ -269,7 +267,7 @@ def landmarks(workspace: Workspace, project: Project, query: str) -> Iterator[La
                 Source.GENERATED,
             ):
                 yield Landmark(target.name, icon_of(target.type), target.location, target.document)
-    for page in index.pages():
+    for page in page_cache(project).pages():
         for section in page.own.markup.sections:
             if matches(query, section.title.text):
                 place = Location(page.path, section.title.span)
@@ -287,6 +285,6 @@ def _undescribed_entries(page: Page, query: str) -> Iterator[Landmark]:
         ):
             path = meant_name(page, reference)
             name, profile = ".".join(path), page.library.profile(path)
-            if profile and not catalog(page.project).ledger.named(PYTHON, name):
+            if profile and not catalog(page.project).find(PYTHON, name):
                 place = Location(reference.part.path, reference.components[-1].span)
                 yield Landmark(name, profile.kind, place, page.document)

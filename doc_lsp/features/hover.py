@@ -4,13 +4,12 @@ from doc_lsp.features import destinations, objects, syntax_help
 from doc_lsp.features.answers import Hover
 from doc_lsp.features.java import providers as java
 from doc_lsp.project.page import Page
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.text import Position
 
 _PROVIDERS = (java.hover, objects.hover, syntax_help.hover, destinations.hover)
 
 
-def hover(workspace: Workspace, page: Page, position: Position, markdown: bool = True) -> Hover | None:
+def hover(page: Page, position: Position, markdown: bool = True) -> Hover | None:
     if not page.has_markup_at(position):
         return None
-    return next(filter(None, (ask(workspace, page, position, markdown) for ask in _PROVIDERS)), None)
+    return next(filter(None, (ask(page, position, markdown) for ask in _PROVIDERS)), None)

@@ -224,9 +224,7 @@ class _Respeller:
         old, new = (
             glob_pattern(absolute_name(*pair)) for pair in ((self._origin, xref.name), (origin, pattern))
         )
-        names = {
-            name: self._relocation.document(name)[0] for name in catalog(self._project).ledger.names(DOCUMENT)
-        }
+        names = {name: self._relocation.document(name)[0] for name in catalog(self._project).names(DOCUMENT)}
         names.pop(self._origin, None)
         matched = {name for name in names.values() if new.fullmatch(name)}
         lost = [names[name] for name in names if old.fullmatch(name) and name not in listed]

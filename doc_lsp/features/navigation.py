@@ -25,8 +25,8 @@ _LANDMARKS = (destinations.landmarks, java.landmarks)
 _LINKS = (destinations.links, java.links)
 
 
-def definition(workspace: Workspace, page: Page, position: Position) -> Location | None:
-    return next(filter(None, (ask(workspace, page, position) for ask in _DEFINITIONS)), None)
+def definition(page: Page, position: Position) -> Location | None:
+    return next(filter(None, (ask(page, position) for ask in _DEFINITIONS)), None)
 
 
 def references(workspace: Workspace, page: Page, position: Position) -> list[Use]:
@@ -52,7 +52,7 @@ def _in_order(found: Iterable[Use]) -> list[Use]:
     return sorted(set(found), key=lambda use: (use.location.path, use.location.span))
 
 
-def landmarks(workspace: Workspace, projects: Iterable[Project], query: str) -> list[Landmark]:
+def landmarks(projects: Iterable[Project], query: str) -> list[Landmark]:
     """Best first."""
     wanted = query.lower()
 
@@ -61,7 +61,7 @@ def landmarks(workspace: Workspace, projects: Iterable[Project], query: str) -> 
         last = name.rpartition(".")[2]
         return wanted not in (name, last), not last.startswith(wanted), wanted not in name, len(name), name
 
-    found = (mark for project in projects for ask in _LANDMARKS for mark in ask(workspace, project, query))
+    found = (mark for project in projects for ask in _LANDMARKS for mark in ask(project, query))
     return heapq.nsmallest(MAX_LANDMARKS, dict.fromkeys(m for m in found if matches(query, m.name)), key=rank)
 
 

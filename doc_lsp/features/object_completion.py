@@ -12,26 +12,25 @@ from doc_lsp.index.queries import LISTED, Dotted, Query
 from doc_lsp.project.discovery import walk
 from doc_lsp.project.page import Page
 from doc_lsp.project.tables import class_of
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.rst.directives import API_DIRECTIVES, Value, option_spec
 from doc_lsp.symbols import Kind
 from doc_lsp.text import Edit, Position, Span
 
 
-def complete(workspace: Workspace, page: Page, position: Position) -> Iterable[Item] | None:
+def complete(page: Page, position: Position) -> Iterable[Item] | None:
     match typing := typing_at(page, position):
         case OptionValue():
-            return _values(workspace, page, typing)
+            return _values(page, typing)
         case ObjectName():
             table = page.by_directive[typing.directive]
             alike = (r for r in table if matches(typing.typed, r.query.name[-1]))
             rivals = (r.query for r in alike if not r.word.span.touches(position))
             listed = {route.path for query in rivals for route in query.routes()}
-            return _objects(workspace, page, typing, query_at(page, typing), listed)
+            return _objects(page, typing, query_at(page, typing), listed)
     return None
 
 
-def _values(workspace: Workspace, page: Page, typing: OptionValue) -> Iterable[Item] | None:
+def _values(page: Page, typing: OptionValue) -> Iterable[Item] | None:
     directive, name = typing.directive, typing.option.name.text.lower()
     spec = option_spec(directive.kind, name) if directive.kind in API_DIRECTIVES else None
     if spec is None:
@@ -45,7 +44,7 @@ def _values(workspace: Workspace, page: Page, typing: OptionValue) -> Iterable[I
         owner = query.module + query.cls
         listed = {(*owner, word.text) for word in typing.option.items if not word.span.overlaps(typing.span)}
         wanted = {"private-members": 1, "special-members": 2}.get(name)
-        items = _objects(workspace, page, typing, query, listed)
+        items = _objects(page, typing, query, listed)
         return (item for item in items if wanted in (None, privacy(item.label)))
     return None
 
@@ -80,9 +79,7 @@ def _templates(page: Page, typing: OptionValue) -> Iterator[Item]:
     return (Item(name, Syntax.FILE, Edit(span, name)) for name in sorted(set(names)))
 
 
-def _objects(
-    workspace: Workspace, page: Page, typing: Typing, query: Query, listed: set[Dotted]
-) -> Iterator[Item]:
+def _objects(page: Page, typing: Typing, query: Query, listed: set[Dotted]) -> Iterator[Item]:
     near = cache(partial(_near_packages, page))
 
     def rank(candidate: Candidate) -> tuple[object, ...]:
@@ -100,9 +97,9 @@ def _objects(
         )
 
     offered = set()
-    for candidate in sorted(candidates(workspace, page, query, typing), key=rank):
+    for candidate in sorted(candidates(page, query, typing), key=rank):
         name = candidate.path[-1]
         if name not in offered and (kind := kind_if_fitting(page, candidate)):
             offered.add(name)
-            describe = partial(object_documentation, workspace, page, candidate.path)
+            describe = partial(object_documentation, page, candidate.path)
             yield Item(name, kind, Edit(typing.span, name), describe=describe)

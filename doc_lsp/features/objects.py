@@ -7,8 +7,8 @@ from doc_lsp.features.mentions import meant_name
 from doc_lsp.index.queries import Dotted, Outcome
 from doc_lsp.markup.escaping import code_block, code_span, escape
 from doc_lsp.outcomes import Found, Missing, Unknown
+from doc_lsp.project.documented import documented_symbols
 from doc_lsp.project.page import Page
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.symbols import Location, Symbol
 from doc_lsp.text import Position, Span
 
@@ -21,9 +21,7 @@ class Account:
     """Why the source could not tell."""
 
 
-def account_of(
-    workspace: Workspace, page: Page, path: Dotted, outcome: Outcome | None = None
-) -> Account | None:
+def account_of(page: Page, path: Dotted, outcome: Outcome | None = None) -> Account | None:
     name, outcome = ".".join(path), outcome or page.library.find(path)
     if isinstance(outcome, Found):
         return Account(name, page.library.describe(outcome.value))
@@ -31,7 +29,7 @@ def account_of(
         return Account(name, None, f"Not checked: {outcome.reason}.")
     if not isinstance(page.library.find(path[:1]), Missing):
         return None
-    symbols = [symbol for other, symbol in workspace.documented(page.project) if other == path]
+    symbols = [symbol for other, symbol in documented_symbols(page) if other == path]
     if not symbols:
         return None
     # A hand-written description says more than a line in a table, and another page more than this one.
@@ -39,7 +37,7 @@ def account_of(
     return Account(name, best, f"'{path[0]}' is not installed, so this is what the project's pages say.")
 
 
-def _account_at(workspace: Workspace, page: Page, position: Position) -> tuple[Account, Span] | None:
+def _account_at(page: Page, position: Position) -> tuple[Account, Span] | None:
     """Each component of a dotted name stands for its own object."""
     reference = page.reference_at(position)
     if reference is None:
@@ -48,7 +46,7 @@ def _account_at(workspace: Workspace, page: Page, position: Position) -> tuple[A
     after = len(reference.components) - 1 - index
     path = meant_name(page, reference)
     path = path[: len(path) - after]
-    account = account_of(workspace, page, path, None if after else outcome) if path else None
+    account = account_of(page, path, None if after else outcome) if path else None
     return (account, reference.components[index].span) if account else None
 
 
@@ -74,15 +72,15 @@ def documentation(account: Account | None, markdown: bool, note: str = "") -> st
     return "\n\n".join(filter(None, parts))
 
 
-def object_documentation(workspace: Workspace, page: Page, path: Dotted, markdown: bool) -> str:
-    return documentation(account_of(workspace, page, path), markdown)
+def object_documentation(page: Page, path: Dotted, markdown: bool) -> str:
+    return documentation(account_of(page, path), markdown)
 
 
-def hover(workspace: Workspace, page: Page, position: Position, markdown: bool) -> Hover | None:
-    found = _account_at(workspace, page, position)
+def hover(page: Page, position: Position, markdown: bool) -> Hover | None:
+    found = _account_at(page, position)
     return Hover(documentation(found[0], markdown), found[1]) if found else None
 
 
-def definition(workspace: Workspace, page: Page, position: Position) -> Location | None:
-    found = _account_at(workspace, page, position)
+def definition(page: Page, position: Position) -> Location | None:
+    found = _account_at(page, position)
     return found[0].symbol.location if found and found[0].symbol else None

@@ -3,6 +3,8 @@
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 
 from doc_lsp import machine
@@ -10,9 +12,9 @@ from doc_lsp.features.shadows import MARKDOWN, Line, attribute_comments, shadow_
 from doc_lsp.interruption import checkpoint
 from doc_lsp.project.discovery import is_bounded, walk
 from doc_lsp.project.docstrings import module_name
-from doc_lsp.project.documents import document_name
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.page import Page
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.project.project import Project
 from doc_lsp.project.references import Scope
 from doc_lsp.project.workspace import Workspace
@@ -48,8 +50,9 @@ def projects_in(workspace: Workspace, folders: Iterable[Path], opened: Iterable[
 
 def all_pages(workspace: Workspace, project: Project, wanted: Filter = lambda *_: True) -> Iterator[Page]:
     """Unsaved ones too. Each is read when its turn comes."""
-    saved = workspace.pages_under(project.folder) if project.conf.path or is_bounded(project.folder) else ()
-    for path in dict.fromkeys([*project.buffers, *saved]):
+    conf = project.conf
+    saved = (path for path in page_cache(project).documents if path.name.endswith(conf.suffixes))
+    for path in dict.fromkeys([*project.buffers, *filterfalse(project.settings.excludes, saved)]):
         checkpoint()
         if path.suffix != ".py" and workspace.project(path.parent).folder == project.folder:
             with contextlib.suppress(UnreadableError):
@@ -90,12 +93,11 @@ def _outlying_files(project: Project) -> Iterator[Path]:
     conf = project.conf
     if conf.path is None:
         return
+    paths = [path for path in page_cache(project).documents if path.suffix in MARKDOWN]
     for folder, files in walk(project.root if is_bounded(project.root) else project.folder):
-        if find_conf(project.disk, folder) in (None, conf.path):
-            for path in (folder / file for file in files):
-                is_read = path.suffix == ".py" or (path.suffix in MARKDOWN and document_name(project, path))
-                if is_read and not project.settings.excludes(path):
-                    yield path
+        paths += (folder / file for file in files if file.endswith(".py"))
+    is_ours = cache(lambda folder: find_conf(project.disk, folder) in (None, conf.path))
+    yield from (path for path in paths if is_ours(path.parent) and not project.settings.excludes(path))
     for top in (project.folder / name for name in conf.templates_path.known):
         for folder, files in walk(top) if machine.is_folder(top) else ():
             yield from (folder / file for file in files if file.endswith(conf.suffixes))

@@ -119,7 +119,7 @@ def _rename_name(workspace: Workspace, page: Page, old: Mention, name: str) -> C
     pages = {writing.path for writing, mention in ours if mention.defines}
     if normal_name(name) != normal_name(old.text):
         same = (w for w, m in found if m.defines and normal_name(m.text) == normal_name(name))
-        is_global = not topic.file and catalog(page.project).named(topic.type, normal_name(name))
+        is_global = not topic.file and catalog(page.project).find(topic.type, normal_name(name))
         is_visible = topic.type == SUBSTITUTION and substitution_finder(page)(name)
         if is_global or is_visible or any(writing.path in pages for writing in same):
             raise RenameError(f"There is already a {noun} '{name}'.")
@@ -168,7 +168,7 @@ def _rename_object(workspace: Workspace, page: Page, old: Mention, name: str) ->
         raise RenameError(f"'{name}' is not a Python name.")
     project = page.project
     successor = object_topic(project, (*old.name[:-1], name))
-    both = (catalog(project).named(PYTHON, ".".join((*old.name[:-1], last))) for last in (old.text, name))
+    both = (catalog(project).find(PYTHON, ".".join((*old.name[:-1], last))) for last in (old.text, name))
     if all(targets and targets[0].certain for targets in both):
         raise RenameError(f"'{name}' is already documented beside '{old.text}'.")
 

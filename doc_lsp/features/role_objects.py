@@ -14,10 +14,9 @@ from doc_lsp.features.object_completion import privacy
 from doc_lsp.index.members import Origin
 from doc_lsp.index.queries import Dotted
 from doc_lsp.outcomes import Found
-from doc_lsp.project.catalog import catalog
+from doc_lsp.project.catalog import Effort, catalog
 from doc_lsp.project.intersphinx import Published, inventories
 from doc_lsp.project.page import Page
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.project.xrefs import TYPES
 from doc_lsp.symbols import Kind
 from doc_lsp.targets import PYTHON, Resolution
@@ -52,9 +51,7 @@ class Choice(NamedTuple):
     detail: str = ""
 
 
-def object_items(
-    workspace: Workspace, page: Page, role: Slot, name: str, external: str | None
-) -> Iterator[Item]:
+def object_items(page: Page, role: Slot, name: str, external: str | None) -> Iterator[Item]:
     typed = _TYPED.fullmatch(role.typed)
     if typed is None:
         return
@@ -71,7 +68,7 @@ def object_items(
             offered.add(choice.label)
             closing = "" if choice.leads_on or span.end < role.span.end else role.closing
             path = tuple(choice.name.split("."))
-            describe = partial(describe_object, workspace, page, path, choice.resolution)
+            describe = partial(describe_object, page, path, choice.resolution)
             edit = Edit(span, choice.label + closing)
             yield Item(choice.label, choice.kind, edit, detail=choice.detail, describe=describe)
 
@@ -93,9 +90,7 @@ class _Search:
 
     def choices(self) -> Iterator[Choice]:
         """Names that start with the typed letters come before all that merely hold them."""
-        index = catalog(self.page.project)
-        index.finish()
-        names = index.ledger.names_seen(PYTHON) if self.external is None else []
+        names = catalog(self.page.project).names(PYTHON, Effort.ALL) if self.external is None else []
         steps = self._steps(names)
         for exact in (True, False):
             yield from self._documented(steps, exact)
@@ -130,7 +125,7 @@ class _Search:
         return steps
 
     def _documented(self, steps: list[dict[str, tuple[str, list[str]]]], exact: bool) -> Iterator[Choice]:
-        named = partial(catalog(self.page.project).ledger.named, PYTHON)
+        named = partial(catalog(self.page.project).find, PYTHON)
         for members in steps:
             for label in self._sorted(members, exact):
                 full, below = members[label]
@@ -146,7 +141,7 @@ class _Search:
 
     def _far(self, names: list[str]) -> Iterator[Choice]:
         """Targets anywhere in the project, by their last component."""
-        named, typed = partial(catalog(self.page.project).ledger.named, PYTHON), self.typed.lower()
+        named, typed = partial(catalog(self.page.project).find, PYTHON), self.typed.lower()
         near = [name for name in names if name.rpartition(".")[2].lower().startswith(typed)]
         for name in sorted(near, key=lambda name: (len(name.rpartition(".")[2]), len(name), name)):
             target = next(iter(named(name)), None)
@@ -164,10 +159,10 @@ class _Search:
 
     def _shortest(self, name: str) -> str:
         """Sphinx warns of an ending that several targets share."""
-        parts, ledger = name.split("."), catalog(self.page.project).ledger
+        parts, index = name.split("."), catalog(self.page.project)
         endings = (".".join(parts[start:]) for start in range(len(parts) - 1, 0, -1))
         rivals = (
-            (e, [t for t in ledger.ending_in(e) if t.type in self.types and not t.alias_of]) for e in endings
+            (e, [t for t in index.ending_in(e) if t.type in self.types and not t.alias_of]) for e in endings
         )
         return next((ending for ending, found in rivals if len(found) == 1), name)
 

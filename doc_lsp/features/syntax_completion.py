@@ -23,7 +23,6 @@ from doc_lsp.project.intersphinx import inventories
 from doc_lsp.project.lexicon import Lexicon, Meaning, Spec
 from doc_lsp.project.page import Page
 from doc_lsp.project.project import Project
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.rst.directives import API_DIRECTIVES, CANCELLATIONS
 from doc_lsp.rst.specs import DOMAIN_NAMES, Content, DirectiveSpec, Value
 from doc_lsp.text import Edit, Position
@@ -33,7 +32,7 @@ _TAKE_LANGUAGE = ("code-block", "code", "sourcecode", "highlight")
 _LEXER_NAMES = re.compile(r"Lexer': \('[\w.]+', .*?, \(([^)]*)\)")
 
 
-def complete(workspace: Workspace, page: Page, position: Position) -> Iterable[Item] | None:
+def complete(page: Page, position: Position) -> Iterable[Item] | None:
     match typing := typing_at(page, position):
         case DirectiveName():
             items: Iterable[Item] = _directives(page, typing)

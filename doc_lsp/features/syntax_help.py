@@ -7,7 +7,6 @@ from doc_lsp.markup.escaping import code_span, escape
 from doc_lsp.project import vocabulary
 from doc_lsp.project.lexicon import Meaning, Spec
 from doc_lsp.project.page import Page
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.rst.directives import CANCELLATIONS
 from doc_lsp.rst.nodes import Directive
 from doc_lsp.rst.specs import DirectiveSpec, RoleSpec
@@ -57,7 +56,7 @@ def describe(name: str, kind: Syntax, meaning: Meaning[Spec], markdown: bool) ->
     return "\n\n".join(filter(None, paragraphs))
 
 
-def hover(workspace: Workspace, page: Page, position: Position, markdown: bool) -> Hover | None:
+def hover(page: Page, position: Position, markdown: bool) -> Hover | None:
     if name := _name_at(page, position):
         return Hover(describe(name.word.text.lower(), name.kind, name.meaning, markdown), name.word.span)
     directive = page.own.markup.directive_at(position)
@@ -71,7 +70,7 @@ def hover(workspace: Workspace, page: Page, position: Position, markdown: bool) 
     return None
 
 
-def definition(workspace: Workspace, page: Page, position: Position) -> Location | None:
+def definition(page: Page, position: Position) -> Location | None:
     name = _name_at(page, position)
     if name is None:
         return None

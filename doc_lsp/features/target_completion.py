@@ -10,13 +10,13 @@ from doc_lsp import machine
 from doc_lsp.features.answers import Item, Syntax, matches, snippet_text
 from doc_lsp.features.destinations import describe_target, icon_of
 from doc_lsp.features.role_objects import MIN_FAR_LETTERS, Slot, object_items
-from doc_lsp.project.catalog import catalog
+from doc_lsp.project.catalog import Effort, catalog
 from doc_lsp.project.documents import relative_name, written_path
 from doc_lsp.project.harvest.written import substitutions
 from doc_lsp.project.intersphinx import Published, inventories
 from doc_lsp.project.page import Page
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.project.paths import entry_name
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.project.xrefs import PATH_DIRECTIVES, TYPES, role_name
 from doc_lsp.rst.nodes import Directive, TocEntry
 from doc_lsp.rst.typing import OpenRole, open_role, prose_at
@@ -27,7 +27,7 @@ _SUBSTITUTION = re.compile(r"(?<![^\s(\[{<\"'/:-])\|([^\s|][^|\n]{0,80})?$")
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".svgz", ".webp", ".pdf", ".ai", ".eps")
 
 
-def complete(workspace: Workspace, page: Page, position: Position) -> Iterable[Item] | None:
+def complete(page: Page, position: Position) -> Iterable[Item] | None:
     markup = page.own.markup
     if position.line >= len(page.lines):
         return None
@@ -37,7 +37,7 @@ def complete(workspace: Workspace, page: Page, position: Position) -> Iterable[I
     if directive and directive.kind in PATH_DIRECTIVES and position.line == directive.marker.line:
         return _argument(page, directive, position)
     if role := open_role(page.lines, markup, position):
-        return _role(workspace, page, role, position)
+        return _role(page, role, position)
     return _substitutions(page, position)
 
 
@@ -49,7 +49,7 @@ def may_grow(page: Page, position: Position) -> bool:
     return bool(role and is_python and len(role.typed.rpartition(":")[2].lstrip("!~.")) < MIN_FAR_LETTERS)
 
 
-def _role(workspace: Workspace, page: Page, found: OpenRole, position: Position) -> Iterable[Item] | None:
+def _role(page: Page, found: OpenRole, position: Position) -> Iterable[Item] | None:
     named = role_name(page.context_at(position), found.kind)
     if named is None:
         return None
@@ -69,10 +69,10 @@ def _role(workspace: Workspace, page: Page, found: OpenRole, position: Position)
         if colon and site in inventories(page.project).site_names:
             external, role = site, role.after(len(site) + 1)
     if name.startswith("py:"):
-        return object_items(workspace, page, role, name, external)
+        return object_items(page, role, name, external)
     types = (LABEL, DOCUMENT, TERM) if name == "any" else TYPES[name]
     own = _own_targets(page, role, types) if external is None else ()
-    objects = object_items(workspace, page, role, name, external) if name == "any" else ()
+    objects = object_items(page, role, name, external) if name == "any" else ()
     if name == "any" and "." in role.typed:
         return chain(objects, own)
     return chain(own, objects, _published(page, role, name, external))
@@ -103,19 +103,18 @@ def _way(origin: str, folder: str) -> str:
 def _ranked(page: Page, types: Sequence[str], typed: str) -> Iterator[tuple[str, Target]]:
     """The project's own targets, each as it would be written."""
     index = catalog(page.project)
-    index.finish()
-    written, choices = set(index.documents.values()), []
+    written, choices = set(page_cache(page.project).documents.values()), []
     for type in types:
-        for name in index.ledger.names(type):
+        for name in index.names(type, Effort.ALL):
             # Generated pages can be thousands, so they are looked at only when they are shown.
             is_made = type == DOCUMENT and name not in written
-            target = None if is_made else index.ledger.named(type, name)[0]
+            target = None if is_made else index.find(type, name)[0]
             text = _spelling(page, type, target.name if target else name, typed)
             if matches(typed, f"{text} {target.title}" if target else text):
                 is_made = is_made or bool(target and target.source is Source.BUILT_IN)
                 rank = not text.lower().startswith(typed.lower()), is_made, text[:3] == "../", text.lower()
                 choices.append((rank, text, type, name))
-    return ((text, index.ledger.named(type, name)[0]) for _, text, type, name in sorted(choices))
+    return ((text, index.find(type, name)[0]) for _, text, type, name in sorted(choices))
 
 
 def _own_targets(page: Page, role: Slot, types: Sequence[str]) -> Iterator[Item]:
@@ -138,7 +137,7 @@ def _published(page: Page, role: Slot, name: str, external: str | None) -> Itera
     }
     for target in sorted(found, key=lambda target: (not target.lower().startswith(typed), target)):
         listing = sites.look_up(name, target, external=external)
-        is_hidden = external is None and index.ledger.named(found[target], target)
+        is_hidden = external is None and index.find(found[target], target)
         if isinstance(listing, Published) and not is_hidden:
             item = _item(page, listing.target, target, role.span, role.closing)
             yield replace(item, detail=" · ".join(filter(None, (listing.title, listing.project))))

@@ -6,8 +6,8 @@ from pathlib import Path
 from doc_lsp.features.answers import Use
 from doc_lsp.features.mentions import HEADING, OBJECT, Mention, Topic, mention_at, mentions
 from doc_lsp.features.pages import Writing, outskirts
-from doc_lsp.project.catalog import catalog
 from doc_lsp.project.page import Page
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.rst.nodes import LabelForm
 from doc_lsp.symbols import Location
 from doc_lsp.targets import FILE, LABEL
@@ -48,7 +48,7 @@ def _word(topic: Topic, mention: Mention) -> str:
 
 def _text_at(page: Page, place: Location) -> str:
     start, end = place.span
-    return catalog(page.project).page(place.path).lines[start.line][start.column : end.column]
+    return page_cache(page.project).get(place.path).lines[start.line][start.column : end.column]
 
 
 def _uses(writings: Iterable[Writing], asked: Mention, topics: list[Topic]) -> Iterator[Use]:

@@ -5,24 +5,47 @@ question takes only the steps that are likely to answer it, and the rest only if
 """
 
 import contextlib
+import math
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
+from enum import Enum, auto
 from pathlib import Path
 
 from doc_lsp.interruption import checkpoint
-from doc_lsp.machine import Stamp
-from doc_lsp.project.documents import find_documents, possible_name
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.harvest import pages
-from doc_lsp.project.harvest.summary import Stub, Summary
+from doc_lsp.project.harvest.stubs import document_of
+from doc_lsp.project.harvest.summary import Autodoc, Stub, Summary
 from doc_lsp.project.ledger import Ledger, Owner
 from doc_lsp.project.page import Page
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.project.project import Project
 from doc_lsp.targets import DOCUMENT, PYTHON, Doubt, Target
 
 # Past this many searches through the unread pages, reading them all is cheaper.
 _MAX_SEARCHES = 100
+_seconds_left: ContextVar[float] = ContextVar("seconds_left", default=math.inf)
+
+
+class Effort(Enum):
+    """How much indexing a question is worth."""
+
+    NONE = auto()
+    NEAR = auto()
+    """Only what mentions the name. That misses what the docstring or template of another object makes."""
+    ALL = auto()
+
+
+@contextlib.contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Let the questions in the block spend that long on indexing. What they then lack is unknown."""
+    token = _seconds_left.set(seconds)
+    try:
+        yield
+    finally:
+        _seconds_left.reset(token)
 
 
 def catalog(project: Project) -> "Catalog":
@@ -32,181 +55,119 @@ def catalog(project: Project) -> "Catalog":
 class Catalog:
     def __init__(self, project: Project, only: Page | None = None) -> None:
         """With `only`, that page is the whole project."""
-        self.project = project
-        self.ledger = Ledger()
-        """What has been indexed so far."""
-        self.allowance: float | None = None
-        """How many more seconds questions may spend on indexing. None for no limit."""
-        self._names: dict[Path, str] | None = None
-        self._pages: dict[Path, Page] = {}
-        self._stamps: dict[Path, Stamp] = {}
+        self._project = project
+        self._only = only
+        self._pages = page_cache(project)
+        self._table = Ledger()
+        self._is_started = False
         self._unread: dict[Path, str | None] = {}
-        """With its text in lower case, once it has been searched."""
+        """The documents that are not indexed, each with its text in lower case once it has been searched."""
         self._edited: dict[Path, None] = {}
         self._searched: set[tuple[str, ...]] = set()
         self._steps = 0
         self._has_news = False
-        if only:
-            self._names, self._unread = {only.path: only.document}, {only.path: None}
-            self._pages[only.path] = only
 
-    @property
-    def documents(self) -> dict[Path, str]:
-        """The files that Sphinx reads, in any format, each with its name."""
-        if self._names is None:
-            self.ledger.add(None, pages.built_in(self.project))
-            self._names = {path: name for name, path in find_documents(self.project)}
-            self._unread = dict.fromkeys(self._names)
-        return self._names
+    def find(self, namespace: str, name: str, effort: Effort = Effort.NONE) -> list[Target]:
+        """Return the targets of a name, with certain ones first and aliases last."""
+        return self.search(namespace, [name], lambda: self._table.named(namespace, name), effort)
 
-    def page(self, path: Path) -> Page:
-        """Any file, read as reStructuredText. Raises UnreadableError."""
-        if path not in self._pages:
-            self._stamps[path] = self.project.pages.watch(path)
-            page = Page(self.project, path, self.project.text_of(path))
-            self._stamps |= {other: self.project.pages.watch(other) for other in page.files}
-            self._pages[path] = page
-        return self._pages[path]
+    def search(
+        self, namespace: str, names: list[str], look: Callable[[], list[Target]], effort: Effort
+    ) -> list[Target]:
+        """Index ever more widely for some names, until `look` finds a target or the effort is spent."""
+        self._catch_up()
+        if effort is not Effort.NONE:
+            self._approach(namespace, names)
+        if (found := look()) or effort is not Effort.ALL:
+            return found
+        # A page that a generated page asks for is named after a member or a submodule.
+        is_dotted = any("." in name.rpartition("/")[2] for name in names)
+        if namespace == DOCUMENT and not (is_dotted or self._project.conf.autosummary_filename_map.known):
+            return []
+        if self._unread:
+            self._work(list(self._unread))
+            self._approach(namespace, names)
+        if not (found := look()) and not self.is_complete:
+            self._finish(namespace)
+        return found or look()
 
-    def summary(self, page: Page) -> Summary | None:
-        """What a page adds to the index. None for a text that its file does not have."""
-        if self.page(page.path).own.text != page.own.text:
+    def ending_in(self, name: str, effort: Effort = Effort.NONE) -> list[Target]:
+        """Return the Python targets whose names end in a dot and this."""
+        self._catch_up()
+        if effort is not Effort.NONE:
+            last = name.rpartition(".")[2]
+            self._approach(PYTHON, [last])
+            self._read_holding(self._members_mark)
+            while (requests := self._table.pending_around(last)) and self._work(requests):
+                pass
+        return self._table.ending_in(name)
+
+    def names(self, namespace: str, effort: Effort = Effort.NONE) -> list[str]:
+        """Return the names in a namespace. Terms are in lower case, and a Python name may have just gone."""
+        self._catch_up()
+        if effort is Effort.ALL:
+            self._finish(namespace)
+        return self._table.names(namespace)
+
+    def targets(self, namespace: str, effort: Effort = Effort.NONE) -> list[Target]:
+        """Return the first target of each name."""
+        return [t for name in self.names(namespace, effort) for t in self._table.named(namespace, name)[:1]]
+
+    def why_unknown(self, namespace: str, name: str | None) -> Iterator[Doubt]:
+        """Yield the doubts that cover a name, or for None any name."""
+        if self.is_out_of_time:
+            yield Doubt(namespace, "the project is still being indexed")
+        yield from self._table.doubts(namespace, name)
+        doubts = self._project.extensions.doubts
+        yield from (doubt for doubt in doubts if name is not None and doubt.covers(namespace, name))
+
+    def definitions(self, namespace: str, name: str) -> list[Target]:
+        """Return every target of a name, reading Python source only if there may be two."""
+        self._catch_up()
+        self._approach(namespace, [name], expand=False)
+        if namespace == PYTHON and self._is_claimed_twice(name):
+            self._expand_above([name])
+        return self._table.named(namespace, name)
+
+    def contribution(self, page: Page) -> Summary | None:
+        """Return what a page adds to the index, or None for a text that its file does not have."""
+        if self._page(page.path).own.text != page.own.text:
             return None
         self._catch_up()
         if page.path in self._unread:
             self._index(page.path)
-        return self.ledger.summary(page.path)
-
-    def pages(self) -> Iterator[Page]:
-        """Every reStructuredText document that can be read."""
-        for path in list(self.documents):
-            if path.name.endswith(self.project.conf.suffixes):
-                with contextlib.suppress(UnreadableError):
-                    yield self.page(path)
-
-    def targets(self, namespace: str, exhaustive: bool = True) -> Iterator[Target]:
-        """All that there is time to find, or else those that are indexed already."""
-        if exhaustive:
-            self.finish(namespace)
-        else:
-            self._catch_up()
-        return self.ledger.targets(namespace)
-
-    def named(self, namespace: str, name: str, exhaustive: bool = True) -> list[Target]:
-        found = (self.ledger.named(namespace, name) for _ in self.widening(namespace, [name], exhaustive))
-        return next(filter(None, found), [])
-
-    def doubt(self, namespace: str, name: str) -> Iterator[Doubt]:
-        if self.allowance is not None and self.allowance <= 0 and not self.is_complete:
-            yield Doubt(namespace, "the project is still being indexed")
-        yield from self.ledger.doubts(namespace, name)
-        yield from (doubt for doubt in self.project.extensions.doubts if doubt.covers(namespace, name))
-
-    def widening(self, namespace: str, names: list[str], exhaustive: bool = True) -> Iterator[None]:
-        """Pauses after each of three ever wider rounds of indexing, for the caller to look for some names.
-
-        Unless `exhaustive`, it ends after the first. That misses only what is made far from any mention of
-        its name, by the docstring or the template of an unrelated object.
-        """
-        self.approach(namespace, names)
-        yield
-        if namespace == DOCUMENT:
-            # A page that a generated page asks for is named after a member or a submodule.
-            renamed = self.project.conf.autosummary_filename_map
-            exhaustive &= (
-                bool(renamed.known)
-                or not renamed.complete
-                or any("." in name.rpartition("/")[2] for name in names)
-            )
-        if exhaustive and self._unread:
-            self._work(list(self._unread))
-            self.approach(namespace, names)
-            yield
-        if exhaustive and not self.is_complete:
-            self.finish(namespace)
-            yield
-
-    def approach(self, namespace: str, names: list[str], expand: bool = True) -> None:
-        """Index the pages that may name a target, and with `expand` the requests that may make it."""
-        self._catch_up()
-        if namespace == DOCUMENT:
-            self._work(path for path in list(self._unread) if self.documents[path] in names)
-            if any(self.ledger.named(DOCUMENT, name) for name in names):
-                return
-            names = [name.rpartition("/")[2] for name in names]
-        for name in names if self._unread else ():
-            is_python = namespace in (PYTHON, DOCUMENT)
-            *owners, last = name.lower().split("." if is_python else ":")
-            self._search(*re.findall(r"[^\W_]+", last))
-            for owner in owners if is_python else ():
-                self._search(owner, self._members_mark)
-                self._search(owner, ":toctree:")
-        if expand and namespace in (PYTHON, DOCUMENT):
-            self.expand_above(names)
-
-    @property
-    def _members_mark(self) -> str:
-        """What a page must hold to document members that it does not name."""
-        return "members:" if self.project.conf.autodoc_default_options == {} else " auto"
-
-    def expand_above(self, names: list[str]) -> None:
-        """Work out the requests for some objects, and for those that hold them."""
-        while (requests := self.ledger.pending_above(names)) and self._work(requests):
-            pass
-
-    def approach_ending(self, last: str) -> None:
-        """Index what may make a Python target whose name ends in a word."""
-        self.approach(PYTHON, [last])
-        self._search(self._members_mark)
-        while (requests := self.ledger.pending_around(last)) and self._work(requests):
-            pass
+        return self._table.summary(page.path)
 
     def covers(self, package: str) -> bool:
-        """Whether the project documents a package, or anything in it."""
+        """Return whether the project documents a package, or anything in it."""
         self._catch_up()
         marks = [(f"{name}:: {package.lower()}",) for name in ("module", "class", "function")]
         likely = (path for path in list(self._unread) if any(self._may_hold(path, mark) for mark in marks))
-        while not (found := self.ledger.covers(package)) and (path := next(likely, None)):
+        while not (found := self._table.covers(package)) and (path := next(likely, None)):
             if not self._work([path]):
                 break
         return found
 
-    def _search(self, *words: str) -> None:
-        if words not in self._searched:
-            is_cheaper = len(self._searched) > _MAX_SEARCHES
-            if self._work(path for path in list(self._unread) if is_cheaper or self._may_hold(path, words)):
-                self._searched.add(words)
-
-    def _may_hold(self, path: Path, words: tuple[str, ...]) -> bool:
-        if (text := self._unread[path]) is None:
-            self.project.pages.watch(path)
-            try:
-                text = self._unread[path] = self.project.text_of(path).lower()
-            except UnreadableError:
-                return True
-        return " include::" in text or "{include}" in text or all(word in text for word in words)
+    def listed(self) -> list[str]:
+        """Return what the toctrees indexed so far list. It is the same list until the index changes."""
+        return self._table.listed()
 
     @property
     def is_complete(self) -> bool:
-        return self._names is not None and not (self._edited or self._unread or self.ledger.pending)
+        return self._is_started and not (self._edited or self._unread or self._table.pending)
 
-    def finish(self, namespace: str | None = None) -> None:
-        """Index the rest, or all of it that can add to one namespace, as far as the allowance goes."""
-        self._catch_up()
-        if namespace != DOCUMENT:
-            self._work(iter(self._next, None))
-        elif self._work(list(self._unread)):
-            while (stubs := [r for r in self.ledger.pending if isinstance(r, Stub)]) and self._work(stubs):
-                pass
+    @property
+    def is_out_of_time(self) -> bool:
+        return _seconds_left.get() <= 0 and not self.is_complete
 
     def complete(self) -> None:
         """Index the rest, however long it takes."""
         self._catch_up()
-        for owner in iter(self._next, None):
-            self._index(owner)
+        with time_limit(math.inf):
+            self._finish(PYTHON)
 
     def step(self) -> tuple[int, int] | None:
-        """Index a little. Returns how far it has come, or None if no page's findings have changed."""
+        """Index a little. Return how far it has come, or None if no page's findings have changed."""
         self._catch_up()
         if owner := self._next():
             self._index(owner)
@@ -214,72 +175,127 @@ class Catalog:
             self._steps = 0
             return None
         self._has_news = False
-        return self._steps, self._steps + len(self._unread) + len(self.ledger.pending)
+        return self._steps, self._steps + len(self._unread) + len(self._table.pending)
+
+    def forget(self, path: Path) -> list[Path]:
+        """Drop a file that has changed, come or gone. Return the pages that had read it."""
+        stale = self._pages.forget(path)
+        for other in (path, *stale) if self._is_started else ():
+            if other in self._documents or other in self._unread or self._table.summary(other):
+                self._edited[other] = None
+        return stale
+
+    def refresh(self) -> None:
+        """Take in what has changed on disk."""
+        self._unread = dict.fromkeys(self._unread)
+        self._searched.clear()
+        for path in self._pages.changed():
+            self.forget(path)
+
+    @property
+    def _documents(self) -> dict[Path, str]:
+        return {self._only.path: self._only.document} if self._only else self._pages.documents
+
+    def _page(self, path: Path) -> Page:
+        return self._only or self._pages.get(path)
+
+    def _approach(self, namespace: str, names: list[str], expand: bool = True) -> None:
+        """Index the pages that may name a target, and with `expand` the requests that may make it."""
+        if namespace == DOCUMENT:
+            self._work(path for path in list(self._unread) if self._documents[path] in names)
+            if any(self._table.named(DOCUMENT, name) for name in names):
+                return
+            names = [name.rpartition("/")[2] for name in names]
+        for name in names if self._unread else ():
+            is_python = namespace in (PYTHON, DOCUMENT)
+            *owners, last = name.lower().split("." if is_python else ":")
+            self._read_holding(*re.findall(r"[^\W_]+", last))
+            for owner in owners if is_python else ():
+                self._read_holding(owner, self._members_mark)
+                self._read_holding(owner, ":toctree:")
+        if expand and namespace in (PYTHON, DOCUMENT):
+            self._expand_above(names)
+
+    def _is_claimed_twice(self, name: str) -> bool:
+        table = self._table
+        documents = [target.document for target in table.named(PYTHON, name)]
+        pending = [request for request in table.requests_above(name) if request in table.pending]
+        for request in pending:
+            if isinstance(request, Autodoc) and (request.members is None) == (request.name == name):
+                documents += [request.document] * len(table.places(request))
+        generated = {document_of(self._project, r) for r in pending if isinstance(r, Stub)}
+        return len(documents) + len(generated - set(documents)) > 1
+
+    @property
+    def _members_mark(self) -> str:
+        """What a page must hold to document members that it does not name."""
+        return "members:" if self._project.conf.autodoc_default_options == {} else " auto"
+
+    def _expand_above(self, names: list[str]) -> None:
+        """Work out the requests for some objects, and for those that hold them."""
+        while (requests := self._table.pending_above(names)) and self._work(requests):
+            pass
+
+    def _read_holding(self, *words: str) -> None:
+        if words not in self._searched:
+            is_cheaper = len(self._searched) > _MAX_SEARCHES
+            if self._work(path for path in list(self._unread) if is_cheaper or self._may_hold(path, words)):
+                self._searched.add(words)
+
+    def _may_hold(self, path: Path, words: tuple[str, ...]) -> bool:
+        if (text := self._unread[path]) is None:
+            self._project.pages.watch(path)
+            try:
+                text = self._unread[path] = self._project.text_of(path).lower()
+            except UnreadableError:
+                return True
+        return " include::" in text or "{include}" in text or all(word in text for word in words)
+
+    def _finish(self, namespace: str) -> None:
+        """Index all that can add to a namespace."""
+        if namespace != DOCUMENT:
+            self._work(iter(self._next, None))
+        elif self._work(list(self._unread)):
+            while (stubs := [r for r in self._table.pending if isinstance(r, Stub)]) and self._work(stubs):
+                pass
 
     def _next(self) -> Owner:
-        return next(reversed(self._unread), None) or next(reversed(self.ledger.pending), None)
+        return next(reversed(self._unread), None) or next(reversed(self._table.pending), None)
 
     def _work(self, owners: Iterable[Owner]) -> bool:
-        """Returns whether the allowance sufficed."""
+        """Index some pages and requests, and return whether there was time for all."""
         for owner in owners:
-            if self.allowance is None:
-                self._index(owner)
-            elif self.allowance > 0:
-                start = time.monotonic()
-                self._index(owner)
-                self.allowance -= time.monotonic() - start
-            else:
+            if _seconds_left.get() <= 0:
                 self._has_news = True
                 return False
+            start = time.monotonic()
+            self._index(owner)
+            _seconds_left.set(_seconds_left.get() - (time.monotonic() - start))
         return True
 
     def _index(self, owner: Owner) -> None:
         """Nothing is recorded until the work is done, since a waiting request can interrupt it."""
         checkpoint()
         if isinstance(owner, Path):
-            self.ledger.add(owner, self._summarise(owner))
+            self._table.add(owner, self._summarise(owner))
             self._unread.pop(owner, None)
         elif owner is not None:
-            self.ledger.add(owner, pages.expand(self.project, owner))
+            self._table.add(owner, pages.expand(self._project, owner))
         self._steps += 1
 
     def _summarise(self, path: Path) -> Summary:
-        self._stamps[path] = self.project.pages.watch(path)
-        return pages.summarise(self.project, path, self.documents[path], self.page)
+        self._pages.watch(path)
+        return pages.summarise(self._project, path, self._documents[path], self._page)
 
     def _catch_up(self) -> None:
-        """Read again the pages that have changed since they were indexed."""
-        documents = self.documents
+        """Start, or read again the pages that have changed since they were indexed."""
+        if not self._is_started:
+            self._table.add(None, Summary() if self._only else pages.built_in(self._project))
+            self._unread, self._is_started = dict.fromkeys(self._documents), True
         for path in list(self._edited):
-            old = self.ledger.summary(path)
-            new = self._summarise(path) if path in documents else Summary()
-            self.ledger.add(path, new)
+            old = self._table.summary(path)
+            new = self._summarise(path) if path in self._documents else Summary()
+            self._table.add(path, new)
             self._has_news |= old is None or old.outline() != new.outline()
             self._unread.pop(path, None)
             del self._edited[path]
-
-    def forget(self, path: Path) -> list[Path]:
-        """A file's text has changed, or it has come or gone. Returns the pages that had read it."""
-        stale = [other for other, page in self._pages.items() if other == path or path in page.files]
-        for other in stale:
-            del self._pages[other]
-        if self._names is not None:
-            exists = path in self.project.buffers or self.project.pages.exists(path)
-            if exists and (name := possible_name(self.project, path)):
-                self._names[path] = name
-            elif self._names.pop(path, None):
-                self._edited[path] = None
-            self._edited |= dict.fromkeys(p for p in (path, *stale) if p in self._names)
-        return stale
-
-    def refresh(self) -> None:
-        """Take in what has changed since `project.pages` was replaced."""
-        disk = self.project.pages
-        changed = [path for path, stamp in self._stamps.items() if disk.watch(path) != stamp]
-        self._stamps = {path: disk.watch(path) for path in self._stamps}
-        if self._names is not None:
-            changed += self._names.keys() ^ {path for _, path in find_documents(self.project)}
-            self._unread = dict.fromkeys(self._unread)
-            self._searched.clear()
-        for path in changed:
-            self.forget(path)

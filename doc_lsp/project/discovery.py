@@ -1,12 +1,13 @@
 """Finding the pages under a folder."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from doc_lsp.disk import Disk
 from doc_lsp.machine import list_folder, real_path
-from doc_lsp.settings import Settings
 from doc_lsp.sources.sphinx_conf import Config
+
+_Listing = Callable[[Path], Mapping[str, bool]]
 
 _USUAL_PLACES = ("docs", "doc", "docs/source", "doc/source", "docs/src", "doc/src", "documentation")
 _SKIPPED = frozenset({"_build", "_templates", "node_modules", "site-packages", "__pycache__"})
@@ -16,13 +17,16 @@ _FOREIGN = frozenset(
 )
 
 
-def find_pages(top: Path, rules_for: Callable[[Path], tuple[Config, Settings]]) -> Iterator[Path]:
-    """`rules_for` gives what governs a folder: one tree can hold several Sphinx projects."""
-    for folder, files in walk(top):
+def find_documents(
+    top: Path, conf_of: Callable[[Path], Config], listing: _Listing = list_folder
+) -> Iterator[Path]:
+    """Yield the files under a folder that Sphinx may read. `conf_of` gives the settings of each folder."""
+    for folder, files in walk(top, listing):
         if files:
-            conf, settings = rules_for(folder)
-            pages = (folder / file for file in files if file.endswith(conf.suffixes))
-            yield from (path for path in pages if not (conf.excludes(path) or settings.excludes(path)))
+            conf = conf_of(folder)
+            yield from filter(
+                conf.may_read, (folder / file for file in files if file.endswith(conf.all_suffixes))
+            )
 
 
 def is_bounded(folder: Path) -> bool:
@@ -30,14 +34,14 @@ def is_bounded(folder: Path) -> bool:
     return folder != Path.home() and len(folder.parts) > 2
 
 
-def walk(top: Path) -> Iterator[tuple[Path, list[str]]]:
+def walk(top: Path, listing: _Listing = list_folder) -> Iterator[tuple[Path, list[str]]]:
     """Each folder that may hold pages, with its files."""
     seen, waiting = set(), [top]
     while waiting:
         folder = waiting.pop()
         if (real := real_path(folder)) in seen:
             continue
-        names = list_folder(folder)
+        names = listing(folder)
         is_output = folder.name == "build" and (names.get("lib") or names.get("html"))
         if folder != top and (is_output or _FOREIGN.intersection(names)):
             continue

@@ -3,9 +3,11 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 from doc_lsp.index.queries import LISTED, Dotted
 from doc_lsp.project.page import Page
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.project.references import Reference
 from doc_lsp.rst.directives import MODULE_SETTERS, PYTHON_OBJECTS
 from doc_lsp.rst.nodes import Directive
@@ -25,6 +27,7 @@ _RUBRICS = {
     "Classes": Kind.CLASS,
     "Functions": Kind.FUNCTION,
 }
+_known: WeakKeyDictionary[Page, list[tuple[Dotted, Symbol]]] = WeakKeyDictionary()
 
 
 def _kind(directive: Directive) -> Kind:
@@ -44,6 +47,14 @@ def full_name(reference: Reference) -> Dotted:
 
 
 def documented_symbols(page: Page) -> Iterator[tuple[Dotted, Symbol]]:
+    """Yield what a page documents, and then what the other pages of its project do."""
+    for other in dict.fromkeys([page, *page_cache(page.project).pages()]):
+        if other not in _known:
+            _known[other] = list(_symbols(other))
+        yield from _known[other]
+
+
+def _symbols(page: Page) -> Iterator[tuple[Dotted, Symbol]]:
     rubric = ""
     for directive in page.own.markup.directives:
         if directive.kind == "rubric":

@@ -2,10 +2,8 @@
 
 import os
 import posixpath
-from collections.abc import Iterator
 from pathlib import Path
 
-from doc_lsp.project.discovery import is_bounded, walk
 from doc_lsp.project.project import Project
 
 
@@ -17,28 +15,14 @@ def split_suffix(project: Project, name: str) -> tuple[str, str]:
 def document_name(project: Project, path: Path) -> str | None:
     """None for a file that Sphinx does not read as a document."""
     name = possible_name(project, path)
-    return None if name is None or is_excluded(project, path) else name
+    return None if name is None or project.conf.excludes(path) else name
 
 
 def possible_name(project: Project, path: Path) -> str | None:
     """As `document_name`, but also for a file that only some builds may exclude."""
-    suffix = next((suffix for suffix in project.conf.all_suffixes if path.name.endswith(suffix)), None)
-    if suffix is None or not path.is_relative_to(project.folder):
+    if not (path.is_relative_to(project.folder) and project.conf.may_read(path)):
         return None
-    if is_excluded(project, path) and (project.conf.is_template(path) or not project.conf.exclusions_vary):
-        return None
-    return path.relative_to(project.folder).as_posix().removesuffix(suffix)
-
-
-def is_excluded(project: Project, path: Path) -> bool:
-    known = project.derived(_exclusions)
-    if path not in known:
-        known[path] = project.conf.excludes(path)
-    return known[path]
-
-
-def _exclusions(project: Project) -> dict[Path, bool]:
-    return {}
+    return split_suffix(project, path.relative_to(project.folder).as_posix())[0]
 
 
 def absolute_name(origin: str, written: str) -> str:
@@ -61,13 +45,3 @@ def source_files(project: Project, name: str) -> list[Path]:
     paths = (project.folder / f"{name}{suffix}" for suffix in project.conf.all_suffixes)
     # A listing has the true case of each name, also where the file system ignores case.
     return [p for p in paths if p in project.buffers or project.pages.listing(p.parent).get(p.name) is False]
-
-
-def find_documents(project: Project) -> Iterator[tuple[str, Path]]:
-    paths = list(project.buffers)
-    if project.conf.path or is_bounded(project.root):
-        suffixes = project.conf.all_suffixes
-        for folder, files in walk(project.folder):
-            project.pages.listing(folder)
-            paths += (folder / file for file in files if file.endswith(suffixes))
-    return ((name, path) for path in dict.fromkeys(paths) if (name := possible_name(project, path)))

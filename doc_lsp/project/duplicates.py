@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from doc_lsp.project.catalog import Catalog, catalog
-from doc_lsp.project.harvest.stubs import document_of
-from doc_lsp.project.harvest.summary import Autodoc, Stub
 from doc_lsp.project.page import Page
 from doc_lsp.rst.nodes import Label, LabelForm
 from doc_lsp.symbols import Location
@@ -25,7 +23,7 @@ def find_clashes(page: Page) -> Iterator[Clash]:
     yield from _link_clashes(page)
     knows_pages = page.project.conf.path and page.project.conf.knows_documents
     index = catalog(page.project) if knows_pages else Catalog(page.project, only=page)
-    summary = index.summary(page)
+    summary = index.contribution(page)
     if summary is None:
         return
     named = [(namespace_of(t.type), t.name) for t in summary.targets if t.certain and not t.alias_of]
@@ -34,11 +32,8 @@ def find_clashes(page: Page) -> Iterator[Clash]:
     for namespace, name in dict.fromkeys(named):
         if namespace not in (LABEL, TERM, PYTHON):
             continue
-        index.approach(namespace, [name], expand=False)
-        if namespace == PYTHON and _is_claimed_twice(index, name):
-            index.expand_above([name])
         rivals = [
-            t for t in index.ledger.named(namespace, name) if t.certain and t.name == name and not t.alias_of
+            t for t in index.definitions(namespace, name) if t.certain and t.name == name and not t.alias_of
         ]
         if len(rivals) > 1:
             yield from _clashes(page, _distinct(rivals), places)
@@ -54,21 +49,6 @@ def _link_clashes(page: Page) -> Iterator[Clash]:
             first, other = firsts.setdefault(label.key, (label, target))
             if (first.form is LabelForm.LINK) != (label.form is LabelForm.LINK):
                 yield Clash(place, target, other)
-
-
-def _is_claimed_twice(index: Catalog, name: str) -> bool:
-    """Whether it is worth reading Python source to find out."""
-    ledger = index.ledger
-    claims = {target.document for target in ledger.named(PYTHON, name)}
-    count = len(ledger.named(PYTHON, name))
-    for request in ledger.requests_above(name):
-        if request not in ledger.pending:
-            continue
-        if isinstance(request, Autodoc) and (request.members is None) == (request.name == name):
-            count += len(ledger.places(request))
-            claims.add(request.document)
-    stubs = (r for r in ledger.requests_above(name) if isinstance(r, Stub) and r in ledger.pending)
-    return count + len({document_of(index.project, stub) for stub in stubs} - claims) > 1
 
 
 def _distinct(targets: list[Target]) -> list[Target]:

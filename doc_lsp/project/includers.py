@@ -11,13 +11,12 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from doc_lsp.disk import Disk
 from doc_lsp.interruption import checkpoint
-from doc_lsp.project.catalog import catalog
 from doc_lsp.project.discovery import find_docs
 from doc_lsp.project.documents import written_path
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.page import Page
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.project.project import Project
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.text import split_lines
@@ -59,12 +58,12 @@ def _including_pages(workspace: Workspace, page: Page) -> Iterator[Page]:
         if docs is None:
             return
         project = workspace.project(docs)
-    index = catalog(project)
-    opened = (path for path in project.buffers if path in index.documents)
+    cache = page_cache(project)
+    opened = (path for path in project.buffers if path in cache.documents)
     for path in dict.fromkeys((*opened, *project.derived(_Includers).of(page.path))):
         with contextlib.suppress(UnreadableError):
-            if any(part.path == page.path for part in index.page(path).parts[1:]):
-                yield index.page(path)
+            if any(part.path == page.path for part in cache.get(path).parts[1:]):
+                yield cache.get(path)
 
 
 class _Includers:
@@ -72,15 +71,15 @@ class _Includers:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._searched: Disk | None = None
+        self._generation = -1
         self._pages: dict[Path, list[Path]] = {}
 
     def of(self, file: Path) -> list[Path]:
-        if self._searched is not self._project.pages:
+        if self._generation != self._project.pages.generation:
             pages = defaultdict(list)
             for included, page in self._search():
                 pages[included].append(page)
-            self._searched, self._pages = self._project.pages, pages
+            self._generation, self._pages = self._project.pages.generation, pages
         return self._pages.get(file, [])
 
     def _search(self) -> Iterator[tuple[Path, Path]]:
@@ -91,7 +90,7 @@ class _Includers:
             checkpoint()
             return _INCLUDE.findall(project.pages.read_text(path))
 
-        for page in sorted(catalog(project).documents):
+        for page in sorted(page_cache(project).documents):
             seen, waiting = {page}, [page] if page.name.endswith(project.conf.suffixes) else []
             while waiting:
                 found = {written_path(project, page, name.strip()) for name in names_in(waiting.pop())} - seen

@@ -25,7 +25,6 @@ class Ledger:
 
     def __init__(self) -> None:
         self.pending: dict[Request, None] = {}
-        self.version = 0
         self._summaries: dict[Owner, Summary] = {}
         self._targets: dict[str, dict[str, dict[Owner, list[Target]]]] = defaultdict(dict)
         self._endings: dict[str, dict[str, None]] = defaultdict(dict)
@@ -35,18 +34,22 @@ class Ledger:
         self._requests: dict[str, dict[Request, None]] = defaultdict(dict)
         """By the name of their object."""
         self._answers: dict[tuple[str, str], list[Target]] = {}
-        self._packages: tuple[int, set[str]] = 0, set()
+        self._packages: set[str] | None = None
+        self._listed: list[str] | None = None
 
     def summary(self, owner: Owner) -> Summary | None:
         return self._summaries.get(owner)
 
-    def summaries(self) -> Iterator[Summary]:
-        return (summary for owner, summary in self._summaries.items() if self.places(owner))
+    def listed(self) -> list[str]:
+        if self._listed is None:
+            summaries = (summary for owner, summary in self._summaries.items() if self.places(owner))
+            self._listed = [name for summary in summaries for name in summary.listed]
+        return self._listed
 
     def add(self, owner: Owner, summary: Summary) -> None:
         self._remove(owner)
         self._summaries[owner] = summary
-        self.version += 1
+        self._packages = self._listed = None
         self._answers.clear()
         if isinstance(owner, Request):
             self.pending.pop(owner, None)
@@ -112,17 +115,9 @@ class Ledger:
         return sorted(found, key=lambda t: (bool(t.alias_of), not t.certain, t.source is Source.GENERATED))
 
     def names(self, namespace: str) -> list[str]:
-        """Terms are in lower case."""
+        # Python names are too many to ask of each, on every keystroke, whether a page still wants it.
         table = self._targets[namespace]
-        return [name for name, owners in table.items() if any(map(self.places, owners))]
-
-    def names_seen(self, namespace: str) -> list[str]:
-        """Far quicker than `names`, but some may have no target any more."""
-        return list(self._targets[namespace])
-
-    def targets(self, namespace: str) -> Iterator[Target]:
-        """One for each name."""
-        return (found[0] for name in list(self._targets[namespace]) if (found := self.named(namespace, name)))
+        return list(table) if namespace == PYTHON else [n for n in table if any(map(self.places, table[n]))]
 
     def ending_in(self, name: str) -> list[Target]:
         """The Python targets whose names end in a dot and this."""
@@ -131,11 +126,11 @@ class Ledger:
 
     def covers(self, package: str) -> bool:
         """Whether the project documents a package, or anything in it."""
-        if self._packages[0] != self.version:
+        if self._packages is None:
             asked = (name for name, requests in self._requests.items() if any(map(self.places, requests)))
             described = (name for name, owners in self._targets[PYTHON].items() if owners)
-            self._packages = self.version, {name.partition(".")[0] for name in chain(asked, described)}
-        return package in self._packages[1]
+            self._packages = {name.partition(".")[0] for name in chain(asked, described)}
+        return package in self._packages
 
     def doubts(self, namespace: str, name: str | None) -> Iterator[Doubt]:
         """Those that cover a name, or for None any name."""

@@ -6,10 +6,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from doc_lsp.outcomes import Found, Missing, Unknown
-from doc_lsp.project.catalog import catalog
+from doc_lsp.project.catalog import Effort, catalog
 from doc_lsp.project.documents import (
     absolute_name,
-    is_excluded,
     source_files,
     split_suffix,
     written_path,
@@ -17,6 +16,7 @@ from doc_lsp.project.documents import (
 from doc_lsp.project.harvest.extensions import generator_of
 from doc_lsp.project.harvest.pages import BUILT_IN_PAGES
 from doc_lsp.project.page import Page
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.project.project import Project
 from doc_lsp.project.xrefs import Xref
 from doc_lsp.sources.sphinx_conf import glob_pattern
@@ -31,41 +31,44 @@ def entry_name(page: Page, xref: Xref) -> str:
     return absolute_name(page.document, split_suffix(page.project, xref.name)[0])
 
 
-def resolve_entry(page: Page, xref: Xref, exhaustive: bool = True) -> Resolution:
+def resolve_entry(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
     if xref.role == "glob":
-        return _resolve_glob(page, xref, exhaustive)
+        return _resolve_glob(page, xref, effort)
     name, index = entry_name(page, xref), catalog(page.project)
     if name in BUILT_IN_PAGES:
         return Found((Target(DOCUMENT, name, title=BUILT_IN_PAGES[name], source=Source.BUILT_IN),))
     if name == page.document:
         return Missing("A toctree cannot list its own page: write 'self' to link to it")
-    if found := index.named(DOCUMENT, name, exhaustive):
+    if found := index.find(DOCUMENT, name, effort):
         return Found((found[0],))
-    reasons = (*(doubt.reason for doubt in index.doubt(DOCUMENT, name)), *document_doubts(page, xref, name))
+    reasons = (
+        *(doubt.reason for doubt in index.why_unknown(DOCUMENT, name)),
+        *document_doubts(page, xref, name),
+    )
     return Unknown(reasons[0]) if reasons else absent_document(page, name)
 
 
-def _resolve_glob(page: Page, xref: Xref, exhaustive: bool) -> Resolution:
+def _resolve_glob(page: Page, xref: Xref, effort: Effort) -> Resolution:
     index, pattern = catalog(page.project), absolute_name(page.document, xref.name)
     glob = glob_pattern(pattern)
-    documents = index.targets(DOCUMENT, exhaustive)
+    documents = index.targets(DOCUMENT, effort)
     found = [t for t in documents if glob.fullmatch(t.name) and t.name != page.document]
     if found:
         return Found(tuple(sorted(found, key=lambda target: target.name)))
-    reasons = [doubt.reason for doubt in index.doubt(DOCUMENT, pattern)]
+    reasons = [doubt.reason for doubt in index.why_unknown(DOCUMENT, pattern)]
     reasons += document_doubts(page, xref, pattern)
     return Unknown(reasons[0]) if reasons else Missing(f"No document matches '{xref.name}'")
 
 
 def matches_written(page: Page, xref: Xref) -> bool:
     glob = glob_pattern(absolute_name(page.document, xref.name))
-    names = catalog(page.project).documents.values()
+    names = page_cache(page.project).documents.values()
     return any(name != page.document and glob.fullmatch(name) for name in names)
 
 
 def is_written(page: Page, name: str) -> bool:
     """Whether a document has a file, which takes no index to tell."""
-    return any(not is_excluded(page.project, path) for path in source_files(page.project, name))
+    return any(not page.project.conf.excludes(path) for path in source_files(page.project, name))
 
 
 def document_doubts(page: Page, xref: Xref, name: str) -> Iterator[str]:
@@ -145,24 +148,22 @@ def gap(project: Project) -> str:
 
 class _Gaps:
     def __init__(self, project: Project) -> None:
-        self._project, self._version, self._reason = project, -1, ""
+        self._project, self._listed, self._reason = project, list[str](), ""
 
     def reason(self) -> str:
-        ledger = catalog(self._project).ledger
-        if self._version != ledger.version:
-            self._reason, self._version = next(self._reasons(), ""), ledger.version
+        if catalog(self._project).listed() is not self._listed:
+            self._reason, self._listed = next(self._reasons(), ""), catalog(self._project).listed()
         return self._reason
 
     def _reasons(self) -> Iterator[str]:
-        project = self._project
-        index, ledger = catalog(project), catalog(project).ledger
-        for name in [name for summary in ledger.summaries() for name in summary.listed]:
+        project, index = self._project, catalog(self._project)
+        for name in index.listed():
             # A doubt about every document does not say that an extension we know makes this one.
-            is_generated = any(doubt.prefix for doubt in index.doubt(DOCUMENT, name))
-            is_known = name in BUILT_IN_PAGES or index.named(DOCUMENT, name) or is_generated
+            is_generated = any(doubt.prefix for doubt in index.why_unknown(DOCUMENT, name))
+            is_known = name in BUILT_IN_PAGES or index.find(DOCUMENT, name, Effort.ALL) or is_generated
             if is_known or source_files(project, name):
                 continue
-            if set(name) & set("*?[") and any(map(glob_pattern(name).fullmatch, ledger.names(DOCUMENT))):
+            if set(name) & set("*?[") and any(map(glob_pattern(name).fullmatch, index.names(DOCUMENT))):
                 continue
             for reason in _file_doubts(project, project.folder / f"{name}{project.conf.suffixes[0]}"):
                 yield f"the page '{name}' may define it, and {reason}"

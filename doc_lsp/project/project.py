@@ -41,6 +41,7 @@ class Project:
         settings: Settings,
         settings_file: Path | None,
         disk: Disk,
+        pages: Disk,
         sources: SourceCache,
         buffers: Mapping[Path, str],
         on_answer: Callable[[], None] | None,
@@ -53,7 +54,7 @@ class Project:
         self.settings_file = settings_file
         self.disk = disk
         self.sources = sources
-        self.pages = disk
+        self.pages = pages
         """The view of pages and of the files that they name. The editor keeps it apart, so that saving a
         page does not cost the index of the library."""
         self.environment = environment = find_environment(disk, folder, settings.python)

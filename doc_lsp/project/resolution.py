@@ -11,11 +11,10 @@ from itertools import islice
 from doc_lsp.index.queries import Outcome, Route
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.project import paths
-from doc_lsp.project.catalog import catalog
+from doc_lsp.project.catalog import Effort, catalog
 from doc_lsp.project.documents import absolute_name
 from doc_lsp.project.harvest.written import summarise
 from doc_lsp.project.intersphinx import Published, inventories
-from doc_lsp.project.ledger import Ledger
 from doc_lsp.project.page import Page
 from doc_lsp.project.xrefs import PATH_ROLES, TYPES, Xref
 from doc_lsp.rst.directives import AUTODOC
@@ -42,19 +41,19 @@ _ABSENT = {
 }
 
 
-def resolve(page: Page, xref: Xref, exhaustive: bool = True) -> Resolution:
-    """Unless `exhaustive`, a far part of the index may yet resolve what comes back dead or unsure."""
+def resolve(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
+    """With less effort, a far part of the index may yet resolve what comes back dead or unsure."""
     if xref.role in PATH_ROLES:
         return paths.resolve_path(page, xref)
     if xref.role in ("toctree", "glob"):
-        return paths.resolve_entry(page, xref, exhaustive)
+        return paths.resolve_entry(page, xref, effort)
     sites = inventories(page.project)
     if xref.external is not None and page.project.conf.path is None and not sites.sites:
         return Unknown("there is no conf.py to name the inventories")
     if is_self_link(page, xref):
         own = page.project.conf.intersphinx_resolve_self
         plain = replace(xref, name=xref.name.removeprefix(f"{own}:"), external=None)
-        return resolve_inside(page, plain, exhaustive)
+        return resolve_inside(page, plain, effort)
     if xref.external and sites.lacks(xref.external):
         return _unlisted_inventory(page, xref) or Missing(
             f"intersphinx_mapping has no inventory '{xref.external}'"
@@ -63,7 +62,7 @@ def resolve(page: Page, xref: Xref, exhaustive: bool = True) -> Resolution:
         where = f"The inventory '{xref.external}' does not have" if xref.external else "No inventory has"
         outside = resolve_outside(page, xref) or _unlisted_inventory(page, xref)
         return outside or Missing(f"{where} '{xref.name}'")
-    inside = resolve_inside(page, xref, exhaustive)
+    inside = resolve_inside(page, xref, effort)
     return inside if isinstance(inside, Found) else resolve_outside(page, xref) or inside
 
 
@@ -73,11 +72,12 @@ def is_self_link(page: Page, xref: Xref) -> bool:
     return isinstance(own, str) and bool(own) and (xref.external == own or xref.name.startswith(f"{own}:"))
 
 
-def resolve_inside(page: Page, xref: Xref, exhaustive: bool = True) -> Resolution:
+def resolve_inside(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
     index, namespace = catalog(page.project), namespaces(xref)[0]
-    for _ in index.widening(namespace, spellings(page, xref, namespace), exhaustive):
-        if found := find_local(page, xref, index.ledger):
-            return Found(tuple(found))
+    if found := index.search(
+        namespace, spellings(page, xref, namespace), lambda: find_local(page, xref), effort
+    ):
+        return Found(tuple(found))
     return (
         next(map(Unknown, _doubts(page, xref)), None) or _unlisted_inventory(page, xref) or _dead(page, xref)
     )
@@ -102,15 +102,16 @@ def rivals(page: Page, xref: Xref) -> list[Target]:
 
     def may_be_settled() -> bool:
         """A target under a full name, which we may not know of, would settle the matter."""
-        return any(any(index.doubt(PYTHON, name)) for name in spellings(page, xref, PYTHON))
+        return any(any(index.why_unknown(PYTHON, name)) for name in spellings(page, xref, PYTHON))
 
     is_sure = xref.scope.sure and page.project.conf.knows_documents
     if xref.external is not None or not is_sure or may_be_settled():
         return []
-    index.approach_ending(xref.name.removesuffix("()").rpartition(".")[2])
+    index.ending_in(xref.name.removesuffix("()"), Effort.NEAR)
     for namespace in namespaces(xref):
-        index.approach(namespace, spellings(page, xref, namespace))
-    found = find_local(page, xref, index.ledger)
+        found = index.search(
+            namespace, spellings(page, xref, namespace), lambda: find_local(page, xref), Effort.NEAR
+        )
     is_ambiguous = len(found) > 1 and all(target.certain for target in found)
     return found if is_ambiguous and not may_be_settled() else []
 
@@ -160,27 +161,30 @@ def spellings(page: Page, xref: Xref, namespace: str) -> list[str]:
     return list(dict.fromkeys(".".join((*prefix, name.removesuffix("()"))) for prefix in prefixes))
 
 
-def find_local(page: Page, xref: Xref, ledger: Ledger) -> list[Target]:
+def find_local(page: Page, xref: Xref) -> list[Target]:
     """Among the targets indexed so far."""
     if xref.role == "any":
-        found = [t for space in namespaces(xref)[1:] for t in _standard(page, xref, ledger, space)]
+        found = [t for space in namespaces(xref)[1:] for t in _standard(page, xref, space)]
         found.sort(key=lambda target: target.type != DOCUMENT)
-        return found + _searched(page, xref, ledger, TYPES["py:obj"])
+        return found + _searched(page, xref, TYPES["py:obj"])
     if not xref.is_python:
-        return _standard(page, xref, ledger, namespaces(xref)[0])
+        return _standard(page, xref, namespaces(xref)[0])
     if not xref.specific:
-        return next(filter(None, (ledger.named(PYTHON, name) for name in spellings(page, xref, PYTHON))), [])[
-            :1
-        ]
+        return next(
+            filter(
+                None, (catalog(page.project).find(PYTHON, name) for name in spellings(page, xref, PYTHON))
+            ),
+            [],
+        )[:1]
     roles = () if xref.role in ("py:const", "py:deco") else (xref.role, *_FALLBACKS.get(xref.role, ()))
     kinds = [
         ("py:property",) if (xref.role, role) == ("py:meth", "py:attr") else TYPES[role] for role in roles
     ]
-    return next(filter(None, (_searched(page, xref, ledger, types) for types in kinds)), [])
+    return next(filter(None, (_searched(page, xref, types) for types in kinds)), [])
 
 
-def _standard(page: Page, xref: Xref, ledger: Ledger, namespace: str) -> list[Target]:
-    found = iter(ledger.named(namespace, spellings(page, xref, namespace)[0]))
+def _standard(page: Page, xref: Xref, namespace: str) -> list[Target]:
+    found = iter(catalog(page.project).find(namespace, spellings(page, xref, namespace)[0]))
     if namespace == LABEL and xref.role != "std:numref" and not xref.titled:
         found = (target for target in found if target.title or not target.certain)
     elif namespace == TERM and xref.role == "any":
@@ -190,16 +194,16 @@ def _standard(page: Page, xref: Xref, ledger: Ledger, namespace: str) -> list[Ta
     return list(islice(found, 1))
 
 
-def _searched(page: Page, xref: Xref, ledger: Ledger, types: tuple[str, ...]) -> list[Target]:
+def _searched(page: Page, xref: Xref, types: tuple[str, ...]) -> list[Target]:
     """The search of a leading dot, which minds the type and ends by trying every name's ending."""
 
     def fitting(targets: list[Target]) -> list[Target]:
         return [target for target in targets if target.type in types or not target.certain]
 
     for name in spellings(page, xref, PYTHON):
-        if found := fitting(ledger.named(PYTHON, name)[:1]):
+        if found := fitting(catalog(page.project).find(PYTHON, name)[:1]):
             return found
-    found = fitting(ledger.ending_in(xref.name.removesuffix("()")))
+    found = fitting(catalog(page.project).ending_in(xref.name.removesuffix("()")))
     return [target for target in found if not target.alias_of] or found
 
 
@@ -212,7 +216,7 @@ def _doubts(page: Page, xref: Xref) -> Iterator[str]:
         if namespace == OTHER:
             names = re.findall(r"\w+", xref.name) or names
         for name in names:
-            for doubt in index.doubt(namespace, name):
+            for doubt in index.why_unknown(namespace, name):
                 if not doubt.if_exists or _may_exist(page, name):
                     yield doubt.reason
         if namespace == PYTHON:
@@ -235,7 +239,7 @@ def _python_doubts(page: Page, xref: Xref) -> Iterator[str]:
     if not xref.scope.sure or (broken and broken.directive.kind in AUTODOC):
         yield "the current module is not known here"
     if xref.specific or xref.role == "any":
-        for doubt in catalog(page.project).ledger.doubts(PYTHON, None):
+        for doubt in catalog(page.project).why_unknown(PYTHON, None):
             name = doubt.prefix + xref.name
             if doubt.covers(PYTHON, name) and (not doubt.if_exists or _may_exist(page, name)):
                 yield doubt.reason
@@ -251,7 +255,7 @@ def _dead(page: Page, xref: Xref) -> Missing[str]:
     namespace = namespaces(xref)[0]
     if xref.role == "any":
         return Missing(f"Nothing in the project is named '{xref.name}'")
-    if namespace == LABEL and catalog(page.project).ledger.named(LABEL, xref.name.lower()):
+    if namespace == LABEL and catalog(page.project).find(LABEL, xref.name.lower()):
         reason = f"The label '{xref.name}' is not before a heading or caption, so the link needs a title"
         return Missing(reason)
     if namespace == DOCUMENT:

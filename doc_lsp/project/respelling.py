@@ -3,14 +3,16 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from doc_lsp.index.queries import Definition, Outcome
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project import paths
-from doc_lsp.project.catalog import catalog
+from doc_lsp.project.catalog import Effort, catalog
 from doc_lsp.project.documents import absolute_name, relative_name, split_suffix, written_path
 from doc_lsp.project.intersphinx import inventories
 from doc_lsp.project.page import Page
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.project.resolution import find_local, namespaces, python_object, resolve_outside, spellings
 from doc_lsp.project.xrefs import PATH_ROLES, Xref
 from doc_lsp.rst.nodes import Directive
@@ -46,8 +48,8 @@ def _works(page: Page, xref: Xref, nitpicky: bool) -> bool:
     if xref.role == "toctree":
         return isinstance(paths.resolve_entry(page, xref), Found)
     index, namespace = catalog(page.project), namespaces(xref)[0]
-    index.approach(namespace, spellings(page, xref, namespace))
-    found = find_local(page, xref, index.ledger) if xref.external is None else []
+    names, look = spellings(page, xref, namespace), partial(find_local, page, xref)
+    found = index.search(namespace, names, look, Effort.NEAR) if xref.external is None else []
     if found or isinstance(resolve_outside(page, xref), Found):
         return len(found) < 2
     return xref.is_python and not nitpicky and isinstance(python_object(page, xref), Found)
@@ -59,16 +61,16 @@ def _candidates(page: Page, xref: Xref, outcome: Outcome | None) -> Iterator[str
         return
     # Marks that mean something elsewhere: `title <~name>`, `name(argument)`, `_label`.
     yield re.sub(r"^[~._]+|\(.*\)$|[_.,:]$", "", xref.name)
-    ledger = catalog(page.project).ledger
+    index = catalog(page.project)
     for namespace in (DOCUMENT,) if xref.role == "toctree" else namespaces(xref):
         if namespace == DOCUMENT:
             yield from _documents(
-                page, xref, [*catalog(page.project).documents.values(), *ledger.names(DOCUMENT)]
+                page, xref, [*page_cache(page.project).documents.values(), *index.names(DOCUMENT)]
             )
         elif namespace == PYTHON and outcome:
             yield from _python(page, xref, outcome)
         else:
-            known = [t.name for t in ledger.targets(TERM)] if namespace == TERM else ledger.names(namespace)
+            known = [t.name for t in index.targets(TERM)] if namespace == TERM else index.names(namespace)
             yield from near_misses(xref.name, known)
             yield from (name for name in known if name.endswith(f":{xref.name.lower()}"))
     if xref.role != "toctree":
@@ -106,7 +108,7 @@ def _paths(page: Page, xref: Xref) -> Iterator[str]:
 
 
 def _python(page: Page, xref: Xref, outcome: Outcome) -> Iterator[str]:
-    ledger, parts = catalog(page.project).ledger, xref.name.split(".")
+    index, parts = catalog(page.project), xref.name.split(".")
     if isinstance(outcome, Missing) and (wrong := outcome.cause.index) >= 0:
         before, after = parts[:wrong], parts[wrong + 1 :]
         if before and not after:
@@ -114,8 +116,8 @@ def _python(page: Page, xref: Xref, outcome: Outcome) -> Iterator[str]:
         owners = [outcome.cause.route.path[: outcome.cause.depth]] if before else _scopes(xref)
         known = {name for owner in owners for name in page.library.names(owner)}
         yield from (".".join((*before, name, *after)) for name in near_misses(parts[wrong], known))
-    documented = ledger.names_seen(PYTHON)
-    yield from _within_scope(xref, (target.name for target in ledger.ending_in(xref.name)))
+    documented = index.names(PYTHON)
+    yield from _within_scope(xref, (target.name for target in index.ending_in(xref.name)))
     if isinstance(outcome, Found):
         yield from _within_scope(xref, _other_names(page, outcome.value, parts[-1]))
     else:
@@ -128,8 +130,7 @@ def _python(page: Page, xref: Xref, outcome: Outcome) -> Iterator[str]:
 def _moved(page: Page, owner: list[str], last: str) -> list[str]:
     """The objects of that very name that are documented further down in the same package."""
     index, prefix = catalog(page.project), f"{'.'.join(owner)}."
-    index.approach_ending(last)
-    found = (t for t in index.ledger.ending_in(last) if t.name.startswith(prefix) and not t.alias_of)
+    found = (t for t in index.ending_in(last, Effort.NEAR) if t.name.startswith(prefix) and not t.alias_of)
     return sorted(t.name for t in found if t.type in ("py:class", "py:exception", "py:function", "py:data"))
 
 
@@ -148,7 +149,7 @@ def _within_scope(xref: Xref, names: Iterable[str]) -> Iterator[str]:
 def _other_names(page: Page, found: Definition, last: str) -> Iterator[str]:
     """Where the same object is documented: as it is exported, or on the class that defines it."""
     own = page.library.profile(found.route.path)
-    for target in catalog(page.project).ledger.ending_in(last)[:_MAX_TRIES]:
+    for target in catalog(page.project).ending_in(last)[:_MAX_TRIES]:
         other = page.library.profile(target.python_name)
         if own and other and other.identity == own.identity and not target.alias_of:
             yield target.name

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from doc_lsp.project.catalog import catalog
+from doc_lsp.project.catalog import Effort, catalog
 from doc_lsp.project.harvest import written
 from doc_lsp.project.page import Page
 from doc_lsp.project.references import Part
@@ -20,8 +20,7 @@ def undefined_substitutions(page: Page) -> Iterator[tuple[Part, Phrase, tuple[st
         return
     known = {normal_name(target.name): target.name for target in written.substitutions(page)}
     uses = [(part, name) for part, name in uses if normal_name(name.text) not in known]
-    if uses and _sees_all_definitions(page):
-        imported = _from_docstrings(page)
+    if uses and (imported := _from_docstrings(page)) is not None:
         suggestions = {
             text: near_misses(text, known.values()) for text in {name.value for _, name in uses[:200]}
         }
@@ -30,18 +29,13 @@ def undefined_substitutions(page: Page) -> Iterator[tuple[Part, Phrase, tuple[st
                 yield part, name, suggestions.get(name.value, ())
 
 
-def _sees_all_definitions(page: Page) -> bool:
-    project = page.project
-    if page.is_fragment or project.conf.may_suppress("docutils") or not project.conf.knows_surroundings:
-        return False
-    if any(other.unread for other in (page, *written.surroundings(project))):
-        return False
-    index = catalog(project)
-    index.finish()
-    return not any(index.doubt(SUBSTITUTION, page.document))
-
-
-def _from_docstrings(page: Page) -> set[str]:
-    ledger = catalog(page.project).ledger
-    targets = (target for name in ledger.names(SUBSTITUTION) for target in ledger.named(SUBSTITUTION, name))
-    return {normal_name(target.name) for target in targets if target.document == page.document}
+def _from_docstrings(page: Page) -> set[str] | None:
+    """Return the names that docstrings define for a page, or None if we may not see all definitions."""
+    conf, index = page.project.conf, catalog(page.project)
+    if page.is_fragment or conf.may_suppress("docutils") or not conf.knows_surroundings:
+        return None
+    if any(other.unread for other in (page, *written.surroundings(page.project))):
+        return None
+    targets = [t for name in index.names(SUBSTITUTION, Effort.ALL) for t in index.find(SUBSTITUTION, name)]
+    names = {normal_name(target.name) for target in targets if target.document == page.document}
+    return None if any(index.why_unknown(SUBSTITUTION, page.document)) else names

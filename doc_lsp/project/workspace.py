@@ -3,26 +3,21 @@
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from doc_lsp.disk import Disk
-from doc_lsp.index.queries import Dotted
-from doc_lsp.machine import stamp_of
-from doc_lsp.project.catalog import Catalog, catalog
-from doc_lsp.project.discovery import find_docs, find_pages, is_bounded
-from doc_lsp.project.documented import documented_symbols
-from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.catalog import catalog
+from doc_lsp.project.discovery import find_docs, find_documents
 from doc_lsp.project.page import Page
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.project.project import Project, find_root
 from doc_lsp.settings import Settings, SettingsError, find_settings
 from doc_lsp.sources.conf_reader import find_conf, read_conf
 from doc_lsp.sources.python.environment import find_environment
 from doc_lsp.sources.python.source import SourceCache
 from doc_lsp.sources.sphinx_conf import Config
-from doc_lsp.symbols import Symbol
 
-_ALLOWANCE_SECONDS = 0.1
 # Each half-typed name leaves its lookups behind, in many places. Starting afresh is what drops them all.
 _MAX_MISSES = 1_000
 
@@ -39,7 +34,7 @@ class Workspace:
     ) -> None:
         """With `on_problem`, a bad setting is reported there and passed over, instead of being raised.
 
-        With `stepwise`, no question waits long for the index of targets: `index_step` is left to fill it.
+        With `stepwise`, as for an editor, a saved page costs only its own part of the index.
         """
         self.notes: list[str] = []
         """Without `on_problem`, the problems that are no reason to stop."""
@@ -61,7 +56,6 @@ class Workspace:
         self._confs: dict[Path | None, Config] = {None: Config()}
         self._settings: dict[Path, tuple[Path | None, Settings]] = {}
         self._pages = Disk() if self._stepwise else self._disk
-        self._documented: dict[Path, tuple[object, list[tuple[Dotted, Symbol]]]] = {}
 
     def close(self) -> None:
         for project in self._projects.values():
@@ -86,9 +80,8 @@ class Workspace:
             self._reset()
             return True
         if changed := self._stepwise and self._pages.changed():
-            self._pages = Disk()
+            self._pages.forget()
             for project in self._projects.values():
-                project.pages = self._pages
                 catalog(project).refresh()
         return changed
 
@@ -109,9 +102,7 @@ class Workspace:
         if min(self._edits, misses) >= _MAX_MISSES:
             self._reset()
             return [other for other in self._buffers if other != path]
-        stale = [
-            other for project in self._projects.values() for other in self._catalog(project).forget(path)
-        ]
+        stale = [other for project in self._projects.values() for other in catalog(project).forget(path)]
         return [other for other in stale if other != path and other in self._buffers]
 
     def index_step(self) -> tuple[int, int] | None:
@@ -120,25 +111,19 @@ class Workspace:
         None means that nothing is left, and that no open page's findings have changed since the last step.
         """
         projects = dict.fromkeys(self.project_of(path) for path in self._buffers)
-        return next(filter(None, (self._catalog(project).step() for project in projects)), None)
-
-    def _catalog(self, project: Project) -> Catalog:
-        """With a fresh allowance."""
-        index = catalog(project)
-        index.allowance = _ALLOWANCE_SECONDS if self._stepwise else None
-        return index
+        return next(filter(None, (catalog(project).step() for project in projects)), None)
 
     def note(self, problem: str) -> None:
         (self._on_problem or self.notes.append)(problem)
 
-    def _rules_for(self, folder: Path) -> tuple[Config, Settings]:
+    def _conf_in(self, folder: Path) -> Config:
         conf_path = find_conf(self._disk, folder)
         if conf_path and conf_path not in self._confs:
             conf = read_conf(self._disk, conf_path, partial(self._python_version, conf_path.parent))
             self._confs[conf_path] = conf
             if conf.problem:
                 self.note(conf.problem)
-        return self._confs[conf_path], self._settings_in(folder)
+        return self._confs[conf_path]
 
     def _settings_in(self, folder: Path) -> Settings:
         if folder not in self._settings:
@@ -166,7 +151,7 @@ class Workspace:
             self._on_problem(str(error))
 
     def project(self, folder: Path) -> Project:
-        conf, settings = self._rules_for(folder)
+        conf, settings = self._conf_in(folder), self._settings_in(folder)
         home, settings_file = conf.path.parent if conf.path else find_root(folder), self._settings[folder][0]
         key = home, settings_file, self._overrides_in(folder)
         # If the chosen interpreter is unusable, the editor goes on without it.
@@ -179,12 +164,11 @@ class Workspace:
                         attempt,
                         settings_file,
                         self._disk,
+                        self._pages,
                         self._sources,
                         self._buffers,
                         self._on_answer,
                     )
-                    self._projects[key].pages = self._pages
-                    self._catalog(self._projects[key])
         return self._projects[key]
 
     def project_of(self, path: Path) -> Project:
@@ -193,20 +177,13 @@ class Workspace:
         return self.project((is_source and find_docs(self._disk, path.parent)) or path.parent)
 
     def pages_under(self, folder: Path) -> Iterator[Path]:
-        return find_pages(folder, self._rules_for)
+        """Yield the pages that a check of a folder covers. It can hold several Sphinx projects."""
+        conf_in = cache(self._conf_in)
+        for path in find_documents(folder, conf_in):
+            conf, settings = conf_in(path.parent), self._settings_in(path.parent)
+            if path.name.endswith(conf.suffixes) and not (conf.excludes(path) or settings.excludes(path)):
+                yield path
 
     def page(self, path: Path) -> Page:
         """Raises UnreadableError."""
-        return catalog(self.project_of(path)).page(path)
-
-    def documented(self, project: Project) -> Iterator[tuple[Dotted, Symbol]]:
-        """What the project's pages document, open ones first."""
-        opened = [path for path in self._buffers if self.project_of(path) is project]
-        is_ours = project.conf.path or is_bounded(project.root)
-        for path in dict.fromkeys([*opened, *(self.pages_under(project.folder) if is_ours else ())]):
-            version = self._buffers.get(path) or stamp_of(path)
-            if path not in self._documented or self._documented[path][0] != version:
-                self._documented[path] = version, []
-                with contextlib.suppress(UnreadableError):
-                    self._documented[path] = version, list(documented_symbols(self.page(path)))
-            yield from self._documented[path][1]
+        return page_cache(self.project_of(path)).get(path)

@@ -12,7 +12,7 @@ from functools import cache
 
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.project import vocabulary
-from doc_lsp.project.catalog import catalog
+from doc_lsp.project.catalog import Effort, catalog
 from doc_lsp.project.page import Page
 from doc_lsp.rules.subject import Subject
 from doc_lsp.rules.unknown_names import Advice, advise
@@ -66,8 +66,7 @@ def _may_define_roles(page: Page) -> bool:
 def _may_come_from_another_page(page: Page, name: str) -> bool:
     """docutils keeps a role that one page defines for all the pages that it reads later."""
     index = catalog(page.project)
-    index.approach(ROLE, [f"role {name}"])
-    return bool(index.ledger.named(ROLE, name)) or (index.allowance is not None and index.allowance <= 0)
+    return bool(index.find(ROLE, name, Effort.NEAR)) or index.is_out_of_time
 
 
 def _has_intersphinx(page: Page) -> bool:

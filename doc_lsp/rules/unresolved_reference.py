@@ -22,7 +22,7 @@ from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
 from doc_lsp.index.queries import path_of
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project import paths
-from doc_lsp.project.catalog import catalog
+from doc_lsp.project.catalog import Effort, catalog
 from doc_lsp.project.documents import absolute_name
 from doc_lsp.project.nitpick import Nitpick
 from doc_lsp.project.page import Page
@@ -111,11 +111,11 @@ def _dead(page: Page, xref: Xref, nitpicky: bool) -> Missing[str] | None:
     return _confirmed(partial(resolve_inside, page, xref), exhaustively=xref.specific or not is_note)
 
 
-def _confirmed(search: Callable[[bool], Resolution], exhaustively: bool) -> Missing[str] | None:
+def _confirmed(search: Callable[[Effort], Resolution], exhaustively: bool) -> Missing[str] | None:
     """More of the index lifts no doubt, so only what seems dead is worth the search of all of it."""
-    resolution = search(False)
+    resolution = search(Effort.NEAR)
     if isinstance(resolution, Missing) and exhaustively:
-        resolution = search(True)
+        resolution = search(Effort.ALL)
     return resolution if isinstance(resolution, Missing) else None
 
 
@@ -154,7 +154,7 @@ def _problem(page: Page, xref: Xref, dead: Missing[str]) -> str:
     )
     if isinstance(outcome, Found):
         name = ".".join(outcome.value.route.path)
-        if documented := catalog(page.project).ledger.named(PYTHON, name):
+        if documented := catalog(page.project).find(PYTHON, name):
             kind = documented[0].type.removeprefix("py:")
             return f"This role does not find the {kind} '{name}'"
         return f"'{name}' exists, but no page documents it"
@@ -175,7 +175,7 @@ def _fixes(page: Page, xref: Xref) -> tuple[Fix, ...]:
         return (Fix(f"Remove '{xref.name}'", (Edit(Span.of_lines(line, line), ""),)),)
     if not isinstance(node, Role) or xref.role == "download" or xref.external is not None:
         return ()
-    if xref.role == "std:ref" and catalog(page.project).ledger.named(LABEL, xref.name.lower()):
+    if xref.role == "std:ref" and catalog(page.project).find(LABEL, xref.name.lower()):
         return (Fix("Give the link a title", (Edit(xref.span, f"{xref.name} <{xref.name}>"),)),)
     text = node.title.text if node.title else node.content.text
     return (Fix("Show it without a link", (Edit(node.content.span, f"!{text}"),)),)

@@ -61,7 +61,7 @@ def _completion(session: Session) -> None:
     @session.server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
     async def on_completion(params: types.CompletionParams) -> types.CompletionList | None:
         def answer(view: View) -> types.CompletionList:
-            found = complete(session.workspace, view.page, view.positions.read(params.position))
+            found = complete(view.page, view.positions.read(params.position))
             latest.clear()
             items = [converted(view, rank, item) for rank, item in enumerate(found.items)]
             return types.CompletionList(is_incomplete=found.incomplete, items=items)
@@ -85,7 +85,7 @@ def _hover(session: Session) -> None:
         markdown = _takes_markdown(session, "text_document.hover.content_format")
 
         def answer(view: View) -> types.Hover | None:
-            found = hover(session.workspace, view.page, view.positions.read(params.position), markdown)
+            found = hover(view.page, view.positions.read(params.position), markdown)
             if found is None:
                 return None
             return types.Hover(convert.markup(found.text, markdown), view.positions.write_range(found.span))

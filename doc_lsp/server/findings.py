@@ -9,11 +9,12 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from doc_lsp.diagnostics import Diagnostic
-from doc_lsp.project.catalog import Catalog, catalog
+from doc_lsp.project.catalog import catalog, time_limit
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.rules.checker import check_file
 from doc_lsp.server.convert import View
 from doc_lsp.server.documents import Document
-from doc_lsp.server.session import Session, indexing_for
+from doc_lsp.server.session import Session
 from doc_lsp.server.survey import Survey
 from doc_lsp.server.syntax_pass import SyntaxPass
 from doc_lsp.server.worker import Priority
@@ -130,8 +131,14 @@ class Findings:
     async def _find(self, uri: str, priority: Priority) -> list[types.Diagnostic]:
         def check(view: View) -> tuple[View, list[Diagnostic]]:
             found = check_file(session.workspace, view.alone.path, session.report_fault, at_once=True)
-            if is_new and _is_nearly_indexed(catalog(view.page.project)):
-                with indexing_for(view.page.project, _FIRST_PATIENCE_SECONDS):
+            project = view.page.project
+            # A small project is worth the wait, so that no link goes unchecked at first.
+            if (
+                is_new
+                and catalog(project).is_out_of_time
+                and len(page_cache(project).documents) <= _SMALL_PROJECT
+            ):
+                with time_limit(_FIRST_PATIENCE_SECONDS):
                     found = check_file(session.workspace, view.alone.path, session.report_fault, at_once=True)
             return view, found
 
@@ -166,9 +173,3 @@ class Findings:
     async def _show_included(self, uri: str, found: list[Diagnostic]) -> None:
         if document := self._session.documents.get(uri):
             self._survey.note_included(document.path, found)
-
-
-def _is_nearly_indexed(index: Catalog) -> bool:
-    """Whether a small project ran out of time for its index, so that some links went unchecked."""
-    is_spent = index.allowance is not None and index.allowance <= 0
-    return is_spent and not index.is_complete and len(index.documents) <= _SMALL_PROJECT

@@ -27,7 +27,7 @@ def register(session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     async def on_definition(params: types.DefinitionParams) -> types.Location | None:
         def answer(view: View) -> types.Location | None:
-            place = navigation.definition(workspace, view.page, view.positions.read(params.position))
+            place = navigation.definition(view.page, view.positions.read(params.position))
             return locations([place])[0] if place else None
 
         return await session.ask_patiently(params.text_document.uri, answer)
@@ -70,7 +70,7 @@ def register(session: Session) -> None:
     async def on_symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
         def answer() -> list[types.SymbolInformation]:
             projects = projects_in(workspace, documents.folders, documents.paths())
-            found = navigation.landmarks(workspace, projects, params.query)
+            found = navigation.landmarks(projects, params.query)
             return [
                 types.SymbolInformation(
                     place, mark.name, symbol_kind(mark.kind), container_name=mark.container or None

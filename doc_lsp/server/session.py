@@ -5,17 +5,15 @@ cancel work or to put more urgent work before it.
 """
 
 import asyncio
-import contextlib
-from collections.abc import Callable, Coroutine, Iterator, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from pathlib import Path
 from typing import TypeVar
 
 from lsprotocol import types
 
 from doc_lsp.disk import Disk
-from doc_lsp.project.catalog import catalog
+from doc_lsp.project.catalog import time_limit
 from doc_lsp.project.includers import includers_of, seen_from
-from doc_lsp.project.project import Project
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.server.connection import Connection
 from doc_lsp.server.convert import View
@@ -29,18 +27,8 @@ from doc_lsp.text import split_lines
 T = TypeVar("T")
 
 _IMPORT_PATIENCE_SECONDS = 3.0
+_INDEX_SECONDS = 0.1
 _INDEX_PATIENCE_SECONDS = 1.0
-
-
-@contextlib.contextmanager
-def indexing_for(project: Project, seconds: float) -> Iterator[None]:
-    """Lets the questions in the block spend that long on the index of targets."""
-    index = catalog(project)
-    usual, index.allowance = index.allowance, seconds
-    try:
-        yield
-    finally:
-        index.allowance = usual
 
 
 class Session:
@@ -141,10 +129,14 @@ class Session:
     async def ask(
         self, uri: str, question: Callable[[View], T], priority: Priority = Priority.REQUEST
     ) -> T | None:
-        """None for a document that is not open."""
-        if document := self.documents.get(uri):
-            return await self.run(lambda: question(self.view(uri, document.path)), priority)
-        return None
+        """Answer without waiting long for the index. A document that is not open gives None."""
+
+        def answer(path: Path) -> T:
+            with time_limit(_INDEX_SECONDS):
+                return question(self.view(uri, path))
+
+        document = self.documents.get(uri)
+        return await self.run(lambda: answer(document.path), priority) if document else None
 
     async def ask_patiently(self, uri: str, question: Callable[[View], T]) -> T | None:
         """For what the user waits for. It gets more time for the index, and a moment for an import.
@@ -155,7 +147,7 @@ class Session:
         def attempt(view: View) -> tuple[T, bool]:
             probe = view.page.project.probe
             before = probe.deferrals if probe else 0
-            with indexing_for(view.page.project, _INDEX_PATIENCE_SECONDS):
+            with time_limit(_INDEX_PATIENCE_SECONDS):
                 answer = question(view)
             return answer, bool(probe and probe.deferrals > before)
 

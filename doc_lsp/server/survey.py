@@ -7,7 +7,6 @@ from pathlib import Path
 from lsprotocol import types
 
 from doc_lsp.diagnostics import Diagnostic
-from doc_lsp.project.catalog import catalog
 from doc_lsp.rules.checker import check_file
 from doc_lsp.server import convert
 from doc_lsp.server.progress import Progress
@@ -66,7 +65,6 @@ class Survey:
         workspace = self._session.workspace
 
         def check() -> list[Diagnostic]:
-            catalog(workspace.project(path.parent)).complete()
             return check_file(workspace, path, self._session.report_fault) if path.exists() else []
 
         with self._session.server.guarding(f"checking {path}"):

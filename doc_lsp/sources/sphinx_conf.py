@@ -53,6 +53,7 @@ class _ConfFile:
     is_whole: bool = True
     """False if code that we could not read may have set anything."""
     problem: str = ""
+    _exclusions: dict[Path, bool] = field(default_factory=dict, init=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -170,10 +171,20 @@ class Config(_ConfFile):
         names, listed = {*types, *families, *(f"{name}.*" for name in families)}, self.suppress_warnings
         return bool(names) and not (listed.complete and names.isdisjoint(listed.known))
 
+    def may_read(self, path: Path) -> bool:
+        """Return whether a file in the source folder is a document in some build."""
+        is_document = path.name.endswith(self.all_suffixes)
+        return is_document and (
+            not self.excludes(path) or (self.exclusions_vary and not self.is_template(path))
+        )
+
     def excludes(self, page: Path) -> bool:
-        excluded = self.exclude_patterns.known + self.templates_path.known + _ALWAYS_EXCLUDED
-        included = (self.include_patterns.complete and self.include_patterns.known) or ("**",)
-        return self._matches(page, excluded, folders=True) or not self._matches(page, included, folders=False)
+        if page not in self._exclusions:
+            excluded = self.exclude_patterns.known + self.templates_path.known + _ALWAYS_EXCLUDED
+            included = (self.include_patterns.complete and self.include_patterns.known) or ("**",)
+            is_included = self._matches(page, included, folders=False)
+            self._exclusions[page] = not is_included or self._matches(page, excluded, folders=True)
+        return self._exclusions[page]
 
     def is_template(self, page: Path) -> bool:
         return "_templates" in page.parts or self._matches(page, self.templates_path.known, folders=True)

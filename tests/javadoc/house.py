@@ -57,15 +57,15 @@ def use(box, tree="17", more=""):
 
 
 def labels(box, text):
-    return [item.label for item in complete(*box.open(text)).items]
+    return [item.label for item in complete(*box.open(text)[1:]).items]
 
 
 def shown(box, text, markdown=True):
-    found = hover(*box.open(text), markdown)
+    found = hover(*box.open(text)[1:], markdown)
     return found and found.text
 
 
 def opened(box, text):
     """The file that definition opens, and the text from there on."""
-    place = definition(*box.open(text))
+    place = definition(*box.open(text)[1:])
     return place.path, "\n".join(place.path.read_text("utf-8").split("\n")[place.span.start.line :])

@@ -51,7 +51,7 @@ GATE = """
 
 
 def accepted(box, text, label):
-    item = next(item for item in complete(*box.open(text)).items if item.label == label)
+    item = next(item for item in complete(*box.open(text)[1:]).items if item.label == label)
     return apply_edits(marked(text).text, [item.edit])
 
 
@@ -211,7 +211,7 @@ def test_declared_objects(box):
         "```java\nvoid swing(int degrees, String... notes)\n```\n\n"
         "Method `org.yard.Gate.swing`\n\n---\n\nLets the *goat* out."
     )
-    place = definition(*box.open(":java:field:`bars$0`"))
+    place = definition(*box.open(":java:field:`bars$0`")[1:])
     assert (place.path.name, place.span.start) == ("gate.rst", (8, 23))
 
 
@@ -251,29 +251,29 @@ def test_references_join_all_syntaxes(box):
 )
 def test_the_roles_and_imports_explain_themselves(box, text, says):
     use(box)
-    assert says in hover(*box.open(text)).text
+    assert says in hover(*box.open(text)[1:]).text
 
 
 @pytest.mark.parametrize("tree", ["8", "25-modular"])
 def test_workspace_symbols(box, tree):
     use(box, tree)
     box.write({"docs/gate.rst": GATE})
-    workspace, page, _ = box.open("")
+    _, page, _ = box.open("")
 
     def names(query):
-        return [landmark.name for landmark in landmarks(workspace, [page.project], query)]
+        return [landmark.name for landmark in landmarks([page.project], query)]
 
     assert names("Hinge")[0] == "org.ex.parts.Hinge"
     assert names("Door#isopen") == ["org.ex.Door#isOpen()"]
     assert names("swing") == ["org.yard.Gate.swing(int, String)"]
-    place = landmarks(workspace, [page.project], "slam")[0].location
+    place = landmarks([page.project], "slam")[0].location
     assert '="slam' in place.path.read_text("utf-8").split("\n")[place.span.start.line]
 
 
 def test_every_position_of_a_half_typed_page_gets_an_answer(box):
     use(box)
     box.conf("extlinks = {'api': ('https://house.invalid/org/%s', None)}")
-    workspace, page, _ = box.open("""
+    _, page, _ = box.open("""
         .. javadoc-import:: :
            org.ex.Door *
         .. java:import:: org.ex  Door x
@@ -284,8 +284,8 @@ def test_every_position_of_a_half_typed_page_gets_an_answer(box):
     """)
     for row, line in enumerate(page.lines):
         for position in (Position(row, column) for column in range(len(line) + 1)):
-            items = complete(workspace, page, position).items
+            items = complete(page, position).items
             assert all(item.edit.span.touches(position) for item in items)
-            found = hover(workspace, page, position)
+            found = hover(page, position)
             assert found is None or found.span.touches(position)
-            definition(workspace, page, position)
+            definition(page, position)

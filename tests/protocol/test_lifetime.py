@@ -57,7 +57,7 @@ def test_definition_does_not_wait_for_the_background_index(box):
     never = """
         from doc_lsp.project import workspace
         from doc_lsp.server import findings, session
-        workspace._ALLOWANCE_SECONDS = findings._SMALL_PROJECT = 0
+        session._INDEX_SECONDS = findings._SMALL_PROJECT = 0
         workspace.Workspace.index_step, session._INDEX_PATIENCE_SECONDS = lambda self: None, 1e6
     """
     box.write({"docs/guide.rst": ".. _heat:\n\nHeat\n====\n"})
@@ -112,9 +112,8 @@ findings._FIRST_PATIENCE_SECONDS = 1e6
 
 def test_a_small_project_is_indexed_for_the_first_findings_of_a_page(box):
     hurried = """
-        from doc_lsp.project import workspace
-        from doc_lsp.server import findings
-        workspace._ALLOWANCE_SECONDS, findings._FIRST_PATIENCE_SECONDS = 0, 1e6
+        from doc_lsp.server import findings, session
+        session._INDEX_SECONDS, findings._FIRST_PATIENCE_SECONDS = 0, 1e6
     """
     box.write({"docs/api.rst": ".. automodule:: kitchen\n   :members:\n"})
     with connected(box, patch=hurried) as wire:

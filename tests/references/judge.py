@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from doc_lsp.diagnostics import Code, Severity
-from doc_lsp.project.catalog import catalog
+from doc_lsp.project.catalog import Effort, catalog
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.rst.nodes import TocEntry
 from doc_lsp.rules.checker import check_page
@@ -25,7 +25,7 @@ _TWICE = re.compile(r'duplicate (?:label|\w+ description of) (.+?), other|explic
 def our_targets(box):
     """Type, name and document, as in objects.inv."""
     index = catalog(Workspace(Settings()).project(box.root / "docs"))
-    found = [target for namespace in NAMESPACES for target in index.targets(namespace)]
+    found = [target for namespace in NAMESPACES for target in index.targets(namespace, Effort.ALL)]
     listed = (t for t in found if t.source is not Source.BUILT_IN)
     return {(t.type, t.name, t.document) for t in listed}
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from doc_lsp.outcomes import Found, Missing, Unknown
-from doc_lsp.project.catalog import catalog
+from doc_lsp.project.catalog import Effort, catalog, time_limit
 from doc_lsp.project.resolution import resolve
 from doc_lsp.project.workspace import Workspace
 from doc_lsp.rules.checker import check_page, fixed_text
@@ -65,7 +65,7 @@ async def test_the_editor_checks_a_page_again_when_another_changes_its_labels(bo
 def test_changes_on_disk_are_taken_in_without_dropping_the_library(box):
     box.write({"docs/other.rst": ".. include:: part.inc"})
     session = Session(box, ":ref:`new`")
-    project = session.catalog.project
+    project = session.workspace.project(session.docs)
     assert session.settled() is Missing
     for files, expected in [
         ({"docs/part.inc": LABELLED.format("new")}, Found),
@@ -78,7 +78,7 @@ def test_changes_on_disk_are_taken_in_without_dropping_the_library(box):
     (box.root / "docs/deep/third.rst").unlink()
     assert session.workspace.refresh()
     assert session.settled() is Missing
-    assert session.catalog.project is project
+    assert session.workspace.project(session.docs) is project
 
 
 def test_members_come_and_go_with_their_directive_and_follow_its_line(box):
@@ -86,7 +86,7 @@ def test_members_come_and_go_with_their_directive_and_follow_its_line(box):
     for text, line in [(f"{api}   :members:", 0), (api, None), (f"\n\n{api}   :members:", 2)]:
         session.edit("api.rst", text)
         session.steps()
-        found = session.catalog.named(PYTHON, "kitchen.Kettle.boil")
+        found = session.catalog.find(PYTHON, "kitchen.Kettle.boil")
         assert [target.location.span.start.line for target in found] == [line] * (line is not None)
 
 
@@ -105,14 +105,14 @@ def test_trying_out_fixes_leaves_the_index_as_it_is(box):
     page = session.workspace.page(session.docs / "index.rst")
     assert fixed_text(page) != page.own.text
     assert session.workspace.page(page.path) is page
-    assert session.catalog.named(LABEL, "a")[0].location.span.start.line == 5
+    assert session.catalog.find(LABEL, "a")[0].location.span.start.line == 5
 
 
 def test_a_question_does_not_wait_for_the_index(box):
     box.write({f"docs/p{number}.rst": LABELLED.format(number) for number in range(5)})
     session = Session(box, ":ref:`gone`")
-    session.catalog.allowance = 0
-    assert session.resolution() == Unknown("the project is still being indexed")
+    with time_limit(0):
+        assert session.resolution() == Unknown("the project is still being indexed")
     assert session.steps()[-1] == (6, 6)
     assert isinstance(session.resolution(), Missing)
 
@@ -122,9 +122,9 @@ def test_checking_one_page_reads_only_the_pages_that_it_needs(box):
     box.write({"docs/api.rst": ".. automodule:: kitchen\n   :members:"})
     page = box.open(":ref:`about-tea` :doc:`milk` :class:`kitchen.Kettle`")[1]
     assert check_page(page) == []
-    ledger = catalog(page.project).ledger
-    assert [name for name in ledger.names(LABEL) if name.startswith("about")] == ["about-tea"]
-    assert ledger.names(PYTHON) == []
+    index = catalog(page.project)
+    assert [name for name in index.names(LABEL) if name.startswith("about")] == ["about-tea"]
+    assert index.names(PYTHON) == []
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def test_a_template_that_cannot_be_followed_leaves_its_object_documented(box, te
 def test_docstrings_that_document_each_other_end(box):
     box.write({"a.py": '""".. automodule:: b"""', "b.py": '""".. automodule:: a"""'})
     page = box.open(".. automodule:: a")[1]
-    assert {target.name for target in catalog(page.project).targets(PYTHON)} == {"a", "b"}
+    assert {target.name for target in catalog(page.project).targets(PYTHON, Effort.ALL)} == {"a", "b"}
 
 
 @pytest.mark.parametrize(
@@ -167,24 +167,23 @@ def test_thousands_of_references_or_targets_take_linear_time(box, line):
     assert seconds(4_000) < 8 * seconds(1_000) + 0.5
 
 
-def unexpanded_after_checking(box, text):
-    """The objects whose members a check of the page has not needed."""
+def member_after_checking(box, text):
+    """Return the findings of a page, and what its check has indexed of a member that another page has."""
     box.write({"docs/api.rst": ".. autoclass:: kitchen.Kettle\n   :members:\n"})
     page = box.open(text)[1]
     found = check_page(page)
-    index = catalog(page.project)
-    index.approach(PYTHON, ["kitchen.Kettle"], expand=False)
-    return [d.code.value for d in found], [
-        request.name for request in index.ledger.pending if request.members
-    ]
+    index, member = catalog(page.project), "kitchen.Kettle.boil"
+    indexed = index.find(PYTHON, member)
+    assert index.find(PYTHON, member, Effort.ALL)
+    return [d.code.value for d in found], indexed
 
 
 @pytest.mark.parametrize("entry", ["tea.pot", "teas/*"])
 def test_a_missing_document_is_proven_without_reading_members(box, entry):
-    found = unexpanded_after_checking(box, f".. toctree::\n   :glob:\n\n   {entry}\n")
-    assert found == (["unresolved-reference"], ["kitchen.Kettle"])
+    found = member_after_checking(box, f".. toctree::\n   :glob:\n\n   {entry}\n")
+    assert found == (["unresolved-reference"], [])
 
 
 def test_a_link_in_doubt_does_not_index_the_rest(box):
     box.conf("extensions.append('not_installed')")
-    assert unexpanded_after_checking(box, ":ref:`steeping` and :meth:`.boil`") == ([], ["kitchen.Kettle"])
+    assert member_after_checking(box, ":ref:`steeping` and :meth:`.boil`") == ([], [])

@@ -3,16 +3,15 @@
 from collections.abc import Iterable
 
 from doc_lsp.features.answers import Hover, Item, Landmark, Link, Use
-from doc_lsp.project.catalog import catalog
 from doc_lsp.project.java.presence import has_java, has_javadoc, may_hold_java
 from doc_lsp.project.page import Page
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.project.project import Project
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.symbols import Location
 from doc_lsp.text import Position
 
 
-def complete(workspace: Workspace, page: Page, position: Position) -> Iterable[Item] | None:
+def complete(page: Page, position: Position) -> Iterable[Item] | None:
     if not may_hold_java(page):
         return None
     from doc_lsp.features.java import completion
@@ -20,7 +19,7 @@ def complete(workspace: Workspace, page: Page, position: Position) -> Iterable[I
     return completion.complete(page, position)
 
 
-def hover(workspace: Workspace, page: Page, position: Position, markdown: bool) -> Hover | None:
+def hover(page: Page, position: Position, markdown: bool) -> Hover | None:
     if not may_hold_java(page):
         return None
     from doc_lsp.features.java import descriptions, syntax
@@ -28,7 +27,7 @@ def hover(workspace: Workspace, page: Page, position: Position, markdown: bool) 
     return syntax.hover(page, position, markdown) or descriptions.hover(page, position, markdown)
 
 
-def definition(workspace: Workspace, page: Page, position: Position) -> Location | None:
+def definition(page: Page, position: Position) -> Location | None:
     if not may_hold_java(page):
         return None
     from doc_lsp.features.java import places
@@ -52,8 +51,8 @@ def outlying_uses(page: Page, position: Position) -> Iterable[Use]:
     return places.outlying_uses(page, position)
 
 
-def landmarks(workspace: Workspace, project: Project, query: str) -> Iterable[Landmark]:
-    if not (has_java(project) or any(map(may_hold_java, catalog(project).pages()))):
+def landmarks(project: Project, query: str) -> Iterable[Landmark]:
+    if not (has_java(project) or any(map(may_hold_java, page_cache(project).pages()))):
         return ()
     from doc_lsp.features.java import search
 

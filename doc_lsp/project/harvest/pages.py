@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from doc_lsp.project.documents import is_excluded
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.harvest import autodoc, foreign, stubs, written
 from doc_lsp.project.harvest.extensions import gallery_examples
@@ -45,7 +44,7 @@ def summarise(project: Project, path: Path, document: str, read: Callable[[Path]
         summary = Summary(doubts=doubt_all(f"'{path.name}' may define it, and cannot be read"))
     start = Location(path, Span.on_line(0, 0, 0))
     summary.targets.append(Target(DOCUMENT, document, document, start, summary.title))
-    if is_excluded(project, path):
+    if project.conf.excludes(path):
         summary.doubt()
     return summary
 

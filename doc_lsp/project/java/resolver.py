@@ -11,10 +11,10 @@ from doc_lsp.index.java.paths import Paths
 from doc_lsp.index.java.targets import Target, dotted, parse_target
 from doc_lsp.interruption import checkpoint
 from doc_lsp.outcomes import Found, Missing, Unknown
-from doc_lsp.project.catalog import catalog
 from doc_lsp.project.java.links import Imports, JavaPage, Link, java_page
 from doc_lsp.project.java.roles import Dialect, extlinks
 from doc_lsp.project.page import Page
+from doc_lsp.project.page_cache import page_cache
 from doc_lsp.project.project import Project
 from doc_lsp.sources.javadoc.members import Member, dashed_parameters, without_package
 from doc_lsp.sources.javadoc.places import find_places
@@ -47,7 +47,7 @@ def _paths(project: Project) -> dict[str, Paths]:
 
 def declared_in(project: Project, page: Page | None = None) -> Declared:
     """`page` may be a fragment, or be in no Sphinx project."""
-    pages = dict.fromkeys([*filter(None, [page]), *catalog(project).pages()])
+    pages = dict.fromkeys([*filter(None, [page]), *page_cache(project).pages()])
     groups = [java_page(other).declarations for other in pages if _may_declare(other)]
     latest = project.derived(_Latest)
     if groups != latest.groups:
