@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from doc_lsp.project.references import Part
+from doc_lsp.rst.docstring_sections import NAME_SECTIONS, TYPE_SECTIONS, dedented, read_sections
 from doc_lsp.rst.nodes import Directive
 from doc_lsp.text import Span, Word
 
@@ -14,16 +15,7 @@ _FIELD = re.compile(
     r"|(?:raises?|except|exception) ([^:]++):"
     r"|(?:param|parameter|arg|argument|key|keyword|[ic]?var) ([^:]+) [^: ]++:)"
 )
-# Google's `name (Type):` and `Type: text`, and NumPy's `name : Type` and a type alone on its line.
-_SECTION_TYPE = re.compile(
-    r"\s++(?:[\w*\\]++ *+\(([^`]*?)\) *+:|[\w*\\, ]+ : ([^`]*)$|([\w.\[\], |]++)(?::\s|:?$))"
-)
-_MAX_ITEM = 300
-_HEADING = re.compile(r"\s*+([A-Z][a-z]++(?: [A-Za-z]++)?)(:?)\s*$")
-_NAMED_SECTIONS = frozenset(
-    "args, arguments, parameters, other parameters, keyword args, keyword arguments, attributes".split(", ")
-)
-_TYPE_SECTIONS = frozenset({"returns", "return", "yields", "yield", "raises", "warns"})
+_BARE_TYPE = re.compile(r"[\w.\[\], |]+:?")
 
 
 def annotated_names(directive: Directive) -> Iterator[Word]:
@@ -64,20 +56,16 @@ def field_names(part: Part, directive: Directive) -> Iterator[Word]:
 def docstring_names(part: Part, docstring: Span) -> Iterator[Word]:
     """Those of its fields, and the types in its Google or NumPy sections."""
     rows = range(docstring.start.line + 1, docstring.end.line + 1)
-    lines = [
-        Word(part.lines[row][: docstring.end.column if row == rows[-1] else None], row, 0) for row in rows
-    ]
-    section, is_google, margin = "", False, None
-    for line, following in zip(lines, [*(line.text.strip() for line in lines[1:]), ""], strict=False):
-        heading, indent = _HEADING.match(line.text), line.strip().column
-        if heading and (heading[2] or following.startswith("---")):
-            section, is_google, margin = heading[1].lower(), bool(heading[2]), None
-        elif field := _FIELD.match(line.text):
+    texts = (part.lines[row][: docstring.end.column if row == rows[-1] else None].rstrip() for row in rows)
+    lines = [Word(text, row, 0) for row, text in zip(rows, texts, strict=True)]
+    for line in lines:
+        if field := _FIELD.match(line.text):
             yield from line.group(field, field.lastindex or 0).find_all(_NAME)
-        elif line.text.strip(" -"):
-            margin = indent if margin is None else margin
-            section = "" if indent < margin else section
-            is_item = indent == margin and (":" in line.text or not is_google)
-            item = _SECTION_TYPE.match(line.text[:_MAX_ITEM]) if is_item else None
-            if item and (section in _TYPE_SECTIONS or (section in _NAMED_SECTIONS and not item[3])):
-                yield from line.group(item, item.lastindex or 0).find_all(_NAME)
+    # A backslash joins a line to the one above, whatever its indent.
+    unjoined = [line for line in lines if line is lines[0] or not part.lines[line.line - 1].endswith("\\")]
+    for section in read_sections(dedented(unjoined)):
+        title = section.title.lower()
+        for item in section.items if title in NAME_SECTIONS | TYPE_SECTIONS and title != "methods" else ():
+            type = item.type or (item.name if title in TYPE_SECTIONS else None)
+            if type and (_BARE_TYPE.fullmatch(type.text) or (item.type and "`" not in type.text)):
+                yield from type.find_all(_NAME)

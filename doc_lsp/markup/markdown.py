@@ -5,11 +5,12 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from docutils import nodes
+from docutils import nodes, utils
+from docutils.parsers.rst import Parser
 
 from doc_lsp.markup.escaping import code_block, code_span, escape, joined, paragraph
-from doc_lsp.markup.parsing import parse
 from doc_lsp.markup.sections import to_rst
+from doc_lsp.rst.docutils_setup import new_document, new_inliner
 
 # docutils takes quadratic time on some malformed text, and refuses longer lines.
 _MAX_LENGTH = 30_000
@@ -19,6 +20,8 @@ _CODE_DIRECTIVES = frozenset({"code-block", "sourcecode", "doctest", "testcode",
 _HIDDEN_DIRECTIVES = frozenset(
     {"currentmodule", "module", "testsetup", "testcleanup", "index", "toctree", "raw"}
 )
+_TITLED = re.compile(r"(.+?)\s*<[^<>]+>$", re.DOTALL)
+_PROSE_ROLES = frozenset({"ref", "doc", "term", "abbr", "sub", "sup", "dfn", "guilabel", "cite", "numref"})
 _LABELS = {
     "versionadded": "Added in version",
     "versionchanged": "Changed in version",
@@ -45,7 +48,22 @@ def to_markdown(docstring: str) -> str:
 
 
 def _render(rst: str) -> str:
-    return _blocks(parse(rst).children)
+    document = new_document()
+    Parser(inliner=new_inliner(_role)).parse(rst, document)
+    return _blocks(document.children)
+
+
+def _role(role: str, text: str) -> nodes.Node:
+    text, name = utils.unescape(text, restore_backslashes=role == "math"), role.rpartition(":")[2].lower()
+    if name != "math":
+        if titled := _TITLED.match(text):
+            text = titled[1]
+        elif text.startswith("~"):
+            text = text[1:].rpartition(".")[2]
+        text = text.lstrip("!.") or text
+    if name in ("pep", "rfc"):
+        return nodes.Text(f"{name.upper()} {text}")
+    return nodes.emphasis("", text) if name in _PROSE_ROLES else nodes.literal("", text)
 
 
 def _blocks(children: Iterable[nodes.Node]) -> str:

@@ -1,81 +1,46 @@
-"""Google and NumPy docstring sections, rewritten as plain reStructuredText.
+"""Google and NumPy docstring sections, rewritten as plain reStructuredText."""
 
-docstring-parser would drop sections it does not know, such as torch's `Shape:`, and all text after `Args:`.
-"""
-
-import re
-import textwrap
 from collections.abc import Iterator
 
-_GOOGLE_TITLE = re.compile(r"([A-Z][a-z]+(?: [A-Za-z]+)?):(:)?$")
-_GOOGLE_ITEM = re.compile(r"([\w*\\.]+(?:, *[\w*\\.]+)*) *(?:\((.*?)\))? *:(?: +|$)(.*)")
-_NUMPY_ITEM = re.compile(r"(.+?)(?: +: *(.*))?$")
-_UNDERLINE = re.compile(r"-{3,}$")
-_NAMED = frozenset(
-    "args, arguments, parameters, params, other parameters, keyword args, keyword arguments, attributes, "
-    "methods, raises, warns, receives, variables".split(", ")
+from doc_lsp.rst.docstring_sections import (
+    NAME_SECTIONS,
+    DocstringSection,
+    SectionItem,
+    dedented,
+    docstring_lines,
+    read_sections,
 )
-_NUMPY_LISTS = _NAMED | {"returns", "yields", "see also"}
+
+_LISTS = NAME_SECTIONS | {"raises", "warns"}
+_NUMPY_LISTS = _LISTS | {"returns", "yields", "see also"}
 
 
 def to_rst(docstring: str) -> str:
-    lines = [line.rstrip() for line in docstring.split("\n")]
-    return "\n".join(_apart_from_examples(list(_sections(lines))))
+    lines = docstring_lines(docstring)
+    texts = [line.text for line in lines]
+    for section in reversed(list(read_sections(lines))):
+        title = f".. rubric:: {section.title.removesuffix(':')}"
+        texts[section.rows.start : section.rows.stop] = ["", title, "", *_body(section), ""]
+    return "\n".join(_apart_from_examples(texts))
 
 
-def _is_numpy_title(lines: list[str], index: int) -> bool:
-    return bool(index + 1 < len(lines) and lines[index][:1].isalpha() and _UNDERLINE.match(lines[index + 1]))
+def _body(section: DocstringSection) -> list[str]:
+    if section.title.endswith(":") and not section.is_numpy:
+        return ["::", "", *(f"   {line.text}" for line in section.body)]
+    if section.title.lower() in (_NUMPY_LISTS if section.is_numpy else _LISTS):
+        return [line for item in section.items for line in _bullet(item)]
+    return [line.text for line in section.body]
 
 
-def _sections(lines: list[str]) -> Iterator[str]:
-    index = 0
-    while index < len(lines):
-        if _is_numpy_title(lines, index):
-            title = lines[index]
-            end = next((i for i in range(index + 2, len(lines)) if _is_numpy_title(lines, i)), len(lines))
-            body = lines[index + 2 : end]
-            body = list(_items(body, numpy=True)) if title.lower() in _NUMPY_LISTS else body
-        elif header := _GOOGLE_TITLE.match(lines[index]):
-            title = header[1]
-            end = next((i for i in range(index + 1, len(lines)) if lines[i][:1].strip()), len(lines))
-            body = _dedented(lines[index + 1 : end])
-            if header[2]:
-                body = ["::", "", *(f"   {line}" for line in body)]
-            elif title.lower() in _NAMED:
-                body = list(_items(body, numpy=False))
-        else:
-            yield lines[index]
-            index += 1
-            continue
-        yield from ("", f".. rubric:: {title}", "", *body, "")
-        index = end
-
-
-def _dedented(lines: list[str]) -> list[str]:
-    return textwrap.dedent("\n".join(lines)).strip("\n").split("\n")
-
-
-def _items(lines: list[str], numpy: bool) -> Iterator[str]:
-    """Each name with its type and description, as a bullet."""
-    starts = [index for index, line in enumerate(lines) if line[:1].strip()]
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
-        item = (_NUMPY_ITEM if numpy else _GOOGLE_ITEM).match(lines[start])
-        if not item or lines[start].startswith(("..", ":", "- ")):
-            yield from lines[start:end]
-            continue
-        name = item[1].replace("\\", "")
-        head = (name if "`" in name else f"``{name}``") + (f" ({item[2]})" if item[2] else "")
-        text = _dedented(lines[start + 1 : end])
-        if not numpy and item[3]:
-            text = [item[3], *([""] if not lines[start + 1 : end][:1] or not lines[start + 1] else []), *text]
-        elif text[0].startswith(("- ", "* ", "..")):
-            text = ["", "", *text]
-        yield from (
-            "",
-            f"- {head}{':' if any(text) else ''} {text[0]}",
-            *(f"  {line}" for line in text[1:]),
-            "",
-        )
+def _bullet(item: SectionItem) -> list[str]:
+    if item.name is None:
+        return [line.text for line in item.lines]
+    name, below = item.name.text.replace("\\", ""), [line.text for line in dedented(item.lines[1:])]
+    head = (name if "`" in name else f"``{name}``") + (f" ({item.type.text})" if item.type else "")
+    text = [item.text, *below] if item.text else "\n".join(below).strip("\n").split("\n")
+    if not item.text and text[0].startswith(("- ", "* ", "..")):
+        text = ["", "", *text]
+    return ["", f"- {head}{':' if any(text) else ''} {text[0]}", *(f"  {line}" for line in text[1:]), ""]
 
 
 def _apart_from_examples(lines: list[str]) -> Iterator[str]:

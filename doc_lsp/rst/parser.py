@@ -1,4 +1,4 @@
-"""docutils as a judge of syntax. It reads no file, runs no role, and leaves its global registries alone.
+"""docutils as a judge of syntax.
 
 Importing this takes longer than checking most pages, so do it only when there is something to parse.
 """
@@ -10,7 +10,7 @@ from itertools import islice
 from types import SimpleNamespace
 from typing import Any
 
-from docutils import frontend, nodes, utils
+from docutils import nodes
 from docutils.parsers import rst
 from docutils.parsers.rst import directives, states
 from docutils.parsers.rst.directives import misc, tables
@@ -19,6 +19,7 @@ from docutils.statemachine import StringList
 from doc_lsp.interruption import checkpoint
 from doc_lsp.rst.contents import has_inline_arguments
 from doc_lsp.rst.directives import CARDS, NO_ARGUMENTS, allows_sections, card_separators, parses_content
+from doc_lsp.rst.docutils_setup import new_document, new_inliner
 from doc_lsp.rst.inline import Inline, tokens
 from doc_lsp.rst.problems import MAX_PROBLEMS, Problem, Verdict, gist
 from doc_lsp.rst.shapes import SELF_CONTAINED, SHAPES
@@ -150,7 +151,7 @@ class _Inliner:
         checkpoint()
         broken = list(islice((token for token in tokens(text) if token.kind is Inline.BROKEN), MAX_PROBLEMS))
         if broken:
-            document = utils.new_document("", _settings())
+            document = new_document()
             document.reporter.attach_observer((messages := list[nodes.system_message]()).append)
             context = SimpleNamespace(document=document, reporter=document.reporter, language=memo.language)
             _real_inliner().parse(text[: broken[-1].whole[1] + 1], line, context, document)
@@ -160,17 +161,7 @@ class _Inliner:
 
 @cache
 def _real_inliner() -> Any:
-    inliner: Any = states.Inliner()
-    inliner.init_customizations(_settings())
-    inliner.interpreted = lambda raw, text, role, line: ([nodes.Text(text)], [])
-    return inliner
-
-
-@cache
-def _settings() -> Any:
-    settings = frontend.get_default_settings(rst.Parser)
-    settings.report_level = settings.halt_level = 5
-    return settings
+    return new_inliner(lambda role, text: nodes.Text(text))
 
 
 def _problem(message: nodes.system_message) -> Problem:
@@ -178,7 +169,7 @@ def _problem(message: nodes.system_message) -> Problem:
 
 
 def parse(text: str) -> Verdict:
-    verdict, document = Verdict(), utils.new_document("", _settings())
+    verdict, document = Verdict(), new_document()
 
     def note(message: nodes.system_message) -> None:
         if message["level"] > 1:

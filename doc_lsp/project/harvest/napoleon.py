@@ -3,30 +3,20 @@
 import re
 from collections.abc import Iterator
 
+from doc_lsp.rst.docstring_sections import docstring_lines, read_sections
 from doc_lsp.sources.sphinx_conf import Config
 
-_NUMPY_HEADING = re.compile(r"^(\w.*)\n[-=]{3,} *$", re.MULTILINE)
-_GOOGLE_SECTION = re.compile(r"^(\w+): *\n((?: +\S.*\n| *\n)+)", re.MULTILINE)
+_KINDS = {"methods": "method", "attributes": "attribute"}
 
 
 def directives(conf: Config, docstring: str) -> Iterator[str]:
-    kinds = {"methods": "method"}
-    if conf.napoleon_use_ivar is not True:
-        kinds["attributes"] = "attribute"
-    for heading, body, lost in _sections(conf, f"{docstring}\n"):
-        if kind := kinds.get(heading.strip().lower()):
-            body = body.lstrip("\n")
-            margin = " " * (len(body) - len(body.lstrip(" ")))
-            names = re.findall(rf"^{margin}(\w+) *(?:[:(]|$)", body, re.MULTILINE)
-            yield from (f"\n\n.. py:{kind}:: {name}\n" for name in names[lost:])
-
-
-def _sections(conf: Config, text: str) -> Iterator[tuple[str, str, int]]:
-    """Each heading and body, and how many of its first items come to nothing."""
-    if conf.napoleon_numpy_docstring is not False:
-        pieces = _NUMPY_HEADING.split(text)
-        yield from ((heading, body, 0) for heading, body in zip(pieces[1::2], pieces[2::2], strict=True))
-    for section in _GOOGLE_SECTION.finditer(text) if conf.napoleon_google_docstring is not False else ():
+    lines = docstring_lines(docstring) if re.search("(?i)methods|attributes", docstring) else []
+    for section in read_sections(lines):
+        kind, start = _KINDS.get(section.title.lower()), section.rows.start
+        is_read = conf.napoleon_numpy_docstring if section.is_numpy else conf.napoleon_google_docstring
+        if kind is None or is_read is False or (kind == "attribute" and conf.napoleon_use_ivar is True):
+            continue
+        heads = (re.match(r"(\w+) *(?:[:(]|$)", item.lines[0].text) for item in section.items)
         # Without a blank line before it, as in an example's output, the first directive is mere text.
-        start = section.start()
-        yield section[1], section[2], int(start > 0 and text[start - 2 : start] != "\n\n")
+        lost = int(not section.is_numpy and start > 0 and bool(lines[start - 1].text))
+        yield from [f"\n\n.. py:{kind}:: {head[1]}\n" for head in heads if head][lost:]
