@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from doc_lsp.interruption import checkpoint
-from doc_lsp.machine import Stamp, is_link, list_folder, read_file, stamp_of
+from doc_lsp.cancellation import checkpoint
+from doc_lsp.recorded_io import Stamp, is_link, list_folder, read_file, stamp_of
 
 
 class Disk:

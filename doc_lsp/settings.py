@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from doc_lsp import machine
+from doc_lsp import recorded_io
 from doc_lsp.diagnostics import Code
 from doc_lsp.disk import Disk
 from doc_lsp.spelling import did_you_mean, near_misses
@@ -76,14 +76,14 @@ class Settings:
 def interpreter_path(text: str, base: Path) -> Path:
     """A path, or a bare command such as `python3.12`, which is looked up on PATH."""
     path = _path(text, base)
-    if os.path.basename(text) == text and not machine.exists(path):
-        return machine.on_path(text) or path
+    if os.path.basename(text) == text and not recorded_io.exists(path):
+        return recorded_io.on_path(text) or path
     return path
 
 
 def _path(text: str, base: Path) -> Path:
     # Links stay unresolved: a virtual environment's interpreter is a link that leads out of it.
-    return Path(os.path.abspath(base / machine.with_home(text)))
+    return Path(os.path.abspath(base / recorded_io.with_home(text)))
 
 
 def is_url(text: str) -> bool:
@@ -132,7 +132,7 @@ def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool 
             hint = did_you_mean(near_misses(code, codes))
             raise SettingsError(f"{origin}: unknown code '{code}' in 'ignore'.{hint}")
     for root in roots or ():
-        if not machine.is_folder(_path(root, base)):
+        if not recorded_io.is_folder(_path(root, base)):
             raise SettingsError(f"{origin}: '{root}' in 'source-roots' is not a folder")
     return Settings(
         python=interpreter_path(python, base) if python else None,

@@ -2,9 +2,9 @@
 
 from published import link_to_pantry
 
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.settings import Settings
 from doc_lsp.text import Position, split_lines
+from doc_lsp.workspace.workspace import Workspace
 
 SETTINGS = """
 default_role = "any"

@@ -16,10 +16,10 @@ import textwrap
 from dataclasses import dataclass
 
 from doc_lsp.cli.commands import run
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.rules.checker import check_file
 from doc_lsp.settings import Settings
 from doc_lsp.text import Position, apply_edits
+from doc_lsp.workspace.workspace import Workspace
 
 PAGE = "docs/index.rst"
 CONF = """\

@@ -16,12 +16,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from doc_lsp import cache, machine
-from doc_lsp.cli.inspection import Inspection
-from doc_lsp.project import workspace
-from doc_lsp.project.workspace import Workspace
+from doc_lsp import cache, recorded_io
+from doc_lsp.cli.run_check import Inspection
 from doc_lsp.rules.checker import check_page
 from doc_lsp.settings import Settings
+from doc_lsp.workspace import workspace
+from doc_lsp.workspace.workspace import Workspace
 
 from editor import open_editor
 from sandbox import CONF, KITCHEN, PAGE, Sandbox
@@ -158,7 +158,7 @@ def test_a_run_looks_at_no_file_behind_the_back_of_the_recording(box, monkeypatc
     def watched(function):
         def call(path, *arguments, **keywords):
             callers = {frame.f_globals["__name__"] for frame in stack()}
-            if "doc_lsp.machine" not in callers and str(path).startswith(str(box.root)):
+            if "doc_lsp.recorded_io" not in callers and str(path).startswith(str(box.root)):
                 touched.add(str(path))
             return function(path, *arguments, **keywords)
 
@@ -186,7 +186,7 @@ def test_a_file_system_whose_clock_ticks_in_seconds(box, monkeypatch):
     box.write({PAGE: ".. autofunction:: kitchen.brew\n"})
     now = 1_800_000_000 * 10**9
     monkeypatch.setattr(os, "stat", coarse)
-    monkeypatch.setattr(machine.time, "time_ns", lambda: now + 500)
+    monkeypatch.setattr(recorded_io.time, "time_ns", lambda: now + 500)
     assert box.cli("check").status == 0
     box.write({"kitchen/__init__.py": KITCHEN.replace("brew", "stew")})
     assert box.cli("check").status == 1

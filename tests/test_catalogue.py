@@ -12,11 +12,12 @@ from sphinx.application import Sphinx
 from sphinx.ext.autodoc._directive_options import _OPTION_SPECS
 from sphinx.util.docutils import docutils_namespace
 
-from doc_lsp.project.vocabulary import DIRECTIVES
-from doc_lsp.rst.catalogue.bundled import BUNDLED_DIRECTIVES, BUNDLED_ROLES, LOADS
-from doc_lsp.rst.catalogue.roles import ROLES
-from doc_lsp.rst.directives import AUTODOC, LITERAL, NO_ARGUMENTS, parses_content
-from doc_lsp.rst.specs import Content, Value
+from doc_lsp.project.registry import DIRECTIVES
+from doc_lsp.syntax.specs.autodoc import AUTODOC
+from doc_lsp.syntax.specs.bundled import BUNDLED_DIRECTIVES, BUNDLED_ROLES, LOADS
+from doc_lsp.syntax.specs.content import LITERAL, NO_ARGUMENTS, parses_content
+from doc_lsp.syntax.specs.roles import ROLES
+from doc_lsp.syntax.specs.types import Content, Value
 
 EXTENSIONS = [f"sphinx.ext.{module.name}" for module in pkgutil.iter_modules(sphinx.ext.__path__)]
 EVERY_DIRECTIVE = DIRECTIVES | {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from doc_lsp.features.completion import MAX_ITEMS, complete
+from doc_lsp.features.completion.complete import MAX_ITEMS, complete
 from doc_lsp.symbols import Kind
 from doc_lsp.text import apply_edits
 

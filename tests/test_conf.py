@@ -3,8 +3,8 @@
 import pytest
 
 from doc_lsp.outcomes import Unknown
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.settings import Settings
+from doc_lsp.workspace.workspace import Workspace
 
 from sandbox import PAGE
 

@@ -1,6 +1,6 @@
 """The one reader of Google and NumPy sections."""
 
-from doc_lsp.rst.docstring_sections import docstring_lines, read_sections
+from doc_lsp.syntax.docstring_sections import docstring_lines, read_sections
 
 from sandbox import dedent
 

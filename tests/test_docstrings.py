@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lsprotocol import types
 
-from doc_lsp.features.completion import complete
+from doc_lsp.features.completion.complete import complete
 from doc_lsp.features.hover import hover
-from doc_lsp.sources.python.docstrings import find_docstrings
+from doc_lsp.python.docstrings import find_docstrings
 
 from editor import open_editor
 from sandbox import KITCHEN

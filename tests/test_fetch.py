@@ -5,10 +5,10 @@ import time
 import pytest
 from published import inventory, serving
 
+from doc_lsp import download as downloads
+from doc_lsp.download import DownloadError, cached_copy, download
 from doc_lsp.outcomes import Unknown
-from doc_lsp.project.intersphinx import Published, inventories
-from doc_lsp.sources import download as downloads
-from doc_lsp.sources.download import DownloadError, cached_copy, download
+from doc_lsp.resolve.intersphinx.lookup import Published, inventories
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from doc_lsp.project.gitignore import is_ignored
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.settings import Settings
+from doc_lsp.workspace.workspace import Workspace
 
 PATHS = ["docs/a.rst", "docs/a.png", "docs/made/a.rst", "docs/made/a.png", "docs/x/made/a.rst", "docs/#a.rst"]
 

@@ -10,14 +10,14 @@ from manual import write_manual
 from pygls.exceptions import JsonRpcException
 
 from doc_lsp.features import navigation
-from doc_lsp.features.actions import Purpose, actions
-from doc_lsp.features.colours import colours
-from doc_lsp.features.completion import complete
+from doc_lsp.features.code_actions import Purpose, actions
+from doc_lsp.features.completion.complete import complete
 from doc_lsp.features.hover import hover
 from doc_lsp.features.rename import RenameError, rename
-from doc_lsp.project.workspace import Workspace
+from doc_lsp.features.semantic_tokens import colours
 from doc_lsp.settings import Settings
 from doc_lsp.text import Position, Span
+from doc_lsp.workspace.workspace import Workspace
 
 from editor import open_editor
 from sandbox import PAGE, dedent

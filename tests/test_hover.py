@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from doc_lsp.features.hover import hover
 from doc_lsp.features.navigation import definition
-from doc_lsp.markup.markdown import to_markdown
+from doc_lsp.render.markdown import to_markdown
 
 from sandbox import dedent
 

@@ -3,10 +3,10 @@
 import pytest
 
 from doc_lsp.features.hover import hover
-from doc_lsp.project.workspace import Workspace
+from doc_lsp.python import importer
 from doc_lsp.settings import Settings
-from doc_lsp.sources.python import probe
 from doc_lsp.text import Position
+from doc_lsp.workspace.workspace import Workspace
 
 from sandbox import PAGE
 
@@ -41,7 +41,7 @@ def test_a_failed_import_is_reported_and_the_rest_is_checked(box, source, says):
 
 
 def test_an_import_that_hangs_is_given_up_without_an_alarm(box, monkeypatch):
-    monkeypatch.setattr(probe, "TIME_LIMIT", 1)
+    monkeypatch.setattr(importer, "TIME_LIMIT", 1)
     assert check(box, COMPUTED + "import time; time.sleep(600)", "pantry.stock", "pantry.stok") == []
 
 

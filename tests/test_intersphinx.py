@@ -6,7 +6,7 @@ import pytest
 from published import inventory, link_to_pantry
 
 from doc_lsp.outcomes import Unknown
-from doc_lsp.project.intersphinx import Published, inventories
+from doc_lsp.resolve.intersphinx.lookup import Published, inventories
 
 # The role, the target and what stands in place of `external`.
 LINKS = [

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from published import HEADER, PANTRY, inventory
 from sphinx.util.inventory import InventoryFile
 
-from doc_lsp.sources import inventory as reader
-from doc_lsp.sources.inventory import InventoryError, parse_inventory
+from doc_lsp.resolve.intersphinx import inventory as reader
+from doc_lsp.resolve.intersphinx.inventory import InventoryError, parse_inventory
 
 
 def listings(content):

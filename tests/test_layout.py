@@ -8,7 +8,7 @@ from docutils.core import publish_doctree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doc_lsp.rst.layout import keeping_layout
+from doc_lsp.syntax.rst.layout import keeping_layout
 from doc_lsp.text import Edit, Span, apply_edits, split_lines
 
 from sandbox import dedent

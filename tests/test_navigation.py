@@ -4,9 +4,9 @@ import pytest
 from manual import cursor_on, quoted, write_manual
 from published import inventory
 
-from doc_lsp.features.colours import colours
 from doc_lsp.features.hover import hover
 from doc_lsp.features.navigation import definition, highlights, landmarks, links, references
+from doc_lsp.features.semantic_tokens import colours
 from doc_lsp.symbols import Location
 
 from sandbox import PAGE, dedent

@@ -2,7 +2,7 @@
 
 from manual import write_manual
 
-from doc_lsp.features.actions import Purpose, actions
+from doc_lsp.features.code_actions import Purpose, actions
 from doc_lsp.text import Position, Span, apply_edits
 
 from sandbox import dedent

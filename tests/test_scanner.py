@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sphinx.util.docutils import docutils_namespace
 
-from doc_lsp.rst.scanner import scan
+from doc_lsp.syntax.rst.scanner import scan
 from doc_lsp.text import split_lines
 
 # Each puts its content, in place of the last line, somewhere that is or is not parsed.

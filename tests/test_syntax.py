@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from sphinx.util.docutils import docutils_namespace
 
 from doc_lsp.diagnostics import Severity
-from doc_lsp.rst import parser
-from doc_lsp.rst.scanner import MAX_DEPTH, MAX_LINE_LENGTH, scan
-from doc_lsp.rst.screening import suspects
 from doc_lsp.rules import syntax
 from doc_lsp.rules.checker import check_page
 from doc_lsp.rules.page_syntax import ACROSS_STRETCHES
+from doc_lsp.syntax.rst import docutils_check
+from doc_lsp.syntax.rst.scanner import MAX_DEPTH, MAX_LINE_LENGTH, scan
+from doc_lsp.syntax.rst.screening import suspects
 
 MISTAKES = """
     Kettles
@@ -203,7 +203,7 @@ def test_an_answer_at_once_has_what_was_parsed_before(box):
 
 
 def test_a_plain_page_does_not_need_docutils(box, monkeypatch):
-    monkeypatch.setitem(sys.modules, parser.__name__, None)
+    monkeypatch.setitem(sys.modules, docutils_check.__name__, None)
     box.check("Tea\n===\n\n- *a*\n- b::\n\n    c\n\n.. note::\n   :class: d\n\n   :e: f\n   :g: h\n")
 
 
@@ -271,7 +271,7 @@ def pages(lines):
 
 
 def messages(text):
-    verdict = parser.parse(text)
+    verdict = docutils_check.parse(text)
     problems = [
         problem.message for problem in verdict.problems if not problem.message.startswith(ACROSS_STRETCHES)
     ]

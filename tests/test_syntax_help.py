@@ -2,7 +2,7 @@
 
 import pytest
 
-from doc_lsp.features.completion import complete
+from doc_lsp.features.completion.complete import complete
 from doc_lsp.features.hover import hover
 from doc_lsp.features.navigation import definition
 from doc_lsp.text import apply_edits

@@ -2,7 +2,7 @@
 
 import pytest
 
-from doc_lsp.features.actions import Purpose, actions
+from doc_lsp.features.code_actions import Purpose, actions
 from doc_lsp.text import Span, apply_edits
 
 from sandbox import dedent

@@ -3,7 +3,7 @@
 import pytest
 from manual import write_manual
 
-from doc_lsp.features.completion import complete
+from doc_lsp.features.completion.complete import complete
 from doc_lsp.text import apply_edits
 
 from sandbox import marked

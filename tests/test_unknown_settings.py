@@ -5,9 +5,9 @@ import random
 import pytest
 from published import inventory
 
+from doc_lsp.config import reader
+from doc_lsp.config.conf import SETTINGS
 from doc_lsp.outcomes import Unknown
-from doc_lsp.sources import conf_reader
-from doc_lsp.sources.sphinx_conf import SETTINGS
 
 GALLERY = {"gallery_dirs": "shown", "examples_dirs": "../demos", "backreferences_dir": "back"}
 VALUES = {
@@ -248,7 +248,7 @@ def test_every_setting_has_values_to_try():
 
 @pytest.mark.parametrize("name", VALUES)
 def test_an_unknown_setting_adds_no_finding(box, monkeypatch, name):
-    monkeypatch.setattr(conf_reader, "_COMPUTED", Undecided("computed"))
+    monkeypatch.setattr(reader, "_COMPUTED", Undecided("computed"))
     box.write(FILES | {"docs/shop.inv": inventory("shop.Till py:class 1 $ -", "till std:doc -1 till -")})
     if name == "source_encoding":
         box.write({"docs/menu.rst": "Café".encode("latin-1")})

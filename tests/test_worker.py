@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from doc_lsp.interruption import Interrupted, checkpoint, interrupted_by
-from doc_lsp.project.workspace import Workspace
+from doc_lsp.cancellation import Interrupted, checkpoint, interrupted_by
 from doc_lsp.rules.checker import check_page
 from doc_lsp.server.worker import Priority, Worker
 from doc_lsp.settings import Settings
+from doc_lsp.workspace.workspace import Workspace
 
 from editor import PATIENCE
 

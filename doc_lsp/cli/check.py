@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from doc_lsp.cli import reports
-from doc_lsp.cli.outcome import Outcome
-from doc_lsp.cli.replay import replayed
+from doc_lsp.cli.result import Outcome
+from doc_lsp.cli.result_cache import replayed
 from doc_lsp.cli.terminal import printable
 from doc_lsp.diagnostics import Severity
 from doc_lsp.settings import Settings, SettingsError
@@ -21,7 +21,7 @@ def check(
 
     def inspect() -> Outcome:
         # Loading the analysis takes longer than all of a cached run.
-        from doc_lsp.cli.inspection import Inspection
+        from doc_lsp.cli.run_check import Inspection
 
         return Inspection(flags, fix=fix, diff=diff, verbose=verbose).run(paths)
 

@@ -102,7 +102,7 @@ def _dispatch(options: argparse.Namespace) -> int:
     if table := getattr(options, "editor_settings", None):
         flags = flags.over(parse_settings(table, Path.cwd(), "editor settings", from_editor=True))
     if options.command == "serve":
-        from doc_lsp.server.handlers import serve
+        from doc_lsp.server.main import serve
 
         return serve(flags)
     if options.command == "doctor":

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from doc_lsp import __version__
 from doc_lsp.cli.terminal import printable
+from doc_lsp.java.links.presence import has_javadoc
 from doc_lsp.project.files import UnreadableError
-from doc_lsp.project.intersphinx import inventories
-from doc_lsp.project.java.presence import has_javadoc
 from doc_lsp.project.project import Project
-from doc_lsp.project.workspace import Workspace
+from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.settings import Settings
 from doc_lsp.spelling import plural
+from doc_lsp.workspace.workspace import Workspace
 
 
 def doctor(path: Path, flags: Settings) -> int:
@@ -54,7 +54,7 @@ def _facts(workspace: Workspace, project: Project, pages: Sequence[Path]) -> Ite
     yield "Mocked", sorted({*conf.autodoc_mock_imports.known, *conf.autosummary_mock_imports.known})
     yield "Inventories", list(_inventories(project))
     if has_javadoc(project):
-        from doc_lsp.cli.javadoc import sources
+        from doc_lsp.java.commands import sources
 
         yield "Javadoc", list(sources(project))
     yield "Packages", list(_packages(workspace, project, pages))

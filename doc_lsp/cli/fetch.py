@@ -7,15 +7,15 @@ from itertools import chain
 from pathlib import Path
 
 from doc_lsp.cli.terminal import printable
-from doc_lsp.project.intersphinx import inventories
-from doc_lsp.project.java.presence import has_javadoc
+from doc_lsp.download import DownloadError, Fetched, cached_copy, download, without_credentials
+from doc_lsp.java.links.presence import has_javadoc
 from doc_lsp.project.project import Project
-from doc_lsp.project.workspace import Workspace
+from doc_lsp.resolve.intersphinx.inventory import Inventory, parse_inventory
+from doc_lsp.resolve.intersphinx.lookup import inventories
+from doc_lsp.resolve.intersphinx.mapping import Origin
 from doc_lsp.settings import Settings
-from doc_lsp.sources.download import DownloadError, Fetched, cached_copy, download, without_credentials
-from doc_lsp.sources.inventory import Inventory, parse_inventory
-from doc_lsp.sources.sites import Origin
 from doc_lsp.spelling import plural
+from doc_lsp.workspace.workspace import Workspace
 
 _AT_ONCE = 8
 
@@ -45,7 +45,7 @@ def fetch(path: Path, flags: Settings) -> int:
 
 def _fetch_javadoc(project: Project, folder: Path, flags: Settings) -> Iterator[Fetched]:
     if has_javadoc(project):
-        from doc_lsp.cli.javadoc import fetch_javadoc
+        from doc_lsp.java.commands import fetch_javadoc
 
         yield from fetch_javadoc(project, lambda: Workspace(flags).project(folder))
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from doc_lsp.cli.outcome import Finding, Outcome
+from doc_lsp.cli.result import Finding, Outcome
 from doc_lsp.cli.terminal import BLUE, BOLD, CYAN, RED, YELLOW, paint, printable, width
 from doc_lsp.spelling import plural
 

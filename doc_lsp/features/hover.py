@@ -1,12 +1,12 @@
 """Hover. The first provider that knows the word at the cursor answers."""
 
-from doc_lsp.features import destinations, objects, syntax_help
-from doc_lsp.features.answers import Hover
-from doc_lsp.features.java import providers as java
-from doc_lsp.project.page import Page
+from doc_lsp.answers import Hover
+from doc_lsp.features.describe import directives, objects, targets
+from doc_lsp.java.features import providers as java
+from doc_lsp.page.page import Page
 from doc_lsp.text import Position
 
-_PROVIDERS = (java.hover, objects.hover, syntax_help.hover, destinations.hover)
+_PROVIDERS = (java.hover, objects.hover, directives.hover, targets.hover)
 
 
 def hover(page: Page, position: Position, markdown: bool = True) -> Hover | None:

@@ -4,25 +4,26 @@ import heapq
 from collections.abc import Iterable
 from itertools import chain
 
-from doc_lsp.features import destinations, objects, syntax_help, uses
-from doc_lsp.features.answers import Landmark, Link, Use, matches
-from doc_lsp.features.java import providers as java
-from doc_lsp.features.pages import all_pages
-from doc_lsp.project.catalog import catalog
-from doc_lsp.project.page import Page
+from doc_lsp.answers import Landmark, Link, Use, matches
+from doc_lsp.features.describe import directives, objects, targets
+from doc_lsp.features.references import outlying_uses, uses
+from doc_lsp.index.target_index import catalog
+from doc_lsp.java.features import providers as java
+from doc_lsp.page.page import Page
 from doc_lsp.project.project import Project
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.symbols import Location
 from doc_lsp.text import Position
+from doc_lsp.workspace.search import all_pages
+from doc_lsp.workspace.workspace import Workspace
 
 MAX_LANDMARKS = 200
 
-_DEFINITIONS = (java.definition, objects.definition, syntax_help.definition, destinations.definition)
+_DEFINITIONS = (java.definition, objects.definition, directives.definition, targets.definition)
 # Given some pages, each lists the uses in them of the name at the cursor, or returns None if it knows none.
-_USES = (java.uses, uses.uses)
+_USES = (java.uses, uses)
 # Each may leave out what does not match the query, to save work.
-_LANDMARKS = (destinations.landmarks, java.landmarks)
-_LINKS = (destinations.links, java.links)
+_LANDMARKS = (targets.landmarks, java.landmarks)
+_LINKS = (targets.links, java.links)
 
 
 def definition(page: Page, position: Position) -> Location | None:
@@ -32,7 +33,7 @@ def definition(page: Page, position: Position) -> Location | None:
 def references(workspace: Workspace, page: Page, position: Position) -> list[Use]:
     catalog(page.project).complete()
     found = _uses(page, position, chain([page], all_pages(workspace, page.project)))
-    outlying = chain(java.outlying_uses(page, position), uses.outlying_uses(page, position, found))
+    outlying = chain(java.outlying_uses(page, position), outlying_uses(page, position, found))
     return _in_order([*found, *outlying])
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from doc_lsp.features.answers import Syntax
-from doc_lsp.project.page import Page
-from doc_lsp.rst.inline import plain_text
-from doc_lsp.rst.nodes import Directive
+from doc_lsp.answers import Syntax
+from doc_lsp.page.page import Page
 from doc_lsp.symbols import Kind
+from doc_lsp.syntax.nodes import Directive
+from doc_lsp.syntax.rst.inline import plain_text
 from doc_lsp.text import Position, Span, Word
 
 _KINDS = {

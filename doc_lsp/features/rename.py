@@ -8,8 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from doc_lsp import machine
-from doc_lsp.features.mentions import (
+from doc_lsp import recorded_io
+from doc_lsp.features.file_moves import edits_for_moves
+from doc_lsp.index.target_index import catalog
+from doc_lsp.library.queries import Dotted
+from doc_lsp.page.page import Page
+from doc_lsp.project.documents import document_name, source_files, split_suffix, written_path
+from doc_lsp.project.project import Project
+from doc_lsp.resolve.occurrences import (
     OBJECT,
     Mention,
     meant_name,
@@ -19,19 +25,13 @@ from doc_lsp.features.mentions import (
     substitution_finder,
     target_of,
 )
-from doc_lsp.features.moves import edits_for_moves
-from doc_lsp.features.pages import Writing, writings
-from doc_lsp.index.queries import Dotted
-from doc_lsp.project.catalog import catalog
-from doc_lsp.project.documents import document_name, source_files, split_suffix, written_path
-from doc_lsp.project.page import Page
-from doc_lsp.project.project import Project
-from doc_lsp.project.workspace import Workspace
-from doc_lsp.rst.inline import NAME
-from doc_lsp.rst.layout import keeping_layout
-from doc_lsp.rst.nodes import normal_name
+from doc_lsp.syntax.nodes import normal_name
+from doc_lsp.syntax.rst.inline import NAME
+from doc_lsp.syntax.rst.layout import keeping_layout
 from doc_lsp.targets import DOCUMENT, FILE, LABEL, PYTHON, SUBSTITUTION, TERM, Source
 from doc_lsp.text import Edit, Position, split_lines
+from doc_lsp.workspace.search import Writing, writings
+from doc_lsp.workspace.workspace import Workspace
 
 _NOUNS = {LABEL: "label", TERM: "term", SUBSTITUTION: "substitution"}
 # What would end the name, or change its meaning, in a definition or in a role.
@@ -151,13 +151,13 @@ def _rename_file(workspace: Workspace, page: Page, mention: Mention, name: str) 
     new = written_path(project, project.folder / old.name if page.is_python else page.path, name)
     if new == old:
         return Change()
-    if "*" in xref.name or not machine.exists(old):
+    if "*" in xref.name or not recorded_io.exists(old):
         raise RenameError(f"'{xref.name}' is not one saved file.")
     document = document_name(project, new)
     if document_name(project, old) and document is None:
         raise RenameError(f"Sphinx would not read {os.path.relpath(new, project.folder)} as a document.")
     namesakes = source_files(project, document) if document else []
-    if new.name in machine.list_folder(new.parent) or set(namesakes) - {old}:
+    if new.name in recorded_io.list_folder(new.parent) or set(namesakes) - {old}:
         raise RenameError(f"'{name}' already exists.")
     return Change(edits_for_moves(workspace, project, {old: new}), {old: new})
 
@@ -192,7 +192,9 @@ def _rename_object(workspace: Workspace, page: Page, old: Mention, name: str) ->
             if renamed != path:
                 stubs[_stub_file(project, folder, path)] = _stub_file(project, folder, renamed)
     # Sphinx never removes a generated page, and one under its old name would describe the object twice.
-    change.moves = {a: b for a, b in stubs.items() if a != b and machine.exists(a) and not machine.exists(b)}
+    change.moves = {
+        a: b for a, b in stubs.items() if a != b and recorded_io.exists(a) and not recorded_io.exists(b)
+    }
     for file, edits in edits_for_moves(workspace, project, stubs).items() if stubs else ():
         change.edits[file] += edits
     return change

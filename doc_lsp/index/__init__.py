@@ -1,1 +1,1 @@
-"""What Python and Sphinx would find under a name. Knows nothing of pages or of the editor."""
+"""The targets that the documents of a project make. It knows nothing of the links that lead to them."""

@@ -1,1 +1,1 @@
-"""Pages joined with the settings and the library that they are read against, and when that goes stale."""
+"""One Sphinx project: its settings, its files, and the directives and roles that it has."""

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
+from doc_lsp.config.conf import Config
 from doc_lsp.disk import Disk
-from doc_lsp.machine import list_folder, real_path
-from doc_lsp.sources.sphinx_conf import Config
+from doc_lsp.recorded_io import list_folder, real_path
 
 _Listing = Callable[[Path], Mapping[str, bool]]
 

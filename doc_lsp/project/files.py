@@ -6,7 +6,7 @@ import os
 import tokenize
 from pathlib import Path
 
-from doc_lsp.machine import read_file
+from doc_lsp.recorded_io import read_file
 from doc_lsp.text import Position, split_lines
 
 

@@ -6,19 +6,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from doc_lsp.config.conf import Config
+from doc_lsp.config.extensions.reader import read_extensions
+from doc_lsp.config.extensions.records import Extensions
 from doc_lsp.disk import Disk
-from doc_lsp.index.library import Library
-from doc_lsp.index.python.interpreter import Interpreter
-from doc_lsp.machine import exists, variable
+from doc_lsp.library.interpreter.interpreter import Interpreter
+from doc_lsp.library.library import Library
 from doc_lsp.project.files import read_page
+from doc_lsp.python.environment import find_environment
+from doc_lsp.python.finder import Finder
+from doc_lsp.python.importer import Probe, SearchPath
+from doc_lsp.python.source import SourceCache
+from doc_lsp.recorded_io import exists, variable
 from doc_lsp.settings import Settings
-from doc_lsp.sources.extensions.reader import read_extensions
-from doc_lsp.sources.extensions.records import Extensions
-from doc_lsp.sources.python.environment import find_environment
-from doc_lsp.sources.python.finder import Finder
-from doc_lsp.sources.python.probe import Probe, SearchPath
-from doc_lsp.sources.python.source import SourceCache
-from doc_lsp.sources.sphinx_conf import Config
 
 T = TypeVar("T")
 

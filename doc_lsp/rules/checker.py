@@ -5,13 +5,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from doc_lsp.cancellation import checkpoint
 from doc_lsp.diagnostics import Diagnostic
-from doc_lsp.interruption import checkpoint
+from doc_lsp.page.page import Page
 from doc_lsp.project.files import UnreadableError
-from doc_lsp.project.includers import includers_of, rows_left_out
-from doc_lsp.project.page import Page
-from doc_lsp.project.workspace import Workspace
-from doc_lsp.rst.layout import keeping_layout
 from doc_lsp.rules import (
     duplicate_entry,
     duplicate_target,
@@ -29,8 +26,11 @@ from doc_lsp.rules import (
     unresolved_name,
     unresolved_reference,
 )
-from doc_lsp.rules.subject import Subject
+from doc_lsp.rules.context import Subject
+from doc_lsp.syntax.rst.layout import keeping_layout
 from doc_lsp.text import Edit, apply_edits
+from doc_lsp.workspace.includers import includers_of, rows_left_out
+from doc_lsp.workspace.workspace import Workspace
 
 _RULES = (
     unresolved_name,

@@ -11,12 +11,13 @@ Remove the second one. In a table, `doc-lsp check --fix` does.
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
-from doc_lsp.index.queries import Dotted
+from doc_lsp.library.queries import Dotted
 from doc_lsp.outcomes import Found, Missing
-from doc_lsp.project import paths, tables
-from doc_lsp.project.page import Page
-from doc_lsp.rst.nodes import Directive, TocEntry
-from doc_lsp.rules.subject import Subject
+from doc_lsp.page import summary_tables
+from doc_lsp.page.page import Page
+from doc_lsp.resolve import paths
+from doc_lsp.rules.context import Subject
+from doc_lsp.syntax.nodes import Directive, TocEntry
 
 CODE = Code.DUPLICATE_ENTRY
 
@@ -35,7 +36,7 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
                 first_lines[name] = word.line
                 continue
             message = f"'{word.text}' is already in this table, on line {first_lines[name] + 1}."
-            removal = tables.remove(part.lines, reference.entry)
+            removal = summary_tables.remove(part.lines, reference.entry)
             # Words after the name may be a note that the author wants to keep.
             safe = reference.entry.line.span.end == word.span.end
             fixes = (Fix("Remove the duplicate", removal, safe),) if removal else ()

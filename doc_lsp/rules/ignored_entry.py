@@ -14,15 +14,15 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
-from doc_lsp.index.queries import ENTRY
+from doc_lsp.library.queries import ENTRY
 from doc_lsp.outcomes import Found
-from doc_lsp.project import tables
-from doc_lsp.project.references import Part
-from doc_lsp.rst.directives import API_DIRECTIVES
-from doc_lsp.rst.header import FIELD
-from doc_lsp.rst.nodes import Directive, is_template
-from doc_lsp.rules.subject import Subject
+from doc_lsp.page import summary_tables
+from doc_lsp.page.context import Part
+from doc_lsp.rules.context import Subject
 from doc_lsp.spelling import did_you_mean
+from doc_lsp.syntax.nodes import Directive, is_template
+from doc_lsp.syntax.rst.header import FIELD
+from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES
 from doc_lsp.text import Edit, Span, Word
 
 CODE = Code.IGNORED_ENTRY
@@ -73,7 +73,7 @@ def _second_names(subject: Subject, part: Part, directive: Directive) -> Iterato
                 query = page.scopes[directive].query(ENTRY, tuple(second.text.removeprefix("~").split(".")))
                 outcome = page.library.read(query)
                 if isinstance(outcome, Found) and (outcome.value.route.supplied or "." in second.text):
-                    space = tables.margin(part.lines, first.line, first.column)
+                    space = summary_tables.margin(part.lines, first.line, first.column)
                     edit = Edit(Span(first.span.end, second.span.start), f"\n{space}")
                     message = f"Sphinx reads one name a line, and ignores '{second.text}'."
                     yield Diagnostic(

@@ -13,11 +13,12 @@ import re
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
-from doc_lsp.project.references import Part
-from doc_lsp.rst.directives import Value, option_spec
-from doc_lsp.rst.header import FIELD
-from doc_lsp.rst.nodes import Directive, Misfire, Slip, is_template
-from doc_lsp.rules.subject import Subject
+from doc_lsp.page.context import Part
+from doc_lsp.rules.context import Subject
+from doc_lsp.syntax.nodes import Directive, Misfire, Slip, is_template
+from doc_lsp.syntax.rst.header import FIELD
+from doc_lsp.syntax.specs.autodoc import option_spec
+from doc_lsp.syntax.specs.types import Value
 from doc_lsp.text import Edit, Span, Word
 
 CODE = Code.MALFORMED_DIRECTIVE

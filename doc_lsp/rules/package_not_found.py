@@ -14,7 +14,7 @@ that is not installed, add its parent folder to `source-roots`. `doc-lsp doctor`
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic
-from doc_lsp.rules.subject import Subject
+from doc_lsp.rules.context import Subject
 
 CODE = Code.PACKAGE_NOT_FOUND
 

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from doc_lsp.diagnostics import Code, Diagnostic, Severity
-from doc_lsp.project.harvest.written import surroundings
-from doc_lsp.project.page import Page
-from doc_lsp.project.references import Part
-from doc_lsp.rst.directives import AUTODOC
-from doc_lsp.rst.document import Markup
-from doc_lsp.rst.inline import Inline, plain_text
-from doc_lsp.rst.nodes import LabelForm, Phrase, normal_name
-from doc_lsp.rst.shapes import SHAPES
+from doc_lsp.index.collect.rst import surroundings
+from doc_lsp.page.context import Part
+from doc_lsp.page.page import Page
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses
+from doc_lsp.syntax.markup import Markup
+from doc_lsp.syntax.nodes import LabelForm, Phrase, normal_name
+from doc_lsp.syntax.rst.inline import plain_text
+from doc_lsp.syntax.rst.shapes import SHAPES
+from doc_lsp.syntax.specs.autodoc import AUTODOC
+from doc_lsp.syntax.tokens import Inline
 from doc_lsp.text import Span
 
 ACROSS_STRETCHES = ("Inconsistent title", "Title level inconsistent", "A level ", "Duplicate ")

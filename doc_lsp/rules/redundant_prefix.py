@@ -13,10 +13,10 @@ reported if `suppress_warnings` in conf.py silences Sphinx's warning.
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
-from doc_lsp.index.queries import path_of
+from doc_lsp.library.queries import path_of
 from doc_lsp.outcomes import Found, Missing
-from doc_lsp.project import tables
-from doc_lsp.rules.subject import Subject
+from doc_lsp.page import summary_tables
+from doc_lsp.rules.context import Subject
 from doc_lsp.text import Edit
 
 CODE = Code.REDUNDANT_PREFIX
@@ -39,7 +39,7 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
         span = reference.word.slice(0, len(text)).span
         shorter = page.library.read(query._replace(name=query.name[len(prefix) :]))
         same = isinstance(shorter, Found) and path_of(shorter) == path_of(outcome)
-        safe = same and tables.stands_alone(reference.part.lines, reference.entry)
+        safe = same and summary_tables.stands_alone(reference.part.lines, reference.entry)
         fixes = (
             (Fix(f"Remove '{text}'", (Edit(span, ""),), safe),)
             if same or not isinstance(outcome, Found)

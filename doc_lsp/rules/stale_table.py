@@ -18,8 +18,8 @@ Apply "Update member table", or run `doc-lsp check --fix`.
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
-from doc_lsp.project.tables import member_tables
-from doc_lsp.rules.subject import Subject
+from doc_lsp.page.summary_tables import member_tables
+from doc_lsp.rules.context import Subject
 
 CODE = Code.STALE_TABLE
 

@@ -15,16 +15,16 @@ from functools import partial
 from itertools import chain, islice
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
-from doc_lsp.project import vocabulary
-from doc_lsp.project.page import Page
+from doc_lsp.page.context import Part
+from doc_lsp.page.page import Page
+from doc_lsp.project import registry
 from doc_lsp.project.project import Project
-from doc_lsp.project.references import Part
-from doc_lsp.rst.nodes import is_template
-from doc_lsp.rst.problems import MAX_PROBLEMS, Problem, Verdict, gist
-from doc_lsp.rst.screening import Stretch, suspects, unclosed
-from doc_lsp.rst.tables import column_width
 from doc_lsp.rules import page_syntax
-from doc_lsp.rules.subject import Subject
+from doc_lsp.rules.context import Subject
+from doc_lsp.syntax.nodes import is_template
+from doc_lsp.syntax.rst.problems import MAX_PROBLEMS, Problem, Verdict, gist
+from doc_lsp.syntax.rst.screening import Stretch, suspects, unclosed
+from doc_lsp.syntax.rst.tables import column_width
 from doc_lsp.text import Edit, Span, Word
 
 CODE = Code.SYNTAX
@@ -44,7 +44,7 @@ class _Verdicts(dict[str, Verdict]):
         self.has_seen_problems = False
 
     def __missing__(self, text: str) -> Verdict:
-        from doc_lsp.rst.parser import parse
+        from doc_lsp.syntax.rst.docutils_check import parse
 
         if len(self) > _MAX_REMEMBERED:
             del self[next(iter(self))]
@@ -110,7 +110,7 @@ def _applies(subject: Subject, problem: Problem) -> bool:
     if problem.message.startswith(page_syntax.ACROSS_STRETCHES):
         return False
     if about := _ABOUT_DIRECTIVE.search(problem.message):
-        lexicon, kind = vocabulary.directives(subject.page.project), about[1].lower()
+        lexicon, kind = registry.directives(subject.page.project), about[1].lower()
         return bool(lexicon.find(kind, "py")) and not lexicon.is_replaced(kind, "py")
     return True
 

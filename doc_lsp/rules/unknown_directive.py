@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from doc_lsp.diagnostics import Code, Diagnostic
-from doc_lsp.project import vocabulary
-from doc_lsp.rules.subject import Subject
+from doc_lsp.project import registry
+from doc_lsp.rules.context import Subject
 from doc_lsp.rules.unknown_names import Advice, advise
 
 CODE = Code.UNKNOWN_DIRECTIVE
@@ -32,7 +32,7 @@ _MIX_UPS = {
 
 
 def check(subject: Subject) -> Iterator[Diagnostic]:
-    lexicon = vocabulary.directives(subject.page.project)
+    lexicon = registry.directives(subject.page.project)
 
     @cache
     def advice_on(name: str, *domains: str) -> Advice | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from doc_lsp.project.lexicon import Lexicon, Spec
+from doc_lsp.project.registry import Lexicon, Spec
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses
 
 

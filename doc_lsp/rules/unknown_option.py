@@ -10,13 +10,13 @@ known ones are reported.
 from collections.abc import Iterator, Mapping
 
 from doc_lsp.diagnostics import Code, Diagnostic
-from doc_lsp.project import vocabulary
-from doc_lsp.project.references import Part
-from doc_lsp.rst.directives import AUTODOC, CANCELLATIONS
-from doc_lsp.rst.nodes import Directive, Option, is_template
-from doc_lsp.rst.specs import OptionSpec
-from doc_lsp.rules.subject import Subject
+from doc_lsp.page.context import Part
+from doc_lsp.project import registry
+from doc_lsp.rules.context import Subject
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses
+from doc_lsp.syntax.nodes import Directive, Option, is_template
+from doc_lsp.syntax.specs.autodoc import AUTODOC, CANCELLATIONS
+from doc_lsp.syntax.specs.types import OptionSpec
 
 CODE = Code.UNKNOWN_OPTION
 # Valid until Sphinx 9.
@@ -32,7 +32,7 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
 
 def _options(subject: Subject, part: Part, directive: Directive) -> Iterator[Diagnostic]:
     project, kind = subject.page.project, directive.kind
-    lexicon, domains = vocabulary.directives(project), part.context_at(directive.name.span.start).domains
+    lexicon, domains = registry.directives(project), part.context_at(directive.name.span.start).domains
     meanings = {meaning.name: meaning for domain in domains if (meaning := lexicon.find(kind, domain))}
     if len(meanings) != 1:
         return

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from doc_lsp.diagnostics import Code, Diagnostic
-from doc_lsp.project import vocabulary
-from doc_lsp.project.catalog import Effort, catalog
-from doc_lsp.project.page import Page
-from doc_lsp.rules.subject import Subject
+from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.page.page import Page
+from doc_lsp.project import registry
+from doc_lsp.rules.context import Subject
 from doc_lsp.rules.unknown_names import Advice, advise
 from doc_lsp.targets import ROLE
 
@@ -36,7 +36,7 @@ _MIX_UPS = {
 
 def check(subject: Subject) -> Iterator[Diagnostic]:
     page = subject.page
-    lexicon, defined = vocabulary.roles(page.project), vocabulary.defined_roles(page)
+    lexicon, defined = registry.roles(page.project), page.defined_roles
     in_doubt = _may_define_roles(page)
 
     @cache

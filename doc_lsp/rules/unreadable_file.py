@@ -15,9 +15,9 @@ from pathlib import Path
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.outcomes import Unknown
 from doc_lsp.project.files import UnreadableError
-from doc_lsp.project.workspace import Workspace
-from doc_lsp.rules.subject import Subject
+from doc_lsp.rules.context import Subject
 from doc_lsp.text import Span
+from doc_lsp.workspace.workspace import Workspace
 
 CODE = Code.UNREADABLE_FILE
 

@@ -13,14 +13,14 @@ or from a `java:*` directive. `doc-lsp doctor` lists the sources.
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic
-from doc_lsp.project.java.presence import may_hold_java
-from doc_lsp.rules.subject import Subject
+from doc_lsp.java.links.presence import may_hold_java
+from doc_lsp.rules.context import Subject
 
 CODE = Code.UNRESOLVED_JAVA
 
 
 def check(subject: Subject) -> Iterator[Diagnostic]:
     if may_hold_java(subject.page):
-        from doc_lsp.project.java.findings import findings
+        from doc_lsp.java.links.findings import findings
 
         yield from findings(subject.page)

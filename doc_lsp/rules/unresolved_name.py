@@ -14,12 +14,12 @@ import re
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
-from doc_lsp.index.python.values import Module
-from doc_lsp.index.queries import ENTRY, MODULE
+from doc_lsp.library.interpreter.values import Module
+from doc_lsp.library.queries import ENTRY, MODULE
 from doc_lsp.outcomes import Missing
-from doc_lsp.project import tables
-from doc_lsp.project.failures import Failure
-from doc_lsp.rules.subject import Subject
+from doc_lsp.page import summary_tables
+from doc_lsp.rules.context import Subject
+from doc_lsp.rules.name_failures import Failure
 from doc_lsp.spelling import did_you_mean
 from doc_lsp.text import Word
 
@@ -34,7 +34,7 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
         word, suggestions = _wrong_word(failure), failure.suggestions
         if bare := _without_decoration(subject, failure, word):
             suggestions = (bare,)
-        removal = tables.remove(reference.part.lines, reference.entry) if reference.entry else ()
+        removal = summary_tables.remove(reference.part.lines, reference.entry) if reference.entry else ()
         fixes = (Fix(f"Remove '{reference.word.text}'", removal),) if removal else ()
         message = f"{_problem(failure).rstrip('.')}.{did_you_mean(suggestions)}"
         yield Diagnostic(reference.part.path, word.span, CODE, message, suggestions, fixes)

@@ -19,14 +19,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
-from doc_lsp.index.queries import path_of
+from doc_lsp.index.collect import rst
+from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.library.queries import path_of
 from doc_lsp.outcomes import Found, Missing
-from doc_lsp.project import paths
-from doc_lsp.project.catalog import Effort, catalog
+from doc_lsp.page.context import Part
+from doc_lsp.page.page import Page
+from doc_lsp.page.xrefs import PATH_ROLES, Xref
 from doc_lsp.project.documents import absolute_name
-from doc_lsp.project.nitpick import Nitpick
-from doc_lsp.project.page import Page
-from doc_lsp.project.resolution import (
+from doc_lsp.resolve import paths
+from doc_lsp.resolve.nitpick import Nitpick
+from doc_lsp.resolve.suggestions import respell
+from doc_lsp.resolve.xrefs import (
     is_own_and_absent,
     is_self_link,
     python_object,
@@ -35,13 +39,10 @@ from doc_lsp.project.resolution import (
     resolve_outside,
     rivals,
 )
-from doc_lsp.project.respelling import respell
-from doc_lsp.project.substitutions import undefined_substitutions
-from doc_lsp.project.xrefs import PATH_ROLES, Xref
-from doc_lsp.rst.nodes import Phrase, Role, TocEntry
-from doc_lsp.rules.subject import Subject
-from doc_lsp.spelling import did_you_mean
-from doc_lsp.targets import LABEL, PYTHON, Resolution
+from doc_lsp.rules.context import Subject
+from doc_lsp.spelling import did_you_mean, near_misses
+from doc_lsp.syntax.nodes import Phrase, Role, TocEntry, is_template, normal_name
+from doc_lsp.targets import LABEL, PYTHON, SUBSTITUTION, Resolution
 from doc_lsp.text import Edit, Span
 
 CODE = Code.UNRESOLVED_REFERENCE
@@ -67,7 +68,7 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
             yield Diagnostic(xref.part.path, span, CODE, message, suggestions, _fixes(page, xref), level)
         elif not dead:
             yield from _ambiguous(page, xref)
-    for part, use, suggestions in undefined_substitutions(page):
+    for part, use, suggestions in _undefined_substitutions(page):
         message = f"The substitution '{use.value}' is not defined.{did_you_mean(suggestions)}"
         yield Diagnostic(part.path, use.span, CODE, message, suggestions)
 
@@ -192,3 +193,33 @@ def _ambiguous(page: Page, xref: Xref) -> Iterator[Diagnostic]:
         shown = ", ".join(f"the {target.type.partition(':')[2]} '{target.name}'" for target in targets[:3])
         message = f"'{xref.name}' has {len(targets)} targets: {shown}{', ...' if targets[3:] else '.'}"
         yield Diagnostic(xref.part.path, xref.span, CODE, message, tuple(names[:3]))
+
+
+def _undefined_substitutions(page: Page) -> Iterator[tuple[Part, Phrase, tuple[str, ...]]]:
+    """Each with its suggestions."""
+    uses = [
+        (part, use.name) for part in page.parts for use in part.markup.substitution_uses if not use.tentative
+    ]
+    if not uses:
+        return
+    known = {normal_name(target.name): target.name for target in rst.substitutions(page)}
+    uses = [(part, name) for part, name in uses if normal_name(name.text) not in known]
+    if uses and (imported := _from_docstrings(page)) is not None:
+        suggestions = {
+            text: near_misses(text, known.values()) for text in {name.value for _, name in uses[:200]}
+        }
+        for part, name in uses:
+            if normal_name(name.text) not in imported and not is_template(name.text):
+                yield part, name, suggestions.get(name.value, ())
+
+
+def _from_docstrings(page: Page) -> set[str] | None:
+    """Return the names that docstrings define for a page, or None if we may not see all definitions."""
+    conf, index = page.project.conf, catalog(page.project)
+    if page.is_fragment or conf.may_suppress("docutils") or not conf.knows_surroundings:
+        return None
+    if any(other.unread for other in (page, *rst.surroundings(page.project))):
+        return None
+    targets = [t for name in index.names(SUBSTITUTION, Effort.ALL) for t in index.find(SUBSTITUTION, name)]
+    names = {normal_name(target.name) for target in targets if target.document == page.document}
+    return None if any(index.why_unknown(SUBSTITUTION, page.document)) else names

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from lsprotocol import types
 
 from doc_lsp.diagnostics import Diagnostic, Severity
-from doc_lsp.features.actions import Action
-from doc_lsp.project.page import Page
+from doc_lsp.features.code_actions import Action
+from doc_lsp.page.page import Page
 from doc_lsp.server.positions import Positions
 from doc_lsp.text import Edit, line_end_of
 

@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from doc_lsp.project.catalog import catalog
+from doc_lsp.index.target_index import catalog
 from doc_lsp.project.files import UnreadableError
-from doc_lsp.project.includers import includers_of
 from doc_lsp.server.progress import Progress
 from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
+from doc_lsp.workspace.includers import includers_of
 
 # Parsing a Python file cannot be interrupted, so none is begun between two keystrokes.
 _LULL_SECONDS = 0.2

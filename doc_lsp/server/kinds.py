@@ -2,7 +2,7 @@
 
 from lsprotocol.types import CompletionItemKind, SymbolKind
 
-from doc_lsp.features.answers import Syntax
+from doc_lsp.answers import Syntax
 from doc_lsp.symbols import Kind
 
 _KINDS: dict[Kind | Syntax, tuple[CompletionItemKind, SymbolKind]] = {

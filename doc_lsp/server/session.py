@@ -12,17 +12,17 @@ from typing import TypeVar
 from lsprotocol import types
 
 from doc_lsp.disk import Disk
-from doc_lsp.project.catalog import time_limit
-from doc_lsp.project.includers import includers_of, seen_from
-from doc_lsp.project.workspace import Workspace
+from doc_lsp.index.target_index import time_limit
+from doc_lsp.python.source import decode
 from doc_lsp.server.connection import Connection
 from doc_lsp.server.convert import View
 from doc_lsp.server.documents import Documents
 from doc_lsp.server.positions import Positions
 from doc_lsp.server.worker import Priority, Worker
 from doc_lsp.settings import Settings
-from doc_lsp.sources.python.source import decode
 from doc_lsp.text import split_lines
+from doc_lsp.workspace.includers import includers_of, seen_from
+from doc_lsp.workspace.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -51,6 +51,10 @@ class Session:
 
     def supports(self, capability: str) -> bool:
         return bool(self.server.capability(capability))
+
+    def takes_markdown(self, capability: str) -> bool:
+        formats = self.server.capability(capability)
+        return isinstance(formats, list | tuple) and types.MarkupKind.Markdown in formats
 
     def start(self) -> None:
         self._loop = asyncio.get_running_loop()

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from weakref import WeakSet
 
-from doc_lsp.project.page import Page
+from doc_lsp.page.page import Page
 from doc_lsp.rules import syntax
 from doc_lsp.server.convert import View
 from doc_lsp.server.session import Session

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Any, TypeVar
 
-from doc_lsp.interruption import Interrupted, interrupted_by
+from doc_lsp.cancellation import Interrupted, interrupted_by
 
 T = TypeVar("T")
 

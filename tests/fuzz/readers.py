@@ -3,15 +3,15 @@
 import contextlib
 import zlib
 
-from doc_lsp.features.completion import complete
+from doc_lsp.features.completion.complete import complete
 from doc_lsp.features.hover import hover
 from doc_lsp.outcomes import Found
 from doc_lsp.project.files import UnreadableError
-from doc_lsp.project.workspace import Workspace
+from doc_lsp.python.source import decode
 from doc_lsp.rules.checker import check_page, fixed_text
 from doc_lsp.settings import Settings
-from doc_lsp.sources.python.source import decode
 from doc_lsp.text import Position, split_lines
+from doc_lsp.workspace.workspace import Workspace
 
 PAGE = "docs/index.rst"
 # One for all inputs, so that the standard library is parsed once.

@@ -4,7 +4,7 @@ import json
 import zipfile
 from pathlib import Path
 
-from doc_lsp.features.completion import complete
+from doc_lsp.features.completion.complete import complete
 from doc_lsp.features.hover import hover
 from doc_lsp.features.navigation import definition
 

@@ -15,10 +15,10 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote, urljoin
 
+from doc_lsp.java.links.resolver import Resolver
 from doc_lsp.outcomes import Found, Missing
-from doc_lsp.project.java.resolver import Resolver
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.settings import Settings
+from doc_lsp.workspace.workspace import Workspace
 
 sys.path.append(str(Path(__file__).parents[1] / "conformance"))
 from client import Client

@@ -9,14 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doc_lsp.disk import Disk
-from doc_lsp.index.java.javadoc import Javadoc
-from doc_lsp.index.java.names import look_up
-from doc_lsp.index.java.paths import Paths
-from doc_lsp.index.java.targets import parse_target
-from doc_lsp.markup.html import parse_html, to_text
+from doc_lsp.java.javadoc import html_page, stores
+from doc_lsp.java.javadoc.source import Source
+from doc_lsp.java.lookup.javadoc import Javadoc
+from doc_lsp.java.lookup.names import look_up
+from doc_lsp.java.lookup.paths import Paths
+from doc_lsp.java.lookup.targets import parse_target
 from doc_lsp.outcomes import Missing
-from doc_lsp.sources.javadoc import html_page, stores
-from doc_lsp.sources.javadoc.source import Source
+from doc_lsp.render.html import parse_html, to_text
 
 from sandbox import PAGE
 

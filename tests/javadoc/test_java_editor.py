@@ -3,7 +3,7 @@
 import pytest
 from house import LATCH, TREES, archive, labels, name_sources, opened, shown, unpack, use
 
-from doc_lsp.features.completion import complete
+from doc_lsp.features.completion.complete import complete
 from doc_lsp.features.hover import hover
 from doc_lsp.features.navigation import definition, landmarks, references
 from doc_lsp.text import Position, apply_edits

@@ -6,9 +6,9 @@ import sys
 import pytest
 from house import LATCH, TREES, archive, name_sources, unpack, use
 
-from doc_lsp.project.workspace import Workspace
 from doc_lsp.rules.checker import check_page
 from doc_lsp.settings import Settings
+from doc_lsp.workspace.workspace import Workspace
 
 from sandbox import PAGE, dedent
 
@@ -365,6 +365,7 @@ def test_a_project_without_java_imports_none_of_it(box):
     imported = subprocess.run(command, cwd=box.root, capture_output=True, text=True).stderr.split()
     assert {name for name in imported if "java" in name or name in ("zipfile", "html.parser")} <= {
         "doc_lsp.rules.unresolved_java",
-        "doc_lsp.project.java",
-        "doc_lsp.project.java.presence",
+        "doc_lsp.java",
+        "doc_lsp.java.links",
+        "doc_lsp.java.links.presence",
     }

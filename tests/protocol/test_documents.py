@@ -165,8 +165,9 @@ def test_checking_the_workspace_can_be_cancelled(box):
     box.write({f"docs/page{number}.rst": marked(TYPO).text for number in range(300)})
     slow = """
         import time
-        from doc_lsp.server import survey
-        survey.check_file = lambda *arguments, check=survey.check_file: time.sleep(0.1) or check(*arguments)
+        from doc_lsp.server import workspace_diagnostics
+        check = workspace_diagnostics.check_file
+        workspace_diagnostics.check_file = lambda *arguments: time.sleep(0.1) or check(*arguments)
     """
     with connected(box, capable("window.workDoneProgress"), patch=slow) as wire:
         number = wire.begin("workspace/executeCommand", CHECK)

@@ -11,10 +11,11 @@ from editor import PATIENCE
 CANCELLED, INTERNAL_ERROR, INVALID_REQUEST, INVALID_PARAMS, NO_METHOD = -32800, -32603, -32600, -32602, -32601
 ENDLESS = """
 import time
-from doc_lsp.interruption import checkpoint
-from doc_lsp.rules import duplicate_entry, syntax
-from doc_lsp.project.workspace import Workspace
-from doc_lsp.server import assistance
+from doc_lsp.cancellation import checkpoint
+from doc_lsp.rules import duplicate_entry
+from doc_lsp.rules import syntax
+from doc_lsp.workspace.workspace import Workspace
+from doc_lsp.server.handlers import hover
 
 def endless(*arguments):
     print("endless", flush=True)
@@ -33,7 +34,7 @@ def first_completion(wire):
 
 
 def test_a_request_is_cancelled_while_it_runs(box):
-    with connected(box, patch=ENDLESS + "assistance.hover = endless") as wire:
+    with connected(box, patch=ENDLESS + "hover.hover = endless") as wire:
         wire.show(SOUND)
         number = wire.begin("textDocument/hover", wire.at_cursor())
         wait_until_endless(wire)
@@ -55,9 +56,10 @@ def test_completion_does_not_wait_for_a_search(box, method):
 
 def test_definition_does_not_wait_for_the_background_index(box):
     never = """
-        from doc_lsp.project import workspace
-        from doc_lsp.server import findings, session
-        session._INDEX_SECONDS = findings._SMALL_PROJECT = 0
+        from doc_lsp.workspace import workspace
+        from doc_lsp.server import diagnostics
+        from doc_lsp.server import session
+        session._INDEX_SECONDS = diagnostics._SMALL_PROJECT = 0
         workspace.Workspace.index_step, session._INDEX_PATIENCE_SECONDS = lambda self: None, 1e6
     """
     box.write({"docs/guide.rst": ".. _heat:\n\nHeat\n====\n"})
@@ -90,7 +92,7 @@ def test_a_fault_is_logged_and_shown_once_and_the_findings_still_come(box, work)
 
 
 def test_a_quick_syntax_check_comes_with_the_other_findings(box):
-    patient = "from doc_lsp.server import findings; findings._FIRST_PATIENCE_SECONDS = 1e6"
+    patient = "from doc_lsp.server import findings; diagnostics._FIRST_PATIENCE_SECONDS = 1e6"
     with connected(box, patch=patient) as wire:
         wire.show(f"{TYPO}\nHeat the *water\n")
         assert wire.until(wire.published)[0] == ["unresolved-name", "syntax"]
@@ -99,9 +101,9 @@ def test_a_quick_syntax_check_comes_with_the_other_findings(box):
 def test_the_syntax_of_the_edited_page_does_not_wait_for_a_search(box):
     patch = """
 from doc_lsp.features import navigation
-from doc_lsp.server import findings
+from doc_lsp.server import diagnostics
 navigation.landmarks = endless
-findings._FIRST_PATIENCE_SECONDS = 1e6
+diagnostics._FIRST_PATIENCE_SECONDS = 1e6
 """
     with connected(box, patch=ENDLESS + patch) as wire:
         wire.begin("workspace/symbol", {"query": ""})
@@ -112,8 +114,9 @@ findings._FIRST_PATIENCE_SECONDS = 1e6
 
 def test_a_small_project_is_indexed_for_the_first_findings_of_a_page(box):
     hurried = """
-        from doc_lsp.server import findings, session
-        session._INDEX_SECONDS, findings._FIRST_PATIENCE_SECONDS = 0, 1e6
+        from doc_lsp.server import diagnostics
+        from doc_lsp.server import session
+        session._INDEX_SECONDS, diagnostics._FIRST_PATIENCE_SECONDS = 0, 1e6
     """
     box.write({"docs/api.rst": ".. automodule:: kitchen\n   :members:\n"})
     with connected(box, patch=hurried) as wire:
@@ -124,15 +127,15 @@ def test_a_small_project_is_indexed_for_the_first_findings_of_a_page(box):
 def test_a_slow_syntax_check_follows_them(box):
     held = """
 from os.path import exists
-from doc_lsp.rst import parser
+from doc_lsp.syntax.rst import docutils_check
 
-def parse(text, parse=parser.parse):
+def parse(text, parse=docutils_check.parse):
     while not exists("go"):
         checkpoint()
         time.sleep(0.001)
     return parse(text)
 
-parser.parse = parse
+docutils_check.parse = parse
 """
     with connected(box, patch=ENDLESS + held) as wire:
         wire.show(f"{TYPO}\nHeat the *water\n")
@@ -142,7 +145,7 @@ parser.parse = parse
 
 
 def test_a_fault_in_a_handler_fails_that_request_alone(box):
-    with connected(box, patch=ENDLESS + "assistance.hover = lambda *arguments: 1 / 0") as wire:
+    with connected(box, patch=ENDLESS + "hover.hover = lambda *arguments: 1 / 0") as wire:
         wire.show(SOUND)
         assert (
             wire.response(wire.begin("textDocument/hover", wire.at_cursor()))["error"]["code"]

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 
 from doc_lsp.diagnostics import Code, Severity
-from doc_lsp.project.catalog import Effort, catalog
-from doc_lsp.project.workspace import Workspace
-from doc_lsp.rst.nodes import TocEntry
+from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.resolve.intersphinx.inventory import parse_inventory
 from doc_lsp.rules.checker import check_page
 from doc_lsp.settings import Settings
-from doc_lsp.sources.inventory import parse_inventory
+from doc_lsp.syntax.nodes import TocEntry
 from doc_lsp.targets import DOCUMENT, LABEL, PYTHON, TERM, Source
+from doc_lsp.workspace.workspace import Workspace
 
 NAMESPACES = (PYTHON, LABEL, DOCUMENT, TERM, "std:envvar", "std:confval", "std:cmdoption")
 BUILT_IN = {"genindex", "modindex", "py-modindex", "search"}

@@ -4,13 +4,13 @@ import time
 
 import pytest
 
+from doc_lsp.index.target_index import Effort, catalog, time_limit
 from doc_lsp.outcomes import Found, Missing, Unknown
-from doc_lsp.project.catalog import Effort, catalog, time_limit
-from doc_lsp.project.resolution import resolve
-from doc_lsp.project.workspace import Workspace
+from doc_lsp.resolve.xrefs import resolve
 from doc_lsp.rules.checker import check_page, fixed_text
 from doc_lsp.settings import Settings
 from doc_lsp.targets import LABEL, PYTHON
+from doc_lsp.workspace.workspace import Workspace
 
 from editor import open_editor
 

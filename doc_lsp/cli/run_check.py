@@ -1,0 +1,144 @@
+"""The work of `doc-lsp check`: running the rules on pages, and applying their safe fixes."""
+
+import contextlib
+import gc
+import re
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from doc_lsp import recorded_io
+from doc_lsp.cli.reports import shown_path
+from doc_lsp.cli.result import Finding, Outcome
+from doc_lsp.cli.terminal import with_progress
+from doc_lsp.diagnostics import Code, Diagnostic
+from doc_lsp.outcomes import Unknown
+from doc_lsp.page.page import Page
+from doc_lsp.project.files import UnreadableError, write_page
+from doc_lsp.rules.checker import check_file, fixed_text
+from doc_lsp.settings import Settings, SettingsError
+from doc_lsp.workspace.includers import includers_of
+from doc_lsp.workspace.workspace import Workspace
+
+
+class Inspection:
+    def __init__(self, flags: Settings, *, fix: bool, diff: bool, verbose: bool) -> None:
+        self._workspace = Workspace(flags)
+        self._fix, self._diff, self._verbose = fix, diff, verbose
+        self._findings: dict[object, Finding] = {}
+        self._patches: list[str] = []
+        self._fixed = self._names = 0
+        self._unknown: Counter[str] = Counter()
+        self._troubles: list[str] = []
+
+    def run(self, paths: Sequence[Path]) -> Outcome:
+        # Syntax trees are millions of objects that stay alive, and collecting would only rescan them.
+        gc.disable()
+        try:
+            for path in paths:
+                self._workspace.project(path if recorded_io.is_folder(path) else path.parent)
+            pages = list(dict.fromkeys(page for path in paths for page in self._pages(path)))
+            for path in with_progress(pages):
+                self._check_guarded(path)
+        finally:
+            self._workspace.close()
+            gc.freeze()
+            gc.enable()
+        findings = sorted(self._findings.values(), key=lambda finding: finding[:5])
+        unknown = self._unknown.most_common()
+        notes = self._workspace.notes
+        return Outcome(
+            findings, len(pages), self._names, unknown, notes, self._fixed, self._patches, self._troubles
+        )
+
+    def _pages(self, path: Path) -> list[Path]:
+        if recorded_io.is_folder(path):
+            return list(self._workspace.pages_under(path))
+        if path.suffix in (".pyi", ".md", ".ipynb", ".toml"):
+            raise SettingsError(f"'{shown_path(path)}' is not a reStructuredText page or a .py file")
+        return [path]
+
+    def _check_guarded(self, path: Path) -> None:
+        try:
+            self._check(path)
+        except SettingsError:
+            raise
+        except Exception as error:
+            self._fault(path, "reading", error)
+
+    def _fault(self, path: Path, step: str, error: Exception) -> None:
+        if self._verbose:
+            sys.excepthook(type(error), error, error.__traceback__)
+        self._troubles.append(
+            f"internal error in {shown_path(path)} ({step}): {error!r}. --verbose says where."
+        )
+
+    def _check(self, path: Path) -> None:
+        workspace, page = self._workspace, None
+        with contextlib.suppress(UnreadableError):
+            page = workspace.page(path)
+        if page and (self._fix or self._diff) and (text := fixed_text(page)) != page.own.text:
+            page = self._mend(page, text)
+        found = check_file(workspace, path, partial(self._fault, path))
+        lines = {part.path: part.lines for part in page.parts} if page else {}
+        safe = {d for d in found if d.path == path and any(fix.safe for fix in d.fixes)}
+        # `--fix` reads a file by itself, so it leaves what only an including page makes wrong.
+        if safe and page and includers_of(workspace, page) and fixed_text(page) == page.own.text:
+            safe.clear()
+        for diagnostic in found:
+            # A file that several pages include, or a damaged source that they link into, is reported once.
+            is_about_source = page and diagnostic.code is Code.UNREADABLE_FILE
+            place = diagnostic.path, diagnostic.span, diagnostic.code
+            key = diagnostic.message if is_about_source else place
+            source = lines[diagnostic.path][diagnostic.span.start.line] if diagnostic.path in lines else ""
+            if diagnostic in safe or key not in self._findings:
+                self._findings[key] = _finding(diagnostic, source, diagnostic in safe)
+        outcomes = [o for reference, (_, o) in page.verdicts.items() if reference.checked] if page else []
+        self._names += len(outcomes)
+        self._unknown.update(outcome.reason for outcome in outcomes if isinstance(outcome, Unknown))
+
+    def _mend(self, page: Page, text: str) -> Page:
+        if self._diff:
+            self._patches.append(_patch(shown_path(page.path), page.own.text, text))
+            return page
+        try:
+            write_page(page.path, text, page.project.conf.encoding)
+        except (OSError, UnicodeError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            self._troubles.append(f"cannot fix {shown_path(page.path)}: {cause}")
+            return page
+        self._fixed += 1
+        self._workspace.edit(page.path, None)
+        return self._workspace.page(page.path)
+
+
+def _finding(diagnostic: Diagnostic, source: str, fixable: bool) -> Finding:
+    (start, end), fixes = diagnostic.span, diagnostic.all_fixes
+    return Finding(
+        shown_path(diagnostic.path),
+        start.line + 1,
+        start.column + 1,
+        end.line + 1,
+        end.column + 1,
+        diagnostic.code,
+        diagnostic.severity,
+        diagnostic.message,
+        diagnostic.suggestions,
+        source,
+        fixes[0].title if fixes else "",
+        fixable,
+    )
+
+
+def _patch(name: str, old: str, new: str) -> str:
+    import difflib
+
+    def lines(text: str) -> list[str]:
+        return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+    patch = difflib.unified_diff(lines(old), lines(new), name, name)
+    return "".join(
+        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in patch
+    )

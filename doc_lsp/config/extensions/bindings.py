@@ -1,0 +1,115 @@
+"""The names in a module of an extension, each with everything that it is ever bound to."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from doc_lsp.python.finder import ModuleSpec
+from doc_lsp.python.parser import Fidelity
+from doc_lsp.python.source import SourceFile
+
+_MUTATORS = frozenset({"append", "extend", "insert", "add", "update", "setdefault"})
+
+
+@dataclass(eq=False)
+class Block:
+    """A module, class or function."""
+
+    module: Module
+    node: ast.AST
+    parent: Block | None = None
+    names: dict[str, list[Binding]] = field(default_factory=lambda: defaultdict(list))
+
+    def owner(self, name: str) -> Block:
+        """The block in which a name that is used here is bound."""
+        block = self
+        while name not in block.names and block.parent:
+            block = block.parent
+        return block
+
+
+class Site(NamedTuple):
+    node: ast.AST
+    block: Block
+
+
+class Imported(NamedTuple):
+    name: str
+
+
+class Element(NamedTuple):
+    """A loop variable: each item of a collection, or one position within each."""
+
+    collection: Site
+    position: int | None
+
+
+Binding = Site | Imported | Element | None
+Origin = Site | Imported | None
+"""An expression or definition, a module or something in one that we do not read, or None if unknown."""
+
+
+class Module:
+    def __init__(self, spec: ModuleSpec, file: SourceFile) -> None:
+        self.spec = spec
+        self.file = file
+        self.is_whole = file.fidelity is not Fidelity.PARTIAL
+        self.sites: list[Site] = []
+        """Every call, attribute and subscript."""
+        self.imports: list[str] = []
+        self.blocks: dict[ast.AST, Block] = {file.tree: Block(self, file.tree)}
+        self.top = self.blocks[file.tree]
+        self._bound: set[ast.AST] = set()
+        pending = [Site(file.tree, self.top)]
+        while pending:
+            node, block = pending.pop()
+            inner = self._note(node, block)
+            pending += reversed([Site(child, inner) for child in ast.iter_child_nodes(node)])
+
+    def _note(self, node: ast.AST, block: Block) -> Block:
+        if isinstance(node, ast.Call | ast.Attribute | ast.Subscript):
+            self.sites.append(Site(node, block))
+        match node:
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.Lambda():
+                block.names[getattr(node, "name", "")].append(Site(node, block))
+                return self.blocks.setdefault(node, Block(self, node, block))
+            case ast.arg(name):
+                block.names[name].append(Site(node, block))
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
+                self._bind(target, Site(value, block), block)
+            case ast.For(target, collection) | ast.comprehension(target, collection):
+                self._bind(target, Element(Site(collection, block), None), block)
+                for position, part in enumerate(target.elts if isinstance(target, ast.Tuple) else ()):
+                    self._bind(part, Element(Site(collection, block), position), block)
+            case ast.Import() | ast.ImportFrom():
+                self._import(node, block)
+            case ast.Name(name, ast.Store()) if node not in self._bound:
+                block.names[name].append(None)
+            case ast.Subscript(ast.Name(name), _, ast.Store()):
+                block.owner(name).names[name].append(None)
+            case ast.Attribute(ast.Name(name), method) if method in _MUTATORS:
+                block.owner(name).names[name].append(None)
+            case ast.Global(names) | ast.Nonlocal(names):
+                for name in names:
+                    (block.parent or block).owner(name).names[name].append(None)
+        return block
+
+    def _bind(self, target: ast.AST, binding: Binding, block: Block) -> None:
+        if isinstance(target, ast.Name):
+            block.names[target.id].append(binding)
+            self._bound.add(target)
+
+    def _import(self, node: ast.Import | ast.ImportFrom, block: Block) -> None:
+        package = []
+        if isinstance(node, ast.ImportFrom):
+            here = self.spec.name.split(".") + ["__init__"] * bool(self.spec.folders)
+            package = [*(here[: -node.level] if node.level else ()), *filter(None, [node.module])]
+            self.imports.append(".".join(package))
+        for alias in node.names:
+            name = ".".join([*package, alias.name])
+            self.imports.append(name)
+            bound = alias.asname or alias.name.partition(".")[0]
+            block.names[bound].append(Imported(name if package or alias.asname else bound))

@@ -1,0 +1,239 @@
+"""Finding the calls by which conf.py and its extensions register things.
+
+A call counts wherever it stands, reached or not. A name too many costs a missed mistake, and one too few
+a false alarm.
+"""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from doc_lsp.cancellation import checkpoint
+from doc_lsp.config.conf import Config
+from doc_lsp.config.extensions.bindings import Binding, Block, Element, Imported, Module, Site
+from doc_lsp.config.extensions.code import Code, argument, is_standard
+from doc_lsp.config.extensions.effects import note_build_files, note_extension
+from doc_lsp.config.extensions.records import ANY, CONF, Addition, Extensions
+from doc_lsp.config.extensions.themes import theme_module
+from doc_lsp.python.finder import Finder, ModuleSpec
+from doc_lsp.python.source import SourceCache
+from doc_lsp.syntax.specs.bundled import LOADS
+from doc_lsp.targets import PYTHON, doubt_all
+
+_DIRECTIVE_CALLS = ("add_directive", "register_directive")
+_ROLE_CALLS = (
+    "add_role",
+    "add_generic_role",
+    "register_role",
+    "register_local_role",
+    "register_canonical_role",
+    "register_generic_role",
+)
+_OTHER_CALLS = (
+    "add_directive_to_domain",
+    "add_role_to_domain",
+    "add_domain",
+    "add_object_type",
+    "add_crossref_type",
+    "add_autodocumenter",
+    "setup_extension",
+)
+_CALLS = frozenset((*_DIRECTIVE_CALLS, *_ROLE_CALLS, *_OTHER_CALLS))
+_REGISTERS = re.compile(rf"\b(?:{'|'.join(_CALLS)})\b|\._?(?:roles|directives)(?:\[|\.update)|app\.connect\(")
+_ROLE_DEFINITION = re.compile(r"\.\. role:: +([\w.+:-]+)")
+_EARLY_EVENTS = ("config-inited", "builder-inited", "env-before-read-docs", "source-read")
+_TESTS = frozenset({"test", "tests"})
+
+
+def read_extensions(finder: Finder, conf: Config, sources: SourceCache, root: Path) -> Extensions:
+    """Return what a project's conf.py and extensions register and may do. This parses third-party code."""
+    if conf.path is None:
+        doubts = doubt_all("there is no conf.py to tell which pages belong together")
+        doubts = [doubt for doubt in doubts if doubt.namespace != PYTHON]
+        return Extensions(unread={CONF}, doubts=doubts, adds_options=True, rewrites_source=True)
+    # An HTML build sets up the theme's package like an extension.
+    theme = theme_module(finder, conf)
+    reader = _Reader(finder, sources, conf.path, conf.extensions.known, theme)
+    found = reader.found
+    found.unread |= set() if conf.is_whole and conf.extensions.complete else {CONF}
+    for name in (CONF, *sorted(found.loaded)):
+        text = None if name in found.unread else "\n".join(reader.texts[name])
+        # A theme that is not installed is taken to make no targets.
+        if name != theme or text is not None:
+            note_extension(found, finder.disk, conf, name, text)
+    if not conf.knows_suffixes:
+        found.doubts += doubt_all("conf.py computes which suffixes its documents have")
+    found.adds_options |= bool(found.unread)
+    found.rewrites_source |= bool(found.unread)
+    note_build_files(found, finder.disk, dict.fromkeys((conf.path.parent, conf.path.parent.parent, root)))
+    return found
+
+
+class _Reader:
+    def __init__(
+        self, finder: Finder, sources: SourceCache, conf: Path, names: tuple[str, ...], theme: str | None
+    ) -> None:
+        self._finder = finder
+        self._code = Code(finder, sources)
+        self._seen: set[tuple[str, Path]] = set()
+        self._pending: list[tuple[str, ModuleSpec]] = []
+        self._read: set[str] = set()
+        self.found = Extensions()
+        self.texts: dict[str, list[str]] = defaultdict(list)
+        for name in names:
+            self._load(name)
+        self._follow(CONF, ModuleSpec("__conf__", conf), surely=True)
+        if theme:
+            self._load(theme)
+        while self._pending:
+            checkpoint()
+            self._module(*self._pending.pop(0))
+
+    def _load(self, name: str) -> None:
+        if name in self.found.loaded:
+            return
+        self.found.loaded.add(name)
+        for other in LOADS.get(name, ()):
+            self._load(other)
+        spec = self._code.find(name)
+        if spec and spec.source:
+            self._follow(name, spec, surely=True)
+            for inner in self._modules_below(spec):
+                self._follow(name, inner)
+        elif not name.startswith("sphinx."):
+            self.found.unread.add(name)
+
+    def _modules_below(self, package: ModuleSpec) -> Iterator[ModuleSpec]:
+        for folder in package.folders:
+            for path in self._finder.disk.files_below(folder, _TESTS):
+                parts = path.relative_to(folder).with_suffix("").parts
+                name = ".".join((package.name, *parts)).removesuffix(".__init__")
+                if path.suffix == ".py" and (spec := self._code.find(name)):
+                    yield spec
+
+    def _follow(self, extension: str, spec: ModuleSpec, surely: bool = False) -> None:
+        """Parsing is costly, so a module that only might register something is first searched as text."""
+        if spec.source and (extension, spec.source) not in self._seen:
+            self._seen.add((extension, spec.source))
+            text = self._finder.disk.read_text(spec.source)
+            self.texts[extension].append(text)
+            for name in _ROLE_DEFINITION.findall(text):
+                self.found.roles.setdefault(name.lower(), Addition(extension))
+            surely = surely or bool(_REGISTERS.search(text))
+        if surely and spec.name not in self._read:
+            self._read.add(spec.name)
+            self._pending.append((extension, spec))
+
+    def _module(self, extension: str, spec: ModuleSpec) -> None:
+        module = self._code.add(spec)
+        if module is None or not module.is_whole:
+            self.found.unread.add(extension)
+        if module is None:
+            return
+        for name in dict.fromkeys(module.imports):
+            if imported := self._code.find(name):
+                self._follow(extension, imported)
+        for binding in module.top.names.get("setup", ()):
+            self._hand_over(extension, binding)
+        called = {site.node.func for site in module.sites if isinstance(site.node, ast.Call)}
+        applications = _application_names(module)
+        for node, block in module.sites:
+            match node:
+                case ast.Call(function):
+                    self._call(extension, _method(function), node, block)
+                    given = (*node.args, *(keyword.value for keyword in node.keywords))
+                    if any(isinstance(value, ast.Name) and value.id in applications for value in given):
+                        self._hand_over(extension, Site(function, block))
+                case ast.Subscript(ast.Attribute(ast.Name("self"))):
+                    pass  # A domain's own table, which we take to be open anyway.
+                case ast.Subscript(ast.Attribute(_, table), key, ast.Store()):
+                    self._stored(extension, table, self._code.strings(Site(key, block)))
+                case ast.Attribute(ast.Attribute(_, table), "update"):
+                    self._stored(extension, table, [ANY])
+                case ast.Attribute(_, method, ast.Load()) if method in _CALLS and node not in called:
+                    # The method is kept, to be called in a way that we do not follow.
+                    self._stored(extension, "roles" if "role" in method else "directives", [ANY])
+
+    def _hand_over(self, extension: str, function: Binding) -> None:
+        """Read on in a function that is given the application."""
+        for origin in self._code.origins(function):
+            if isinstance(origin, Site) and isinstance(origin.node, ast.FunctionDef | ast.ClassDef):
+                self._follow(extension, origin.block.module.spec, surely=True)
+            elif isinstance(origin, Imported):
+                if not is_standard(origin.name):
+                    self.found.unread.add(extension)
+                elif origin.name.endswith(".setup"):
+                    self._load(origin.name.removesuffix(".setup"))
+            elif isinstance(function, Site) and getattr(function.node, "attr", "") == "setup":
+                self.found.unread.add(extension)
+
+    def _stored(self, extension: str, table: str, names: list[str]) -> None:
+        """A name put straight into a registry, which may be a domain's."""
+        added = {"directives": self.found.directives, "roles": self.found.roles}.get(table.lstrip("_"))
+        if added is not None:
+            for name in filter(None, map(str.lower, names)):
+                added[name] = added[f"{ANY}:{name}"] = Addition(extension)
+
+    def _call(self, extension: str, method: str, call: ast.Call, block: Block) -> None:
+        code, directives, roles = self._code, self.found.directives, self.found.roles
+
+        def given(position: int, *keywords: str) -> Binding:
+            node = argument(call, position, *keywords)
+            return Site(node, block) if node else None
+
+        def add(table: dict[str, Addition], names: list[str], code_of: Binding, prefix: str = "") -> None:
+            for name in names:
+                # Of two registrations we cannot tell which is in effect.
+                key = f"{prefix}{name}".lower()
+                table[key] = code.describe(extension, None if key in table or len(names) > 1 else code_of)
+
+        def attribute(owner: Binding, name: str) -> list[str]:
+            values = [value for origin in code.origins(owner) for value in code.attribute(origin, name)]
+            return [text for value in values or [None] for text in code.strings(value)]
+
+        if method in _DIRECTIVE_CALLS or method in _ROLE_CALLS:
+            table = directives if method in _DIRECTIVE_CALLS else roles
+            add(table, code.strings(given(0, "name")), given(1, "cls", "directive", "role", "role_fn"))
+        elif method in ("add_directive_to_domain", "add_role_to_domain"):
+            for domain in code.strings(given(0, "domain")):
+                table = roles if "role" in method else directives
+                add(table, code.strings(given(1, "name")), given(2, "cls", "role"), f"{domain}:")
+        elif method in ("add_object_type", "add_crossref_type"):
+            add(directives, code.strings(given(0, "directivename")), None, "std:")
+            add(roles, code.strings(given(1, "rolename")), None, "std:")
+        elif method == "add_autodocumenter":
+            add(directives, attribute(given(0, "cls"), "objtype"), None, "auto")
+        elif method == "add_domain":
+            for domain in attribute(given(0, "domain"), "name"):
+                for table, listing in ((directives, "directives"), (roles, "roles")):
+                    names = Site(
+                        ast.Attribute(argument(call, 0, "domain") or ast.Constant(0), listing), block
+                    )
+                    # A domain can make further ones on request.
+                    add(table, list({*code.strings(Element(names, None)), ANY}), None, f"{domain}:")
+        elif method == "setup_extension":
+            for name in code.strings(given(0, "extname")):
+                if ANY in name:
+                    self.found.unread.add(extension)
+                elif extension == CONF or name.startswith("sphinx.") or code.find(name):
+                    # What an installed extension needs is installed too. Anything else is optional.
+                    self._load(name)
+        elif method == "connect" and len(call.args) + len(call.keywords) > 1:
+            for event in code.strings(given(0, "event")):
+                self.found.rewrites_source |= event == "source-read"
+                if event in _EARLY_EVENTS:
+                    self._hand_over(extension, given(1, "callback"))
+
+
+def _method(function: ast.expr) -> str:
+    """The application's are methods. Only docutils' are also imported by name."""
+    if isinstance(function, ast.Name) and function.id.startswith("register_"):
+        return function.id
+    return function.attr if isinstance(function, ast.Attribute) else ""
+
+
+def _application_names(module: Module) -> set[str]:
+    setups = (node for node in module.blocks if isinstance(node, ast.FunctionDef) and node.name == "setup")
+    return {"app", *(parameter.arg for setup in setups for parameter in setup.args.args[:1])} - {"self"}

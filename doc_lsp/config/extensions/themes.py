@@ -1,0 +1,38 @@
+"""The module behind `html_theme`."""
+
+import re
+
+from doc_lsp.config.conf import Config
+from doc_lsp.python.finder import Finder
+
+_BUILT_IN = frozenset(
+    "alabaster agogo basic bizstyle classic default epub haiku nature nonav pyramid scrolls sphinxdoc "
+    "traditional".split()
+)
+_ENTRY_POINTS = re.compile(r"^\[sphinx\.html_themes\]([^\[]*)", re.MULTILINE)
+
+
+def theme_module(finder: Finder, conf: Config) -> str | None:
+    """None for a theme without code. For one that is not installed, a name that cannot be imported."""
+    theme, disk = conf.html_theme, finder.disk
+    if not isinstance(theme, str):
+        return "the theme"
+    if theme in _BUILT_IN:
+        return None
+    if conf.path and any(theme in disk.listing(conf.path.parent / f) for f in conf.html_theme_path.known):
+        return None
+    if (spec := finder.find(theme.replace("-", "_"))) and spec.source and "theme" in theme:
+        return spec.name
+    distributions = (
+        site / name for site in finder.path for name in disk.listing(site) if name.endswith("-info")
+    )
+    for distribution in distributions:
+        if section := _ENTRY_POINTS.search(disk.read_text(distribution / "entry_points.txt")):
+            entry = re.search(rf"^{re.escape(theme)}\s*=\s*([\w.]+)", section[1], re.MULTILINE)
+            if entry:
+                return entry[1]
+    # An extension can bring themes along, and its code is read anyway.
+    specs = filter(None, map(finder.find, conf.extensions.known))
+    if any(theme in disk.listing(folder / "themes") for spec in specs for folder in spec.folders):
+        return None
+    return f"the theme {theme}"

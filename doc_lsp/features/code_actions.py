@@ -1,0 +1,124 @@
+"""Edits that an author can ask for: fixes for findings, and ways to fill tables."""
+
+import difflib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from doc_lsp.diagnostics import Diagnostic, Fix
+from doc_lsp.library.class_tables import ATTRIBUTES, METHODS
+from doc_lsp.library.queries import ENTRY
+from doc_lsp.outcomes import Found
+from doc_lsp.page import summary_tables
+from doc_lsp.page.page import Page
+from doc_lsp.rules.checker import check_file, fixed_text
+from doc_lsp.syntax.nodes import Directive
+from doc_lsp.syntax.rst.layout import keeping_layout
+from doc_lsp.text import Edit, Position, Span, split_lines
+from doc_lsp.workspace.workspace import Workspace
+
+_STEP = " " * 3
+
+
+class Purpose(StrEnum):
+    QUICK_FIX = "quickfix"
+    REFACTOR = "refactor.rewrite"
+    FIX_ALL = "source.fixAll"
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    purpose: Purpose
+    fix: Fix
+    diagnostic: Diagnostic | None = None
+    preferred: bool = False
+
+
+def actions(workspace: Workspace, page: Page, span: Span, purposes: set[Purpose]) -> Iterator[Action]:
+    rows = range(span.start.line, span.end.line + 1)
+    # The directive at the cursor is the last one that starts before it.
+    directive = next((d for d in reversed(page.own.markup.directives) if d.name.line <= rows[0]), None)
+    directive = directive if directive and rows[0] <= directive.last_line else None
+    if Purpose.QUICK_FIX in purposes:
+        # A faulty rule was reported with the diagnostics, and must not take the others' fixes with it.
+        found = check_file(workspace, page.path, lambda code, error: None, at_once=True)
+        found = [diagnostic for diagnostic in found if diagnostic.path == page.path]
+        near = [diagnostic for diagnostic in found if diagnostic.span.start.line in rows]
+        # A finding about a whole table can be fixed from anywhere in it.
+        near += [d for d in found if directive and d.span == directive.name.span and d not in near]
+        for diagnostic in sorted(near, key=lambda diagnostic: not diagnostic.span.overlaps(span)):
+            for index, fix in enumerate(diagnostic.all_fixes):
+                preferred = index == 0 and bool(diagnostic.suggestions or fix.safe)
+                edits = tuple(keeping_layout(page.lines, fix.edits))
+                yield Action(Purpose.QUICK_FIX, replace(fix, edits=edits), diagnostic, preferred)
+    if Purpose.REFACTOR in purposes and directive:
+        fixes = (_member_tables(page, directive), _unlisted_names(page, directive))
+        yield from (Action(Purpose.REFACTOR, fix) for fix in fixes if fix and page.allows(fix))
+    if Purpose.FIX_ALL in purposes and (text := fixed_text(page)) != page.own.text:
+        yield Action(Purpose.FIX_ALL, Fix("Apply all safe fixes", _line_edits(page.lines, split_lines(text))))
+
+
+def _line_edits(old: list[str], new: list[str]) -> tuple[Edit, ...]:
+    """Small edits, so that the editor keeps its cursor and marks."""
+    ended = ([f"{line}\n" for line in lines[:-1]] + lines[-1:] for lines in (old, new))
+    before, after = ended
+
+    def position(line: int) -> Position:
+        return Position(line, 0) if line < len(old) else Position(len(old) - 1, len(old[-1]))
+
+    return tuple(
+        Edit(Span(position(start), position(end)), "".join(after[first:last]))
+        for tag, start, end, first, last in difflib.SequenceMatcher(None, before, after).get_opcodes()
+        if tag != "equal"
+    )
+
+
+def _append(page: Page, directive: Directive, texts: list[str]) -> Edit:
+    """Add lines to the end of a directive's body."""
+    lines, marker = page.lines, directive.marker
+    written = [row for row in range(marker.line, directive.last_line + 1) if lines[row].strip()]
+    margins = (lines[row][: len(lines[row]) - len(lines[row].lstrip())] for row in written[1:])
+    space = min(margins, key=len, default=summary_tables.margin(lines, marker.line, marker.column) + _STEP)
+    end = Position(written[-1], len(lines[written[-1]]))
+    closing = "\n" if written[-1] == directive.last_line < len(lines) - 1 else ""
+    return Edit(
+        Span(end, end), "".join(f"\n{space}{text}" if text else "\n" for text in ["", *texts]) + closing
+    )
+
+
+def _member_tables(page: Page, directive: Directive) -> Fix | None:
+    cls = summary_tables.class_of(page, directive)
+    if cls is None:
+        return None
+    children = (other for other in page.own.markup.directives if other.parent is directive)
+    present = {other.argument.text for other in children if other.kind == "rubric" and other.argument}
+    owner, rows = ".".join(page.inner_scopes[directive].cls), page.library.class_rows(cls)
+    texts: list[str] = []
+    for rubric in (METHODS, ATTRIBUTES):
+        entries = [f"{_STEP}~{owner}.{row.name}" for row in rows if row.rubric == rubric]
+        if entries and rubric not in present:
+            texts += ["", f".. rubric:: {rubric}", "", ".. autosummary::", "", *entries]
+    return Fix("Insert member tables", (_append(page, directive, texts[1:]),)) if texts else None
+
+
+def _unlisted_names(page: Page, directive: Directive) -> Fix | None:
+    scope = page.scopes[directive]
+    if directive.kind != ENTRY or scope.cls:
+        return None
+    paths = [outcome.value.route.path for _, outcome in page.verdicts.values() if isinstance(outcome, Found)]
+    own = [page.outcome(reference) for reference in page.by_directive[directive]]
+    # The module is the one that the last entry is in, and new entries are spelt like that entry.
+    last = next((outcome.value.route for outcome in reversed(own) if isinstance(outcome, Found)), None)
+    module, prefix = (last.path[:-1], last.path[last.supplied : -1]) if last else (scope.module, ())
+    listed = {path[-1] for path in paths if path[:-1] == module}
+    tilde = "~" if directive.entries and directive.entries[-1].shortened else ""
+    texts = [
+        tilde + ".".join((*prefix, name)) for name in page.library.public_names(module) if name not in listed
+    ]
+    if not texts:
+        return None
+    if directive.entries and summary_tables.stands_alone(page.lines, directive.entries[-1]):
+        edit = summary_tables.insert_after(page.lines, directive.entries[-1], texts)
+    else:
+        edit = _append(page, directive, texts)
+    return Fix(f"Add the unlisted public names of {'.'.join(module)}", (edit,))

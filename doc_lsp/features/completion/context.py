@@ -1,0 +1,137 @@
+"""What is being typed at a position."""
+
+import re
+from dataclasses import dataclass
+
+from doc_lsp.page.page import Page
+from doc_lsp.syntax.nodes import Directive, Option
+from doc_lsp.syntax.rst.unfinished import open_role, prose_at
+from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES
+from doc_lsp.syntax.specs.content import PARSED_AT_ONCE
+from doc_lsp.text import Position, Span
+
+_NAME = r"[\w+.-]*+(?::[\w+.-]++)*+"
+_DIRECTIVE_NAME = re.compile(
+    rf"\s*(?:(?:[-*+]|[\d#]+[.)]) +)*\.\.\s+(?P<substitution>\|[^|]+\|\s+)?(?!_)(?P<name>{_NAME}:?)$"
+)
+_ROLE_NAME = re.compile(rf"(?<![^\s(\[{{<'\"/-]):(?!:)({_NAME}:?)$")
+_OPTION_NAME = re.compile(r"\s+:([\w-]*)$")
+_ITEM = re.compile(r"(?<=[\s,+])\w*$")
+_FILE_NAME = re.compile(r"(?<=\s)\S*$")
+_FIRST_WORD = re.compile(r"\s+(\S*)")
+_DOTTED = re.compile(r"(?:([\w.]+)::)?([\w.]*)$")
+
+
+@dataclass(frozen=True, slots=True)
+class Typing:
+    typed: str
+    """The part of the word that is before the cursor."""
+    span: Span
+    """The whole word."""
+
+
+@dataclass(frozen=True, slots=True)
+class DirectiveName(Typing):
+    in_substitution: bool
+
+
+@dataclass(frozen=True, slots=True)
+class RoleName(Typing):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Argument(Typing):
+    """The first word after a directive that names no Python object."""
+
+    directive: Directive
+
+
+@dataclass(frozen=True, slots=True)
+class OptionName(Typing):
+    directive: Directive
+    may_be_role: bool
+
+
+@dataclass(frozen=True, slots=True)
+class OptionValue(Typing):
+    directive: Directive
+    option: Option
+
+
+@dataclass(frozen=True, slots=True)
+class ObjectName(Typing):
+    directive: Directive
+    before: tuple[str, ...]
+    """The components that are already written."""
+    module_length: int
+
+
+def typing_at(page: Page, position: Position) -> Typing | None:
+    row, column = position
+    markup = page.own.markup
+    if row >= len(page.lines):
+        return None
+    line = page.lines[row]
+    before = line[:column]
+
+    def word(start: int, letters: str = r"\w*") -> tuple[str, Span]:
+        rest = re.compile(letters).match(line, column)
+        return line[start:column], Span.on_line(row, start, rest.end() if rest else column)
+
+    directive = markup.directive_at(position)
+    if directive and _in_options(page, directive, row):
+        if name := _OPTION_NAME.match(before):
+            may_be_role = directive.kind in PARSED_AT_ONCE and directive.marker.line == row - 1
+            return OptionName(*word(name.start(1), r"[\w-]*"), directive, may_be_role)
+        option = next((o for o in reversed(directive.options) if o.name.span.end < position), None)
+        pattern = _FILE_NAME if option and option.name.text == "template" else _ITEM
+        if option and option.lines[-1].line >= row and (item := pattern.search(before[-200:])):
+            return OptionValue(*word(column - len(item[0])), directive, option)
+    if any(row in lines for lines in markup.inert):
+        return None
+    if name := _DIRECTIVE_NAME.match(before):
+        return DirectiveName(*word(name.start("name"), _NAME), bool(name["substitution"]))
+    if (name := _ROLE_NAME.search(before, max(column - 200, 0))) and _is_prose(page, position):
+        return RoleName(*word(name.start(1), _NAME))
+    if directive is None or any(o.name.line <= row <= o.lines[-1].line for o in directive.options):
+        return None
+    marker = directive.marker
+    if directive.kind not in API_DIRECTIVES:
+        first = _FIRST_WORD.fullmatch(before, marker.span.end.column) if row == marker.line else None
+        return Argument(*word(first.start(1), r"\S*"), directive) if first else None
+
+    start = _name_start(directive, row, before)
+    text = before[start:].lstrip()
+    dotted = _DOTTED.match(text.removeprefix("~") if directive.kind == "autosummary" else text)
+    if start is None or column < start or dotted is None:
+        return None
+    module = dotted[1].split(".") if dotted[1] else []
+    *written, last = dotted[2].split(".")
+    return ObjectName(*word(column - len(last)), directive, (*module, *written), len(module))
+
+
+def _in_options(page: Page, directive: Directive, row: int) -> bool:
+    """Whether a line is below the directive's own, with no blank line between."""
+    above = range(directive.marker.line, row)
+    return bool(above) and all(page.lines[index].strip() for index in above)
+
+
+def _is_prose(page: Page, position: Position) -> bool:
+    markup, lines = page.own.markup, page.lines
+    return prose_at(lines, markup, position) is not None and open_role(lines, markup, position) is None
+
+
+def _name_start(directive: Directive, row: int, before: str) -> int | None:
+    """The column from which this line can hold an entry or the directive's argument."""
+    marker = directive.marker
+    if row == marker.line:
+        return marker.span.end.column + 1
+    argument_is_below = row == marker.line + 1 and all(
+        word.line > marker.line for word in directive.arguments
+    )
+    if directive.kind != "autosummary" and not argument_is_below:
+        return None
+    # In a table's cell, other cells come first on the line.
+    start = next((entry.line.column for entry in directive.entries if entry.line.line == row), None)
+    return start if start is not None else 0 if len(before.expandtabs()) > marker.column else None

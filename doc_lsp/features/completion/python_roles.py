@@ -1,0 +1,211 @@
+"""Completion inside a Python role, one component at a time."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from doc_lsp.answers import Item, matches
+from doc_lsp.features.completion.api_names import privacy
+from doc_lsp.features.completion.candidates import guess_kind
+from doc_lsp.features.describe.targets import describe_object
+from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.library.members import Origin
+from doc_lsp.library.queries import Dotted
+from doc_lsp.outcomes import Found
+from doc_lsp.page.page import Page
+from doc_lsp.page.xrefs import TYPES
+from doc_lsp.resolve.intersphinx.lookup import Published, inventories
+from doc_lsp.resolve.occurrences import kind_of
+from doc_lsp.symbols import Kind
+from doc_lsp.targets import PYTHON, Resolution
+from doc_lsp.text import Edit, Span
+
+_TYPED = re.compile(r"(?P<marks>[!~]*)(?P<dot>\.?)(?P<before>(?:\w+\.)*+)(?P<last>\w*)")
+MIN_FAR_LETTERS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """The target of a role that is being typed."""
+
+    typed: str
+    span: Span
+    closing: str
+    """What the role still lacks at its end."""
+    has_title: bool
+
+    def after(self, length: int) -> "Slot":
+        start = self.span.start._replace(column=self.span.start.column + length)
+        return Slot(self.typed[length:], Span(start, self.span.end), self.closing, self.has_title)
+
+
+class Choice(NamedTuple):
+    label: str
+    name: str
+    kind: Kind
+    leads_on: bool
+    """Whether the author may want to go on with a dot."""
+    resolution: Resolution | None = None
+    detail: str = ""
+
+
+def object_items(page: Page, role: Slot, name: str, external: str | None) -> Iterator[Item]:
+    typed = _TYPED.fullmatch(role.typed)
+    if typed is None:
+        return
+    row, start = role.span.start.line, role.span.start.column + typed.start("last")
+    rest = re.compile(r"\w*").match(page.lines[row], start)
+    span = Span.on_line(row, start, rest.end() if rest else start)
+    scope, before = page.context_at(span.start).scope, tuple(typed["before"].split(".")[:-1])
+    prefixes = [()] if name == "py:mod" else [scope.module + scope.cls, scope.module, ()]
+    owners = list(dict.fromkeys(prefix + before for prefix in prefixes))
+    search = _Search(page, name, external, owners, before, typed["last"], bool(typed["dot"]))
+    offered = set()
+    for choice in search.choices():
+        if choice.label not in offered:
+            offered.add(choice.label)
+            closing = "" if choice.leads_on or span.end < role.span.end else role.closing
+            path = tuple(choice.name.split("."))
+            describe = partial(describe_object, page, path, choice.resolution)
+            edit = Edit(span, choice.label + closing)
+            yield Item(choice.label, choice.kind, edit, detail=choice.detail, describe=describe)
+
+
+@dataclass(frozen=True, slots=True)
+class _Search:
+    page: Page
+    role: str
+    external: str | None
+    owners: list[Dotted]
+    """What the components before the cursor can stand for."""
+    before: Dotted
+    typed: str
+    by_ending: bool
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return TYPES.get(self.role, TYPES["py:obj"])
+
+    def choices(self) -> Iterator[Choice]:
+        """Names that start with the typed letters come before all that merely hold them."""
+        names = catalog(self.page.project).names(PYTHON, Effort.ALL) if self.external is None else []
+        steps = self._steps(names)
+        for exact in (True, False):
+            yield from self._documented(steps, exact)
+            yield from self._far(names) if exact and self.typed and not self.before else ()
+            yield from self._published(exact)
+            yield from self._undocumented(exact) if self.external is None else ()
+            yield from self._far_published() if exact and not (self.before or self.by_ending) else ()
+        if self.typed and not self.by_ending:
+            # Without the leading dot, Sphinx links to a target of any type.
+            yield from replace(self, role="py:obj")._documented(steps, exact=True)
+
+    def _sorted(self, labels: Iterable[str], exact: bool) -> list[str]:
+        typed = self.typed.lower()
+        kept = (
+            label for label in labels if label.lower().startswith(typed) == exact and matches(typed, label)
+        )
+        return sorted(kept, key=lambda label: (privacy(label), label.lower(), label))
+
+    def _steps(self, names: list[str]) -> list[dict[str, tuple[str, list[str]]]]:
+        """For each owner, its members by name, each with its full name and the targets at or below it."""
+        prefixes = ["".join(f"{part}." for part in owner) for owner in self.owners]
+        if self.by_ending and self.before:
+            ending = f".{'.'.join(self.before)}."
+            prefixes += sorted({name[: name.index(ending)] + ending for name in names if ending in name})
+        steps = []
+        for prefix in prefixes:
+            members: dict[str, tuple[str, list[str]]] = {}
+            for name in [name for name in names if name.startswith(prefix)]:
+                label = name[len(prefix) :].partition(".")[0]
+                members.setdefault(label, (prefix + label, []))[1].append(name)
+            steps.append(members)
+        return steps
+
+    def _documented(self, steps: list[dict[str, tuple[str, list[str]]]], exact: bool) -> Iterator[Choice]:
+        named = partial(catalog(self.page.project).find, PYTHON)
+        for members in steps:
+            for label in self._sorted(members, exact):
+                full, below = members[label]
+                leads_on = any(
+                    t.type in self.types for name in below if name != full for t in named(name)[:1]
+                )
+                targets = named(full)
+                if targets and (leads_on or targets[0].type in self.types) and not targets[0].alias_of:
+                    kind = kind_of(targets[0].type) or Kind.DATA
+                    yield Choice(label, full, kind, leads_on, Found((targets[0],)))
+                elif leads_on and not targets:
+                    yield Choice(label, full, guess_kind(label), True)
+
+    def _far(self, names: list[str]) -> Iterator[Choice]:
+        """Targets anywhere in the project, by their last component."""
+        named, typed = partial(catalog(self.page.project).find, PYTHON), self.typed.lower()
+        near = [name for name in names if name.rpartition(".")[2].lower().startswith(typed)]
+        for name in sorted(near, key=lambda name: (len(name.rpartition(".")[2]), len(name), name)):
+            target = next(iter(named(name)), None)
+            is_offered = tuple(name.split(".")[:-1]) in self.owners
+            if target and target.type in self.types and not (target.alias_of or is_offered):
+                label = self._shortest(name) if self.by_ending else name
+                yield Choice(
+                    label,
+                    name,
+                    kind_of(target.type) or Kind.DATA,
+                    False,
+                    Found((target,)),
+                    name * self.by_ending,
+                )
+
+    def _shortest(self, name: str) -> str:
+        """Sphinx warns of an ending that several targets share."""
+        parts, index = name.split("."), catalog(self.page.project)
+        endings = (".".join(parts[start:]) for start in range(len(parts) - 1, 0, -1))
+        rivals = (
+            (e, [t for t in index.ending_in(e) if t.type in self.types and not t.alias_of]) for e in endings
+        )
+        return next((ending for ending, found in rivals if len(found) == 1), name)
+
+    def _published(self, exact: bool) -> Iterator[Choice]:
+        sites = inventories(self.page.project)
+        tree = sites.python_tree(self.role, self.external)
+        for owner in self.owners:
+            members = tree.get(".".join(owner), {})
+            for label in self._sorted(members, exact):
+                name = ".".join((*owner, label))
+                listing = sites.look_up(self.role, name, external=self.external) if members[label] else None
+                if isinstance(listing, Published):
+                    kind = kind_of(listing.type) or Kind.DATA
+                    yield Choice(label, name, kind, name in tree, Found((listing.target,)), listing.project)
+                else:
+                    yield Choice(label, name, guess_kind(label), True)
+
+    def _far_published(self) -> Iterator[Choice]:
+        """Other projects' targets by their last component. A letter or two would fit thousands."""
+        if len(self.typed) < MIN_FAR_LETTERS:
+            return
+        sites, typed = inventories(self.page.project), self.typed.lower()
+        names = sites.names(self.role, self.external)
+        near = {n for n in names if typed in n.lower() and n.rpartition(".")[2].lower().startswith(typed)}
+        for name in sorted(near, key=lambda name: (len(name.rpartition(".")[2]), len(name), name)):
+            listing = sites.look_up(self.role, name, external=self.external)
+            if isinstance(listing, Published) and listing.type.startswith("py:"):
+                kind = kind_of(listing.type) or Kind.DATA
+                yield Choice(name, name, kind, False, Found((listing.target,)), listing.project)
+
+    def _undocumented(self, exact: bool) -> Iterator[Choice]:
+        """An author may well write the link before the entry."""
+        library = self.page.library
+        for owner in filter(None, self.owners):
+            origins = library.names(owner, hurried=True)
+            for label in self._sorted(origins, exact):
+                if origins[label] is Origin.OBJECT or (privacy(label) and not self.typed.startswith("_")):
+                    continue
+                if isinstance(found := library.glance((*owner, label)), Found):
+                    kind, name = library.kind(found.value), ".".join((*owner, label))
+                    has_members = kind is Kind.CLASS and not {"py:method", "py:attribute"}.isdisjoint(
+                        self.types
+                    )
+                    leads_on = has_members or (kind is Kind.MODULE and origins[label] is Origin.OWN)
+                    if leads_on or (kind is not Kind.MODULE and f"py:{kind}" in self.types):
+                        yield Choice(label, name, kind, leads_on, detail="not documented" * (not leads_on))

@@ -1,0 +1,1 @@
+"""Hover and definition, for each kind of name."""

@@ -1,0 +1,280 @@
+"""Where a cross-reference leads: its hover, its definition and its link. Also the targets as symbols."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from doc_lsp.answers import Hover, Landmark, Link, Syntax, matches
+from doc_lsp.features.describe.objects import Account, account_of, documentation
+from doc_lsp.index.documented import full_name
+from doc_lsp.index.target_index import catalog
+from doc_lsp.library.queries import Dotted
+from doc_lsp.outcomes import Found, Missing, Unknown
+from doc_lsp.page.cache import page_cache
+from doc_lsp.page.page import Page
+from doc_lsp.page.xrefs import PATH_ROLES, TYPES, Xref
+from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.project import Project
+from doc_lsp.render.escaping import code_block, code_span, escape
+from doc_lsp.resolve.intersphinx.lookup import Published, inventories
+from doc_lsp.resolve.occurrences import (
+    OBJECT,
+    Mention,
+    kind_of,
+    meant_name,
+    mention_at,
+    mentions,
+    substitution_finder,
+    target_of,
+)
+from doc_lsp.resolve.xrefs import resolve, resolve_inside, resolve_outside
+from doc_lsp.settings import is_url
+from doc_lsp.symbols import Kind, Location, Symbol
+from doc_lsp.syntax.rst.inline import plain_text
+from doc_lsp.targets import DOCUMENT, FILE, LABEL, PYTHON, SUBSTITUTION, TERM, Resolution, Source, Target
+from doc_lsp.text import Position, split_lines
+
+_SYNTAX = {
+    LABEL: Syntax.LABEL,
+    DOCUMENT: Syntax.DOCUMENT,
+    TERM: Syntax.TERM,
+    SUBSTITUTION: Syntax.SUBSTITUTION,
+    FILE: Syntax.FILE,
+}
+_NOUNS = {DOCUMENT: "Document", "std:envvar": "Environment variable", "std:confval": "Setting"}
+_MAX_LISTED = 20
+_MAX_PREVIEW_LINES = 12
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+
+
+def icon_of(type: str) -> Kind | Syntax:
+    return (type.startswith("py:") and kind_of(type)) or _SYNTAX.get(type, Syntax.CHOICE)
+
+
+def hover(page: Page, position: Position, markdown: bool) -> Hover | None:
+    mention, xref = mention_at(page, position), page.xref_at(position)
+    resolution = _resolution(page, xref) if xref else None
+    if mention and mention.topic.type == OBJECT:
+        is_last = xref is not None and mention.location.span.end == xref.span.end
+        # Many projects also write parameters in the default role, and those need no word on the link.
+        is_wanted = xref and is_last and (not xref.implicit or isinstance(resolution, Found))
+        link = resolution if is_wanted else None if is_last else _published(page, mention.name)
+        text = describe_object(page, mention.name, link, markdown)
+        return Hover(text, mention.location.span) if text else None
+    if xref and resolution:
+        text = _describe(page, resolution, markdown)
+        return Hover(text, xref.span) if text else None
+    if mention and not mention.defines and (target := _local_target(page, mention)):
+        return Hover(describe_target(page, target, markdown), mention.location.span)
+    return None
+
+
+def _resolution(page: Page, xref: Xref) -> Resolution:
+    """An absent inventory is not to blame while the project itself may still have the target."""
+    resolution = resolve(page, xref)
+    if isinstance(resolution, Unknown) and xref.external is None and xref.role in TYPES:
+        inside = resolve_inside(page, xref)
+        return inside if isinstance(inside, Unknown) else resolution
+    return resolution
+
+
+def _published(page: Page, name: Dotted) -> Resolution | None:
+    """For the module or class before a link's last component."""
+    listing = inventories(page.project).look_up("py:obj", ".".join(name))
+    return Found((listing.target,)) if isinstance(listing, Published) else None
+
+
+def definition(page: Page, position: Position) -> Location | None:
+    """For a Python name, its source. Where a page describes the object by hand, that description."""
+    mention, xref = mention_at(page, position), page.xref_at(position)
+    target = target_of(page, xref) if xref else None
+    if mention and mention.topic.type == OBJECT:
+        if not (xref and mention.location.span.end == xref.span.end):
+            target = None
+        if target is None or target.source is not Source.WRITTEN:
+            account = _account(page, mention.name)
+            if account and account.symbol and account.symbol.location:
+                return account.symbol.location
+    elif mention and xref is None and not mention.defines:
+        target = _local_target(page, mention)
+    elif xref and xref.role == "glob" and isinstance(found := resolve(page, xref), Found):
+        target = found.value[0]
+    return target.location if target else None
+
+
+def _local_target(page: Page, mention: Mention) -> Target | None:
+    """That of `|name|` or `name_`."""
+    if mention.topic.type == SUBSTITUTION:
+        return substitution_finder(page)(" ".join(mention.text.split()))
+    defined = next(
+        (m for m in mentions(page, LABEL, range(0)) if m.defines and m.topic == mention.topic), None
+    )
+    if defined is None:
+        return None
+    labels = (label for part in page.parts for label in part.markup.labels)
+    label = next((label for label in labels if label.name.span == defined.location.span), None)
+    if label is None:
+        return Target(LABEL, defined.text, "", defined.location, defined.text, Source.SECTION)
+    return Target(LABEL, defined.text, "", defined.location, label.title or "", url=label.link)
+
+
+def _account(page: Page, name: Dotted) -> Account | None:
+    """Of a package that is not installed, a role's own target says all that the pages know."""
+    return None if isinstance(page.library.find(name[:1]), Missing) else account_of(page, name)
+
+
+def describe_object(page: Page, name: Dotted, resolution: Resolution | None, markdown: bool) -> str:
+    """What the source says, and where the link goes."""
+    target = resolution.value[0] if isinstance(resolution, Found) else None
+    account = _account(page, name)
+    if target is None and len(name) == 1 and not (account and account.symbol):
+        account = None
+    if target and not (account and account.symbol):
+        kind = kind_of(target.type) or Kind.DATA
+        account = Account(target.name, Symbol(target.name, kind, target.title, _excerpt(page, target)))
+    if account is None:
+        return _describe(page, resolution, markdown) if isinstance(resolution, Unknown) else ""
+    note = _whereabouts(target, markdown) if target else ""
+    if isinstance(resolution, Missing):
+        note = "No page documents it."
+    elif isinstance(resolution, Unknown) and account.symbol:
+        note = (escape if markdown else str)(f"The link is not checked: {resolution.reason}.")
+    return documentation(account, markdown, note)
+
+
+def _describe(page: Page, resolution: Resolution, markdown: bool) -> str:
+    code, prose = (code_span, escape) if markdown else (str, str)
+    match resolution:
+        case Found((target,)):
+            return describe_target(page, target, markdown)
+        case Found(targets):
+            lines = [f"- {code(_name(page, t))} {prose(t.title)}".rstrip() for t in targets[:_MAX_LISTED]]
+            more = [f"- and {len(targets) - _MAX_LISTED} more"] * (len(targets) > _MAX_LISTED)
+            return "\n".join([*lines, *more])
+        case Unknown(reason):
+            return prose(f"Not checked: {reason}.")
+    # The diagnostic already says what is wrong.
+    return ""
+
+
+def _name(page: Page, target: Target) -> str:
+    return os.path.relpath(target.name, page.project.root) if target.type == FILE else target.name
+
+
+def describe_target(page: Page, target: Target, markdown: bool) -> str:
+    # Imported here so that the first diagnostics do not wait for docutils.
+    from doc_lsp.render.markdown import to_markdown
+
+    code, prose = (code_span, escape) if markdown else (str, str)
+    noun = _NOUNS.get(target.type) or target.type.removeprefix("std:").replace(":", " ").capitalize()
+    noun = "Heading" if target.source is Source.SECTION else noun
+    title, excerpt = target.title, _excerpt(page, target)
+    if markdown and target.type == SUBSTITUTION:
+        title = title and code_block(title, "rst")
+    elif markdown:
+        title = title and f"**{escape(title)}**"
+        excerpt = excerpt and (code_block(excerpt) if target.type == FILE else to_markdown(excerpt))
+    if markdown and target.type == FILE and target.location and target.name.lower().endswith(_PICTURES):
+        excerpt = f"![]({target.location.path.as_uri()})"
+    parts = (title, f"{prose(noun)} {code(_name(page, target))}", _whereabouts(target, markdown), excerpt)
+    return "\n\n".join(filter(None, parts))
+
+
+def _whereabouts(target: Target, markdown: bool) -> str:
+    code, prose = (code_span, escape) if markdown else (str, str)
+    # An inventory comes from another site, so its addresses are kept from ending the link or running code.
+    url = quote(target.url, safe="%/:?#&=+,;@!$*~") if is_url(target.url) else ""
+    if target.source is Source.EXTERNAL:
+        site = prose(target.document)
+        site = site if not url else f"[{site}]({url})" if markdown else f"{site}: {url}"
+        return f"Published in {site}"
+    if target.url:
+        return f"Leads to {f'<{url}>' if url and markdown else code(target.url)}"
+    if target.source is Source.BUILT_IN or not target.document:
+        return ""
+    if target.type == DOCUMENT:
+        return "Autosummary generates it." if target.source is Source.GENERATED else ""
+    return f"On the page {code(target.document)}"
+
+
+def _excerpt(page: Page, target: Target) -> str:
+    """The first paragraph at a target, or the first lines of a file."""
+    place = target.location
+    if place is None or target.source not in (Source.WRITTEN, Source.SECTION) or target.type == SUBSTITUTION:
+        return ""
+    with contextlib.suppress(UnreadableError):
+        if target.type == FILE:
+            lines = split_lines(page.project.text_of(place.path)[:2_000])[:_MAX_PREVIEW_LINES]
+            return "" if "\0" in "".join(lines) else "\n".join(lines).rstrip()
+        if not target.url and place.path.name.endswith(page.project.conf.suffixes):
+            return _first_paragraph(page_cache(page.project).get(place.path), target, place.span.start.line)
+    return ""
+
+
+def _first_paragraph(page: Page, target: Target, row: int) -> str:
+    markup = page.own.markup
+    headings = [section.title.line for section in markup.sections if section.title.line > row]
+    own_heading = target.type in (LABEL, DOCUMENT) and target.source is not Source.SECTION and target.title
+    ends = (
+        headings[1:]
+        if own_heading and headings and row not in (s.title.line for s in markup.sections)
+        else headings
+    )
+    if target.type not in (LABEL, DOCUMENT):
+        directive = markup.directive_at(Position(row, len(page.lines[row])))
+        ends = [directive.last_line + 1] if directive else ends
+    skipped = {*headings, *(term.name.line for term in markup.terms)}
+    rows = range(row + 1, ends[0] if ends else len(page.lines))
+    paragraphs = (p.phrase for p in markup.prose if p.phrase.words[0].line in rows)
+    return next((phrase.text for phrase in paragraphs if phrase.words[0].line not in skipped), "")
+
+
+def links(page: Page) -> Iterator[Link]:
+    """To documents, files and published pages. Other names are left to go-to-definition."""
+    for xref in page.xrefs:
+        if xref.part is not page.own:
+            continue
+        is_file = xref.role in PATH_ROLES or xref.role in ("toctree", "std:doc")
+        if not is_file and not isinstance(resolve_outside(page, xref), Found):
+            continue
+        target = target_of(page, xref)
+        if target and is_url(target.url):
+            yield Link(xref.span, target.url)
+        elif target and is_file and target.location and target.source is Source.WRITTEN:
+            yield Link(xref.span, target.location.path)
+
+
+def landmarks(project: Project, query: str) -> Iterator[Landmark]:
+    index = catalog(project)
+    index.complete()
+    for namespace in (PYTHON, LABEL, DOCUMENT, TERM, "std:envvar", "std:confval"):
+        for target in index.targets(namespace):
+            if target.location is None or target.alias_of:
+                continue
+            if target.source is not Source.SECTION and (target.type, target.source) != (
+                DOCUMENT,
+                Source.GENERATED,
+            ):
+                yield Landmark(target.name, icon_of(target.type), target.location, target.document)
+    for page in page_cache(project).pages():
+        for section in page.own.markup.sections:
+            if matches(query, section.title.text):
+                place = Location(page.path, section.title.span)
+                yield Landmark(plain_text(section.title.text), Syntax.SECTION, place, page.document)
+        yield from _undescribed_entries(page, query) if query else ()
+
+
+def _undescribed_entries(page: Page, query: str) -> Iterator[Landmark]:
+    """Of many members, a row in a table is all that the docs have."""
+    for reference in page.references:
+        if (
+            reference.entry
+            and not reference.directive.option("toctree")
+            and matches(query, ".".join(full_name(reference)))
+        ):
+            path = meant_name(page, reference)
+            name, profile = ".".join(path), page.library.profile(path)
+            if profile and not catalog(page.project).find(PYTHON, name):
+                place = Location(reference.part.path, reference.components[-1].span)
+                yield Landmark(name, profile.kind, place, page.document)

@@ -1,0 +1,240 @@
+"""The edits that keep every link and path working when files or folders move."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from doc_lsp import recorded_io
+from doc_lsp.config.conf import glob_pattern
+from doc_lsp.index.target_index import catalog
+from doc_lsp.outcomes import Found
+from doc_lsp.page.context import Part
+from doc_lsp.page.xrefs import PATH_ROLES, Xref
+from doc_lsp.project.documents import absolute_name, document_name, relative_name, split_suffix, written_path
+from doc_lsp.project.project import Project
+from doc_lsp.resolve.paths import entry_name
+from doc_lsp.resolve.xrefs import resolve
+from doc_lsp.symbols import Location
+from doc_lsp.syntax.nodes import TocEntry, is_template
+from doc_lsp.targets import DOCUMENT, Source
+from doc_lsp.text import Edit, Position, Span, Word, split_lines
+from doc_lsp.workspace.search import Writing, writings
+from doc_lsp.workspace.workspace import Workspace
+
+_PATH_OPTIONS = {"csv-table": "file", "raw": "file", "literalinclude": "diff", "autosummary": "toctree"}
+_ROOT_DOC = re.compile(r"""(?:root|master)_doc\s*=\s*\w?["']([^"']*)["']""")
+
+
+class Spelling(NamedTuple):
+    """How a place is to read for one page's sake."""
+
+    location: Location
+    old: str
+    new: str
+    absolute: str = ""
+    """What would serve on any page."""
+
+
+class Relocation:
+    """Where the files and documents of one project will be."""
+
+    def __init__(self, project: Project, moves: Mapping[Path, Path]) -> None:
+        self.project = project
+        self._moves = moves
+        self.folder = self.path(project.folder)
+        self._files = {name: new for old, new in moves.items() if (name := document_name(project, old))}
+
+    def path(self, old: Path) -> Path:
+        moved = next((path for path in (old, *old.parents) if path in self._moves), None)
+        return self._moves[moved] / old.relative_to(moved) if moved else old
+
+    def document(self, name: str, suffix: str = "") -> tuple[str, str]:
+        """The new name and suffix. A file that ceases to be a document keeps its old ones."""
+        # `api` may be both a document and a folder, and the two move apart.
+        old = self.project.folder / name
+        new = self._files.get(name) or self.path(old.parent) / f"{old.name}{self.project.conf.suffixes[0]}"
+        stem, ending = split_suffix(self.project, Path(os.path.relpath(new, self.folder)).as_posix())
+        if not ending or stem.startswith("../"):
+            return name, suffix
+        return stem, ending if suffix and name in self._files else suffix
+
+
+def edits_for_moves(
+    workspace: Workspace, project: Project, moves: Mapping[Path, Path]
+) -> dict[Path, list[Edit]]:
+    """For the files as they are before the move."""
+    catalog(project).complete()
+    relocation = Relocation(project, moves)
+    words = {":glob:", *(path.stem.lower() for path in moves)}
+
+    def is_concerned(path: Path, text: str) -> bool:
+        return relocation.path(path) != path or any(word in text for word in words)
+
+    wanted: dict[Location, set[Spelling]] = defaultdict(set)
+    for writing in writings(workspace, project, is_concerned):
+        for spelling in _Respeller(relocation, writing).spellings():
+            wanted[spelling.location].add(spelling)
+    edits: dict[Path, list[Edit]] = defaultdict(list)
+    for location, spellings in wanted.items():
+        # Pages in different folders can include one file, and each reads its paths from its own folder.
+        choices = {s.new for s in spellings}
+        choices = choices if len(choices) == 1 else {s.absolute for s in spellings}
+        if len(choices) == 1 and choices != {s.old for s in spellings}:
+            edits[location.path].append(Edit(location.span, choices.pop()))
+    if project.conf.path and (edit := _root_doc(relocation, project.conf.path)):
+        edits[project.conf.path].append(edit)
+    return edits
+
+
+def _root_doc(relocation: Relocation, conf: Path) -> Edit | None:
+    project = relocation.project
+    old = project.conf.root_doc
+    if not isinstance(old, str) or (new := relocation.document(old)[0]) == old:
+        return None
+    lines = split_lines(project.buffers.get(conf) or project.disk.read_text(conf))
+    for row, line in reversed(list(enumerate(lines))):
+        if setting := _ROOT_DOC.match(line):
+            return Edit(Span.on_line(row, *setting.span(1)), new)
+    end = Position(len(lines) - 1, len(lines[-1]))
+    return Edit(Span(end, end), "\n" * bool(lines[-1]) + f'root_doc = "{new}"\n')
+
+
+class _Respeller:
+    def __init__(self, relocation: Relocation, writing: Writing) -> None:
+        self._relocation = relocation
+        self._writing = writing
+        self._project = relocation.project
+        self._origin = document_name(self._project, writing.path)
+        """None for a docstring or the like, which can appear on any page."""
+
+    def spellings(self) -> Iterator[Spelling]:
+        page = self._writing.page
+        # A fragment is respelt along with each page that includes it.
+        if self._origin is None and not (self._writing.shadow or page.is_python):
+            return
+        toctrees: dict[object, list[Xref]] = defaultdict(list)
+        for xref in page.xrefs:
+            # What looks like a Markdown link may be code, such as `calls[0](a.b)`.
+            if self._writing.shadow and not isinstance(resolve(page, xref), Found):
+                continue
+            if isinstance(xref.node, TocEntry):
+                toctrees[xref.node.directive].append(xref)
+            elif xref.external is None and not is_template(xref.name):
+                yield from self._link(xref)
+        for entries in toctrees.values():
+            yield from self._toctree(entries)
+        for part in page.parts:
+            for word in _other_paths(part):
+                # An empty option has no space after its colon.
+                yield from self._file(part, word.span, word.text, " " * (not word.text))
+
+    def _spelling(self, part: Part, span: Span, old: str, new: str, absolute: str = "") -> Spelling:
+        return Spelling(self._writing.locate(Location(part.path, span)), old, new, absolute or new)
+
+    def _link(self, xref: Xref) -> Iterator[Spelling]:
+        if xref.role in PATH_ROLES:
+            for spelling in self._file(xref.part, xref.span, xref.name):
+                # An image's path is a URI, which loses any space that is not escaped.
+                is_uri = xref.role in ("image", "figure") and spelling.new != spelling.old
+                yield spelling._replace(new=spelling.new.replace(" ", "\\ ")) if is_uri else spelling
+        elif xref.role in ("std:doc", "any") and self._is_own_document(xref):
+            new, absolute = self._document(xref.name)
+            yield self._spelling(xref.part, xref.span, xref.name, new, absolute)
+        elif xref.role in ("std:ref", "std:numref", "any") and ":" in xref.name:
+            found = resolve(self._writing.page, xref)
+            if isinstance(found, Found) and found.value[0].source is Source.SECTION:
+                old, heading = found.value[0].document, xref.name.partition(":")[2]
+                new = self._relocation.document(old)[0]
+                is_prefixed = self._project.conf.autosectionlabel_prefix_document is not False
+                if new != old and is_prefixed and xref.name.lower().startswith(f"{old.lower()}:"):
+                    yield self._spelling(xref.part, xref.span, xref.name, f"{new}:{heading}")
+
+    def _is_own_document(self, xref: Xref) -> bool:
+        found = resolve(self._writing.page, xref)
+        if isinstance(found, Found):
+            target = found.value[0]
+            return target.type == DOCUMENT and target.source not in (Source.EXTERNAL, Source.BUILT_IN)
+        # One that only a build makes has a place like any other.
+        return xref.role != "any" and ":" not in xref.name and not is_template(xref.name)
+
+    def _document(self, written: str, suffix: str = "") -> tuple[str, str]:
+        """The spelling that keeps the author's style, and the absolute one."""
+        name = absolute_name(self._origin or "index", written)
+        new, new_suffix = self._relocation.document(name, suffix)
+        if self._origin is None:
+            written = written if new == name else f"/{new}"
+        elif absolute_name(origin := self._relocation.document(self._origin)[0], written) != new:
+            written = f"/{new}" if written.startswith("/") else relative_name(origin, new)
+        return written + new_suffix, f"/{new}{new_suffix}"
+
+    def _file(self, part: Part, span: Span, written: str, lead: str = "") -> Iterator[Spelling]:
+        if self._origin is None and not written.startswith("/"):
+            return
+        relocation, page = self._relocation, self._writing.path
+        new = self._moved(written_path(self._project, page, written))
+        base = relocation.folder if written.startswith("/") else relocation.path(page).parent
+        absolute = "/" + Path(os.path.relpath(new, relocation.folder)).as_posix()
+        if Path(os.path.normpath(base / written.lstrip("/"))) == new:
+            yield self._spelling(part, span, written, written, absolute)
+        else:
+            relative = lead + Path(os.path.relpath(new, base)).as_posix()
+            yield self._spelling(part, span, written, absolute if written[:1] == "/" else relative, absolute)
+
+    def _moved(self, path: Path) -> Path:
+        """`picture.*` follows its files, if they all go the same way."""
+        if path.suffix == ".*":
+            files = (path.parent / name for name in recorded_io.list_folder(path.parent))
+            moved = {self._relocation.path(f).with_suffix(".*") for f in files if f.stem == path.stem}
+            if len(moved) == 1:
+                return moved.pop()
+        return self._relocation.path(path)
+
+    def _toctree(self, entries: list[Xref]) -> Iterator[Spelling]:
+        """The toctree is to list the same documents as before, each once."""
+        globbed: set[str] = set()
+        listed = {entry_name(self._writing.page, xref) for xref in entries}
+        for xref in entries:
+            if xref.role == "glob":
+                yield from self._glob(xref, listed, globbed)
+            elif self._is_own_document(xref):
+                written, suffix = split_suffix(self._project, xref.name)
+                new, absolute = self._document(written, suffix)
+                if new != xref.name and split_suffix(self._project, absolute[1:])[0] in globbed:
+                    assert isinstance(xref.node, TocEntry)
+                    line = Span((xref.node.title or xref.node.target).span.start, xref.span.end)
+                    end = line.end._replace(column=line.end.column + xref.titled)
+                    yield self._spelling(xref.part, line._replace(end=end), xref.name, "")
+                else:
+                    yield self._spelling(xref.part, xref.span, xref.name, new, absolute)
+
+    def _glob(self, xref: Xref, listed: set[str], globbed: set[str]) -> Iterator[Spelling]:
+        if self._origin is None:
+            return
+        origin = self._relocation.document(self._origin)[0]
+        pattern = self._document(xref.name)[0]
+        old, new = (
+            glob_pattern(absolute_name(*pair)) for pair in ((self._origin, xref.name), (origin, pattern))
+        )
+        names = {name: self._relocation.document(name)[0] for name in catalog(self._project).names(DOCUMENT)}
+        names.pop(self._origin, None)
+        matched = {name for name in names.values() if new.fullmatch(name)}
+        lost = [names[name] for name in names if old.fullmatch(name) and name not in listed]
+        lost = sorted(set(lost) - matched - globbed)
+        globbed.update(matched, lost)
+        # Sphinx warns of a pattern that matches nothing.
+        lines = [pattern] * bool(matched or not lost) + [relative_name(origin, name) for name in lost]
+        indent = self._writing.locate(Location(xref.part.path, xref.span)).span.start.column
+        yield self._spelling(xref.part, xref.span, xref.name, f"\n{' ' * indent}".join(lines))
+
+
+def _other_paths(part: Part) -> Iterator[Word]:
+    """The paths that get no diagnostics. With `:toctree:` kept, generated pages keep their names."""
+    for directive in part.markup.directives:
+        option = directive.option(_PATH_OPTIONS.get(directive.kind, ""))
+        word = option.lines[0].strip() if option else None
+        word = directive.argument if directive.kind == "graphviz" else word
+        if word and not is_template(word.text):
+            yield word

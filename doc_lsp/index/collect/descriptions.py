@@ -1,0 +1,79 @@
+"""The objects that directives such as `py:function` and `envvar` describe."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from doc_lsp.index.contribution import Summary
+from doc_lsp.page.context import Part
+from doc_lsp.page.page import Page
+from doc_lsp.symbols import Location
+from doc_lsp.syntax.nodes import Directive
+from doc_lsp.syntax.signatures import read_signatures, within
+from doc_lsp.syntax.specs.autodoc import AUTODOC
+from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
+from doc_lsp.targets import OTHER, PYTHON, Doubt, Target
+from doc_lsp.text import Word
+
+PYTHON_TYPES = {
+    **{kind: f"py:{kind}" for kind in (*PYTHON_OBJECTS, "module")},
+    "decorator": "py:function",
+    "classmethod": "py:method",
+    "staticmethod": "py:method",
+    "decoratormethod": "py:method",
+}
+
+
+def summarise(page: Page, part: Part, document: str) -> Summary:
+    summary, program = Summary(), ""
+    for directive in part.markup.directives:
+        kind, argument = directive.kind.removeprefix("std:"), directive.argument
+        if argument is None or directive.option("no-index") or directive.option("noindex"):
+            continue
+        if kind == "program":
+            program = "" if argument.text == "None" else "-".join(argument.text.split())
+        for type, name, word, title in _names(page, directive, program):
+            place = Location(part.path, word.span)
+            has_domain = ":" in directive.kind or part.context_at(word.span.start).domain.sure
+            target = Target(
+                type, name, document, place, title, certain=has_domain and not directive.tentative
+            )
+            summary.targets.append(target)
+            if (canonical := directive.option("canonical")) and type != "py:type":
+                summary.targets.append(replace(target, name=canonical.value, alias_of=name))
+        summary.doubts += _doubts(page, directive, argument)
+    return summary
+
+
+def _names(page: Page, directive: Directive, program: str) -> Iterator[tuple[str, str, Word, str]]:
+    """The type, full name, written name and signature of each object."""
+    kind = directive.kind.removeprefix("std:").removeprefix("py:")
+    if kind == "module":
+        yield from (("py:module", r.word.text, r.word, "") for r in page.by_directive[directive])
+    elif kind in PYTHON_OBJECTS and directive in page.inner_scopes:
+        module, cls = page.inner_scopes[directive].module, page.scopes[directive].cls
+        for signature in read_signatures(directive):
+            name = ".".join(module + within(cls, signature.path))
+            yield PYTHON_TYPES[kind], name, signature.name, signature.text
+    elif kind in ("envvar", "confval"):
+        yield from ((f"std:{kind}", " ".join(word.text.split()), word, "") for word in directive.arguments)
+    elif kind in ("option", "cmdoption"):
+        for line in directive.arguments:
+            for word in line.find_all(r"(?:^|(?<=, ))[^\s=,\[]+"):
+                yield "std:cmdoption", f"{program}.{word.text}" if program else word.text, word, line.text
+
+
+def _doubts(page: Page, directive: Directive, argument: Word) -> Iterator[Doubt]:
+    kind = directive.kind
+    reason = f"the directive '{kind}' may describe it"
+    if kind.startswith("auto") and kind not in AUTODOC:
+        name = argument.text.partition("(")[0].replace("::", ".")
+        module = page.scopes[directive].module
+        yield from (Doubt(PYTHON, reason, prefix) for prefix in (name, ".".join((*module, name))))
+    if kind == "productionlist":
+        yield Doubt(OTHER, reason)
+    is_foreign = kind in PYTHON_OBJECTS and directive not in page.inner_scopes
+    if is_foreign or kind in ("option", "cmdoption") or (":" in kind and not kind.startswith("py:")):
+        yield from (
+            Doubt(OTHER, reason, word) for word in re.findall(r"\w+", argument.text.partition("(")[0])
+        )

@@ -1,0 +1,206 @@
+"""The targets that reStructuredText spells out, and the auto* directives that will make more."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from doc_lsp.config.conf import Flag
+from doc_lsp.index.collect import autosummary_entries, descriptions
+from doc_lsp.index.collect.autodoc_options import is_indexed, read_selection
+from doc_lsp.index.contribution import Autodoc, Stub, Summary
+from doc_lsp.library.queries import LISTED
+from doc_lsp.outcomes import Unknown
+from doc_lsp.page.context import Part, Reference, Scope
+from doc_lsp.page.includes import standard_markup
+from doc_lsp.page.page import Page
+from doc_lsp.project.documents import absolute_name, split_suffix
+from doc_lsp.project.generated_files import generator_of
+from doc_lsp.project.project import Project
+from doc_lsp.symbols import Location
+from doc_lsp.syntax.nodes import Directive, LabelForm, normal_name
+from doc_lsp.syntax.rst.inline import plain_text
+from doc_lsp.syntax.specs.autodoc import AUTODOC
+from doc_lsp.syntax.specs.content import PANELS
+from doc_lsp.targets import (
+    DOCUMENT,
+    LABEL,
+    NAMESPACES,
+    PYTHON,
+    ROLE,
+    SUBSTITUTION,
+    TERM,
+    Doubt,
+    Source,
+    Target,
+)
+from doc_lsp.text import Word
+
+_CALL = re.compile(r":(?:py:)?(?:func|meth):`[~.\w]+`")
+_CITATION = re.compile(r" *+\.\. \[(\w[\w.:+-]*+)\](?: |$)")
+
+
+def summarise(page: Page, document: str) -> Summary:
+    summary = Summary(title=title_of(page))
+    for part in page.parts:
+        summary.targets += _labels(page, part, document)
+        summary.targets += _section_labels(page, part, document)
+        summary.targets += _citations(part, document)
+        summary.targets += _terms(page.project, part, document)
+        summary.targets += (Target(ROLE, role.name.text.lower()) for role in part.markup.role_definitions)
+        summary.add(descriptions.summarise(page, part, document))
+        summary.listed += _listed(page, part, document)
+    summary.doubts += (doubt for path in page.unread for doubt in unread_doubts(page.project, path))
+    for reference in page.references:
+        if reference.directive.kind in AUTODOC and reference.query.role != LISTED:
+            place = Location(reference.part.path, reference.word.span)
+            summary.requests += ((request, place) for request in _requests(page, reference, document))
+    return summary
+
+
+def unread_doubts(project: Project, path: Path) -> Iterator[Doubt]:
+    """For an included file that we cannot read, unless Sphinx cannot either."""
+    if reason := "it cannot be read" if project.pages.exists(path) else generator_of(project, path):
+        why = f"'{path.name}' may define it, and {reason}"
+        yield from (Doubt(space, why, if_exists=space == PYTHON) for space in NAMESPACES if space != DOCUMENT)
+
+
+def _terms(project: Project, part: Part, document: str) -> Iterator[Target]:
+    for term in part.markup.terms:
+        text, place = term.name.text, Location(part.path, term.name.span)
+        is_call = bool(_CALL.fullmatch(text)) and project.conf.add_function_parentheses
+        for name in (names := _either(is_call, f"{plain_text(text)}()", plain_text(text))):
+            yield Target(
+                TERM, name, document, place, certain=len(names) == 1 and not term.directive.tentative
+            )
+
+
+def _either(flag: Flag, when_set: str, otherwise: str) -> list[str]:
+    return [when_set, otherwise] if isinstance(flag, Unknown) else [when_set if flag else otherwise]
+
+
+def _listed(page: Page, part: Part, document: str) -> Iterator[str]:
+    for entry in part.markup.toctree_entries:
+        if (name := entry.target.text) != "self" and "://" not in name:
+            yield absolute_name(document, split_suffix(page.project, name)[0])
+
+
+def stubs(page: Page, text: str, document: str, generated: bool = False) -> Iterator[tuple[Stub, Location]]:
+    if generated or autosummary_entries.generates(page.project, document):
+        found = autosummary_entries.find_stubs(page.project, text, posixpath.dirname(document))
+        yield from ((stub, Location(page.path, span)) for stub, span in found)
+
+
+def title_of(page: Page) -> str:
+    sections = (section for part in page.parts for section in part.markup.sections)
+    return next((plain_text(section.title.text) for section in sections), "")
+
+
+def substitutions(page: Page) -> Iterator[Target]:
+    """Those that a page can use: its own, conf.py's and Sphinx's."""
+    yield from own_substitutions(page)
+    yield from page.project.derived(_shared_substitutions)
+
+
+def surroundings(project: Project) -> Iterator[Page]:
+    """The text that conf.py puts before and after every page."""
+    for text in (project.conf.rst_prolog, project.conf.rst_epilog):
+        if isinstance(text, str) and text and project.conf.path:
+            yield Page(project, project.conf.path, text, Scope())
+
+
+def _shared_substitutions(project: Project) -> list[Target]:
+    found = [target for page in surroundings(project) for target in own_substitutions(page)]
+    shared = [
+        replace(t, location=None) if t.location and t.location.path == project.conf.path else t for t in found
+    ]
+    names = ("version", "release", "today", "translation progress")
+    return shared + [Target(SUBSTITUTION, name, source=Source.BUILT_IN) for name in names]
+
+
+def own_substitutions(page: Page) -> Iterator[Target]:
+    for part in page.parts:
+        for substitution in part.markup.substitutions:
+            name, directive = substitution.name, substitution.directive
+            text = part.lines[name.line][directive.marker.span.end.column :].strip()
+            yield Target(SUBSTITUTION, name.text, location=Location(part.path, name.span), title=text)
+        for markup in standard_markup(page.project, part.markup):
+            for name, directive in ((each.name, each.directive) for each in markup.substitutions):
+                text = " ".join((f"{directive.kind}::", *(word.text for word in directive.arguments)))
+                yield Target(SUBSTITUTION, name.text, title=text, source=Source.BUILT_IN)
+
+
+def _labels(page: Page, part: Part, document: str) -> Iterator[Target]:
+    captioned = set(_around_captions(part))
+    for label in part.markup.labels:
+        if label.form is not LabelForm.LINK:
+            # What follows it in the built page may be a heading from another file.
+            may_get_title = part is not page.own or (
+                label.before and (label.before in captioned or _may_lend_title(label.before))
+            )
+            certain = not label.tentative and not (label.title is None and may_get_title)
+            place = Location(part.path, label.name.span)
+            # Only part of its name stands at the place.
+            source = Source.IMPLIED if label.tail else Source.WRITTEN
+            yield Target(LABEL, label.key, document, place, label.title or "", source, certain=certain)
+
+
+def _around_captions(part: Part) -> Iterator[Directive]:
+    """A label before a directive takes the caption of a toctree anywhere inside it."""
+    for directive in part.markup.directives:
+        outer = directive.parent if directive.kind == "toctree" and directive.option("caption") else None
+        while outer:
+            # Sphinx takes a `container` for a code block, and looks no further.
+            if outer.kind != "container":
+                yield outer
+            outer = outer.parent
+
+
+def _citations(part: Part, document: str) -> Iterator[Target]:
+    """Each is a label too, for a link with a title of its own."""
+    if ".. [" in part.text:
+        inert = {row for rows in part.markup.inert for row in rows}
+        for row, line in enumerate(part.lines):
+            if row not in inert and (match := _CITATION.match(line)) and not match[1].isdigit():
+                place = Location(part.path, Word(line, row, 0).group(match, 1).span)
+                yield Target(LABEL, match[1].lower(), document, place, source=Source.IMPLIED, certain=False)
+
+
+def _may_lend_title(directive: Directive) -> bool:
+    """Whether its output, which we do not see, may start with a heading or have a caption."""
+    kind = directive.kind
+    is_generator = (
+        bool(re.fullmatch(r"include|auto\w+|(?:py:)?(?:current)?module", kind)) and kind != "autoclass"
+    )
+    return is_generator or directive.hides_content or kind in PANELS
+
+
+def _section_labels(page: Page, part: Part, document: str) -> Iterator[Target]:
+    for section in part.markup.sections:
+        place = Location(part.path, section.title.span)
+        yield from section_label(page.project, document, section.title.text, section.level, place)
+
+
+def section_label(
+    project: Project, document: str, title: str, level: int, place: Location
+) -> Iterator[Target]:
+    """The label that autosectionlabel gives a heading, if any."""
+    conf = project.conf
+    if "sphinx.ext.autosectionlabel" not in conf.extensions.known:
+        return
+    depth = conf.autosectionlabel_maxdepth
+    if isinstance(depth, Unknown) or not 0 < depth < level:
+        for name in (names := _either(conf.autosectionlabel_prefix_document, f"{document}:{title}", title)):
+            label = Target(LABEL, normal_name(name), document, place, plain_text(title), Source.SECTION)
+            yield label if len(names) == 1 and isinstance(depth, int) else replace(label, certain=False)
+
+
+def _requests(page: Page, reference: Reference, document: str) -> Iterator[Autodoc]:
+    directive, query = reference.directive, page.verdict(reference)[0]
+    if query.routes():
+        indexed = is_indexed(page.project, directive)
+        certain = page.project.conf.knows_autodoc and not directive.tentative and query == reference.query
+        yield Autodoc(query, document, indexed, certain)
+        if selection := read_selection(page.project, directive):
+            yield Autodoc(query, document, indexed, certain, selection)

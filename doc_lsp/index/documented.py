@@ -1,0 +1,94 @@
+"""The symbols that a project's pages document: all there is to offer when the library is not installed."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from weakref import WeakKeyDictionary
+
+from doc_lsp.library.queries import LISTED, Dotted
+from doc_lsp.page.cache import page_cache
+from doc_lsp.page.context import Reference
+from doc_lsp.page.page import Page
+from doc_lsp.symbols import Kind, Location, Symbol
+from doc_lsp.syntax.nodes import Directive
+from doc_lsp.syntax.specs.autodoc import MODULE_SETTERS
+from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
+
+_KINDS = {
+    "decorator": Kind.FUNCTION,
+    "classmethod": Kind.METHOD,
+    "staticmethod": Kind.METHOD,
+    "decoratormethod": Kind.METHOD,
+    "currentmodule": Kind.MODULE,
+    "type": Kind.DATA,
+}
+_RUBRICS = {
+    "Methods": Kind.METHOD,
+    "Attributes": Kind.ATTRIBUTE,
+    "Classes": Kind.CLASS,
+    "Functions": Kind.FUNCTION,
+}
+_known: WeakKeyDictionary[Page, list[tuple[Dotted, Symbol]]] = WeakKeyDictionary()
+
+
+def _kind(directive: Directive) -> Kind:
+    name = directive.kind.removeprefix("py:").removeprefix("auto")
+    return _KINDS.get(name) or Kind(name)
+
+
+def full_name(reference: Reference) -> Dotted:
+    """The likeliest reading of a name that cannot be looked up."""
+    query = reference.query
+    routes = query.routes()
+    if reference.entry is None:
+        return routes[0].path if routes else query.name
+    if query.name[:1] == query.module[:1] and len(query.name) > 1:
+        return query.name
+    return query.module + (query.cls if len(query.name) == 1 and query.name != query.cls else ()) + query.name
+
+
+def documented_symbols(page: Page) -> Iterator[tuple[Dotted, Symbol]]:
+    """Yield what a page documents, and then what the other pages of its project do."""
+    for other in dict.fromkeys([page, *page_cache(page.project).pages()]):
+        if other not in _known:
+            _known[other] = list(_symbols(other))
+        yield from _known[other]
+
+
+def _symbols(page: Page) -> Iterator[tuple[Dotted, Symbol]]:
+    rubric = ""
+    for directive in page.own.markup.directives:
+        if directive.kind == "rubric":
+            rubric = directive.argument.text if directive.argument else ""
+        elif directive in page.inner_scopes and directive.kind.removeprefix("py:") in PYTHON_OBJECTS:
+            yield from _described(page, directive)
+        for reference in page.by_directive[directive]:
+            path = full_name(reference)
+            if reference.query.role != LISTED and all(part.isidentifier() for part in path):
+                guess = Kind.CLASS if path[-1][0].isupper() else Kind.FUNCTION
+                kind = _RUBRICS.get(rubric, guess) if reference.entry else _kind(directive)
+                location = (
+                    None
+                    if directive.kind in MODULE_SETTERS
+                    else Location(page.path, reference.components[-1].span)
+                )
+                yield path, Symbol(".".join(path), kind, location=location)
+
+
+def _described(page: Page, directive: Directive) -> Iterator[tuple[Dotted, Symbol]]:
+    """A hand-written description, which has a signature and a text of its own."""
+    word, scope = directive.argument, page.scopes[directive]
+    if word is None or not (name := re.match(r"[\w.]*\w", word.text)):
+        return
+    written = tuple(name[0].split("."))
+    path = page.inner_scopes[directive].module + (() if written[:1] == scope.cls[:1] else scope.cls) + written
+    nested = (
+        other.name.line
+        for other in page.own.markup.directives
+        if other.parent is directive and other in page.inner_scopes
+    )
+    lines = page.lines[word.line : next(nested, directive.last_line + 1)]
+    blank = next((index for index, line in enumerate(lines) if not line.strip()), len(lines))
+    text = textwrap.dedent("\n".join(lines[blank:])).strip()
+    location = Location(page.path, word.group(name).span)
+    yield path, Symbol(".".join(path), _kind(directive), word.text, text, location=location)

@@ -1,0 +1,301 @@
+"""The index of what a project documents.
+
+It fills in two kinds of step: reading a page, and working out one request of a page from Python source. A
+question takes only the steps that are likely to answer it, and the rest only if they do not.
+"""
+
+import contextlib
+import math
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
+from enum import Enum, auto
+from pathlib import Path
+
+from doc_lsp.cancellation import checkpoint
+from doc_lsp.index.collect import documents
+from doc_lsp.index.collect.autosummary_pages import document_of
+from doc_lsp.index.contribution import Autodoc, Stub, Summary
+from doc_lsp.index.table import Ledger, Owner
+from doc_lsp.page.cache import page_cache
+from doc_lsp.page.page import Page
+from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.project import Project
+from doc_lsp.targets import DOCUMENT, PYTHON, Doubt, Target
+
+# Past this many searches through the unread pages, reading them all is cheaper.
+_MAX_SEARCHES = 100
+_seconds_left: ContextVar[float] = ContextVar("seconds_left", default=math.inf)
+
+
+class Effort(Enum):
+    """How much indexing a question is worth."""
+
+    NONE = auto()
+    NEAR = auto()
+    """Only what mentions the name. That misses what the docstring or template of another object makes."""
+    ALL = auto()
+
+
+@contextlib.contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Let the questions in the block spend that long on indexing. What they then lack is unknown."""
+    token = _seconds_left.set(seconds)
+    try:
+        yield
+    finally:
+        _seconds_left.reset(token)
+
+
+def catalog(project: Project) -> "Catalog":
+    return project.derived(Catalog)
+
+
+class Catalog:
+    def __init__(self, project: Project, only: Page | None = None) -> None:
+        """With `only`, that page is the whole project."""
+        self._project = project
+        self._only = only
+        self._pages = page_cache(project)
+        self._table = Ledger()
+        self._is_started = False
+        self._unread: dict[Path, str | None] = {}
+        """The documents that are not indexed, each with its text in lower case once it has been searched."""
+        self._edited: dict[Path, None] = {}
+        self._searched: set[tuple[str, ...]] = set()
+        self._steps = 0
+        self._has_news = False
+
+    def find(self, namespace: str, name: str, effort: Effort = Effort.NONE) -> list[Target]:
+        """Return the targets of a name, with certain ones first and aliases last."""
+        return self.search(namespace, [name], lambda: self._table.named(namespace, name), effort)
+
+    def search(
+        self, namespace: str, names: list[str], look: Callable[[], list[Target]], effort: Effort
+    ) -> list[Target]:
+        """Index ever more widely for some names, until `look` finds a target or the effort is spent."""
+        self._catch_up()
+        if effort is not Effort.NONE:
+            self._approach(namespace, names)
+        if (found := look()) or effort is not Effort.ALL:
+            return found
+        # A page that a generated page asks for is named after a member or a submodule.
+        is_dotted = any("." in name.rpartition("/")[2] for name in names)
+        if namespace == DOCUMENT and not (is_dotted or self._project.conf.autosummary_filename_map.known):
+            return []
+        if self._unread:
+            self._work(list(self._unread))
+            self._approach(namespace, names)
+        if not (found := look()) and not self.is_complete:
+            self._finish(namespace)
+        return found or look()
+
+    def ending_in(self, name: str, effort: Effort = Effort.NONE) -> list[Target]:
+        """Return the Python targets whose names end in a dot and this."""
+        self._catch_up()
+        if effort is not Effort.NONE:
+            last = name.rpartition(".")[2]
+            self._approach(PYTHON, [last])
+            self._read_holding(self._members_mark)
+            while (requests := self._table.pending_around(last)) and self._work(requests):
+                pass
+        return self._table.ending_in(name)
+
+    def names(self, namespace: str, effort: Effort = Effort.NONE) -> list[str]:
+        """Return the names in a namespace. Terms are in lower case, and a Python name may have just gone."""
+        self._catch_up()
+        if effort is Effort.ALL:
+            self._finish(namespace)
+        return self._table.names(namespace)
+
+    def targets(self, namespace: str, effort: Effort = Effort.NONE) -> list[Target]:
+        """Return the first target of each name."""
+        return [t for name in self.names(namespace, effort) for t in self._table.named(namespace, name)[:1]]
+
+    def why_unknown(self, namespace: str, name: str | None) -> Iterator[Doubt]:
+        """Yield the doubts that cover a name, or for None any name."""
+        if self.is_out_of_time:
+            yield Doubt(namespace, "the project is still being indexed")
+        yield from self._table.doubts(namespace, name)
+        doubts = self._project.extensions.doubts
+        yield from (doubt for doubt in doubts if name is not None and doubt.covers(namespace, name))
+
+    def definitions(self, namespace: str, name: str) -> list[Target]:
+        """Return every target of a name, reading Python source only if there may be two."""
+        self._catch_up()
+        self._approach(namespace, [name], expand=False)
+        if namespace == PYTHON and self._is_claimed_twice(name):
+            self._expand_above([name])
+        return self._table.named(namespace, name)
+
+    def contribution(self, page: Page) -> Summary | None:
+        """Return what a page adds to the index, or None for a text that its file does not have."""
+        if self._page(page.path).own.text != page.own.text:
+            return None
+        self._catch_up()
+        if page.path in self._unread:
+            self._index(page.path)
+        return self._table.summary(page.path)
+
+    def covers(self, package: str) -> bool:
+        """Return whether the project documents a package, or anything in it."""
+        self._catch_up()
+        marks = [(f"{name}:: {package.lower()}",) for name in ("module", "class", "function")]
+        likely = (path for path in list(self._unread) if any(self._may_hold(path, mark) for mark in marks))
+        while not (found := self._table.covers(package)) and (path := next(likely, None)):
+            if not self._work([path]):
+                break
+        return found
+
+    def listed(self) -> list[str]:
+        """Return what the toctrees indexed so far list. It is the same list until the index changes."""
+        return self._table.listed()
+
+    @property
+    def is_complete(self) -> bool:
+        return self._is_started and not (self._edited or self._unread or self._table.pending)
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return _seconds_left.get() <= 0 and not self.is_complete
+
+    def complete(self) -> None:
+        """Index the rest, however long it takes."""
+        self._catch_up()
+        with time_limit(math.inf):
+            self._finish(PYTHON)
+
+    def step(self) -> tuple[int, int] | None:
+        """Index a little. Return how far it has come, or None if no page's findings have changed."""
+        self._catch_up()
+        if owner := self._next():
+            self._index(owner)
+        elif not self._has_news:
+            self._steps = 0
+            return None
+        self._has_news = False
+        return self._steps, self._steps + len(self._unread) + len(self._table.pending)
+
+    def forget(self, path: Path) -> list[Path]:
+        """Drop a file that has changed, come or gone. Return the pages that had read it."""
+        stale = self._pages.forget(path)
+        for other in (path, *stale) if self._is_started else ():
+            if other in self._documents or other in self._unread or self._table.summary(other):
+                self._edited[other] = None
+        return stale
+
+    def refresh(self) -> None:
+        """Take in what has changed on disk."""
+        self._unread = dict.fromkeys(self._unread)
+        self._searched.clear()
+        for path in self._pages.changed():
+            self.forget(path)
+
+    @property
+    def _documents(self) -> dict[Path, str]:
+        return {self._only.path: self._only.document} if self._only else self._pages.documents
+
+    def _page(self, path: Path) -> Page:
+        return self._only or self._pages.get(path)
+
+    def _approach(self, namespace: str, names: list[str], expand: bool = True) -> None:
+        """Index the pages that may name a target, and with `expand` the requests that may make it."""
+        if namespace == DOCUMENT:
+            self._work(path for path in list(self._unread) if self._documents[path] in names)
+            if any(self._table.named(DOCUMENT, name) for name in names):
+                return
+            names = [name.rpartition("/")[2] for name in names]
+        for name in names if self._unread else ():
+            is_python = namespace in (PYTHON, DOCUMENT)
+            *owners, last = name.lower().split("." if is_python else ":")
+            self._read_holding(*re.findall(r"[^\W_]+", last))
+            for owner in owners if is_python else ():
+                self._read_holding(owner, self._members_mark)
+                self._read_holding(owner, ":toctree:")
+        if expand and namespace in (PYTHON, DOCUMENT):
+            self._expand_above(names)
+
+    def _is_claimed_twice(self, name: str) -> bool:
+        table = self._table
+        documents = [target.document for target in table.named(PYTHON, name)]
+        pending = [request for request in table.requests_above(name) if request in table.pending]
+        for request in pending:
+            if isinstance(request, Autodoc) and (request.members is None) == (request.name == name):
+                documents += [request.document] * len(table.places(request))
+        generated = {document_of(self._project, r) for r in pending if isinstance(r, Stub)}
+        return len(documents) + len(generated - set(documents)) > 1
+
+    @property
+    def _members_mark(self) -> str:
+        """What a page must hold to document members that it does not name."""
+        return "members:" if self._project.conf.autodoc_default_options == {} else " auto"
+
+    def _expand_above(self, names: list[str]) -> None:
+        """Work out the requests for some objects, and for those that hold them."""
+        while (requests := self._table.pending_above(names)) and self._work(requests):
+            pass
+
+    def _read_holding(self, *words: str) -> None:
+        if words not in self._searched:
+            is_cheaper = len(self._searched) > _MAX_SEARCHES
+            if self._work(path for path in list(self._unread) if is_cheaper or self._may_hold(path, words)):
+                self._searched.add(words)
+
+    def _may_hold(self, path: Path, words: tuple[str, ...]) -> bool:
+        if (text := self._unread[path]) is None:
+            self._project.pages.watch(path)
+            try:
+                text = self._unread[path] = self._project.text_of(path).lower()
+            except UnreadableError:
+                return True
+        return " include::" in text or "{include}" in text or all(word in text for word in words)
+
+    def _finish(self, namespace: str) -> None:
+        """Index all that can add to a namespace."""
+        if namespace != DOCUMENT:
+            self._work(iter(self._next, None))
+        elif self._work(list(self._unread)):
+            while (stubs := [r for r in self._table.pending if isinstance(r, Stub)]) and self._work(stubs):
+                pass
+
+    def _next(self) -> Owner:
+        return next(reversed(self._unread), None) or next(reversed(self._table.pending), None)
+
+    def _work(self, owners: Iterable[Owner]) -> bool:
+        """Index some pages and requests, and return whether there was time for all."""
+        for owner in owners:
+            if _seconds_left.get() <= 0:
+                self._has_news = True
+                return False
+            start = time.monotonic()
+            self._index(owner)
+            _seconds_left.set(_seconds_left.get() - (time.monotonic() - start))
+        return True
+
+    def _index(self, owner: Owner) -> None:
+        """Nothing is recorded until the work is done, since a waiting request can interrupt it."""
+        checkpoint()
+        if isinstance(owner, Path):
+            self._table.add(owner, self._summarise(owner))
+            self._unread.pop(owner, None)
+        elif owner is not None:
+            self._table.add(owner, documents.expand(self._project, owner))
+        self._steps += 1
+
+    def _summarise(self, path: Path) -> Summary:
+        self._pages.watch(path)
+        return documents.summarise(self._project, path, self._documents[path], self._page)
+
+    def _catch_up(self) -> None:
+        """Start, or read again the pages that have changed since they were indexed."""
+        if not self._is_started:
+            self._table.add(None, Summary() if self._only else documents.built_in(self._project))
+            self._unread, self._is_started = dict.fromkeys(self._documents), True
+        for path in list(self._edited):
+            old = self._table.summary(path)
+            new = self._summarise(path) if path in self._documents else Summary()
+            self._table.add(path, new)
+            self._has_news |= old is None or old.outline() != new.outline()
+            self._unread.pop(path, None)
+            del self._edited[path]

@@ -1,0 +1,48 @@
+"""What a `java:type`, `java:method` or similar directive declares."""
+
+import re
+import textwrap
+from itertools import takewhile
+
+from doc_lsp.java.javadoc.members import IDENTIFIER, parameter_types, without_generics
+from doc_lsp.java.lookup.outcomes import Declaration, Sort
+from doc_lsp.java.lookup.targets import MAX_LENGTH
+from doc_lsp.page.context import Part
+from doc_lsp.symbols import Location
+from doc_lsp.syntax.nodes import Directive
+from doc_lsp.text import Word
+
+_MAX_DESCRIPTION_LINES = 40
+_ANNOTATION = re.compile(r'@(?!interface\b)[\w.]++(?:\((?:"[^"]*+"|[^()"])*+\))?')
+_CALL = re.compile(rf"(?<![\w$])({IDENTIFIER})\s*+\(([^()]*+)\)")
+_NAMES = {
+    Sort.PACKAGE: re.compile(r"([\w$.]+)"),
+    Sort.TYPE: re.compile(rf"\b(?:class|interface|enum|record)\s++({IDENTIFIER})"),
+    Sort.FIELD: re.compile(rf"(?<![\w$])({IDENTIFIER})[\s\[\]]*+(?:[=;]|$)"),
+    Sort.CONSTRUCTOR: _CALL,
+    Sort.METHOD: _CALL,
+}
+
+
+def declaration_of(
+    part: Part, directive: Directive, sort: Sort, owner: str, line: Word
+) -> Declaration | None:
+    """`line` is one of the directive's signatures."""
+    bare = without_generics(_ANNOTATION.sub(lambda found: " " * len(found[0]), line.text[:MAX_LENGTH]))
+    match = _NAMES[sort].search(bare)
+    if match is None:
+        return None
+    parameters = (parameter_types(match[2]) or ()) if match.re is _CALL else None
+    location = Location(part.path, line.group(match, 1).span)
+    return Declaration(sort, owner, match[1], parameters, line.text, _description(part, directive), location)
+
+
+def _description(part: Part, directive: Directive) -> str:
+    """The body, up to the first directive in it."""
+    start = directive.content_line
+    if start is None:
+        return ""
+    lines = part.lines[start : min(directive.last_line + 1, start + _MAX_DESCRIPTION_LINES)]
+    return textwrap.dedent(
+        "\n".join(takewhile(lambda line: not line.lstrip().startswith(".. "), lines))
+    ).strip()

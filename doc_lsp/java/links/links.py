@@ -1,0 +1,183 @@
+"""A page's links to Java and its Java declarations, each with the imports and scope that apply."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
+
+from doc_lsp.java.links.declarations import declaration_of
+from doc_lsp.java.links.roles import Dialect, dialect_of, is_path, target_range
+from doc_lsp.java.lookup.outcomes import Declaration, Sort
+from doc_lsp.page import includes
+from doc_lsp.page.context import Part
+from doc_lsp.page.page import Page
+from doc_lsp.project.project import Project
+from doc_lsp.syntax.nodes import Directive, Phrase, is_template
+from doc_lsp.text import Position, Span, Word
+
+IMPORTS = {"javadoc-import": Dialect.JAVADOC, "javaimport": Dialect.JAVAREF, "java:import": Dialect.DOMAIN}
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    package: str = ""
+    outer: str = ""
+    """The type whose description this is in."""
+    java_is_default: bool = False
+
+    @property
+    def prefixes(self) -> list[str]:
+        return [name for name in (self.package, f"{self.package}.{self.outer}".strip(".")) if name]
+
+
+@dataclass(eq=False, slots=True)
+class Link:
+    part: Part
+    dialect: Dialect
+    role: str
+    """Empty for an import."""
+    whole: Span
+    """With the title."""
+    phrase: Phrase
+    text: str
+    """The target. It has the same offsets as the phrase."""
+    scope: Scope
+    checked: bool
+    prefix: str = ""
+    """What an import's shorthand stands for."""
+
+    def span(self, word: Word) -> Span | None:
+        """None for a word that an import or the role's address supplies."""
+        end = word.column + len(word.text)
+        return self.phrase.slice(word.column, end).span if 0 <= word.column <= end <= len(self.text) else None
+
+
+@dataclass
+class Imports:
+    """Those of one extension. They hold for the whole page."""
+
+    names: dict[str, str] = field(default_factory=dict)
+    """What stands before each simple name."""
+    packages: list[str] = field(default_factory=list)
+    """Those imported with `*`."""
+
+
+class JavaPage:
+    def __init__(self, page: Page) -> None:
+        self.project = page.project
+        self.links: list[Link] = []
+        self.declarations: list[Declaration] = []
+        self.imports = {dialect: Imports() for dialect in IMPORTS.values()}
+        self._path = page.path
+        self._package = ""
+        self._changes: dict[Part, list[tuple[Position, str]]] = {}
+        self._outers: dict[Directive | None, str] = {None: ""}
+        self._aliases = {d.name.text.lower(): d.base for p in page.parts for d in p.markup.role_definitions}
+        self._unread = {part.path: part for part in page.parts[1:] if part.path != page.path}
+        self._read(page.parts[0])
+
+    def scope_at(self, part: Part, position: Position, parent: Directive | None) -> Scope:
+        changes = self._changes[part]
+        package = changes[bisect_right(changes, position, key=lambda change: change[0]) - 1][1]
+        return Scope(package, self._outers[parent], part.context_at(position).domain.name == "java")
+
+    def role_name(self, part: Part, position: Position, written: str) -> str:
+        """Through `default-role` and `role`."""
+        written = written or part.context_at(position).role.name
+        return self._aliases.get(written) or written
+
+    def _read(self, part: Part) -> None:
+        changes = self._changes[part] = [(Position(0, 0), self._package)]
+        for directive in part.markup.directives:
+            self._outers[directive] = self._outers[directive.parent]
+            self._directive(part, directive)
+            changes.append((directive.name.span.end, self._package))
+        for role in part.markup.roles:
+            scope = self.scope_at(part, role.span.start, role.parent)
+            name, content = self.role_name(part, role.span.start, role.kind), role.content
+            dialect = dialect_of(self.project, name, scope.java_is_default)
+            if dialect and not is_template(content.text) and not content.text.startswith("!"):
+                target = content.slice(*target_range(content.text, dialect))
+                if dialect is Dialect.JAVADOC and is_path(target.text):
+                    dialect = Dialect.PATH
+                self.links.append(
+                    Link(part, dialect, name, content.span, target, target.text, scope, not role.tentative)
+                )
+
+    def _directive(self, part: Part, directive: Directive) -> None:
+        kind = java_kind(directive, self.scope_at(part, directive.name.span.start, directive.parent))
+        if kind in IMPORTS:
+            self.links += self._imports(part, directive, IMPORTS[kind])
+        elif kind.startswith("java:") and kind[5:] in tuple(Sort):
+            self._declare(part, directive, Sort(kind[5:]))
+        elif directive.kind == "include" and includes.is_parsed(directive):
+            path = includes.included_path(self.project, self._path, directive)
+            if included := self._unread.pop(path, None):
+                self._read(included)
+
+    def _declare(self, part: Part, directive: Directive, sort: Sort) -> None:
+        def option(name: str, otherwise: str) -> str:
+            return given.value if (given := directive.option(name)) else otherwise
+
+        package, outer = option("package", self._package), option("outertype", self._outers[directive])
+        owner = "" if sort is Sort.PACKAGE else f"{package}.{outer}".strip(".")
+        found = [
+            d for line in directive.arguments if (d := declaration_of(part, directive, sort, owner, line))
+        ]
+        if found and sort is Sort.PACKAGE:
+            self._package = found[0].name
+        elif found and sort is Sort.TYPE:
+            self._outers[directive] = f"{self._outers[directive]}.{found[0].name}".lstrip(".")
+        # javasphinx registers a package even with this option.
+        if sort is Sort.PACKAGE or not directive.option("noindex"):
+            self.declarations += found
+
+    def _imports(self, part: Part, directive: Directive, dialect: Dialect) -> Iterator[Link]:
+        imports = self.imports[dialect]
+        for line in _lines(part, directive):
+            short, colon, _ = line.text.rpartition(":")
+            prefix = self.project.derived(_shorthands).get(short, "")
+            if colon and not prefix:
+                continue
+            word = line.slice(len(short + colon), len(line.text.removesuffix(".*")))
+            text = re.sub(r"(?<=\S)\s", ".", word.text) if dialect is Dialect.DOMAIN else word.text
+            name = "".join(f"{prefix}.{text}".lstrip(".").split())
+            if line.text.endswith(".*"):
+                imports.packages.append(name)
+            else:
+                imports.names.setdefault(name.rpartition(".")[2], name.rpartition(".")[0])
+            phrase, scope = Phrase((word,)), Scope(self._package)
+            yield Link(part, dialect, "", line.span, phrase, text, scope, not directive.tentative, prefix)
+
+
+def java_kind(directive: Directive, scope: Scope) -> str:
+    is_short = scope.java_is_default and directive.kind in (*Sort, "import")
+    return f"java:{directive.kind}" if is_short else directive.kind
+
+
+def _lines(part: Part, directive: Directive) -> Iterator[Word]:
+    marker = directive.marker
+    for row in range(marker.line, directive.last_line + 1):
+        word = (
+            Word(part.lines[row], row, 0).slice(marker.span.end.column if row == marker.line else 0).strip()
+        )
+        if word.text:
+            yield word
+
+
+def _shorthands(project: Project) -> dict[str, str]:
+    """`javadoc_links` can give a package a short name, to be written before a colon."""
+    pairs = project.conf.javadoc_links.known.values()
+    return {short: package for package, short in pairs if isinstance(short, str) and isinstance(package, str)}
+
+
+def _java_pages(project: Project) -> WeakKeyDictionary[Page, JavaPage]:
+    return WeakKeyDictionary()
+
+
+def java_page(page: Page) -> JavaPage:
+    known = page.project.derived(_java_pages)
+    if page not in known:
+        known[page] = JavaPage(page)
+    return known[page]

@@ -1,0 +1,98 @@
+"""The roles that link to Java, and how each Sphinx extension reads its own."""
+
+import re
+from enum import Enum, auto
+
+from doc_lsp.java.lookup.outcomes import Sort
+from doc_lsp.project.project import Project
+from doc_lsp.syntax.tokens import title_end
+
+DOMAIN_ROLES = {
+    "ref": None,
+    "package": Sort.PACKAGE,
+    "type": Sort.TYPE,
+    "field": Sort.FIELD,
+    "construct": Sort.CONSTRUCTOR,
+    "meth": Sort.METHOD,
+}
+# Other tools also write one page for each class.
+_OTHER_REPORT = re.compile(r"(?i)\b(?:xref|src-html|jacoco|cobertura|clover|coverage|pitest)\b")
+_NAME = re.compile(r"[~@]?[\w$.]+")
+
+
+class Dialect(Enum):
+    JAVADOC = auto()
+    JAVAREF = auto()
+    EXTDOC = auto()
+    DOMAIN = auto()
+    PATH = auto()
+
+
+def extlinks(project: Project) -> dict[str, tuple[str | None, str]]:
+    """What each role puts before and after its target. The former is None if conf.py computes it."""
+    templates: dict[str, tuple[str | None, str]] = {}
+    for name, (address, _) in project.conf.extlinks.known.items():
+        before, _, after = address.partition("%s") if isinstance(address, str) else (None, "", "")
+        templates[name.lower()] = before and before.replace("%%", "%"), after
+    return templates
+
+
+def named_roles(project: Project) -> frozenset[str]:
+    return frozenset(name.lower() for name in ("javadoc", *(project.settings.javadoc_roles or ())))
+
+
+def is_about_java(project: Project, role: str) -> bool:
+    """For a role that takes paths, before any is typed."""
+    before = project.derived(extlinks).get(role, ("", ""))[0]
+    return role in project.derived(named_roles) or bool(
+        re.search(r"(?i)java(?!script)|api", f"{role} {before}")
+    )
+
+
+def dialect_of(project: Project, role: str, java_is_default: bool) -> Dialect | None:
+    if role == "java:extdoc" or (java_is_default and role == "extdoc"):
+        return Dialect.EXTDOC
+    if (role.startswith("java:") or java_is_default) and role.removeprefix("java:") in DOMAIN_ROLES:
+        return Dialect.DOMAIN
+    if template := project.derived(extlinks).get(role):
+        return None if _OTHER_REPORT.search(f"{role} {template[0]}") else Dialect.PATH
+    if role == "javaref":
+        return Dialect.JAVAREF
+    return Dialect.JAVADOC if role in project.derived(named_roles) else None
+
+
+def is_path(target: str) -> bool:
+    """A role that conf.py defines by running code may take paths."""
+    return "/" in target
+
+
+def target_range(content: str, dialect: Dialect) -> tuple[int, int]:
+    """Where the target is, without a title of either kind or a `~`."""
+    start, end = 0, len(content)
+    if dialect is Dialect.JAVADOC and content.endswith("}") and "{" in content:
+        end = len(content[: content.rindex("{")].rstrip())
+    elif bracket := title_end(content) if dialect is Dialect.PATH else _title_end(content):
+        start, end = bracket + 1, end - 1
+    start = end - len(content[start:end].lstrip())
+    return start + content.startswith("~", start), end
+
+
+def _title_end(content: str) -> int | None:
+    """The `<` that the last `>` closes, unless it opens the type arguments of a name."""
+    depth = 0
+    for bracket in reversed(list(re.finditer("[<>]", content))) if content.endswith(">") else ():
+        depth += 1 if bracket[0] == ">" else -1
+        if depth == 0:
+            return (
+                bracket.start()
+                if opens_target(content[: bracket.start()], content[bracket.end() :])
+                else None
+            )
+    return None
+
+
+def opens_target(before: str, after: str) -> bool:
+    """Whether a `<` ends a title. In `Value<T>`, `#<init>` and `put(List<T>)` it does not."""
+    if not before or before.endswith(("\\", "#", ".")) or before.count("(") > before.count(")"):
+        return False
+    return not _NAME.fullmatch(before) or "#" in after or "/" in after

@@ -1,0 +1,314 @@
+"""What autodoc and autosummary would observe of an object, were they to import it."""
+
+import ast
+import enum
+import inspect
+import typing
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from doc_lsp.library import declarations, describe
+from doc_lsp.library.interpreter import classes, data, hierarchy, natives
+from doc_lsp.library.interpreter.values import (
+    Class,
+    Function,
+    Instance,
+    Member,
+    Mock,
+    Module,
+    Native,
+    Opaque,
+    Partial,
+    Program,
+    Property,
+    Value,
+    definite,
+)
+from doc_lsp.library.members import member_names
+from doc_lsp.library.queries import Definition, Route
+from doc_lsp.python.scope import Assignment, FunctionNode, mangle
+from doc_lsp.symbols import Kind
+
+# Decorators that leave an object's docstring and `__module__` as they are written.
+_TRANSPARENT = frozenset(
+    "property setter getter deleter cached_property staticmethod classmethod abstractmethod overload "
+    "final override cache lru_cache contextmanager asynccontextmanager dataclass total_ordering unique "
+    "runtime_checkable singledispatch singledispatchmethod".split()
+)
+_TYPE_MAKERS = ("TypeVar", "NewType")
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    name: str
+    kind: Kind
+    docstring: str = ""
+    value: Value | None = None
+    """The module, class, function or property that it is."""
+    home: str = ""
+    """Its `__module__`."""
+    canonical: str = ""
+    """For a class, the full name under which it is defined."""
+    inherited_from: str = ""
+    borrowed: bool = False
+    """Whether it is a class with only a base's docstring, which counts as one but is not shown."""
+    noted: bool = False
+    """Whether its owner's own source gives it a doc comment."""
+    declared: bool = False
+    """Whether the source only announces it, with an annotation or in `__init__`."""
+    vague: bool = False
+    """Whether running the code may give it another docstring or home."""
+    opaque: bool = False
+    """Whether running the code may give it another kind, too."""
+    adopted: frozenset[str] = frozenset()
+    """For a class, the inherited names that autodoc may take for its own."""
+
+    @property
+    def is_alias(self) -> bool:
+        """Whether it is a second name for a class, which autodoc shows as an attribute."""
+        return isinstance(self.value, Class | Native) and self._class_name not in ("", self.name)
+
+    @property
+    def _class_name(self) -> str:
+        return self.canonical.rpartition(".")[2]
+
+
+def of_member(program: Program, owner: Value, name: str) -> Facts | None:
+    """None for a name that the owner does not have on import, and that autodoc would not add."""
+    stored = mangle(name, owner.node.name) if isinstance(owner, Class) else name
+    members = program.attribute(owner, stored)
+    member = definite(members)
+    if member and isinstance(owner, Class) and not _is_listed(program, owner, member):
+        member = None
+    if member:
+        return of_found(program, Definition(Route((name,)), member, owner))
+    if noted := next(filter(declarations.is_noted, declarations.declarations(program, owner, stored)), None):
+        facts = of_found(program, Definition(Route((name,)), noted, owner))
+        # Autodoc learns of `self.size: int` only once it has shown some other attribute of that module.
+        is_seen = _comment(noted) is not None or isinstance(noted.binding and noted.binding.target, ast.Name)
+        return replace(facts, declared=True, opaque=not is_seen)
+    kind = Kind.ATTRIBUTE if isinstance(owner, Class) else Kind.DATA
+    is_doubtful = any(isinstance(other, Opaque) for other in members) or _is_patched_in(program, owner, name)
+    return Facts(name, kind, vague=True, opaque=True) if is_doubtful else None
+
+
+def _is_patched_in(program: Program, owner: Value, name: str) -> bool:
+    """Whether only code outside the owner's body assigns it."""
+    return name not in member_names(program, owner, traced=False) and name in member_names(program, owner)
+
+
+def _is_listed(program: Program, cls: Class, member: Member) -> bool:
+    """`dir` of a class leaves out what its metaclass defines, and the machinery of an enumeration."""
+    if member.owner in hierarchy.mro(program, cls):
+        return member.owner != Native(enum.Enum)
+    return member.owner not in hierarchy.metaclasses(program, cls)
+
+
+def of_found(program: Program, found: Definition) -> Facts:
+    member, owner, name = found.member, found.parent, found.route.path[-1]
+    kind = describe.kind_of(program, found)
+    if not isinstance(member, Member):
+        return Facts(name, kind, member.docstring, vague=True)
+    if kind is Kind.MODULE and isinstance(owner, Class):
+        facts = Facts(name, Kind.ATTRIBUTE, vague=True)
+    else:
+        facts = _of_value(program, found, member, Facts(name, kind, value=describe.subject(program, member)))
+    # A stub file tells how a compiled member is used, not what it is.
+    is_stubbed = member.frame and member.frame.file.is_stub and not isinstance(facts.value, Class | Module)
+    if is_stubbed or _is_rebound(member):
+        facts = replace(facts, vague=True, opaque=True)
+    if isinstance(owner, Class) and member.owner != owner:
+        facts = replace(facts, inherited_from=_name_of(member.owner))
+    for note in _assignments(program, owner, member.name) if owner else ():
+        if (comment := _comment(note)) is not None:
+            return replace(facts, docstring=comment, noted=note.owner == owner, vague=False)
+    return facts
+
+
+def _is_rebound(member: Member) -> bool:
+    """Whether a condition decides if a name is a class or a function."""
+    bindings = member.frame.scope.bindings.get(member.name, ()) if member.frame else ()
+    kinds = {
+        isinstance(b.source, ast.ClassDef)
+        for b in bindings
+        if isinstance(b.source, ast.ClassDef | FunctionNode)
+    }
+    return len(kinds) > 1 and any(binding.guards for binding in bindings)
+
+
+def _of_value(program: Program, found: Definition, member: Member, facts: Facts) -> Facts:
+    match facts.value:
+        case Module() as module:
+            frame = program.module_frame(module)
+            is_compiled = frame is None and not module.spec.is_namespace
+            vague = is_compiled or bool(frame and "__doc__" in frame.scope.bindings)
+            return replace(facts, docstring=describe.docstring(frame), home=module.name, vague=vague)
+        case Class() as cls:
+            return _of_class(program, cls, facts)
+        case Function() as function:
+            return _of_function(program, found, function, facts)
+        case Property() if _is_given_text(member):
+            return replace(facts, docstring="As given to `property`.")
+        case Property(getter=[Function() as getter, *_]):
+            return _of_function(program, found, getter, facts)
+        case Native(target) if facts.kind not in (Kind.DATA, Kind.ATTRIBUTE) or not member.binding:
+            home = getattr(target, "__module__", None) or ""
+            if home == natives.__name__ and member.frame:
+                # We made it, in place of a call such as `namedtuple(...)`.
+                home = member.frame.module.name
+            canonical = f"{home}.{target.__qualname__}" if isinstance(target, type) else ""
+            is_data = facts.kind in (Kind.DATA, Kind.ATTRIBUTE) and not inspect.isdatadescriptor(target)
+            text = "" if is_data else inspect.getdoc(target) or ""
+            return replace(facts, docstring=text, home=home, canonical=canonical)
+    return _of_variable(program, member, facts)
+
+
+def _is_given_text(member: Member) -> bool:
+    match member.binding and member.binding.source:
+        case Assignment(value=ast.Call(_, arguments, keywords)):
+            return len(arguments) > 3 or any(keyword.arg == "doc" for keyword in keywords)
+    return False
+
+
+def _adopted(program: Program, cls: Class) -> Iterator[str]:
+    """Autodoc reads `__slots__` through inheritance, and a metaclass or decorator can copy a name down."""
+    order = hierarchy.mro(program, cls)
+    bases = [base for base in order if isinstance(base, Class)]
+    is_typed_dict = any(isinstance(base, Native) and typing.is_typeddict(base.target) for base in order)
+    if bases[1:] and (is_typed_dict or classes.fields_are_attributes(program, cls)):
+        yield from (name for base in bases for name in classes.body(program, base).scope.annotations)
+    if holder := next((b for b in bases if "__slots__" in classes.body(program, b).scope.bindings), None):
+        yield from data.strings(classes.slots(program, holder))
+    for meta in hierarchy.metaclasses(program, cls):
+        for method in meta.node.body if isinstance(meta, Class) else ():
+            if isinstance(method, ast.FunctionDef) and method.name in ("__new__", "__init__"):
+                yield from _set_in(method)
+
+
+@lru_cache(maxsize=64)
+def _set_in(method: ast.FunctionDef) -> frozenset[str]:
+    """The names in `cls.name = ...`, `names["name"] = ...` and `names.update(name=...)`."""
+    names: set[str] = set()
+    for node in ast.walk(method):
+        match node:
+            case ast.Attribute(_, name, ast.Store()) | ast.Subscript(_, ast.Constant(str(name)), ast.Store()):
+                names.add(name)
+            case ast.Call(ast.Attribute(_, "update"), _, keywords):
+                names.update(keyword.arg for keyword in keywords if keyword.arg)
+    return frozenset(names)
+
+
+def _of_class(program: Program, cls: Class, facts: Facts) -> Facts:
+    order = hierarchy.mro(program, cls)[:-1]
+    texts = (_class_docstring(program, ancestor) for ancestor in order)
+    docstring = next(filter(None, texts), "")
+    if not docstring and any("dataclass" in ast.unparse(d) for d in cls.node.decorator_list):
+        docstring = f"{cls.node.name}()"
+    names, frame = [cls.node.name], cls.frame
+    while isinstance(frame.node, ast.ClassDef) and frame.parent:
+        names.insert(0, frame.node.name)
+        frame = frame.parent
+    claimed = _claimed_home(cls.node)
+    home = claimed or cls.frame.module.name
+    if not isinstance(frame.node, ast.Module):
+        names.insert(0, "<locals>")
+    vague = _may_change(cls) or any(isinstance(ancestor, Opaque) for ancestor in order)
+    facts = replace(
+        facts, borrowed=not _class_docstring(program, cls), adopted=frozenset(_adopted(program, cls))
+    )
+    return replace(facts, docstring=docstring, home=home, canonical=".".join([home, *names]), vague=vague)
+
+
+def _claimed_home(cls: ast.ClassDef) -> str:
+    """The `__module__` that a class gives itself, in its body or by a decorator such as `set_module`."""
+    for node in (*cls.decorator_list, *cls.body):
+        match node:
+            case ast.Call(_, [ast.Constant(str(home))]) if _called_name(node).endswith("set_module"):
+                return home
+            case ast.Assign([ast.Name("__module__")], ast.Constant(str(home))):
+                return home
+    return ""
+
+
+def _class_docstring(program: Program, cls: hierarchy.Ancestor) -> str:
+    if isinstance(cls, Class):
+        return describe.docstring(classes.body(program, cls))
+    return cls.target.__doc__ or "" if isinstance(cls, Native) else ""
+
+
+def _of_function(program: Program, found: Definition, function: Function, facts: Facts) -> Facts:
+    node, owner = function.node, found.parent
+    docstring = ast.get_docstring(node) if isinstance(node, FunctionNode) else ""
+    vague = _may_change(function)
+    if not docstring and isinstance(owner, Class) and program.conf.autodoc_inherit_docstrings is not False:
+        inherited = describe.describe(program, found).docstring
+        docstring = inherited or (getattr(object, facts.name, None) and f"As in object.{facts.name}.")
+        is_renamed = getattr(node, "name", "") != facts.name
+        vague = vague or is_renamed or any(map(_hides_docstrings, hierarchy.mro(program, owner)))
+    return replace(facts, docstring=docstring or "", home=function.frame.module.name, vague=vague)
+
+
+def _hides_docstrings(base: hierarchy.Ancestor) -> bool:
+    return isinstance(base, Opaque) or (isinstance(base, Class) and base.frame.file.is_stub)
+
+
+def _may_change(value: Class | Function) -> bool:
+    file = value.frame.file
+    if file.is_stub or not isinstance(value.frame.node, ast.Module | ast.ClassDef):
+        return True
+    for decorator in getattr(value.node, "decorator_list", ()):
+        if _called_name(decorator) not in _TRANSPARENT:
+            return True
+    stores = value.frame.scope.stores
+    return any(getattr(store.target, "attr", "") in ("__doc__", "__module__") for store in stores)
+
+
+def _called_name(node: ast.expr) -> str:
+    callee = node.func if isinstance(node, ast.Call) else node
+    return getattr(callee, "attr", None) or getattr(callee, "id", "")
+
+
+def _of_variable(program: Program, member: Member, facts: Facts) -> Facts:
+    binding = member.binding
+    written = binding.source.value if binding and isinstance(binding.source, Assignment) else None
+    if isinstance(written, ast.Call) and _called_name(written) in _TYPE_MAKERS and member.frame:
+        # Autodoc takes these for classes only where a comment documents them.
+        is_noted = _comment(member) is not None
+        return replace(facts, kind=Kind.CLASS, value=None) if is_noted else facts
+    if isinstance(member.owner, Class) and binding:
+        if hierarchy.NAMED_TUPLE in hierarchy.mro(program, member.owner)[:2]:
+            return replace(facts, docstring="A field of a named tuple.")
+        is_field = isinstance(written, ast.Call) and _called_name(written) == "field"
+        if binding.name == "__slots__" or is_field or hierarchy.inherits(program, member.owner, enum.Enum):
+            return facts
+    if written is None and binding and isinstance(binding.statement, ast.AnnAssign):
+        is_stub = bool(member.frame and member.frame.file.is_stub)
+        return replace(facts, opaque=is_stub, vague=is_stub)
+    values = program.values_of((member.raw or member,))
+    opaque = any(_may_be_callable(program, value) for value in values if value != natives.WRAPPED)
+    return replace(facts, vague=opaque, opaque=opaque)
+
+
+def _may_be_callable(program: Program, value: Value) -> bool:
+    if isinstance(value, Instance):
+        return bool(program.attribute(value.cls, "__get__")) or "__doc__" in value.cls.frame.file.text
+    return isinstance(value, Opaque | Partial | Mock)
+
+
+def _assignments(program: Program, owner: Value, name: str) -> Iterator[Member]:
+    if isinstance(owner, Module) and (frame := program.module_frame(owner)):
+        yield from (Member(name, owner, frame, binding) for binding in frame.scope.bindings.get(name, ()))
+    yield from declarations.declarations(program, owner, name)
+
+
+def _comment(member: Member) -> str | None:
+    if member.frame and member.binding and isinstance(member.binding.source, Assignment):
+        return member.frame.file.comment(member.binding.statement)
+    return None
+
+
+def _name_of(cls: Value | None) -> str:
+    if isinstance(cls, Class):
+        return cls.node.name
+    return getattr(cls.target, "__name__", "") if isinstance(cls, Native) else ""

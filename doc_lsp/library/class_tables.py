@@ -1,0 +1,117 @@
+"""The member tables that Sphinx's class template would generate."""
+
+import ast
+import enum
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from doc_lsp.library import describe
+from doc_lsp.library.interpreter import classes, data, hierarchy, natives
+from doc_lsp.library.interpreter.values import (
+    Class,
+    Function,
+    Instance,
+    Member,
+    Opaque,
+    Program,
+    Property,
+    definite,
+)
+from doc_lsp.library.members import member_names
+from doc_lsp.library.queries import Definition, Route
+from doc_lsp.python.scope import Assignment, FunctionNode
+from doc_lsp.symbols import Kind
+
+METHODS, ATTRIBUTES = "Methods", "Attributes"
+_RUBRICS = {Kind.METHOD: METHODS, Kind.PROPERTY: ATTRIBUTES, Kind.ATTRIBUTE: ATTRIBUTES}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    name: str
+    rubric: str | None
+    """None where only running the code could tell which table it belongs to, if any."""
+    inherited: bool
+
+
+def class_rows(program: Program, cls: Class) -> list[Row]:
+    """The public members and `__init__`, in Sphinx's order."""
+    names = [name for name in member_names(program, cls) if name == "__init__" or not name.startswith("_")]
+    # `dir` of a class leaves out what its metaclass defines.
+    metaclasses = hierarchy.metaclasses(program, cls)
+    found = ((name, definite(program.attribute(cls, name, True))) for name in names)
+    members = {name: m for name, m in found if m and (name == "__init__" or m.owner not in metaclasses)}
+    members = {name: member for name, member in members.items() if not _is_bare_field(member)}
+    first = data.strings(classes.slots(program, cls))
+    if classes.fields_are_attributes(program, cls) and not hierarchy.inherits(program, cls, tuple):
+        first += classes.body(program, cls).scope.annotations
+    if is_enum := hierarchy.inherits(program, cls, enum.Enum):
+        first = [name for name in classes.body(program, cls).scope.bindings if name != "__init__"]
+    rows = {
+        name: Row(name, _rubric(program, cls, members[name]), members[name].owner != cls)
+        for name in (*first, *sorted(members))
+        # An enumeration's `dir` shows little of what it inherits.
+        if name in members and not (is_enum and members[name].owner != cls)
+    }
+    for member in _declared(program, cls):
+        if not member.name.startswith("_"):
+            sure = member.binding is not None and not member.binding.guards
+            rows.setdefault(member.name, Row(member.name, ATTRIBUTES if sure else None, member.owner != cls))
+    return list(rows.values())
+
+
+def _is_bare_field(member: Member) -> bool:
+    """`dataclass` removes a `field()` without a default from the class."""
+    match member.binding and member.binding.source:
+        case Assignment(ast.Call(ast.Name("field") | ast.Attribute(attr="field"), keywords=keywords)):
+            return all(keyword.arg != "default" for keyword in keywords)
+    return False
+
+
+def _declared(program: Program, cls: Class) -> Iterator[Member]:
+    for ancestor in hierarchy.mro(program, cls):
+        if isinstance(ancestor, Class) and not ancestor.frame.file.is_stub:
+            body = classes.body(program, ancestor)
+            yield from (
+                Member(name, ancestor, body, bindings[0]) for name, bindings in body.scope.annotations.items()
+            )
+            for name in body.file.instance_attributes(ancestor.node):
+                stored = classes.stored(program, ancestor, name)
+                yield from (
+                    m for m in stored if m.binding and body.file.comment(m.binding.statement) is not None
+                )
+
+
+def _rubric(program: Program, cls: Class, member: Member) -> str | None:
+    binding, raw = member.binding, member.raw or member
+    if binding and (binding.guards or (member.frame and member.frame.file.is_stub)):
+        return None
+    values = [value for value in program.values_of((raw,)) if value != natives.WRAPPED]
+    kind = describe.kind_of(program, Definition(Route((member.name,)), member, cls))
+    if binding and isinstance(binding.source, FunctionNode):
+        plain = all(isinstance(value, Function | Property) for value in values)
+        return _RUBRICS.get(kind) if plain or kind is Kind.PROPERTY else None
+    # A call that we cannot follow may return a function, and a descriptor may pass for one.
+    unclear = any(isinstance(value, Opaque) or _wraps(program, value) for value in values)
+    return None if unclear and not _is_slot_or_field(program, member) else _RUBRICS.get(kind)
+
+
+def _wraps(program: Program, value: object) -> bool:
+    return isinstance(value, Instance) and bool(
+        program.attribute(value, "__get__") and program.attribute(value, "__call__")
+    )
+
+
+def _is_slot_or_field(program: Program, member: Member) -> bool:
+    binding = member.binding
+    if binding is None:
+        return False
+    if binding.name == "__slots__" or (
+        isinstance(binding.statement, ast.AnnAssign) and binding.source == Assignment(None)
+    ):
+        return True
+    value = binding.source.value if isinstance(binding.source, Assignment) else None
+    makers = (
+        program.evaluate(value.func, member.frame) if isinstance(value, ast.Call) and member.frame else ()
+    )
+    return bool(makers) and all(maker in natives.DATA_MAKERS for maker in makers)

@@ -1,0 +1,76 @@
+"""Attributes that a class or module lacks on import, and that autodoc finds by reading its source."""
+
+import ast
+from collections.abc import Iterator
+
+from doc_lsp.library.interpreter import classes, data, expressions, hierarchy
+from doc_lsp.library.interpreter.values import Class, Frame, Member, Module, Native, Opaque, Program, Value
+from doc_lsp.python.scope import Assignment, Store
+
+
+def _frames(program: Program, owner: Value) -> Iterator[Frame]:
+    if isinstance(owner, Module) and (frame := program.module_frame(owner)):
+        yield frame
+    elif isinstance(owner, Class):
+        yield from (classes.body(program, c) for c in hierarchy.mro(program, owner) if isinstance(c, Class))
+
+
+def declarations(program: Program, owner: Value, name: str) -> Iterator[Member]:
+    """Annotations, assignments in `__init__`, and definitions that do not survive the import."""
+    for frame in _frames(program, owner):
+        for binding in frame.scope.annotations.get(name, ()):
+            yield Member(name, frame.owner, frame, binding)
+        if isinstance(frame.owner, Class):
+            yield from classes.stored(program, frame.owner, name)
+            for binding in frame.scope.bindings.get(name, ()):
+                yield Member(name, frame.owner, frame, binding)
+    for base in hierarchy.mro(program, owner) if isinstance(owner, Class) else ():
+        if isinstance(base, Native):
+            yield from (m for m in classes.own_attribute(program, base, name) if isinstance(m, Member))
+
+
+def is_noted(member: Member) -> bool:
+    """Whether the source marks it, with a type or a doc comment, as an attribute worth documenting."""
+    if not (member.frame and member.binding and isinstance(member.binding.source, Assignment)):
+        return False
+    return member.frame.file.declares(member.binding.statement)
+
+
+def for_summary(program: Program, owner: Value, name: str, module: Value | None) -> Member | None:
+    """Autosummary asks only that a note of that name stands somewhere in a file that defines an ancestor."""
+    members = list(declarations(program, owner, name))
+    if isinstance(owner, Module):
+        return next(filter(is_noted, members), None)
+    files = [_defining_frame(program, frame, module) for frame in _frames(program, owner)] if members else []
+    for member in members:
+        if is_noted(member) and any(
+            frame and member.frame and frame.file is member.frame.file for frame in files
+        ):
+            return member
+    return members[0] if any(frame is None or _notes(program, frame, name) for frame in files) else None
+
+
+def _defining_frame(program: Program, body: Frame, module: Value | None) -> Frame | None:
+    """Where the class's `__module__` leads, which a package that re-exports it may have changed."""
+    exporter = program.module_frame(module) if isinstance(module, Module) else None
+    for store in exporter.scope.stores if exporter else ():
+        match store:
+            case Store(ast.Attribute(target, "__module__"), Assignment() as source) if exporter:
+                if program.evaluate(target, exporter) == (body.owner,):
+                    names = data.strings(expressions.assigned(program, source, exporter))
+                    moved = program.import_module(names[0]) if len(names) == 1 else Opaque("")
+                    return program.module_frame(moved) if isinstance(moved, Module) else None
+    return program.module_frame(body.module)
+
+
+def _notes(program: Program, frame: Frame, name: str) -> bool:
+    bindings = [*frame.scope.annotations.get(name, ()), *frame.scope.bindings.get(name, ())]
+    members = [Member(name, frame.owner, frame, binding) for binding in bindings]
+    if isinstance(frame.owner, Class):
+        members += classes.stored(program, frame.owner, name)
+    inner = (
+        binding.source for binding in frame.scope.definitions if isinstance(binding.source, ast.ClassDef)
+    )
+    return any(map(is_noted, members)) or any(
+        _notes(program, program.inner_frame(c, frame), name) for c in inner
+    )

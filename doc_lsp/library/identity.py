@@ -1,0 +1,76 @@
+"""The little that is needed of every name on a page: its object, its kind, and whether it is deprecated."""
+
+import ast
+import inspect
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from doc_lsp.library import describe
+from doc_lsp.library.interpreter.values import (
+    Class,
+    Function,
+    Member,
+    Module,
+    Native,
+    Program,
+    Property,
+    Value,
+)
+from doc_lsp.library.queries import Definition
+from doc_lsp.python.scope import Assignment, FunctionNode
+from doc_lsp.symbols import Kind, Symbol
+
+_NOTICE = re.compile(r"^\.\. (?:version-)?deprecated::.*(?:\n(?: .*)?$)*", re.MULTILINE)
+_ONLY_A_PART = re.compile(r"\b(?:parameter|argument|keyword|kwarg|option|passing)s?\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    identity: Hashable
+    """Equal for all the names of one object: re-exported, assigned or inherited."""
+    kind: Kind
+    deprecated: bool = False
+
+
+def profile(program: Program, found: Definition) -> Profile:
+    member, kind = found.member, describe.kind_of(program, found)
+    if isinstance(member, Symbol):
+        return Profile(member.name, kind)
+    value = describe.subject(program, member)
+    return Profile(_identity(member, value) or found.route.path, kind, _is_deprecated(value))
+
+
+def _identity(member: Member, value: Value | None) -> Hashable:
+    match value:
+        case Class() if _may_be_specialised(member):
+            pass
+        case Module():
+            return value.name
+        # What a factory returns is a new object each time, though it is written once.
+        case Class(node, frame) | Function(node, frame) if frame.caller is None:
+            return node
+        case Native(target) if callable(target) or inspect.ismodule(target):
+            return value
+    return (member.binding.target, member.name) if member.binding else None
+
+
+def _may_be_specialised(member: Member) -> bool:
+    """`int8 = integer[Bits8]` is a type of its own, and a stub often takes several steps to say so."""
+    source = member.binding.source if member.binding else None
+    in_stub = member.frame is not None and member.frame.file.is_stub
+    return isinstance(source, Assignment) and (in_stub or isinstance(source.value, ast.Subscript))
+
+
+def _is_deprecated(value: Value | None) -> bool:
+    if isinstance(value, Property):
+        value = next(iter(value.getter), None)
+    node = value.node if isinstance(value, Class | Function) else None
+    if not isinstance(node, ast.ClassDef | FunctionNode):
+        return False
+    for decorator in node.decorator_list:
+        match decorator.func if isinstance(decorator, ast.Call) else decorator:
+            case ast.Name("deprecated") | ast.Attribute(attr="deprecated"):
+                return True
+    notices = _NOTICE.findall(ast.get_docstring(node) or "")
+    return any(not _ONLY_A_PART.search(notice) for notice in notices)

@@ -1,0 +1,265 @@
+"""The attributes of classes and of their instances."""
+
+import ast
+import dataclasses
+import enum
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from doc_lsp.library.interpreter import data, enums, expressions, flow, hierarchy, natives, stubs, transforms
+from doc_lsp.library.interpreter.hierarchy import Ancestor
+from doc_lsp.library.interpreter.values import (
+    ANYTHING,
+    COMPUTED,
+    Arguments,
+    Class,
+    Constant,
+    Frame,
+    Function,
+    Instance,
+    Member,
+    Members,
+    Native,
+    Opaque,
+    Program,
+    Property,
+    Super,
+    Value,
+    Values,
+    definite,
+    given,
+    is_open_ended,
+    union,
+)
+from doc_lsp.python.parser import Fidelity
+from doc_lsp.python.scope import Assignment, Binding, Deletion, Store, end_of, mangle
+
+# Set by the interpreter, in some version of Python or for some kinds of class.
+_IMPLICIT = frozenset(
+    "__module__ __dict__ __weakref__ __annotations__ __orig_bases__ __parameters__ __firstlineno__ "
+    "__static_attributes__ __type_params__ __match_args__ __final__ __orig_class__ __protocol_attrs__".split()
+)
+_OWN_CLASS = r"(?:self\.__class__|type\(self\))"
+# The groups are empty where the name is computed.
+_WRITE_TO_OWN_CLASS = re.compile(
+    rf"""setattr\(\s*{_OWN_CLASS},\s*(?:["'](\w+)["']\s*,)?|{_OWN_CLASS}\.(\w+) *=(?!=)"""
+)
+
+
+def body(program: Program, cls: Class) -> Frame:
+    return program.inner_frame(cls.node, cls.frame)
+
+
+def slots(program: Program, cls: Class) -> Values:
+    declared = program.values_of(flow.bound(program, body(program, cls), "__slots__")[0])
+    return union((value,) if isinstance(value, Constant) else data.elements((value,)) for value in declared)
+
+
+def fields_are_attributes(program: Program, cls: Class) -> bool:
+    """Whether a bare annotation in the class body makes a descriptor."""
+    calls = (decorator for decorator in cls.node.decorator_list if isinstance(decorator, ast.Call))
+    return (
+        any(keyword.arg == "slots" for call in calls for keyword in call.keywords)
+        or hierarchy.NAMED_TUPLE in hierarchy.mro(program, cls)[:2]
+        or transforms.is_transformed(program, cls)
+    )
+
+
+def own_attribute(program: Program, cls: Ancestor, name: str) -> Members:
+    """What the class's own body defines."""
+    if isinstance(cls, Opaque):
+        return (cls,)
+    if isinstance(cls, Native):
+        is_own = name in vars(cls.target)
+        return (Member(name, cls, preset=given((Native(vars(cls.target)[name]),))),) if is_own else ()
+    frame = body(program, cls)
+    if found := flow.bound(program, frame, name)[0]:
+        return () if _is_deleted(cls, name) else found
+    if name in frame.scope.annotations and fields_are_attributes(program, cls):
+        return (Member(name, cls, frame, frame.scope.annotations[name][0]),)
+    if "__slots__" in frame.scope.bindings:
+        names = slots(program, cls)
+        if name in (mangle(slot, cls.node.name) for slot in data.strings(names)):
+            written = frame.scope.annotations.get(name) or frame.scope.bindings["__slots__"]
+            return (Member(name, cls, frame, written[0], given(ANYTHING)),)
+        if any(not isinstance(slot, Constant) for slot in names):
+            return (Opaque(f"the __slots__ of {cls.node.name} are computed"),)
+    return ()
+
+
+def _is_deleted(cls: Class, name: str) -> bool:
+    for store in cls.frame.scope.stores:
+        match store:
+            case Store(ast.Attribute(ast.Name(id=owner), attr), Deletion(), guards=()):
+                if (owner, attr) == (cls.node.name, name):
+                    return True
+    return False
+
+
+def _inherited(program: Program, order: Sequence[Ancestor], name: str) -> Members:
+    found: Members = ()
+    for ancestor in order:
+        found += (own := own_attribute(program, ancestor, name))
+        if (member := definite(own)) and not (member.binding and member.binding.guards):
+            break
+    return found
+
+
+def _unlisted(program: Program, order: Sequence[Ancestor], name: str) -> Members:
+    """Why a name that no class body defines may exist all the same."""
+    for ancestor in order:
+        if isinstance(ancestor, Native):
+            if name in hierarchy.added_by(ancestor) or name in _IMPLICIT:
+                return (Member(name, ancestor, preset=given(ANYTHING)),)
+            if doubt := natives.in_other_version(program, ancestor.target, name):
+                return doubt
+        elif isinstance(ancestor, Class):
+            file = ancestor.frame.file
+            if file.fidelity is Fidelity.PARTIAL or (
+                file.fidelity is not Fidelity.EXACT and name.endswith("__")
+            ):
+                return (Opaque(f"{file.path.name} could not be parsed in full"),)
+            if file.is_stub and (doubt := stubs.undeclared(program, body(program, ancestor), name)):
+                return doubt
+    return ()
+
+
+def class_attribute(program: Program, cls: Class, name: str) -> Members:
+    order = hierarchy.mro(program, cls)
+    # Some standard descriptors, such as `Enum.name`, exist on instances alone.
+    visible = [base for base in order if not isinstance(base, Native) or hasattr(base.target, name)]
+    if found := _inherited(program, visible, name):
+        return accessed(program, found, None, cls)
+    metaclasses = hierarchy.metaclasses(program, cls)
+    if found := _inherited(program, metaclasses, name):
+        return accessed(program, found, cls, cls)
+    unlisted = _unlisted(program, [*order, *metaclasses], name) or _from_instances(program, order, name)
+    return unlisted or _answered(program, metaclasses, cls, cls, name)
+
+
+def _from_instances(program: Program, order: Sequence[Ancestor], name: str) -> Members:
+    """A method can add to the class of its instance, and importing may have made an instance."""
+
+    def written(cls: Class) -> list[str]:
+        return ["".join(match) for match in _WRITE_TO_OWN_CLASS.findall(cls.frame.file.text_of(cls.node))]
+
+    for cls in (ancestor for ancestor in order if isinstance(ancestor, Class)):
+        if {"", name} & set(program.memo.get(("from instances", cls), partial(written, cls), None) or ()):
+            return (Opaque(f"instances of {cls.node.name} add attributes to their class", additive=True),)
+    return ()
+
+
+def instance_attribute(program: Program, instance: Instance, name: str) -> Members:
+    cls = instance.cls
+    order = hierarchy.mro(program, cls)
+    classes = [ancestor for ancestor in order if isinstance(ancestor, Class)]
+    found = union(_assigned(program, instance, ancestor, name) for ancestor in classes)
+    found += accessed(program, _inherited(program, order, name), instance, cls)
+    if found := found or _unlisted(program, order, name) or _answered(program, order, instance, cls, name):
+        return found
+    if name.startswith("_"):
+        return (Opaque(f"instances of {cls.node.name} gain private attributes at run time"),)
+    for ancestor in classes:
+        file, node = ancestor.frame.file, ancestor.node
+        text = file.text_of(node)
+        if file.is_stub or re.search(
+            rf"\b{re.escape(name)}\b|setattr|__dict__|vars\(|__getattribute__", text
+        ):
+            return (Opaque(f"instances of {node.name} gain attributes at run time"),)
+    return ()
+
+
+def super_attribute(program: Program, proxy: Super, name: str) -> Members:
+    found = _inherited(program, hierarchy.mro(program, proxy.cls)[1:], name)
+    return accessed(program, found, proxy.receiver, proxy.cls) or (COMPUTED,)
+
+
+def stored(program: Program, cls: Class, name: str) -> list[Member]:
+    """The assignments to `self.name` in the class's own `__init__`."""
+    frame = body(program, cls)
+    return [
+        Member(
+            name,
+            cls,
+            frame,
+            Binding(name, s.source, s.statement, s.target, s.guards, end_of(s.target)),
+            given(ANYTHING),
+        )
+        for s in frame.file.instance_attributes(cls.node).get(name, ())
+    ]
+
+
+def _assigned(program: Program, instance: Instance, cls: Class, name: str) -> Members:
+    members, frame = stored(program, cls, name), body(program, cls)
+
+    def values(source: Assignment) -> Values:
+        initialiser = definite(program.attribute(instance.cls, "__init__"))
+        node = initialiser.binding.source if initialiser and initialiser.binding else None
+        # Any other assignment to an attribute of that name may have replaced the value.
+        only = len(re.findall(rf"\.{re.escape(name)}\b *(?::[^=\n]+|[-+|])?=(?!=)", frame.file.text)) == 1
+        if not (only and initialiser and initialiser.owner == cls and isinstance(node, ast.FunctionDef)):
+            return ANYTHING
+        caller = dataclasses.replace(frame, depth=instance.depth)
+        return expressions.assigned(
+            program, source, program.enter(Function(node, frame, instance), instance.arguments, caller)
+        )
+
+    return tuple(
+        dataclasses.replace(member, preset=partial(values, member.binding.source))
+        for member in members
+        if member.binding and isinstance(member.binding.source, Assignment)
+    )
+
+
+def _answered(program: Program, order: Sequence[Ancestor], receiver: Value, cls: Class, name: str) -> Members:
+    """What a `__getattr__` or `__getattribute__` in one of these classes makes of a name."""
+    classes = [ancestor for ancestor in order if isinstance(ancestor, Class)]
+    hooks = _inherited(program, classes, "__getattr__") + _inherited(program, classes, "__getattribute__")
+    functions = program.values_of(accessed(program, hooks, receiver, cls))
+    answers = union(program.call(hook, Arguments.of((Constant(name),)), cls.frame) for hook in functions)
+    if is_open_ended(answers):
+        return (Opaque(f"a __getattr__ answers for {cls.node.name}"),)
+    return (Member(name, receiver, preset=given(answers)),) if answers else ()
+
+
+def accessed(program: Program, members: Members, instance: Value | None, cls: Class) -> Members:
+    """The members as attribute access gives them, after the descriptor protocol."""
+
+    def values(member: Member) -> Values:
+        plain = program.values_of((member,))
+        if _is_enum_member(program, member):
+            return (Instance(cls),)
+        return union(_get(program, value, instance, cls) for value in plain)
+
+    return tuple(
+        Member(member.name, member.owner, member.frame, member.binding, partial(values, member), member)
+        if isinstance(member, Member)
+        else member
+        for member in members
+    )
+
+
+def _is_enum_member(program: Program, member: Member) -> bool:
+    assigned = member.binding is not None and isinstance(member.binding.source, Assignment)
+    in_enum = isinstance(member.owner, Class) and hierarchy.inherits(program, member.owner, enum.Enum)
+    return assigned and in_enum and not member.preset and not enums.is_reserved(member.name)
+
+
+def _get(program: Program, value: Value, instance: Value | None, cls: Class) -> Values:
+    match value:
+        case Function(wrapper=None, receiver=None) if instance:
+            return (dataclasses.replace(value, receiver=instance),)
+        case Function(receiver=None) if value.wrapper is classmethod:
+            return (dataclasses.replace(value, receiver=cls),)
+        case Property() if instance:
+            return ANYTHING
+        case Instance() if getters := program.values_of(program.attribute(value, "__get__")):
+            arguments = Arguments.of((instance or Constant(None),), (cls,))
+            return union(program.call(getter, arguments, cls.frame) for getter in getters) or ANYTHING
+        case Instance() | Constant() if any(
+            isinstance(m, Class) for m in hierarchy.metaclasses(program, cls)
+        ):
+            # A metaclass may swap a declared field for an object of its own.
+            return (value, *ANYTHING)
+    return (value,)

@@ -1,0 +1,107 @@
+"""Base classes, metaclasses and the method resolution order."""
+
+import contextlib
+import types
+import typing
+from collections import namedtuple
+from functools import cache
+
+from doc_lsp.library.interpreter.values import Class, Constant, Mock, Native, Opaque, Program, Value, union
+
+Ancestor = Class | Native | Opaque
+
+
+class _MockObject:
+    """What a subclass inherits from one of Sphinx's mocks: these methods, and no others."""
+
+    __len__ = __contains__ = __iter__ = __getitem__ = __call__ = __mro_entries__ = object.__init__
+
+
+# These two are functions that build a class of another kind.
+_STAND_INS = {
+    Native(typing.NamedTuple): Native(namedtuple("NamedTuple", ())),
+    Native(typing.TypedDict): Native(typing.TypedDict("TypedDict", {})),  # type: ignore[operator]
+}
+NAMED_TUPLE = _STAND_INS[Native(typing.NamedTuple)]
+_OBJECT = Native(object)
+
+
+def _as_class(value: Value, role: str, cls: Class) -> Ancestor:
+    if isinstance(value, Native):
+        value = _STAND_INS.get(value, value)
+        origin = typing.get_origin(value.target) or value.target
+        if isinstance(origin, type):
+            return Native(origin)
+    if isinstance(value, Class):
+        return value
+    cause = f": {value.reason}" if isinstance(value, Opaque) else ""
+    return Opaque(f"{role} of {cls.node.name} cannot be read{cause}")
+
+
+def _bases(program: Program, cls: Class) -> list[Ancestor]:
+    """A base that may be one of several classes counts as all of them."""
+    values = union(program.evaluate(base, cls.frame) for base in cls.node.bases)
+    classes = (Native(_MockObject) if isinstance(v, Mock) else v for v in values if v != Constant(None))
+    return list(dict.fromkeys(_as_class(value, "a base class", cls) for value in classes)) or [_OBJECT]
+
+
+def mro(program: Program, cls: Ancestor) -> tuple[Ancestor, ...]:
+    if isinstance(cls, Opaque):
+        return cls, _OBJECT
+    if isinstance(cls, Native):
+        return tuple(map(Native, typing.cast(type, cls.target).__mro__))
+
+    def linearise() -> tuple[Ancestor, ...]:
+        bases = _bases(program, cls)
+        return (
+            cls,
+            *(base for base in _merge([*(list(mro(program, b)) for b in bases), bases]) if base != cls),
+        )
+
+    return program.memo.get(("mro", cls), linearise, (cls, Opaque(f"{cls.node.name} inherits from itself")))
+
+
+def _merge(orders: list[list[Ancestor]]) -> list[Ancestor]:
+    """C3. Where it has no answer, as with alternative bases, the leftmost class goes next."""
+    merged = []
+    while orders := [order for order in orders if order]:
+        heads = (order[0] for order in orders)
+        head = next((head for head in heads if not any(head in order[1:] for order in orders)), orders[0][0])
+        merged.append(head)
+        orders = [[other for other in order if other != head] for order in orders]
+    return merged
+
+
+def metaclasses(program: Program, cls: Class) -> tuple[Ancestor, ...]:
+    """The classes that the class itself is an instance of."""
+
+    def declared(ancestor: Ancestor) -> tuple[Ancestor, ...]:
+        if isinstance(ancestor, Native):
+            return (Native(type(ancestor.target)),)
+        if isinstance(ancestor, Opaque):
+            return ()
+        keywords = (keyword.value for keyword in ancestor.node.keywords if keyword.arg == "metaclass")
+        values = union(program.evaluate(keyword, ancestor.frame) for keyword in keywords)
+        return tuple(_as_class(value, "the metaclass", ancestor) for value in values)
+
+    def compute() -> tuple[Ancestor, ...]:
+        return union(mro(program, meta) for meta in union(map(declared, mro(program, cls))))
+
+    return program.memo.get(("metaclasses", cls), compute, ())
+
+
+def inherits(program: Program, cls: Class, base: type) -> bool:
+    return Native(base) in mro(program, cls)
+
+
+@cache
+def added_by(native: Native) -> frozenset[str]:
+    """The attributes that a standard base class or metaclass gives to each class made with it."""
+    target = typing.cast(type, native.target)
+    with contextlib.suppress(TypeError):
+        is_meta = issubclass(target, type)
+        specimen = types.new_class(
+            "_", () if is_meta else (target,), {"metaclass": target} if is_meta else {}
+        )
+        return frozenset(vars(specimen))
+    return frozenset()

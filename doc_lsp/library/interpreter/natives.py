@@ -1,0 +1,259 @@
+"""What the standard library's own objects hold, and what calling them gives."""
+
+import abc
+import collections
+import contextlib
+import dataclasses
+import enum
+import functools
+import importlib
+import importlib.util
+import os
+import platform
+import sys
+import types
+import typing
+from typing import Any, NamedTuple
+
+from doc_lsp.library.interpreter import data
+from doc_lsp.library.interpreter.values import (
+    ANYTHING,
+    COMPUTED,
+    Arguments,
+    Class,
+    Constant,
+    Frame,
+    Function,
+    Instance,
+    Items,
+    Member,
+    Members,
+    Namespace,
+    Native,
+    Opaque,
+    Partial,
+    Program,
+    Property,
+    Super,
+    Table,
+    Thunk,
+    Value,
+    Values,
+    given,
+    union,
+)
+from doc_lsp.python import stdlib
+
+SYS_MODULES = Native(sys.modules)
+
+
+class _Version(NamedTuple):
+    major: int
+    minor: int
+    micro: int = 99
+
+
+def _unchanged(argument: object) -> object:
+    """Stands for a decorator that returns its argument."""
+    return argument
+
+
+def _among(*targets: object) -> frozenset[Native]:
+    return frozenset(map(Native, targets))
+
+
+_RETURN_ARGUMENT = _among(
+    _unchanged,
+    abc.abstractmethod,
+    dataclasses.dataclass,
+    enum.unique,
+    enum.global_enum,
+    functools.total_ordering,
+    functools.update_wrapper,
+    typing.final,
+    typing.overload,
+    typing.no_type_check,
+    typing.runtime_checkable,
+    types.GenericAlias,
+    types.MappingProxyType,
+)
+_MAKE_UNCHANGED = _among(functools.wraps, enum.verify, typing.dataclass_transform)
+# The result is called like the function, and has attributes of its own.
+_WRAP_FUNCTION = _among(
+    functools.cache,
+    functools.lru_cache,
+    functools.singledispatch,
+    functools.singledispatchmethod,
+    contextlib.contextmanager,
+    contextlib.asynccontextmanager,
+)
+_PROPERTIES = _among(property, functools.cached_property, abc.abstractproperty, enum.property)
+_SEQUENCES = _among(list, tuple, set, frozenset, sorted, reversed, iter)
+_LOOKUPS = (object.__getattribute__, types.ModuleType.__getattribute__)
+_STABLE = _among(platform.system, platform.python_implementation)
+DATA_MAKERS = _among(typing.TypeVar, dataclasses.field, enum.auto, object, dict, int, float, str, range)
+WRAPPED = Opaque("a decorator of the standard library wraps it")
+
+
+def attribute(program: Program, owner: Native, name: str) -> Members:
+    target = owner.target
+    values: Values
+    if target is sys and name == "version_info":
+        values = (Constant(_Version(*program.version)),)
+    elif (target, name) in ((sys, "platform"), (os, "name"), (typing, "TYPE_CHECKING")):
+        values = (Constant(getattr(target, name)),)
+    elif hasattr(target, name):
+        values = (Native(getattr(target, name)),)
+    elif isinstance(target, types.ModuleType) and (
+        inner := program.import_module(f"{target.__name__}.{name}")
+    ):
+        values = (inner,)
+    else:
+        return in_other_version(program, target, name)
+    return (Member(name, owner, preset=given(values)),)
+
+
+def in_other_version(program: Program, target: object, name: str) -> Members:
+    """A name that our Python lacks may be in the project's."""
+    module = target.__name__ if isinstance(target, types.ModuleType) else getattr(target, "__module__", None)
+    if program.version == sys.version_info[:2] or not isinstance(module, str):
+        return ()
+    stub = stdlib.typeshed_stub(module, program.version)
+    text = program.disk.read_text(stub) if stub else ""
+    declared = any(f"{before}{name}{after}" in text for before in " \n" for after in ("(", ":", " =", " as "))
+    return (Opaque(f"it may be in Python {program.version[0]}.{program.version[1]}"),) if declared else ()
+
+
+def subscript(program: Program, container: Native, keys: Thunk) -> Values:
+    if container == SYS_MODULES:
+        return _modules(program, keys())
+    origin = typing.get_origin(container.target) or container.target
+    is_generic = isinstance(origin, type) and container != Native(typing.Annotated)
+    return (Native(origin),) if is_generic else ANYTHING
+
+
+def _modules(program: Program, names: Values, package: Values = (), asking: str = "") -> Values:
+    """`asking` is a package whose `__getattr__` may be trying whether a name is a submodule."""
+
+    def one(name: Value) -> Values:
+        for text in data.strings([name]):
+            with contextlib.suppress(ImportError):
+                absolute = importlib.util.resolve_name(text, next(iter(data.strings(package)), None))
+                if module := program.import_module(absolute):
+                    return (module,)
+                parent, _, last = absolute.rpartition(".")
+                is_probe = asking and parent == asking and not last.startswith("_")
+                return () if is_probe else (Opaque(f"'{absolute}' is not installed"),)
+        return (Opaque("its module is chosen at run time"),)
+
+    return union(map(one, names))
+
+
+def named_attribute(program: Program, owners: Values, names: Values, thorough: bool = False) -> Values:
+    """`getattr` with a name that may be computed. When thorough, it is empty where that must raise."""
+    match names:
+        case [Constant(str(name))]:
+            found = union(program.values_of(program.attribute(owner, name, thorough)) for owner in owners)
+            return found or (() if thorough else ANYTHING)
+    return ANYTHING
+
+
+def call(program: Program, callee: Native, arguments: Arguments, frame: Frame) -> Values:
+    target, count = callee.target, len(arguments.positional)
+    if callee in _RETURN_ARGUMENT and count:
+        return arguments.at(0)
+    if target is dataclasses.dataclass:
+        return (callee,)
+    if callee in _MAKE_UNCHANGED:
+        return (Native(_unchanged),)
+    if callee in _WRAP_FUNCTION:
+        functions = [value for value in arguments.at(0) if isinstance(value, Function)]
+        return (*functions, WRAPPED) if functions else (Native(functools.cache),)
+    if callee in _PROPERTIES:
+        return (Property(arguments.at(0)),)
+    if target in (classmethod, staticmethod):
+        wrap = functools.partial(dataclasses.replace, wrapper=target)
+        return tuple(wrap(value) if isinstance(value, Function) else value for value in arguments.at(0))
+    if target is functools.partial and count:
+        return (Partial(arguments.at(0), arguments._replace(positional=arguments.positional[1:])),)
+    if target is typing.cast:
+        return arguments.at(1)
+    if callee in _SEQUENCES:
+        return (data.loose(data.elements(arguments.at(0)) if count else ()),)
+    if callee in _STABLE:
+        return (Constant(typing.cast(Any, target)()),)
+    return _reflect(program, target, arguments, frame) if callable(target) else ANYTHING
+
+
+def _reflect(program: Program, target: object, arguments: Arguments, frame: Frame) -> Values:
+    count = len(arguments.positional)
+    if target is globals:
+        return (Namespace(frame.module),)
+    if target in (vars, locals):
+        owners = arguments.at(0) if count else (frame.owner,) if frame.owner else ()
+        return tuple(map(Namespace, owners)) or ANYTHING
+    if target is dict and count == 1 and not (arguments.keywords or arguments.spread):
+        return tuple(value if isinstance(value, Namespace | Table) else COMPUTED for value in arguments.at(0))
+    if target is getattr:
+        # Only a module's or a class's `__getattr__` needs the proof that a name is missing.
+        answering = count == 2 and _is_answering(frame)
+        found = named_attribute(program, arguments.at(0), arguments.at(1), thorough=answering)
+        return union([found, arguments.at(2) if count > 2 else ()])
+    if target is importlib.import_module:
+        package = dict(arguments.keywords).get("package", functools.partial(arguments.at, 1))
+        return _modules(
+            program, arguments.at(0), package(), frame.module.name if _is_answering(frame) else ""
+        )
+    if target is __import__ and _imports_from(arguments):
+        return _modules(program, arguments.at(0))
+    if target in _LOOKUPS and _repeats_question(arguments, frame):
+        return ()
+    if target is type and count == 1:
+        return tuple(value.cls if isinstance(value, Instance) else COMPUTED for value in arguments.at(0))
+    if target is super and frame.parent and isinstance(cls := frame.parent.owner, Class) and frame.parameters:
+        return tuple(Super(cls, receiver) for receiver in next(iter(frame.parameters.values()))())
+    return _made_class(target, arguments)
+
+
+def _is_answering(frame: Frame) -> bool:
+    return getattr(frame.node, "name", "") == "__getattr__"
+
+
+def _repeats_question(arguments: Arguments, frame: Frame) -> bool:
+    """A `__getattr__` raises the usual error by trying again the lookup that has just failed."""
+    own = [parameter() for parameter in frame.parameters.values()] if _is_answering(frame) else []
+    return len(own) == 2 and [argument() for argument in arguments.positional] in (own, own[1:])
+
+
+def _imports_from(arguments: Arguments) -> bool:
+    """Whether `__import__` is absolute and has a `fromlist`, so that it returns the module that it names."""
+    keywords = dict(arguments.keywords)
+    match keywords.get("fromlist", functools.partial(arguments.at, 3))():
+        case [Items([_, *_], exact=True)]:
+            return len(arguments.positional) < 5 and "level" not in keywords and not arguments.spread
+    return False
+
+
+def _made_class(factory: Any, arguments: Arguments) -> Values:
+    """Named tuples and enumerations made by a call. We make our own, with the same field names."""
+    is_enum = isinstance(factory, enum.EnumType)
+    if (
+        not (is_enum or factory in (collections.namedtuple, typing.NamedTuple))
+        or len(arguments.positional) != 2
+    ):
+        return ANYTHING
+    fields = arguments.at(1)
+    with contextlib.suppress(ValueError, TypeError):
+        if len(fields) == 1 and isinstance(fields[0], Items | Table):
+            # A field is a name, or a pair that starts with one.
+            firsts = (
+                data.item(f, (Constant(0),)) if isinstance(f, Items) else (f,) for f in data.elements(fields)
+            )
+            names = [data.literal(first) for first in firsts]
+        else:
+            names = data.literal(fields)
+        title = data.literal(arguments.at(0))
+        return (
+            Native(factory(title, names) if is_enum else collections.namedtuple(title, names, rename=True)),
+        )
+    return ANYTHING

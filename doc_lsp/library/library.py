@@ -1,0 +1,285 @@
+"""The Python objects of one project, as the layers above ask for them."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+from doc_lsp.cancellation import checkpoint
+from doc_lsp.library import autodoc_object, class_tables, describe, identity, imported, lookup, quick_lookup
+from doc_lsp.library.autodoc_object import Facts
+from doc_lsp.library.interpreter import hierarchy, modules, reach
+from doc_lsp.library.interpreter.memo import TooComplexError
+from doc_lsp.library.interpreter.values import ANYTHING, Class, Member, Module, Native, Program, Value, Values
+from doc_lsp.library.members import Origin, member_names
+from doc_lsp.library.queries import ENTRY, Absence, Definition, Dotted, Outcome, Query, Route
+from doc_lsp.outcomes import Found, Missing, Unknown
+from doc_lsp.python.importer import Probe
+from doc_lsp.python.scope import FunctionNode
+from doc_lsp.spelling import remoteness
+from doc_lsp.symbols import Kind, Symbol
+
+T = TypeVar("T")
+
+_DEFINITION = re.compile(r"\n[ \t]*(?:(?:async )?def |class |self\.|(?=\w+ ?[:=]))(\w+)")
+
+
+class Library:
+    def __init__(self, program: Program, probe: Probe | None) -> None:
+        self._program = program
+        self._probe = probe
+        self._outcomes: dict[Query, Outcome] = {}
+        self._firsts: dict[tuple[tuple[Route, ...], bool], Outcome] = {}
+        self._profiles: dict[Dotted, identity.Profile | None] = {}
+        self._suggestions: dict[tuple[Query, int, tuple[str, ...]], dict[str, tuple[int, ...]]] = {}
+        self.misses = 0
+        """How many different names have been asked for in vain."""
+        self.shortcuts = 0
+        """How often a hurried list of names has been left incomplete."""
+        self._defined: dict[str, frozenset[str]] = {}
+        self._member_facts: dict[tuple[Value, str], Facts | None] = {}
+
+    def _bounded(self, compute: Callable[[], T], otherwise: T) -> T:
+        self._program.memo.renew_budget()
+        try:
+            return compute()
+        except (TooComplexError, RecursionError):
+            return otherwise
+
+    def read(self, query: Query) -> Outcome:
+        """What the source says."""
+        if query not in self._outcomes:
+            self._outcomes[query] = lookup.look_up(self._program, query)
+            self.misses += not isinstance(self._outcomes[query], Found)
+        return self._outcomes[query]
+
+    def look_up(self, query: Query) -> Outcome:
+        """What the source says, or the import where that is allowed."""
+        outcome = self.read(query)
+        if self._probe and (self._probe.blocking or isinstance(outcome, Unknown)):
+            judged = imported.judge(self._probe, self._program.conf, query, outcome)
+            is_absent = isinstance(judged, Missing) and not judged.cause.note
+            return outcome if is_absent and self._may_be_plugged_in(query, outcome) else judged
+        return outcome
+
+    def _may_be_plugged_in(self, query: Query, outcome: Outcome) -> bool:
+        """The worker imports only what a name passes through, so it misses what other packages add."""
+        if not (isinstance(outcome, Found) and reach.plug_ins(self._program, outcome.value.route.path[0])):
+            return False
+        quick = lookup.first(self._program, query.role, [outcome.value.route], prove=False)
+        return not isinstance(quick, Found)
+
+    def find(self, path: Dotted) -> Outcome:
+        return lookup.find(self._program, path)
+
+    def glance(self, name: Query | Dotted) -> Outcome:
+        """`read` or `find`, for one of `names` that is about to be offered."""
+        role, routes = (
+            (name.role, name.routes()) if isinstance(name, Query) else (lookup.ANY, [Route(name, 0, 1)])
+        )
+        unclear: Outcome = Unknown("the code that defines it is too intricate to follow", routes[0].path)
+        return self._bounded(lambda: quick_lookup.outcome(self._program, role, routes), unclear)
+
+    def find_first(self, routes: tuple[Route, ...], prove: bool) -> Outcome:
+        """As `find`, for a name that can be read in several ways."""
+        if (routes, prove) not in self._firsts:
+            self._firsts[routes, prove] = lookup.first(self._program, lookup.ANY, list(routes), prove=prove)
+            self.misses += not isinstance(self._firsts[routes, prove], Found)
+        return self._firsts[routes, prove]
+
+    def kind(self, found: Definition) -> Kind:
+        return self._bounded(lambda: describe.kind_of(self._program, found), Kind.DATA)
+
+    def profile(self, path: Dotted) -> identity.Profile | None:
+        """None unless the source has an object of that full name."""
+        if path not in self._profiles:
+            found, program = self.find(path), self._program
+            self._profiles[path] = (
+                self._bounded(lambda: identity.profile(program, found.value), None)
+                if isinstance(found, Found)
+                else None
+            )
+        return self._profiles[path]
+
+    def describe(self, found: Definition) -> Symbol:
+        bare = Symbol(".".join(found.route.path), Kind.DATA, found.route.path[-1])
+        symbol = self._bounded(lambda: describe.describe(self._program, found), bare)
+        if not self._probe or symbol.docstring or not _may_gain_docstring(found):
+            return symbol
+        answer = imported.ask(self._probe, self._program.conf, ENTRY, found.route)
+        if answer is None or answer.depth < len(found.route.path):
+            return symbol
+        return replace(symbol, docstring=answer.docstring)
+
+    def _values(self, found: Definition) -> Values:
+        member = found.member
+        return (
+            self._bounded(lambda: self._program.values_of((member,)), ())
+            if isinstance(member, Member)
+            else ()
+        )
+
+    def _names_on(self, owners: Values, *, hurried: bool = False) -> dict[str, Origin]:
+        def names(owner: Value) -> dict[str, Origin]:
+            if not hurried:
+                return member_names(self._program, owner)
+            found, whole = quick_lookup.names(self._program, owner)
+            self.shortcuts += not whole
+            return found
+
+        return self._bounded(lambda: dict(pair for o in reversed(owners) for pair in names(o).items()), {})
+
+    def names(self, owner: Dotted, *, hurried: bool = False) -> dict[str, Origin]:
+        """What may follow a full name and a dot. For no name, the top-level modules."""
+        if not owner:
+            return dict.fromkeys(self._program.finder.children(None), Origin.OBJECT)
+        found = self.find(owner)
+        module = self._program.import_module(".".join(owner))
+        owners = self._values(found.value) if isinstance(found, Found) else ()
+        owners = (*owners, module) if module and module not in owners else owners
+        return self._names_on(owners, hurried=hurried)
+
+    def submodules(self, package: Dotted) -> set[str]:
+        spec = self._program.finder.find(".".join(package)) if package else None
+        return self._program.finder.children(spec) if spec or not package else set()
+
+    def public_names(self, module: Dotted) -> list[str]:
+        """A module's `__all__`, or else the public classes and functions that are its own."""
+        value = self._program.import_module(".".join(module))
+        if not isinstance(value, Module):
+            return []
+        listed = self._bounded(lambda: modules.exports(self._program, value), None)
+        own = (name for name, origin in self.names(module).items() if origin is Origin.OWN and name[0] != "_")
+        found = ((name, self.find((*module, name))) for name in sorted(listed[0] if listed else own))
+        unwanted = (Kind.MODULE,) if listed else (Kind.MODULE, Kind.DATA)
+        return [name for name, f in found if isinstance(f, Found) and self.kind(f.value) not in unwanted]
+
+    def _class(self, found: Definition) -> Class | None:
+        return next((value for value in self._values(found) if isinstance(value, Class)), None)
+
+    def bases(self, found: Definition) -> list[str]:
+        cls = self._class(found)
+        order: tuple[hierarchy.Ancestor, ...] = (
+            self._bounded(lambda: hierarchy.mro(self._program, cls), ()) if cls else ()
+        )
+        return [
+            base.node.name if isinstance(base, Class) else getattr(base.target, "__name__", "")
+            for base in order[1:]
+            if isinstance(base, Class | Native)
+        ]
+
+    def class_rows(self, found: Definition) -> list[class_tables.Row]:
+        cls, program = self._class(found), self._program
+        if cls is None:
+            return []
+        return self._bounded(
+            lambda: program.memo.get(("rows", cls), lambda: class_tables.class_rows(program, cls), []), []
+        )
+
+    def module_docstring(self, module: Dotted) -> str:
+        value = self._program.import_module(".".join(module))
+        return describe.docstring(self._program.module_frame(value)) if isinstance(value, Module) else ""
+
+    def facts(self, found: Definition) -> Facts:
+        unclear = Facts(found.route.path[-1], Kind.DATA, vague=True, opaque=True)
+        return self._bounded(lambda: autodoc_object.of_found(self._program, found), unclear)
+
+    def member_facts(self, owner: Facts, name: str) -> Facts | None:
+        """Remembered, since autodoc describes a class again under each class that holds it."""
+        if (value := owner.value) is None:
+            return None
+        if (value, name) not in self._member_facts:
+            unclear: Facts | None = Facts(name, Kind.DATA, vague=True, opaque=True)
+            found = self._bounded(lambda: autodoc_object.of_member(self._program, value, name), unclear)
+            self._member_facts[value, name] = found
+        return self._member_facts[value, name]
+
+    def member_names(self, owner: Facts) -> dict[str, Origin]:
+        return self._names_on((owner.value,) if owner.value else ())
+
+    def exported(self, owner: Facts) -> tuple[frozenset[str], bool] | None:
+        """The names in a module's `__all__`, and whether they are all of them. None if it has none."""
+        module = owner.value
+        if owner.kind is not Kind.MODULE or module is None:
+            return None
+        unclear: tuple[frozenset[str], Values] | None = frozenset(), ANYTHING
+        listed = self._bounded(lambda: modules.exports(self._program, module), unclear)
+        return None if listed is None else (listed[0], not listed[1])
+
+    def module_length(self, path: Dotted) -> int:
+        """How many leading components can be imported."""
+        names = (".".join(path[: end + 1]) for end in range(len(path)))
+        return next(
+            (end for end, name in enumerate(names) if not self._program.import_module(name)), len(path)
+        )
+
+    def defines(self, package: str, name: str) -> bool:
+        """Whether any file of a package seems to define a name, at whatever depth."""
+        disk, spec = self._program.disk, self._program.finder.find(package)
+
+        def search() -> frozenset[str]:
+            folders, names = spec.folders if spec else (), set[str]()
+            below = (path for folder in folders for path in disk.files_below(folder, endings=(".py", ".pyi")))
+            for path in filter(None, (spec.source if spec else None, *below)):
+                checkpoint()
+                names.update((path.stem, path.parent.name), _DEFINITION.findall("\n" + disk.read_text(path)))
+            return frozenset(names)
+
+        if package not in self._defined:
+            self._defined[package] = search()
+        return name in self._defined[package]
+
+    def suggest(self, query: Query, missing: Absence, avoid: Collection[str] = ()) -> tuple[str, ...]:
+        """Replacements for the wrong component. Each is a name that Sphinx would get past."""
+        key = query, missing.index, missing.known
+        if key not in self._suggestions:
+            self._suggestions[key] = self._near(query, missing) if missing.index >= 0 else {}
+        ranks = self._suggestions[key]
+        return tuple(sorted(ranks, key=lambda name: (ranks[name], name in avoid, name))[:3])
+
+    def _near(self, query: Query, missing: Absence) -> dict[str, tuple[int, ...]]:
+        def progress(replacement: str) -> int:
+            outcome = self.read(query.with_component(missing.index, replacement))
+            if not isinstance(outcome, Missing):
+                return 2
+            return int(outcome.cause.index > missing.index + replacement.count(".") and missing.depth > 0)
+
+        likely = remoteness(query.name[missing.index], self._known(query, missing))
+        candidates = {
+            name: likely[name] for name in sorted(likely, key=lambda name: (likely[name], name))[:6]
+        }
+        candidates |= {name: (-1, order) for order, name in enumerate(self._requalified(query, missing))}
+        scores = {name: progress(name) for name in candidates}
+        return {
+            name: (-score, *candidates[name])
+            for name, score in scores.items()
+            if score or name in missing.known
+        }
+
+    def _known(self, query: Query, missing: Absence) -> set[str]:
+        names = {*missing.known, *self._names_on(missing.owners)}
+        for route in query.routes() if missing.index == 0 else ():
+            owner = route.path[: route.supplied]
+            # A lone word under a current module is rarely meant as a top-level package.
+            if owner or not query.module or len(query.name) > 1:
+                names.update(self.names(owner))
+        return names
+
+    def _requalified(self, query: Query, missing: Absence) -> Iterator[str]:
+        """Spellings of the first component for a name that is right, but not for this directive."""
+        if missing.index == 0:
+            first = query.name[0]
+            if query.module and query.role != ENTRY:
+                yield ".".join((*query.module, first))
+            if query.cls:
+                yield ".".join((*query.cls, first))
+
+
+def _may_gain_docstring(found: Definition) -> bool:
+    """A plain `def` in source has the docstring that we see. Anything else may get one at run time."""
+    member = found.member
+    if not isinstance(member, Member):
+        return False
+    source = member.binding.source if member.binding else None
+    in_stub = member.frame is not None and member.frame.file.is_stub
+    return in_stub or not isinstance(source, FunctionNode) or bool(source.decorator_list)

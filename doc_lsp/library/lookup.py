@@ -1,0 +1,200 @@
+"""Sphinx's rules for turning a name into an object."""
+
+import ast
+from dataclasses import replace
+
+from doc_lsp.library import declarations
+from doc_lsp.library.interpreter.memo import TooComplexError
+from doc_lsp.library.interpreter.values import (
+    Class,
+    Constant,
+    Member,
+    Mock,
+    Module,
+    Opaque,
+    Program,
+    Value,
+    Values,
+    definite,
+    given,
+)
+from doc_lsp.library.queries import (
+    ENTRY,
+    LISTED,
+    MEMBER_ROLES,
+    Absence,
+    Definition,
+    Dotted,
+    Outcome,
+    Query,
+    Route,
+)
+from doc_lsp.outcomes import Found, Missing, Unknown
+from doc_lsp.python.scope import Deletion, Import
+
+ANY = "any"
+
+
+def look_up(program: Program, query: Query) -> Outcome:
+    routes = query.routes()
+    if not routes:
+        needs = "class" if len(query.name) == 1 and query.role in MEMBER_ROLES and not query.cls else "module"
+        note = f"{query.role} needs a current {needs} to find '{'.'.join(query.name)}', or a longer name"
+        return Missing(Absence(Route(query.name), 0, note=note))
+    return first(program, query.role, routes)
+
+
+def find(program: Program, path: Dotted) -> Outcome:
+    """Whatever a reader would take a full name to mean, without the quirks of any one directive."""
+    return first(program, ANY, [Route(path, 0, 1)])
+
+
+def first(program: Program, role: str, routes: list[Route], *, prove: bool = True) -> Outcome:
+    program.memo.renew_budget()
+    outcomes: list[Outcome] = []
+    try:
+        # Most names are plainly there. Only the others pay for the search that can prove one missing.
+        for thorough in (False, True) if prove else (False,):
+            outcomes = []
+            for route in routes:
+                if isinstance(outcome := _follow(program, role, route, thorough), Found):
+                    return outcome
+                outcomes.append(outcome)
+    except (TooComplexError, RecursionError):
+        return Unknown("the code that defines it is too intricate to follow", routes[0].path)
+    missing = [outcome.cause for outcome in outcomes if isinstance(outcome, Missing)]
+    # The route that gets furthest is the one that the author meant.
+    best = max(missing, key=lambda absence: (absence.index, bool(absence.note)), default=None)
+    unknown = [(route, o) for route, o in zip(routes, outcomes, strict=True) if isinstance(o, Unknown)]
+    if best and (not unknown or (best.index > 0 and len(unknown) == 1 and _is_stray(best, unknown[0][0]))):
+        return Missing(best)
+    return unknown[0][1]
+
+
+def _is_stray(missing: Absence, unknown: Route) -> bool:
+    """Whether the doubt is only that a class has a member named like itself, as in `Box.Box.open`."""
+    path, supplied = unknown.path, unknown.supplied
+    return supplied > missing.route.supplied and path[supplied - 1] == path[supplied]
+
+
+def _follow(program: Program, role: str, route: Route, thorough: bool) -> Outcome:
+    path = route.path
+    mocks = program.conf.autosummary_mock_imports if role == ENTRY else program.conf.autodoc_mock_imports
+    if mocks.covers(".".join(path)) and role != ANY:
+        return Unknown(f"conf.py mocks '{path[0]}'", route.path)
+    if not all(path):
+        return _before_gap(program, role, route, thorough)
+    module, length = _longest_module(program, path[: route.module_length or max(1, len(path) - 1)])
+    if module is None:
+        return Missing(Absence(route, 0))
+    if isinstance(module, Opaque):
+        return Unknown(module.reason, route.path)
+    outcome: Outcome = Found(Definition(route, Member(path[length - 1], None, preset=given((module,)))))
+    owners: Values = (module,)
+    for depth in range(length, len(path)):
+        if depth > length:
+            owners = _values(program, path[:depth], owners, role, thorough)
+        outcome = _step(program, role, route, depth, owners, thorough)
+        if isinstance(outcome, Missing) and depth == len(path) - 1:
+            missing = outcome.cause
+            return _declared(program, role, missing, module) or Missing(_explained(program, role, missing))
+        if not isinstance(outcome, Found):
+            break
+    return outcome
+
+
+def _before_gap(program: Program, role: str, route: Route, thorough: bool) -> Outcome:
+    """A name with a stray dot never resolves. Its first fault may come before the dot."""
+    gap = route.path.index("")
+    start = _follow(program, role, route._replace(path=route.path[:gap]), thorough) if gap else None
+    return Missing(replace(start.cause, route=route) if isinstance(start, Missing) else Absence(route, gap))
+
+
+def _longest_module(program: Program, path: Dotted) -> tuple[Value | None, int]:
+    module, length = None, 0
+    for end in range(1, len(path) + 1):
+        inner = program.import_module(".".join(path[:end]))
+        if inner is None:
+            break
+        module, length = inner, end
+    return module, length
+
+
+def _name_on(owner: Value, name: str, role: str) -> str:
+    """Autodoc mangles a private name with the name of the class at hand. Autosummary does not."""
+    if role != ENTRY and isinstance(owner, Class) and name.startswith("__") and not name.endswith("__"):
+        return f"_{owner.node.name}{name}"
+    return name
+
+
+def _values(program: Program, path: Dotted, owners: Values, role: str, thorough: bool) -> Values:
+    groups = (program.attribute(owner, _name_on(owner, path[-1], role), thorough) for owner in owners)
+    values = program.values_of(tuple(member for group in groups for member in group))
+    # `None` is what a failed import leaves behind, or a placeholder for something set later.
+    return tuple(value for value in values if value != Constant(None)) or (
+        Opaque(f"'{path[-1]}' is set at run time"),
+    )
+
+
+def _step(program: Program, role: str, route: Route, depth: int, owners: Values, thorough: bool) -> Outcome:
+    doubt = None
+    for owner in owners:
+        if isinstance(owner, Mock):
+            return Unknown(f"conf.py mocks '{owner.module}'", route.path)
+        members = program.attribute(owner, _name_on(owner, route.path[depth], role), thorough)
+        if member := definite(members):
+            return Found(Definition(route, member, owner))
+        doubt = doubt or next((member for member in members if isinstance(member, Opaque)), None)
+    missing = Absence(route, depth, owners)
+    if doubt is None:
+        return Missing(missing)
+    is_last = depth == len(route.path) - 1
+    return (_declared(program, role, missing, None) if is_last else None) or Unknown(doubt.reason, route.path)
+
+
+def _declared(program: Program, role: str, missing: Absence, module: Value | None) -> Outcome | None:
+    name = missing.route.path[-1]
+    for owner in missing.owners:
+        members = declarations.declarations(program, owner, name)
+        if role == ENTRY:
+            member = declarations.for_summary(program, owner, name, module) if missing.index > 0 else None
+        elif role == LISTED:
+            member = next(filter(declarations.is_noted, members), None)
+        else:
+            allowed = (
+                (ANY, "autoattribute") if isinstance(owner, Class) else (ANY, "autoattribute", "autodata")
+            )
+            member = next(members, None) if role in allowed else None
+        if member:
+            return Found(Definition(missing.route, member, owner))
+    return None
+
+
+def _explained(program: Program, role: str, missing: Absence) -> Absence:
+    """Say why, where the source does hold the name."""
+    name, owner = missing.route.path[-1], missing.owners[0]
+    frame = program.module_frame(owner) if isinstance(owner, Module) else None
+    bindings = frame.scope.bindings.get(name, []) if frame else []
+    members = list(declarations.declarations(program, owner, name))
+    bindings = bindings or [member.binding for member in members if member.binding]
+    if not bindings:
+        return missing
+    if any(isinstance(binding.source, Deletion) for binding in bindings):
+        reason = "is deleted on import"
+    elif any(map(declarations.is_noted, members)):
+        if role == ENTRY and missing.index > 0:
+            reason = "is only declared, in a file other than its class's __module__"
+        elif role == ENTRY:
+            reason = f"is only declared, so autosummary finds it only as '{missing.route.path[-2]}.{name}'"
+        else:
+            reason = f"is only declared, so it needs {'autodata' if frame else 'autoattribute'}"
+    elif isinstance(bindings[0].target, ast.Attribute):
+        needs = "an annotation or a '#:' comment" if role in (ENTRY, LISTED) else "autoattribute"
+        reason = f"is set on instances only, so it needs {needs}"
+    elif all(binding.guards for binding in bindings):
+        reason = "is defined only in code that does not run on import"
+    elif isinstance(source := bindings[-1].source, Import):
+        reason = f"is imported from '{'.' * source.level}{source.module}', which lacks it"
+    else:
+        return missing
+    return replace(missing, note=f"'{name}' {reason}")

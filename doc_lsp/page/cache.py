@@ -1,0 +1,78 @@
+"""The documents of a project, and each page as it was last read."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from doc_lsp.page.page import Page
+from doc_lsp.project.discovery import find_documents, is_bounded
+from doc_lsp.project.documents import possible_name
+from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.project import Project
+from doc_lsp.recorded_io import Stamp
+
+
+def page_cache(project: Project) -> "PageCache":
+    return project.derived(PageCache)
+
+
+class PageCache:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._documents: dict[Path, str] | None = None
+        self._pages: dict[Path, Page] = {}
+        self._stamps: dict[Path, Stamp] = {}
+
+    @property
+    def documents(self) -> dict[Path, str]:
+        """Return the files that Sphinx may read, saved or not and in any format, each with its name."""
+        if self._documents is None:
+            self._documents = self._find_documents()
+        return self._documents
+
+    def _find_documents(self) -> dict[Path, str]:
+        project = self._project
+        saved = find_documents(project.folder, lambda _: project.conf, project.pages.listing)
+        paths = (*project.buffers, *(saved if project.conf.path or is_bounded(project.root) else ()))
+        return {path: name for path in paths if (name := possible_name(project, path))}
+
+    def get(self, path: Path) -> Page:
+        """Return any file, read as reStructuredText. It raises UnreadableError."""
+        if path not in self._pages:
+            self.watch(path)
+            page = Page(self._project, path, self._project.text_of(path))
+            self.watch(*page.files)
+            self._pages[path] = page
+        return self._pages[path]
+
+    def watch(self, *paths: Path) -> None:
+        self._stamps |= {path: self._project.pages.watch(path) for path in paths}
+
+    def pages(self) -> Iterator[Page]:
+        """Yield every reStructuredText document that can be read."""
+        for path in list(self.documents):
+            if path.name.endswith(self._project.conf.suffixes):
+                with contextlib.suppress(UnreadableError):
+                    yield self.get(path)
+
+    def forget(self, path: Path) -> list[Path]:
+        """Drop a file that has changed, come or gone. Return the pages that had read it."""
+        project = self._project
+        stale = [other for other, page in self._pages.items() if other == path or path in page.files]
+        for other in stale:
+            del self._pages[other]
+        if self._documents is not None:
+            if (path in project.buffers or project.pages.exists(path)) and (
+                name := possible_name(project, path)
+            ):
+                self._documents[path] = name
+            else:
+                self._documents.pop(path, None)
+        return stale
+
+    def changed(self) -> list[Path]:
+        """Return the files that have changed on disk, once `project.pages` has forgotten what it saw."""
+        before = dict(self._stamps)
+        self.watch(*before)
+        listed = self._documents.keys() ^ self._find_documents().keys() if self._documents is not None else ()
+        return [*(path for path in before if before[path] != self._stamps[path]), *listed]

@@ -1,0 +1,102 @@
+"""A Python file as a page: the markup of its docstrings, at their true positions, and their scopes."""
+
+import re
+from bisect import bisect_right
+from itertools import pairwise, takewhile
+from pathlib import Path
+
+from doc_lsp.library.queries import ENTRY, Dotted, Query
+from doc_lsp.outcomes import Missing
+from doc_lsp.page.context import Scope
+from doc_lsp.project.project import Project
+from doc_lsp.python.docstrings import Docstring, find_docstrings
+from doc_lsp.syntax.markup import Markup
+from doc_lsp.syntax.nodes import Line
+from doc_lsp.syntax.rst.lines import read_lines
+from doc_lsp.syntax.rst.scanner import scan_lines
+from doc_lsp.text import Position, Span, Word, line_starts
+
+# Libraries fill such gaps in their docstrings on import.
+_PLACEHOLDER = re.compile(r"%\(\w+\)s|%s|\{\w*\}|\$\{?\w")
+
+
+def read_docstrings(project: Project, path: Path, text: str) -> tuple[Markup, list[tuple[Position, Scope]]]:
+    """Each scope holds from its position on."""
+    starts, spans, scopes = line_starts(text), list[Span](), []
+    markup, module = Markup(docstrings=spans), module_name(project, path)
+    escaped, continued = set(), set()
+
+    def position(offset: int) -> Position:
+        row = bisect_right(starts, offset) - 1
+        return Position(row, offset - starts[row])
+
+    for docstring in find_docstrings(text):
+        spans.append(Span(position(docstring.start), position(docstring.end)))
+        content = text[docstring.start : docstring.end]
+        has_markup = "`" in content or ".." in content or "|" in content
+        scopes.append((spans[-1].start, _scope(project, module, docstring, has_markup)))
+        lines, joined = _lines(content, spans[-1].start, docstring.is_raw)
+        continued |= joined
+        escaped |= {word.line for word, _ in lines if not docstring.is_raw and "\\" in word.text}
+        scan_lines(lines, markup)
+    _drop_rewritten(markup, escaped, continued)
+    return markup, scopes
+
+
+def _lines(content: str, start: Position, is_raw: bool) -> tuple[list[Line], set[int]]:
+    """Without the indent of Python's own layout, and the rows that a backslash joins to the one above."""
+    first, *rest = read_lines(content)
+    text = "" if first.word.text == "\\" and not is_raw else first.word.text
+    lines = [Line(Word(text, start.line, start.column + first.word.column), 0)]
+    lines += (Line(Word(w.text, start.line + w.line, w.column), indent) for w, indent in rest)
+    joined = {below.word.line for above, below in pairwise(lines) if not is_raw and _runs_on(above.word.text)}
+    margin = min((indent for word, indent in lines[1:] if word.text and word.line not in joined), default=0)
+    for index, (word, indent) in enumerate(lines[1:], 1):
+        least = lines[index - 1].indent if word.line in joined else 0
+        lines[index] = Line(word, max(indent - margin, least))
+    return lines, joined
+
+
+def _runs_on(line: str) -> bool:
+    return (len(line) - len(line.rstrip("\\"))) % 2 == 1
+
+
+def _drop_rewritten(markup: Markup, escaped: set[int], continued: set[int]) -> None:
+    """Sphinx sees a name with an escape or a placeholder in it only after Python has replaced that."""
+
+    def is_final(word: Word) -> bool:
+        return not (_PLACEHOLDER.search(word.text) or (word.line in escaped and "\\" in word.text))
+
+    def is_row(word: Word) -> bool:
+        return word.line not in continued and is_final(word)
+
+    markup.blocks.clear()
+    markup.misfires = [misfire for misfire in markup.misfires if misfire.name.line not in continued]
+    markup.roles = [role for role in markup.roles if all(map(is_final, role.target.words))]
+    for directive in markup.directives:
+        directive.entries = [entry for entry in directive.entries if is_row(entry.name)]
+        directive.dropped = list(filter(is_row, directive.dropped))
+        values = (word for option in directive.options for word in option.lines)
+        directive.tentative |= not all(map(is_final, (*directive.arguments, *directive.strays, *values)))
+
+
+def module_name(project: Project, path: Path) -> Dotted:
+    """The shortest name that leads to the file. Failing that, the one that its packages suggest."""
+    parts = path.parent.parts if path.stem == "__init__" else (*path.parent.parts, path.stem)
+    packages = len(list(takewhile(lambda folder: project.disk.exists(folder / "__init__.py"), path.parents)))
+    shortest = max(packages + (path.stem != "__init__"), 1)
+    names = takewhile(lambda name: name[0].isidentifier(), (parts[-n:] for n in range(shortest, len(parts))))
+    specs = ((name, project.finder.find(".".join(name))) for name in names)
+    return next((name for name, spec in specs if spec and spec.source == path), parts[-shortest:])
+
+
+def _scope(project: Project, module: Dotted, docstring: Docstring, has_markup: bool) -> Scope:
+    """A docstring is read in the module under which its object is documented: any that exports it."""
+    owners = docstring.owners
+    classes = tuple(owner.name for owner in takewhile(lambda owner: owner.is_class, owners))
+    sure = has_markup and project.finder.find(".".join(module)) is not None
+    if sure and owners:
+        aliases = (Query(ENTRY, (*module[:end], owners[0].name)) for end in range(1, len(module)))
+        is_public = not any(name.startswith("_") for name in module)
+        sure = is_public and all(isinstance(project.library.read(alias), Missing) for alias in aliases)
+    return Scope(module, classes, sure)

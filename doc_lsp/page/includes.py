@@ -1,0 +1,69 @@
+"""The text that an `include` directive brings in."""
+
+import importlib.util
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from doc_lsp.known_extensions import KNOWN_EXTENSIONS
+from doc_lsp.project.documents import written_path
+from doc_lsp.project.project import Project
+from doc_lsp.syntax.markup import Markup
+from doc_lsp.syntax.nodes import Directive
+from doc_lsp.syntax.rst.scanner import scan
+from doc_lsp.text import split_lines
+
+_STANDARD = re.compile(r"<([\w-]+\.\w+)>")
+_MARKDOWN = {name for extension in KNOWN_EXTENSIONS.values() for name in extension.includes}
+_scan = lru_cache(maxsize=8)(scan)
+
+
+def is_parsed(directive: Directive) -> bool:
+    """Whether the file is read as reStructuredText. `<name>` is one of docutils' lists of characters."""
+    shown = any(directive.option(name) for name in ("literal", "code", "parser"))
+    return directive.argument is not None and not directive.argument.text.startswith("<") and not shown
+
+
+def is_foreign(directive: Directive) -> bool:
+    """Whether it brings in a file that another parser reads."""
+    is_parsed_otherwise = directive.kind == "include" and directive.option("parser") is not None
+    return directive.argument is not None and (is_parsed_otherwise or directive.kind in _MARKDOWN)
+
+
+def standard_markup(project: Project, markup: Markup) -> Iterator[Markup]:
+    """The files of docutils that a text includes as `<name>`. They define substitutions."""
+    for directive in markup.directives:
+        if (
+            directive.kind == "include"
+            and directive.argument
+            and (match := _STANDARD.fullmatch(directive.argument.text))
+        ):
+            package = importlib.util.find_spec("docutils")
+            if package and package.origin:
+                folder = Path(package.origin).parent / "parsers/rst/include"
+                yield _scan(project.disk.read_text(folder / match[1]))
+
+
+def included_path(project: Project, page: Path, directive: Directive) -> Path:
+    return written_path(project, page, "".join(word.text for word in directive.arguments))
+
+
+def clipped(text: str, directive: Directive) -> str:
+    """The text with everything that the options cut off made blank, so that positions still hold."""
+
+    def option(name: str) -> str:
+        return found.value if (found := directive.option(name)) else ""
+
+    def number(name: str) -> int | None:
+        return int(option(name)) if re.fullmatch(r"-?\d{1,9}", option(name)) else None
+
+    lines = split_lines(text.removesuffix("\n"))
+    kept = range(len(lines))[number("start-line") : number("end-line")]
+    text = "\n".join(line if index in kept else "" for index, line in enumerate(lines))
+    start = 0
+    if (marker := option("start-after")) and marker in text:
+        start = text.index(marker) + len(marker)
+    if (marker := option("end-before")) and marker in text[start:]:
+        text = text[: text.index(marker, start)]
+    return re.sub(r"[^\n]", " ", text[:start]) + text[start:]

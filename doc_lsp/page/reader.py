@@ -1,0 +1,304 @@
+"""Reading a page from the top as Sphinx does, keeping track of the module, class, domain and default role."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from doc_lsp.library.queries import CLASS_ROLES, ENTRY, LISTED, MODULE, Dotted, Query
+from doc_lsp.outcomes import Missing, Unknown
+from doc_lsp.page import includes
+from doc_lsp.page.context import Context, Default, Part, Reference, Scope
+from doc_lsp.page.docstrings import read_docstrings
+from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.project import Project
+from doc_lsp.syntax.arguments import argument_components, parse_argument
+from doc_lsp.syntax.nodes import Directive, Misfire, is_template
+from doc_lsp.syntax.rst.scanner import scan
+from doc_lsp.syntax.signatures import read_signatures
+from doc_lsp.syntax.specs.autodoc import AUTODOC, MODULE_SETTERS, option_spec
+from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
+from doc_lsp.syntax.specs.types import Value
+from doc_lsp.text import Position, Word
+
+_SETS_MODULE = re.compile(r"automod\w*|[\w-]*module|cur+\w*mod\w*")
+_MAY_SET_CONTEXT = re.compile(r"(?:module|include|default-domain|default-role) ?::", re.IGNORECASE)
+_MAX_INCLUDES = 500
+_MAX_INCLUDE_DEPTH = 50
+
+
+def dotted(name: Word) -> Dotted:
+    return tuple(name.text.split("."))
+
+
+class Reading:
+    def __init__(self, project: Project, path: Path, text: str, scope: Scope | None = None) -> None:
+        """`scope` is for text that does not start a page, such as a docstring."""
+        self.project = project
+        self.path = path
+        self.parts: list[Part] = []
+        self.references: list[Reference] = []
+        self.scopes: dict[Directive, Scope] = {}
+        """The scope that each directive starts in."""
+        self.inner_scopes: dict[Directive, Scope] = {}
+        """The scope of its body, for a directive that describes an object."""
+        self.unread: list[Path] = []
+        """The included files that are missing, or that we could not follow."""
+        self.foreign: list[Path] = []
+        """The included files that another parser reads."""
+        conf = project.conf
+        self._including: list[Path] = []
+        # A file that Sphinx does not read as a page is a fragment, whose includer sets the scope.
+        is_page = conf.path is None or (path.name.endswith(conf.suffixes) and not conf.excludes(path))
+        domain, role, prolog = conf.primary_domain, conf.default_role, conf.rst_prolog
+        knows_prolog = isinstance(prolog, str)
+        knows_domain = knows_prolog and (is_page or path.suffix == ".py")
+        self._domain = (
+            Default(domain or "std", knows_domain) if isinstance(domain, str) else Default("py", False)
+        )
+        self._role = Default(role.lower() if isinstance(role, str) else "", knows_prolog)
+        self._scope = scope or Scope(sure=is_page and knows_prolog)
+        if isinstance(prolog, str) and scope is None:
+            self._follow_modules(prolog)
+        if path.suffix == ".py" and scope is None:
+            markup, docstrings = read_docstrings(project, path, text)
+            self._read(Part(path, text, markup), docstrings)
+        else:
+            self._read(Part(path, text, scan(text)))
+
+    def _read(self, part: Part, docstrings: Sequence[tuple[Position, Scope]] = ()) -> None:
+        """Each docstring starts afresh, in a scope of its own."""
+        self.parts.append(part)
+        self._including.append(part.path)
+        bodies: list[tuple[Directive, Scope]] = []
+        misfires = part.markup.misfires[::-1]
+        self._note_context(part, Position(0, 0))
+        unstarted, defaults = list(reversed(docstrings)), (self._domain, self._role)
+
+        def start_docstrings(before: Position) -> None:
+            while unstarted and unstarted[-1][0] <= before:
+                (start, self._scope), (self._domain, self._role) = unstarted.pop(), defaults
+                self._note_context(part, start)
+
+        for directive in part.markup.directives:
+            while bodies and not _is_inside(directive, bodies[-1][0]):
+                self._leave(part, *bodies.pop())
+            start_docstrings(directive.name.span.start)
+            while misfires and misfires[-1].name.line < directive.name.line:
+                self._misfire(misfires.pop())
+            outer = self.scopes[directive] = self._scope
+            if inner := self._directive(part, directive):
+                bodies.append((directive, outer))
+                self._scope = self.inner_scopes[directive] = inner
+            self._note_context(part, directive.name.span.start)
+        while bodies:
+            self._leave(part, *bodies.pop())
+        start_docstrings(Position(len(part.text), 0))
+        # The cells of a table are read one after the other, not line by line.
+        part.contexts.sort(key=lambda context: context.start)
+        self._including.pop()
+
+    def _note_context(self, part: Part, start: Position) -> None:
+        part.contexts.append(Context(start, self._scope, self._domain, self._role))
+
+    def _leave(self, part: Part, directive: Directive, outer: Scope) -> None:
+        """A module set inside a body outlives it, unless the directive itself set one for the body."""
+        restores = directive.kind in AUTODOC or directive.option("module")
+        self._scope = outer if restores else replace(self._scope, cls=outer.cls)
+        self._note_context(part, Position(directive.last_line + 1, 0))
+
+    def _directive(self, part: Part, directive: Directive) -> Scope | None:
+        """Returns the scope of the body, if it has its own."""
+        kind = directive.kind
+        is_python = kind.startswith("py:") or self._domain.name == "py"
+        if kind == "autosummary":
+            self._entries(part, directive)
+        elif kind in AUTODOC:
+            return self._autodoc(part, directive)
+        elif kind in MODULE_SETTERS and is_python:
+            self._set_module(part, directive)
+        elif kind.removeprefix("py:") in PYTHON_OBJECTS and is_python:
+            return self._described(directive)
+        elif kind == "include" and includes.is_parsed(directive):
+            self._include(directive)
+        elif includes.is_foreign(directive):
+            self.foreign.append(includes.included_path(self.project, self.path, directive))
+        elif kind in ("default-domain", "default-role"):
+            self._set_default(directive)
+        elif _SETS_MODULE.fullmatch(kind) and directive.argument:
+            # A misspelt `currentmodule`, or an extension's own way to set the module.
+            self._scope = replace(self._scope, sure=False)
+        return None
+
+    def _set_default(self, directive: Directive) -> None:
+        name = directive.argument.text.lower() if directive.argument else ""
+        if directive.kind == "default-domain":
+            self._domain = Default(name)
+        else:
+            self._role = Default(name)
+
+    def _add(self, part: Part, directive: Directive, word: Word, query: Query) -> Reference:
+        reference = Reference(part, directive, word, query, self._scope, checked=not directive.tentative)
+        self.references.append(reference)
+        return reference
+
+    def _entries(self, part: Part, directive: Directive) -> None:
+        for entry in directive.entries:
+            if not is_template(entry.line.text):
+                query = self._scope.query(ENTRY, dotted(entry.name))
+                self._add(part, directive, entry.name, query).entry = entry
+
+    def _misfire(self, misfire: Misfire) -> None:
+        """A mistyped `currentmodule` gets its own message. The names below it need no second one."""
+        if misfire.name.text.lower() in (*MODULE_SETTERS, MODULE):
+            meant = dotted(misfire.rest.strip())
+            self._scope = replace(self._scope, intended=Scope(meant, self._scope.cls))
+
+    def _set_module(self, part: Part, directive: Directive) -> None:
+        word = directive.argument
+        if word is None:
+            return
+        if ":" not in directive.kind:
+            # Under another default domain, Sphinx would not know this directive.
+            self._domain = Default("py")
+        if is_template(word.text) or directive.tentative:
+            self._scope = replace(self._scope, sure=False)
+        elif word.text == "None" and directive.kind.endswith("currentmodule"):
+            self._scope = Scope(cls=self._scope.cls)
+        else:
+            reference = self._add(part, directive, word, Query(MODULE, dotted(word)))
+            reference.checked = False
+            self._scope = Scope(dotted(word), self._scope.cls)
+            if isinstance(self.project.library.read(reference.query), Missing):
+                mended = self._mended(reference)
+                intended = Scope(mended.name, self._scope.cls) if mended else None
+                self._scope = replace(self._scope, broken=reference, intended=intended)
+
+    def _mended(self, reference: Reference) -> Query | None:
+        library, query = self.project.library, reference.query
+        missing = library.read(query)
+        if isinstance(missing, Missing) and (suggestions := library.suggest(query, missing.cause)):
+            return query.with_component(missing.cause.index, suggestions[0])
+        return None
+
+    def _autodoc(self, part: Part, directive: Directive) -> Scope | None:
+        word, kind, scope = directive.argument, directive.kind, self._scope
+        argument = parse_argument(word) if word else None
+        if word is None or is_template(word.text) or (directive.tentative and kind == MODULE):
+            unsure = replace(scope, sure=False)
+            self._scope = unsure if kind == MODULE and word else scope
+            return None if kind == MODULE else unsure
+        name = argument.name if argument else word
+        words = argument_components(name) if argument else [word]
+        query = scope.query(kind, tuple(w.text for w in words), argument.module_length if argument else 0)
+        reference = self._add(part, directive, name, query)
+        inner = self._scope_of(query) or replace(scope, sure=False)
+        if self._fails(reference):
+            mended = self._mended(reference)
+            intended = self._scope_of(mended) if mended else None
+            inner = replace(scope if kind == MODULE else inner, broken=reference, intended=intended)
+        elif scope.broken or scope.intended or not scope.sure:
+            inner = self._in_doubt(reference, inner)
+        self._listed_members(part, directive, inner, reference)
+        if kind != MODULE:
+            return inner
+        self._scope = inner
+        self.inner_scopes[directive] = replace(inner, module=query.name, cls=())
+        if not inner.broken:
+            self._follow_modules(self.project.library.module_docstring(inner.module))
+        return None
+
+    def _fails(self, reference: Reference) -> bool:
+        return isinstance(self.project.library.read(reference.query), Missing) and not self._inherits_doubt(
+            reference
+        )
+
+    def _inherits_doubt(self, reference: Reference) -> bool:
+        scope, routes = reference.scope, reference.query.routes()
+        relative = not routes or routes[0].supplied > 0
+        return relative and bool(scope.broken or scope.intended or not scope.sure)
+
+    def _in_doubt(self, reference: Reference, inner: Scope) -> Scope:
+        """The body of a directive whose own name depends on a doubtful scope shares that doubt."""
+        scope, query = reference.scope, reference.query
+        if not (self._inherits_doubt(reference) and isinstance(self.project.library.read(query), Missing)):
+            return inner
+        intended = self._scope_of(scope.intended.query(query.role, query.name)) if scope.intended else None
+        return replace(inner, sure=scope.sure, broken=scope.broken, intended=intended)
+
+    def _scope_of(self, query: Query) -> Scope | None:
+        """The module and class that autodoc's output sets for the body."""
+        for route in query.routes():
+            module, path = route.path[: route.module_length], route.path[route.module_length :]
+            return Scope(module, path if query.role in CLASS_ROLES else path[:-1] or query.cls)
+        return None
+
+    def _listed_members(self, part: Part, directive: Directive, inner: Scope, owner: Reference) -> None:
+        defaults = self.project.conf.autodoc_default_options
+        every = directive.option("members")
+        # A default of True, or a bare `:members:`, means all members, and then no list is checked.
+        checks = not isinstance(defaults, Unknown) and not (
+            defaults.get("members") is True and not directive.option("no-members")
+        )
+        checks = checks and every is not None and bool(every.items)
+        scope = replace(inner, cls=()) if directive.kind == MODULE else inner
+        for option in directive.options:
+            spec = option_spec(directive.kind, option.name.text.lower())
+            for word in (
+                option.items if spec and spec.value is Value.MEMBERS and not is_template(option.value) else ()
+            ):
+                query = scope.query(LISTED, (word.text,))
+                checked = checks and option is every and owner.checked
+                self.references.append(Reference(part, directive, word, query, scope, checked=checked))
+
+    def _described(self, directive: Directive) -> Scope:
+        """The body of `py:class` and its relatives."""
+        scope = self._scope
+        if module := directive.option("module"):
+            scope = Scope(tuple(module.value.split(".")) if module.value else (), scope.cls)
+        signatures = read_signatures(directive)
+        path = signatures[-1].path if signatures else ()
+        if directive.kind.removeprefix("py:") not in ("class", "exception"):
+            return replace(scope, cls=path[:-1] or scope.cls)
+        return replace(scope, cls=path if path[: len(scope.cls)] == scope.cls else scope.cls + path)
+
+    def _follow_modules(self, text: str) -> None:
+        """Text that Sphinx reads along with the page, and that we do not check, can still set the module."""
+        for directive in scan(text).directives if _MAY_SET_CONTEXT.search(text) else ():
+            if (directive.kind in MODULE_SETTERS or directive.kind == MODULE) and directive.argument:
+                name = dotted(directive.argument)
+                self._scope = Scope(
+                    () if name == ("None",) else name, self._scope.cls, sure=not directive.tentative
+                )
+            elif directive.kind == "include" and includes.is_parsed(directive):
+                self._scope = replace(self._scope, sure=False)
+            elif directive.kind in ("default-domain", "default-role"):
+                self._set_default(directive)
+
+    def _include(self, directive: Directive) -> None:
+        path = includes.included_path(self.project, self.path, directive)
+        if path in self._including:
+            return
+        self.project.pages.watch(path)
+        try:
+            if (
+                len(self.parts) > _MAX_INCLUDES
+                or len(self._including) > _MAX_INCLUDE_DEPTH
+                or directive.tentative
+            ):
+                raise UnreadableError("")
+            text = self.project.text_of(path)
+        except (UnreadableError, ValueError):
+            # It may be generated during the build.
+            self.unread.append(path)
+            self._scope = replace(self._scope, sure=False)
+            return
+        self._read(Part(path, text, scan(includes.clipped(text, directive))))
+
+
+def _is_inside(directive: Directive, outer: Directive) -> bool:
+    parent = directive.parent
+    # Parents come earlier in the page, so the search can stop at the outer directive's line.
+    while parent is not None and parent is not outer and parent.name.span > outer.name.span:
+        parent = parent.parent
+    return parent is outer

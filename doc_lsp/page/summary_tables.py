@@ -1,0 +1,140 @@
+"""Autosummary tables: which of them Sphinx generated, and edits that keep the rest of a page as it is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from doc_lsp.library.class_tables import ATTRIBUTES, METHODS, Row
+from doc_lsp.library.queries import CLASS_ROLES, Definition
+from doc_lsp.outcomes import Found, Missing
+from doc_lsp.page.context import Part, Reference
+from doc_lsp.page.page import Page
+from doc_lsp.syntax.nodes import Directive, Entry
+from doc_lsp.text import Edit, Position, Span
+
+
+@dataclass(frozen=True, slots=True)
+class MemberTable:
+    """A table in the form that Sphinx's class template generates."""
+
+    part: Part
+    directive: Directive
+    rubric: str
+    owner: str
+    """The class, as the entries spell it."""
+    rows: Sequence[Row]
+    """What it would list today."""
+
+    @property
+    def unlisted(self) -> list[str]:
+        listed = {member_name(entry) for entry in self.directive.entries}
+        # Templates differ on `__init__`, so its absence is taken as intended.
+        return [
+            row.name
+            for row in self.rows
+            if row.rubric == self.rubric and row.name not in {*listed, "__init__"}
+        ]
+
+    def update(self) -> tuple[Edit, ...]:
+        lines, entries = self.part.lines, self.directive.entries
+        rank = {row.name: index for index, row in enumerate(self.rows)}
+        additions: dict[Entry | None, list[str]] = {}
+        for name in self.unlisted:
+            later = next((e for e in entries if rank.get(member_name(e), -1) > rank[name]), None)
+            additions.setdefault(later, []).append(f"~{self.owner}.{name}")
+        return tuple(
+            insert_before(lines, entry, texts) if entry else insert_after(lines, entries[-1], texts)
+            for entry, texts in additions.items()
+        )
+
+
+def member_name(entry: Entry) -> str:
+    return entry.name.text.rpartition(".")[2]
+
+
+def margin(lines: Sequence[str], line: int, column: int) -> str:
+    """The space that puts text on a new line under this column."""
+    return re.sub(r"[^\t]", " ", lines[line][:column])
+
+
+def stands_alone(lines: Sequence[str], entry: Entry) -> bool:
+    """False in a table's cell or on the directive's own line, where whole lines cannot be edited."""
+    return lines[entry.line.line].strip() == entry.line.text
+
+
+def insert_before(lines: Sequence[str], entry: Entry, texts: Sequence[str]) -> Edit:
+    line, space = entry.line.line, margin(lines, entry.line.line, entry.line.column)
+    return Edit(Span.on_line(line, 0, 0), "".join(f"{space}{text}\n" for text in texts))
+
+
+def insert_after(lines: Sequence[str], entry: Entry, texts: Sequence[str]) -> Edit:
+    line, space = entry.line.line, margin(lines, entry.line.line, entry.line.column)
+    if line + 1 < len(lines):
+        return Edit(Span.on_line(line + 1, 0, 0), "".join(f"{space}{text}\n" for text in texts))
+    return Edit(
+        Span.on_line(line, len(lines[line]), len(lines[line])), "".join(f"\n{space}{text}" for text in texts)
+    )
+
+
+def remove(lines: Sequence[str], entry: Entry) -> tuple[Edit, ...]:
+    """No edit where the entry shares its line."""
+    line = entry.line.line
+    if not stands_alone(lines, entry):
+        return ()
+    if line + 1 < len(lines):
+        return (Edit(Span.of_lines(line, line), ""),)
+    return (Edit(Span(Position(line - 1, len(lines[line - 1])), Position(line, len(lines[line]))), ""),)
+
+
+def class_of(page: Page, directive: Directive) -> Definition | None:
+    references = page.by_directive[directive] if directive.kind in CLASS_ROLES else []
+    outcome = page.outcome(references[0]) if references else None
+    return outcome.value if isinstance(outcome, Found) else None
+
+
+def member_tables(page: Page) -> Iterator[MemberTable]:
+    for part in page.parts:
+        cls: Definition | None = None
+        tables: list[tuple[Directive, str, Definition]] = []
+        for before, directive in pairwise(part.markup.directives):
+            cls = class_of(page, before) if before.kind in CLASS_ROLES else cls
+            rubric = before.argument.text if before.kind == "rubric" and before.argument else ""
+            follows = before.last_line + 1 == directive.name.line and not directive.tentative
+            if cls and rubric in (METHODS, ATTRIBUTES) and follows and directive.entries:
+                tables.append((directive, rubric, cls))
+        for directive, rubric, cls in tables:
+            siblings = [other for other, _, owner in tables if owner is cls]
+            if table := _generated(page, part, directive, rubric, cls, siblings):
+                yield table
+
+
+def _generated(
+    page: Page, part: Part, directive: Directive, rubric: str, cls: Definition, siblings: list[Directive]
+) -> MemberTable | None:
+    entries, references = directive.entries, page.by_directive[directive]
+    owners = {entry.name.text.rpartition(".")[0] for entry in entries}
+    owner, lines = owners.pop(), part.lines
+    plain = all(e.shortened and e.line.text[1:] == e.name.text and stands_alone(lines, e) for e in entries)
+    if owners or not plain or directive.dropped or owner.rpartition(".")[2] != cls.route.path[-1]:
+        return None
+    rows = page.library.class_rows(cls)
+    rank = {row.name: index for index, row in enumerate(rows)}
+    names = list(dict.fromkeys(map(member_name, entries)))
+    known = [name for name in names if name in rank]
+    if known not in (sorted(known, key=rank.__getitem__), sorted(known)):
+        return None
+    inherited = {row.name for row in rows if row.inherited} - {"__init__"}
+    if not inherited.intersection(names):
+        rows = [row for row in rows if not row.inherited]
+    # A name that is listed elsewhere in the page, or is there with a typo, is not lacking.
+    taken = {member_name(entry) for other in siblings if other is not directive for entry in other.entries}
+    taken.update(_meant(page, references))
+    return MemberTable(part, directive, rubric, owner, [row for row in rows if row.name not in taken])
+
+
+def _meant(page: Page, references: Sequence[Reference]) -> Iterator[str]:
+    for reference in references:
+        query, outcome = page.verdicts[reference]
+        if isinstance(outcome, Missing):
+            yield from page.library.suggest(query, outcome.cause)[:1]

@@ -1,0 +1,167 @@
+"""A page's cross-references: roles, toctree entries and paths, as Sphinx reads them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from doc_lsp.page.context import Context, Part, Scope
+from doc_lsp.syntax.arguments import components
+from doc_lsp.syntax.nodes import Directive, Phrase, Role, TocEntry, is_template
+from doc_lsp.targets import DOCUMENT, LABEL, TERM
+from doc_lsp.text import Span, Word
+
+
+def _python(*types: str) -> tuple[str, ...]:
+    return tuple(f"py:{type}" for type in types)
+
+
+TYPES = {
+    "py:func": _python("function"),
+    "py:deco": _python("function"),
+    "py:data": _python("data"),
+    "py:const": _python("data", "attribute"),
+    "py:class": _python("class", "exception", "type"),
+    "py:exc": _python("exception", "class"),
+    "py:meth": _python("method"),
+    "py:attr": _python("attribute", "property"),
+    "py:type": _python("type"),
+    "py:mod": _python("module"),
+    "py:obj": _python(*"function data class exception method attribute property type module".split()),
+    "std:ref": (LABEL,),
+    "std:numref": (LABEL,),
+    "std:doc": (DOCUMENT,),
+    "std:term": (TERM,),
+    "std:envvar": ("std:envvar",),
+    "std:confval": ("std:confval",),
+}
+"""The types of target that each role is meant for."""
+PATH_DIRECTIVES = frozenset({"include", "literalinclude", "image", "figure"})
+PATH_ROLES = PATH_DIRECTIVES | {"download"}
+
+_MAX_NAME = 1_000
+_EXTERNAL = re.compile(r"external(?:\+([^:]*))?:(.+)")
+_URL = re.compile(r".+://|data:")
+
+
+@dataclass(eq=False, slots=True)
+class Xref:
+    part: Part
+    role: str
+    """A key of TYPES, one of PATH_ROLES, `any`, `toctree`, or `glob` for a pattern in a toctree."""
+    name: str
+    phrase: Phrase
+    """Where the name is written, without `~`, `.`, `!` and `()`."""
+    scope: Scope
+    node: Role | TocEntry | Directive
+    titled: bool = False
+    specific: bool = False
+    """Whether it has the leading dot that makes Sphinx search by suffix."""
+    implicit: bool = False
+    """Whether it is the default role."""
+    external: str | None = None
+    """Empty for `:external:`, or the inventory that `:external+name:` chooses."""
+    checked: bool = True
+    """False where Sphinx does not follow it, or may never read it."""
+
+    @property
+    def span(self) -> Span:
+        return self.phrase.span
+
+    @property
+    def components(self) -> list[Word]:
+        return components(self.phrase.words[0])
+
+    def renamed(self, name: str) -> "Xref":
+        return replace(self, name=name)
+
+    @property
+    def is_python(self) -> bool:
+        return self.role.startswith("py:")
+
+
+def role_name(context: Context, kind: str) -> tuple[str, str | None] | None:
+    """Return what a role's name means, and its `external`. None means that it is no cross-reference."""
+    kind, external = kind or context.role.name, None
+    if match := _EXTERNAL.fullmatch(kind):
+        kind, external = match[2], match[1] or ""
+    elif kind in ("any", "download"):
+        return kind, None
+    elif kind == "autolink":
+        return "py:obj", None
+    spellings = (kind, f"py:{kind}" if context.domain.name == "py" else "", f"std:{kind}")
+    return next(((role, external) for role in spellings if role in TYPES), None)
+
+
+def read_xrefs(part: Part) -> list[Xref]:
+    found = (xref for xref in (*_roles(part), *_entries(part), *_paths(part)) if len(xref.name) <= _MAX_NAME)
+    return sorted(found, key=lambda xref: xref.span)
+
+
+def _roles(part: Part) -> Iterator[Xref]:
+    for role in part.markup.roles:
+        context = part.context_at(role.span.start)
+        if (named := role_name(context, role.kind)) is None:
+            continue
+        xref = Xref(part, named[0], "", role.target, context.scope, role, role.title is not None)
+        xref.implicit, xref.external = not role.kind, named[1]
+        if role.name and xref.external:
+            # Unlike the rest of a role's name, that of an inventory keeps its case.
+            xref.external = role.name.text[len("external+") :].partition(":")[0]
+        disabled = role.content.text.startswith("!")
+        xref.phrase = _bare(xref, role.target.slice(1) if disabled and not xref.titled else role.target)
+        xref.name = xref.phrase.value
+        # A substitution's text counts only where it is used, and `autolink` falls back on emphasis.
+        optional = (role.kind or context.role.name) == "autolink" or _is_unused(part, role.parent)
+        has_prefix = "py:" in (role.kind or context.role.name)
+        is_meant = (context.domain.sure or has_prefix or not xref.is_python) and (
+            role.kind or context.role.sure
+        )
+        xref.checked = bool(is_meant) and not (
+            disabled or optional or role.tentative or is_template(xref.name)
+        )
+        if xref.name and not (xref.role == "download" and _URL.match(xref.name)):
+            yield xref
+
+
+def _bare(xref: Xref, phrase: Phrase) -> Phrase:
+    if not xref.is_python:
+        return phrase
+    if not xref.titled:
+        phrase = phrase.slice(len(phrase.text) - len(phrase.text.lstrip("~")))
+    if phrase.text.startswith("."):
+        xref.specific, phrase = True, phrase.slice(1)
+    return phrase.slice(0, len(phrase.text) - 2) if phrase.text.endswith("()") else phrase
+
+
+def _is_unused(part: Part, directive: Directive | None) -> bool:
+    if directive is None or directive.kind != "replace":
+        return False
+    return directive not in part.used_substitutions
+
+
+def _entries(part: Part) -> Iterator[Xref]:
+    for entry in part.markup.toctree_entries:
+        name, titled = entry.target.text, entry.title is not None
+        if name == "self" or _URL.match(name):
+            continue
+        is_glob = entry.directive.option("glob") and not titled and re.search(r"[*?\[]", name)
+        checked = not (entry.directive.tentative or is_template(name) or "%}" in name)
+        role, scope = "glob" if is_glob else "toctree", part.context_at(entry.target.span.start).scope
+        yield Xref(part, role, name, Phrase((entry.target,)), scope, entry, titled, checked=checked)
+
+
+def _paths(part: Part) -> Iterator[Xref]:
+    for directive in part.markup.directives:
+        if directive.kind not in PATH_DIRECTIVES or not directive.arguments:
+            continue
+        name = "".join(word.text for word in directive.arguments)
+        if directive.kind in ("image", "figure"):
+            # It is a URI, which loses any space that is not escaped.
+            name = re.sub(r"\\(.)|\s", lambda match: match[1] or "", name)
+        if not (_URL.match(name) or name.startswith("<")):
+            phrase, scope = (
+                Phrase(tuple(directive.arguments)),
+                part.context_at(directive.name.span.start).scope,
+            )
+            checked = not (directive.tentative or is_template(name))
+            yield Xref(part, directive.kind, name, phrase, scope, directive, checked=checked)

@@ -1,0 +1,209 @@
+"""The directives and roles that a project has, looked up as Sphinx does."""
+
+import importlib
+import pkgutil
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from doc_lsp.config.conf import PairsByName
+from doc_lsp.config.extensions.records import ANY, CONF, Addition
+from doc_lsp.outcomes import Unknown
+from doc_lsp.project.project import Project
+from doc_lsp.syntax.specs.autodoc import AUTODOC
+from doc_lsp.syntax.specs.body import BODY
+from doc_lsp.syntax.specs.bundled import BUNDLED_DIRECTIVES, BUNDLED_ROLES, LOADS
+from doc_lsp.syntax.specs.document import DOCUMENT
+from doc_lsp.syntax.specs.domains import DOMAINS
+from doc_lsp.syntax.specs.roles import ROLES
+from doc_lsp.syntax.specs.types import DirectiveSpec, OptionSpec, RoleSpec, Value
+
+Spec = TypeVar("Spec", bound=DirectiveSpec | RoleSpec, covariant=True)
+DIRECTIVES = {**BODY, **DOCUMENT, **DOMAINS}
+# Projects that link to Javadoc bring these by one of several extensions, or in a build step of their own.
+_JAVA_ROLES = ("javadoc", "javaref", f"java:{ANY}")
+_JAVA_DIRECTIVES = ("javadoc-import", "javaimport", f"java:{ANY}")
+_TOLERATED = Addition("")
+"""Accepted, but neither offered nor described."""
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning(Generic[Spec]):
+    name: str
+    """With its domain's prefix."""
+    spec: Spec | None = None
+    """None if it is not one of Sphinx's own."""
+    addition: Addition | None = None
+
+    @property
+    def is_deprecated(self) -> bool:
+        return self.spec is not None and self.spec.deprecated
+
+    @property
+    def options(self) -> Mapping[str, OptionSpec]:
+        if isinstance(self.spec, DirectiveSpec):
+            return self.spec.options
+        names = self.addition.options if self.addition else ()
+        return dict.fromkeys(names, OptionSpec("", Value.OPTIONAL))
+
+
+class Lexicon(Generic[Spec]):
+    """Sphinx's own names are found without reading any extension."""
+
+    def __init__(
+        self,
+        project: Project,
+        builtin: Mapping[str, Spec],
+        bundled: Mapping[str, Mapping[str, Spec]],
+        read_additions: Callable[[Project], dict[str, Addition]],
+    ) -> None:
+        self._project = project
+        self._builtin: Mapping[str, Spec] = builtin
+        self._bundled: Mapping[str, Mapping[str, Spec]] = bundled
+        self._read_additions = read_additions
+        named = project.conf.extensions.known
+        self._listed: Mapping[str, Spec] = self._specs(
+            [*named, *(o for n in named for o in LOADS.get(n, ()))]
+        )
+
+    def _specs(self, extensions: Iterable[str]) -> dict[str, Spec]:
+        added = (self._bundled.get(extension, {}) for extension in extensions)
+        return {**self._builtin, **{name: spec for specs in added for name, spec in specs.items()}}
+
+    @cached_property
+    def _loaded(self) -> Mapping[str, Spec]:
+        extensions = self._project.extensions
+        return self._specs(self._bundled if extensions.unread else sorted(extensions.loaded))
+
+    @cached_property
+    def _additions(self) -> dict[str, Addition]:
+        return self._read_additions(self._project)
+
+    @cached_property
+    def _patterns(self) -> list[str]:
+        return [name for name in self._additions if ANY in name]
+
+    def find(self, name: str, domain: str) -> Meaning[Spec] | None:
+        """`domain` is the default one."""
+        candidates = _candidates(name, domain)
+        for full in candidates:
+            if full in self._listed:
+                return Meaning(full, self._listed[full])
+        for full in candidates:
+            if full in self._loaded:
+                return Meaning(full, self._loaded[full])
+            if full in self._additions:
+                return Meaning(full, None, self._additions[full])
+        return None
+
+    def is_replaced(self, name: str, domain: str) -> bool:
+        """Whether an extension registers its own under this name."""
+        # A documenter whose name we cannot tell is most often one of autodoc's own, extended.
+        names = [*_candidates(name, domain), *([f"auto{ANY}"] if name in AUTODOC else [])]
+        return any(full in self._additions for full in names)
+
+    def may_have(self, name: str, domain: str) -> bool:
+        """Whether code that we cannot follow may add it."""
+        return bool(self._project.extensions.unread) or any(
+            fnmatchcase(full, pattern) for full in _candidates(name, domain) for pattern in self._patterns
+        )
+
+    def bundled_in(self, name: str) -> str | None:
+        return next((extension for extension, specs in self._bundled.items() if name in specs), None)
+
+    def spellings(self, domain: str) -> dict[str, Meaning[Spec]]:
+        """Every name that may be written, those without a prefix first."""
+        offered = (
+            (name, added) for name, added in self._additions.items() if added.extension and ANY not in name
+        )
+        meanings: list[Meaning[Spec]] = [
+            *(Meaning(name, spec) for name, spec in self._loaded.items()),
+            *(Meaning(name, None, added) for name, added in offered),
+        ]
+        found: dict[str, Meaning[Spec]] = {}
+        for meaning in meanings:
+            prefix, colon, bare = meaning.name.partition(":")
+            short = bare if colon else meaning.name
+            if (not colon or prefix in (domain, "std")) and (short not in found or prefix == domain):
+                found[short] = meaning
+        for meaning in meanings:
+            found.setdefault(meaning.name, meaning)
+        return found
+
+
+def _candidates(name: str, domain: str) -> list[str]:
+    _, colon, bare = name.partition(":")
+    return [name, f"std:{bare}"] if colon else [f"{domain}:{name}", f"std:{name}", name]
+
+
+def directives(project: Project) -> Lexicon[DirectiveSpec]:
+    return project.derived(_directive_lexicon)
+
+
+def roles(project: Project) -> Lexicon[RoleSpec]:
+    return project.derived(_role_lexicon)
+
+
+def _directive_lexicon(project: Project) -> Lexicon[DirectiveSpec]:
+    return Lexicon(project, DIRECTIVES, BUNDLED_DIRECTIVES, _added_directives)
+
+
+def _role_lexicon(project: Project) -> Lexicon[RoleSpec]:
+    return Lexicon(project, ROLES, BUNDLED_ROLES, _added_roles)
+
+
+def _added_directives(project: Project) -> dict[str, Addition]:
+    return {
+        **_java(project, _JAVA_DIRECTIVES),
+        **dict.fromkeys(_translations(project, "directives", DIRECTIVES), _TOLERATED),
+        **project.extensions.directives,
+    }
+
+
+def _added_roles(project: Project) -> dict[str, Addition]:
+    extensions, prolog = project.extensions, project.conf.rst_prolog
+    defined = (
+        [ANY] if isinstance(prolog, Unknown) else re.findall(r"\.\. +role:: +([\w.+:-]+)", prolog.lower())
+    )
+    if "include::" in str(prolog):
+        defined.append(ANY)
+    has_extlinks = "sphinx.ext.extlinks" in extensions.loaded or extensions.unread
+    return {
+        **_java(project, [*_JAVA_ROLES, *(project.settings.javadoc_roles or ())]),
+        **dict.fromkeys(_translations(project, "roles", ROLES), _TOLERATED),
+        **dict.fromkeys(defined, Addition(CONF)),
+        **dict(_extlinks(project.conf.extlinks) if has_extlinks else ()),
+        **extensions.roles,
+    }
+
+
+def _java(project: Project, names: Iterable[str]) -> dict[str, Addition]:
+    is_used = project.settings.javadoc or project.settings.javadoc_roles
+    return dict.fromkeys(map(str.lower, names), Addition("the Javadoc settings") if is_used else _TOLERATED)
+
+
+def _extlinks(setting: PairsByName) -> Iterator[tuple[str, Addition]]:
+    for name, (address, _) in setting.known.items():
+        yield name.lower(), Addition(CONF, f"Link to {address}" if isinstance(address, str) else "")
+    if not setting.complete:
+        yield ANY, Addition(CONF)
+
+
+def _translations(project: Project, table: str, english: Mapping[str, object]) -> list[str]:
+    """Return the names that docutils also takes in the project's language, or in any if that is unknown."""
+    language = project.conf.language
+    if isinstance(language, str) and language.startswith("en"):
+        return []
+    from docutils.parsers.rst import languages
+
+    # docutils' own lookup would also import a top-level module of that name.
+    tags = [module.name for module in pkgutil.iter_modules(languages.__path__)]
+    if isinstance(language, str):
+        tags = [
+            tag for tag in (language.lower().replace("-", "_"), re.split("[-_]", language)[0]) if tag in tags
+        ][:1]
+    modules = (importlib.import_module(f"{languages.__name__}.{tag}") for tag in tags)
+    return [name for module in modules for name in getattr(module, table) if name not in english]

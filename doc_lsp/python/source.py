@@ -1,0 +1,181 @@
+"""One Python file: its tree, its scopes, and the comments that document its variables."""
+
+import ast
+import inspect
+import io
+import re
+import tokenize
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from doc_lsp.cancellation import checkpoint
+from doc_lsp.disk import Disk
+from doc_lsp.python.parser import Fidelity, parse
+from doc_lsp.python.patch_search import find_mentions
+from doc_lsp.python.scope import (
+    END,
+    Assignment,
+    Binding,
+    Doubt,
+    FunctionNode,
+    Guard,
+    Scope,
+    ScopeNode,
+    Store,
+    read_scope,
+)
+from doc_lsp.recorded_io import Stamp
+from doc_lsp.symbols import Location
+from doc_lsp.text import Span
+
+_DOC_COMMENT = re.compile(r"\s*#: ?(.*)")
+_TYPE_COMMENT = re.compile(r"\s*#\s*type:\s*(?!ignore\b)\S")
+_GLOBAL = re.compile(r"\n[ \t]+global ")
+
+
+def decode(content: bytes) -> str:
+    try:
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(content).readline)
+        text = content.decode(encoding, "replace")
+    except (SyntaxError, LookupError, UnicodeError):
+        text = content.decode("utf-8-sig", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:
+    for part in (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())):
+        for name in ("body", "orelse", "finalbody"):
+            if isinstance(block := getattr(part, name, None), list):
+                yield block
+
+
+def first_line(statement: ast.stmt) -> int:
+    return min([statement.lineno, *(node.lineno for node in getattr(statement, "decorator_list", ()))])
+
+
+class SourceFile:
+    def __init__(self, path: Path, content: bytes | None) -> None:
+        self.path = path
+        self.text = decode(content or b"")
+        self.tree, fidelity = parse(self.text)
+        self.fidelity = Fidelity.PARTIAL if content is None else fidelity
+        self.is_stub = path.suffix == ".pyi"
+        self._walrus = ":=" in self.text
+        self._scopes: dict[ScopeNode, Scope] = {}
+        self._attributes: dict[ast.ClassDef, dict[str, list[Store]]] = {}
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def scope(self, node: ScopeNode) -> Scope:
+        if node not in self._scopes:
+            scope = self._scopes[node] = read_scope(node, walrus=self._walrus and ":=" in self.text_of(node))
+            if node is self.tree:
+                self._bind_globals(scope)
+        return self._scopes[node]
+
+    def text_of(self, node: ScopeNode) -> str:
+        """The whole lines that a scope stands on."""
+        if isinstance(node, ast.Module):
+            return self.text
+        return "\n".join(self.lines[node.lineno - 1 : node.end_lineno])
+
+    def _bind_globals(self, module: Scope) -> None:
+        """A function that declares a name `global` may have bound it by now."""
+        guards = (Guard(Doubt.HANDLER, True, (0, 0)),)
+        for match in _GLOBAL.finditer(self.text):
+            around = self.statements_at(self.text.count("\n", 0, match.end()) + 1)
+            owner = next((s for s in reversed(around) if isinstance(s, FunctionNode | ast.ClassDef)), None)
+            inner = self.scope(owner) if owner else Scope()
+            for name in sorted(inner.global_names & inner.bindings.keys()):
+                first = inner.bindings[name][0]
+                binding = Binding(name, Assignment(None), first.statement, first.target, guards, END)
+                module.bindings.setdefault(name, []).append(binding)
+
+    def _path_to(self, line: int) -> Iterator[tuple[Sequence[ast.stmt], int]]:
+        node: ast.AST | None = self.tree
+        while node is not None:
+            blocks, node = _blocks(node), None
+            for block in blocks:
+                for index, statement in enumerate(block):
+                    if node is None and line <= (statement.end_lineno or 0) and first_line(statement) <= line:
+                        node = statement
+                        yield block, index
+
+    def statements_at(self, line: int) -> list[ast.stmt]:
+        """The statements around a line, which counts from 1, outermost first."""
+        return [block[index] for block, index in self._path_to(line)]
+
+    def instance_attributes(self, node: ast.ClassDef) -> dict[str, list[Store]]:
+        """The assignments to `self.name` in `__init__`."""
+        if node in self._attributes:
+            return self._attributes[node]
+        found = self._attributes[node] = {}
+        for binding in self.scope(node).bindings.get("__init__", ()):
+            if isinstance(init := binding.source, FunctionNode):
+                receiver = [arg.arg for arg in (*init.args.posonlyargs, *init.args.args)][:1]
+                for store in self.scope(init).stores:
+                    match store:
+                        case Store(ast.Attribute(ast.Name(id=name), attr), Assignment()) if name in receiver:
+                            found.setdefault(attr, []).append(store)
+        return found
+
+    def comment(self, statement: ast.stmt | None) -> str | None:
+        """What autodoc takes as an assignment's docstring: a string below, or `#:` beside or above."""
+        if statement is None or isinstance(statement, ast.Import | ast.ImportFrom | ast.AugAssign):
+            return None
+        for block, index in self._path_to(statement.lineno):
+            match block[index : index + 2]:
+                case [first, ast.Expr(ast.Constant(str(text)))] if first is statement:
+                    return inspect.cleandoc(text)
+        if beside := _DOC_COMMENT.match(self._after(statement)):
+            return beside[1]
+        above, line = [], statement.lineno - 2
+        while line >= 0 and (match := _DOC_COMMENT.match(self.lines[line])):
+            above.append(match[1])
+            line -= 1
+        return "\n".join(reversed(above)) if above else None
+
+    def declares(self, statement: ast.stmt | None) -> bool:
+        """Whether autodoc's source analyser notes this assignment: it has a type or a doc comment."""
+        if statement is None:
+            return False
+        typed = isinstance(statement, ast.AnnAssign) or _TYPE_COMMENT.match(self._after(statement))
+        return bool(typed) or self.comment(statement) is not None
+
+    def _after(self, statement: ast.stmt) -> str:
+        line = self.lines[(statement.end_lineno or statement.lineno) - 1]
+        return line.encode()[statement.end_col_offset :].decode(errors="replace")
+
+    def location(self, node: ast.expr | ast.stmt | ast.alias, name: str) -> Location:
+        """Where `name` is written in a definition. The tree counts bytes, and points at `def`."""
+        line = self.lines[node.lineno - 1]
+        column = len(line.encode()[: node.col_offset].decode(errors="replace"))
+        word = re.compile(rf"\b{re.escape(name)}\b").search(line, column)
+        return Location(
+            self.path, Span.on_line(node.lineno - 1, *(word.span() if word else (column, column)))
+        )
+
+
+class SourceCache:
+    """Parsed files. They outlive what was derived from them, so an edit costs one parse."""
+
+    def __init__(self) -> None:
+        self._files: dict[Path, tuple[Stamp, SourceFile]] = {}
+        self._mentions: dict[Path, tuple[Stamp, dict[str, list[int]]]] = {}
+
+    def get(self, disk: Disk, path: Path) -> SourceFile:
+        stamp = disk.watch(path)
+        if path not in self._files or self._files[path][0] != stamp:
+            self._files[path] = stamp, SourceFile(path, disk.read(path))
+        return self._files[path][1]
+
+    def mentions(self, disk: Disk, path: Path) -> dict[str, list[int]]:
+        """The file's `find_mentions`, which needs no parse."""
+        stamp = disk.watch(path)
+        if path not in self._mentions or self._mentions[path][0] != stamp:
+            checkpoint()
+            self._mentions[path] = stamp, find_mentions(decode(disk.read(path) or b""))
+        return self._mentions[path][1]

@@ -1,0 +1,1 @@
+"""Following links, toctree entries and paths as Sphinx does. It reports nothing."""

@@ -1,0 +1,157 @@
+"""Links into other projects' documentation, resolved as intersphinx resolves them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from doc_lsp.outcomes import Unknown
+from doc_lsp.project.project import Project
+from doc_lsp.resolve.intersphinx.mapping import Site, find_sites
+from doc_lsp.targets import Source, Target
+
+_METHODS = ("method", "classmethod", "staticmethod")
+_CLASSES = ("class", "exception")
+# Unlike links within a project, these are always checked for their type.
+_TYPES = {
+    "py:func": ("function",),
+    "py:data": ("data",),
+    "py:class": (*_CLASSES, "type"),
+    "py:exc": _CLASSES,
+    "py:meth": _METHODS,
+    "py:attr": ("attribute", "property", "method"),
+    "py:type": ("type",),
+    "py:mod": ("module",),
+    "py:obj": ("function", "data", *_CLASSES, *_METHODS, "attribute", "property", "type", "module"),
+    "py:const": (),
+    "py:deco": (),
+    "std:ref": ("label",),
+    "std:keyword": ("label",),
+    "std:numref": (),
+    "std:term": ("term",),
+    "std:doc": ("doc",),
+    "std:token": ("token",),
+    "std:confval": ("confval",),
+    "std:envvar": ("envvar",),
+    "std:option": ("cmdoption", "option"),
+}
+
+Tree = dict[str, dict[str, bool]]
+"""For each dotted name, the components that can follow it, each with whether it makes a target."""
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    name: str
+    type: str
+    url: str
+    """Empty if the site's address is not known."""
+    title: str
+    inventory: str
+    project: str
+    """As the inventory names it, such as "Python 3.12"."""
+
+    @property
+    def target(self) -> Target:
+        return Target(self.type, self.name, self.project, None, self.title, Source.EXTERNAL, url=self.url)
+
+
+class Inventories:
+    """Throughout, `external` is None for a plain role, empty for `:external:`, or an inventory's name."""
+
+    def __init__(self, project: Project) -> None:
+        conf = project.conf
+        self.sites, self.complete = find_sites(project.disk, project.folder, conf, project.settings)
+        self._disabled = conf.intersphinx_disabled_reftypes.known
+        self._trees: dict[tuple[str, str | None], Tree] = {}
+
+    @property
+    def site_names(self) -> list[str]:
+        return [site.origin.name for site in self.sites]
+
+    def lacks(self, name: str) -> bool:
+        return self.complete and not self._named(name)
+
+    def look_up(
+        self, role: str, target: str, qualified: str = "", external: str | None = None
+    ) -> Published | Unknown | None:
+        """`qualified` is the target with the current module and class before it."""
+        direct = self._search(role, (target, qualified), external)
+        name, colon, rest = target.partition(":")
+        if isinstance(direct, Published) or external is not None or not (name and colon):
+            return direct
+        return self._search(role, (rest, qualified.replace(target, rest)), name) or direct
+
+    def names(self, role: str, external: str | None = None) -> Iterator[str]:
+        return (name for _, name in self.typed_names(role, external))
+
+    def typed_names(self, role: str, external: str | None = None) -> Iterator[tuple[str, str]]:
+        """The type and name of all that a role can link to."""
+        for site in self._reachable(role, external):
+            tables = site.inventory.tables if site.inventory else {}
+            for type in self._types(role, tables, external):
+                yield from ((type, name) for name in tables.get(type, ()))
+
+    def python_tree(self, role: str, external: str | None = None) -> Tree:
+        if (role, external) not in self._trees:
+            tree: Tree = {}
+            for type, name in self.typed_names(role, external):
+                is_target = True
+                while name and type.startswith("py:"):
+                    owner, _, last = name.rpartition(".")
+                    is_known = owner in tree
+                    members = tree.setdefault(owner, {})
+                    members[last] = is_target or members.get(last, False)
+                    name, is_target = "" if is_known else owner, False
+            self._trees[role, external] = tree
+        return self._trees[role, external]
+
+    def _named(self, name: str | None) -> list[Site]:
+        """Where two hold the same target, Sphinx takes the one whose name sorts last."""
+        return [site for site in reversed(self.sites) if not name or site.origin.name == name]
+
+    def _reachable(self, role: str, external: str | None) -> list[Site]:
+        return self._named(external) if self._leads_outside(role, external) else []
+
+    def _leads_outside(self, role: str, external: str | None) -> bool:
+        return bool(self._types(role, [role], external))
+
+    def _types(self, role: str, held: Iterable[str], external: str | None) -> list[str]:
+        """For a role of another domain or of an extension, any of that domain's types that are `held`."""
+        domain = role.partition(":")[0]
+        if role in _TYPES:
+            types = [f"{domain}:{type}" for type in _TYPES[role]]
+        else:
+            types = [type for type in held if role == "any" or type.startswith(f"{domain}:")]
+        return [type for type in types if external is not None or not self._is_disabled(type)]
+
+    def _is_disabled(self, type: str) -> bool:
+        return any(name in self._disabled for name in ("*", type, f"{type.partition(':')[0]}:*"))
+
+    def _search(
+        self, role: str, spellings: tuple[str, ...], external: str | None
+    ) -> Published | Unknown | None:
+        sites = self._reachable(role, external)
+        for spelling in filter(None, spellings):
+            for site in sites:
+                if published := self._published(site, role, spelling, external):
+                    return published
+        if absent := [site for site in reversed(sites) if site.problem]:
+            # An inventory is usually named after its package.
+            packages = {spelling.partition(".")[0] for spelling in spellings}
+            site = next((site for site in absent if site.origin.name in packages), absent[0])
+            return Unknown(f"the inventory '{site.origin.name}' {site.problem}")
+        if self.complete or (external and sites) or not self._leads_outside(role, external):
+            return None
+        return Unknown("conf.py computes intersphinx_mapping (list its 'inventories' in the settings)")
+
+    def _published(self, site: Site, role: str, name: str, external: str | None) -> Published | None:
+        if (inventory := site.inventory) is None:
+            return None
+        for type in self._types(role, inventory.tables, external):
+            if listing := inventory.find(type, name):
+                url, origin = site.url(listing.address), site.origin.name
+                return Published(listing.name, type, url, listing.title, origin, inventory.project or origin)
+        return None
+
+
+def inventories(project: Project) -> Inventories:
+    return project.derived(Inventories)

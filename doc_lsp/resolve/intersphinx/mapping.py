@@ -1,0 +1,139 @@
+"""Which inventories a project links to, and where a copy of each is on this machine."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from doc_lsp.config.conf import Config
+from doc_lsp.disk import Disk
+from doc_lsp.download import cached_copy, without_credentials
+from doc_lsp.recorded_io import Stamp, read_file
+from doc_lsp.resolve.intersphinx.inventory import Inventory, InventoryError, parse_inventory
+from doc_lsp.settings import Settings, Source
+
+_FILE = "objects.inv"
+_BUILDS = ("_build", "build", "../_build", "../build")
+_DOCTREES = ("doctrees", ".doctrees", "html/.doctrees", "dirhtml/.doctrees")
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """An entry of `intersphinx_mapping` or of the `inventories` setting."""
+
+    name: str
+    base: str
+    """The address of the published site. Empty if it is not known."""
+    places: tuple[Source, ...]
+    """Where its inventory is, first choice first."""
+
+    @property
+    def urls(self) -> list[str]:
+        return [place for place in self.places if isinstance(place, str)]
+
+
+class Site:
+    """Another project's documentation. Its inventory is read when it is first needed."""
+
+    def __init__(self, origin: Origin, disk: Disk, sphinx_copy: Path | None) -> None:
+        self.origin = origin
+        self._disk = disk
+        self._sphinx_copy = sphinx_copy
+
+    def _copies(self) -> Iterator[Path]:
+        for place in self.origin.places:
+            copies = [place] if isinstance(place, Path) else [cached_copy(place), self._sphinx_copy]
+            stamps = {path: stamp for path in copies if path and (stamp := self._disk.watch(path))}
+            yield from sorted(stamps, key=stamps.__getitem__, reverse=True)
+        # Sphinx's copy also serves where we could not work out the address.
+        if self._sphinx_copy and not self.origin.places:
+            yield self._sphinx_copy
+
+    @cached_property
+    def _loaded(self) -> tuple[Path | None, Inventory | str]:
+        results = ((path, _load(path, self._disk.watch(path))) for path in self._copies())
+        failures: list[tuple[Path | None, Inventory | str]] = []
+        for path, result in results:
+            if isinstance(result, Inventory):
+                return path, result
+            failures.append((path, f"cannot be read from {path}: {result}"))
+        if failures:
+            return failures[0]
+        if self.origin.urls:
+            return None, "is not downloaded (run 'doc-lsp fetch')"
+        if self.origin.places:
+            return None, f"is missing from {self.origin.places[0]}"
+        return None, "has an address that conf.py computes (give it in the 'inventories' setting)"
+
+    @property
+    def path(self) -> Path | None:
+        return self._loaded[0]
+
+    @property
+    def inventory(self) -> Inventory | None:
+        result = self._loaded[1]
+        return result if isinstance(result, Inventory) else None
+
+    @property
+    def problem(self) -> str:
+        """Completes "the inventory ...". Empty if it was read."""
+        result = self._loaded[1]
+        return result if isinstance(result, str) else ""
+
+    def url(self, address: str) -> str:
+        base = without_credentials(self.origin.base)
+        return f"{base.rstrip('/')}/{address}" if base else ""
+
+
+@lru_cache(maxsize=64)
+def _load(path: Path, stamp: Stamp) -> Inventory | str:
+    """Saving any Python file renews the project, which should not mean parsing its inventories again."""
+    try:
+        return parse_inventory(read_file(path))
+    except OSError as error:
+        return error.strerror or str(error)
+    except InventoryError as error:
+        return str(error)
+
+
+def find_sites(disk: Disk, folder: Path, conf: Config, settings: Settings) -> tuple[list[Site], bool]:
+    """The sites, and whether they are all that there are."""
+    mapping = conf.intersphinx_mapping
+    origins = {
+        name: Origin(name, base, tuple(place if "://" in place else folder / place for place in places))
+        for name, (base, places) in mapping.known.items()
+    }
+    # The setting is how a user lists the inventories of a mapping that we cannot evaluate.
+    complete = mapping.complete or settings.inventories is not None
+    for name, place in settings.inventories or ():
+        name = name or _name_of(place, origins)
+        base = posixpath.dirname(place) if isinstance(place, str) else ""
+        origin = origins.get(name, Origin(name, base, ()))
+        origins[name] = replace(origin, places=tuple(dict.fromkeys((place, *origin.places))))
+    copies = dict(_sphinx_copies(disk, folder)) if origins or not complete else {}
+    if not complete:
+        origins = {name: Origin(name, "", ()) for name in copies} | origins
+    return [Site(origin, disk, copies.get(name)) for name, origin in sorted(origins.items())], complete
+
+
+def _name_of(place: Source, origins: dict[str, Origin]) -> str:
+    """For an item of a plain list: `numpy.inv`, `numpy_objects.inv` and `numpy/objects.inv` are 'numpy'."""
+    if mapped := next((origin for origin in origins.values() if place in origin.places), None):
+        return mapped.name
+    if isinstance(place, str):
+        return without_credentials(place)
+    name = place.parent.name if place.name == _FILE else place.stem.removesuffix("_objects")
+    # Two builds can both be called `html`.
+    taken = name in origins and not origins[name].base
+    return str(place) if taken else name
+
+
+def _sphinx_copies(disk: Disk, folder: Path) -> Iterator[tuple[str, Path]]:
+    """What builds into the usual folders have downloaded, oldest first."""
+    caches = (
+        folder / build / doctrees / "__intersphinx_cache__" for build in _BUILDS for doctrees in _DOCTREES
+    )
+    paths = [cache / name for cache in caches for name in disk.listing(cache) if name.endswith(f"_{_FILE}")]
+    for path in sorted(paths, key=lambda path: disk.watch(path) or ()):
+        yield path.name.removesuffix(f"_{_FILE}"), path

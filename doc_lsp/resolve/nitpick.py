@@ -1,0 +1,46 @@
+"""Which dead references conf.py wants to hear of."""
+
+import re
+
+from doc_lsp.page.xrefs import Xref
+from doc_lsp.project.project import Project
+
+_WARNING_TYPES = {
+    "toctree": ("toc.not_readable", "toc.excluded"),
+    "glob": ("toc.empty_glob",),
+    "image": ("image.not_readable",),
+    "figure": ("image.not_readable",),
+    "download": ("download.not_readable",),
+    "include": ("docutils",),
+    "literalinclude": ("docutils",),
+}
+
+
+class Nitpick:
+    def __init__(self, project: Project) -> None:
+        self._project, conf = project, project.conf
+        self._exact, self._patterns = set(conf.nitpick_ignore.known), conf.nitpick_ignore_regex.known
+        self._is_known = conf.nitpick_ignore.complete and conf.nitpick_ignore_regex.complete
+        self._may_be_on = conf.nitpicky is not False
+        self.is_on = conf.nitpicky is True and self._is_known
+
+    def excuses(self, xref: Xref) -> bool:
+        role = xref.role.rpartition(":")[2]
+        if self._project.conf.may_suppress(*_WARNING_TYPES.get(role, (f"ref.{role}",))):
+            return True
+        # The lists count only under `nitpicky`, but whoever wrote them wants no such notes either.
+        if role in _WARNING_TYPES or not (self._may_be_on or xref.is_python):
+            return False
+        if not self._is_known or (self._may_be_on and "nitpick_ignore" in self._project.extensions.changers):
+            return True
+        target = xref.name.lower() if role in ("ref", "numref") else xref.name
+        types = (xref.role,) if xref.is_python else (xref.role, role)
+        return any((type, target) in self._exact or self._matches(type, target) for type in types)
+
+    def _matches(self, type: str, target: str) -> bool:
+        try:
+            return any(
+                re.fullmatch(kind, type) and re.fullmatch(name, target) for kind, name in self._patterns
+            )
+        except re.error:
+            return False

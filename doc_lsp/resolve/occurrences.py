@@ -1,0 +1,261 @@
+"""The places where a page names something, each with what it names, however that is spelt."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from doc_lsp.index.collect.descriptions import PYTHON_TYPES
+from doc_lsp.index.collect.rst import substitutions
+from doc_lsp.index.documented import full_name
+from doc_lsp.library.queries import LISTED, Dotted, path_of
+from doc_lsp.outcomes import Found, Missing
+from doc_lsp.page.context import Part, Reference
+from doc_lsp.page.page import Page
+from doc_lsp.page.type_names import annotated_names, docstring_names, field_names
+from doc_lsp.page.xrefs import Xref
+from doc_lsp.project.project import Project
+from doc_lsp.resolve.xrefs import python_object, resolve
+from doc_lsp.symbols import Kind, Location
+from doc_lsp.syntax.arguments import components
+from doc_lsp.syntax.nodes import Directive, LabelForm, Phrase, Role, normal_name
+from doc_lsp.syntax.signatures import within
+from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
+from doc_lsp.targets import DOCUMENT, FILE, LABEL, SUBSTITUTION, TERM, Source, Target
+from doc_lsp.text import Position, Span, Word
+
+OBJECT = "object"
+HEADING = "heading"
+_ROLE_TYPES = {"std:ref": LABEL, "std:numref": LABEL, "std:term": TERM}
+_DOTTED = re.compile(r"[\w.]*\w")
+
+
+class Topic(NamedTuple):
+    type: str
+    """OBJECT for all of the Python domain, FILE for documents too, HEADING, or else a target's type."""
+    key: Hashable
+    file: Path | None = None
+    """The file that defines it, for a name that is not the whole project's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    topic: Topic
+    location: Location
+    text: str
+    defines: bool = False
+    name: Dotted = ()
+    """For a Python object, the full name by which it was reached."""
+    kind: Kind | None = None
+    """What the docs call that object."""
+    is_bare_link: bool = False
+    """Whether it is the name in `name_`."""
+    is_ending: bool = False
+    """Whether `name` may be only the end of the full name, as in a `.name` that leads nowhere."""
+
+    def may_end(self, full_name: Dotted) -> bool:
+        return self.is_ending and full_name[-len(self.name) :] == self.name
+
+
+def mention_at(page: Page, position: Position) -> Mention | None:
+    near = mentions(page, rows=range(position.line, position.line + 1))
+    own = (mention for mention in near if mention.location.path == page.own.path)
+    return next((mention for mention in own if mention.location.span.touches(position)), None)
+
+
+def mentions(
+    page: Page, type: str | None = None, rows: range | None = None, word: str = ""
+) -> Iterator[Mention]:
+    """Those of included files too. `type` and `rows` only save work: others may come along.
+
+    With `word`, text in the default role that links to nothing is passed over unless it holds that word.
+    Most of it names parameters, and proving that the library lacks a name is slow.
+    """
+
+    def is_near(span: Span) -> bool:
+        return rows is None or (span.start.line < rows.stop and rows.start <= span.end.line)
+
+    for xref in page.xrefs:
+        is_wanted = is_near(xref.span) and (
+            type is None or xref.role == "any" or xref.is_python == (type == OBJECT)
+        )
+        if is_wanted and (not xref.implicit or word in xref.name or target_of(page, xref)):
+            yield from _linked(page, xref)
+    if type in (None, OBJECT):
+        for reference in page.references:
+            if is_near(reference.word.span):
+                yield from _listed(page, reference)
+        for part in page.parts:
+            for directive in part.markup.directives:
+                if directive in page.scopes and is_near(
+                    Span.of_lines(directive.name.line, directive.last_line)
+                ):
+                    yield from _described(page, part, directive)
+        for docstring in filter(is_near, page.own.markup.docstrings or ()):
+            names = (n for n in docstring_names(page.own, docstring) if word in n.text and is_near(n.span))
+            yield from _implied(page, page.own, None, names)
+    if type != OBJECT:
+        yield from _labels(page)
+        yield from _substitutions(page)
+        for part in page.parts:
+            for term in part.markup.terms:
+                yield _definition(Topic(TERM, normal_name(term.name.text)), part, term.name)
+
+
+def object_topic(project: Project, name: Dotted) -> Topic:
+    """A name that the source lacks is known by its owner, so it can follow a rename in the code."""
+    for end in range(len(name), 0, -1):
+        if profile := project.library.profile(name[:end]):
+            return Topic(OBJECT, (profile.identity, name[end:]))
+    return Topic(OBJECT, (None, name))
+
+
+def kind_of(type: str) -> Kind | None:
+    """Of a target in the Python domain."""
+    name = PYTHON_TYPES.get(type.removeprefix("py:"), "").removeprefix("py:")
+    return Kind.DATA if name == "type" else Kind(name) if name else None
+
+
+def _dotted(
+    page: Page, part: Part, words: list[Word], name: Dotted, kind: Kind | None = None, defines: bool = False
+) -> Iterator[Mention]:
+    """`words` are the last components of `name`, and each stands for its own object."""
+    for end, word in enumerate(words, len(name) - len(words) + 1):
+        if end > 0 and word.text == name[end - 1] != "":
+            topic, place, is_last = (
+                object_topic(page.project, name[:end]),
+                Location(part.path, word.span),
+                end == len(name),
+            )
+            yield Mention(topic, place, word.text, defines and is_last, name[:end], kind if is_last else None)
+
+
+def meant_name(page: Page, reference: Reference) -> Dotted:
+    outcome = page.outcome(reference)
+    is_absent = isinstance(outcome, Missing) and outcome.cause.depth == 0
+    return full_name(reference) if is_absent else path_of(outcome)
+
+
+def _listed(page: Page, reference: Reference) -> Iterator[Mention]:
+    """An entry, an auto* argument, a listed member or a module's name."""
+    kind = reference.directive.kind
+    defines = not (reference.entry or kind.endswith("currentmodule") or reference.query.role == LISTED)
+    return _dotted(page, reference.part, reference.components, meant_name(page, reference), defines=defines)
+
+
+def target_of(page: Page, xref: Xref) -> Target | None:
+    resolution = resolve(page, xref)
+    return resolution.value[0] if isinstance(resolution, Found) and xref.role != "glob" else None
+
+
+def python_name(page: Page, xref: Xref, target: Target | None) -> Dotted:
+    """The full name that a role stands for. Empty if it is no Python name."""
+    if target:
+        return tuple(target.name.split(".")) if target.type.startswith("py:") else ()
+    if not (xref.is_python or xref.role == "any") or not _DOTTED.fullmatch(xref.name):
+        return ()
+    outcome = python_object(page, xref)
+    is_absent = isinstance(outcome, Missing) and (outcome.cause.depth == 0 or xref.specific)
+    return tuple(xref.name.split(".")) if is_absent else path_of(outcome)
+
+
+def _linked(page: Page, xref: Xref) -> Iterator[Mention]:
+    target = target_of(page, xref)
+    location = Location(xref.part.path, xref.span)
+    if name := python_name(page, xref, target):
+        words = components(xref.phrase.words[0].slice(xref.phrase.words[0].text.find(":") + 1))
+        found = _dotted(page, xref.part, words, name, kind_of(target.type) if target else None)
+        yield from found if target or not xref.specific else (replace(m, is_ending=True) for m in found)
+    elif target:
+        yield Mention(topic_of(target), location, xref.phrase.text)
+    elif xref.role in _ROLE_TYPES and xref.external is None:
+        yield Mention(Topic(_ROLE_TYPES[xref.role], normal_name(xref.name)), location, xref.phrase.text)
+
+
+def topic_of(target: Target) -> Topic:
+    if target.source is Source.EXTERNAL:
+        return Topic(target.type, (target.document, target.name))
+    if target.source is Source.SECTION and target.location:
+        return Topic(HEADING, target.location)
+    if target.type in (DOCUMENT, FILE) and target.source is Source.WRITTEN and target.location:
+        return Topic(FILE, target.location.path)
+    return Topic(target.type, normal_name(target.name) if target.type in (LABEL, TERM) else target.name)
+
+
+def _described(page: Page, part: Part, directive: Directive) -> Iterator[Mention]:
+    """The names in a hand-written description, and in other directives that take some."""
+    inner, type = page.inner_scopes.get(directive), directive.kind.removeprefix("py:")
+    if directive.kind == "inheritance-diagram":
+        names = (name for word in directive.arguments for name in word.find_all(_DOTTED.pattern))
+        yield from _implied(page, part, directive, names)
+    elif type in ("envvar", "confval"):
+        yield from (_definition(Topic(f"std:{type}", word.text), part, word) for word in directive.arguments)
+    if inner is None:
+        return
+    yield from _implied(page, part, directive, [*annotated_names(directive), *field_names(part, directive)])
+    if type not in PYTHON_OBJECTS:
+        return
+    cls = page.scopes[directive].cls
+    for argument in directive.arguments:
+        if found := _DOTTED.match(argument.text):
+            words = components(argument.group(found))
+            written = tuple(word.text for word in words)
+            name = inner.module + within(cls, written)
+            yield from _dotted(page, part, words, name, kind_of(type), defines=True)
+    for option in filter(None, map(directive.option, ("module", "canonical"))):
+        words = components(option.lines[0].strip())
+        yield from _dotted(page, part, words, tuple(option.value.split(".")))
+
+
+def _implied(page: Page, part: Part, directive: Directive | None, names: Iterable[Word]) -> Iterator[Mention]:
+    """Names that Sphinx links as if they stood in a role. Without a directive, they are in a docstring."""
+    for name in names:
+        phrase, scope = Phrase((name,)), part.context_at(name.span.start).scope
+        if directive:
+            scope = page.inner_scopes.get(directive) or page.scopes[directive]
+        node = directive or Role(None, phrase, None, phrase, name.span, parent=None)
+        yield from _linked(page, Xref(part, "py:obj", name.text, phrase, scope, node, specific=True))
+
+
+def _definition(topic: Topic, part: Part, word: Word) -> Mention:
+    return Mention(topic, Location(part.path, word.span), word.text, defines=True)
+
+
+def _labels(page: Page) -> Iterator[Mention]:
+    """Headings and labels, and the `name_` links that lead to them within the page."""
+    topics: dict[str, Topic] = {}
+    for part in page.parts:
+        for section in part.markup.sections:
+            topic = Topic(HEADING, Location(part.path, section.title.span))
+            topics.setdefault(normal_name(section.title.text), topic)
+            yield _definition(topic, part, section.title)
+        for label in part.markup.labels:
+            topics[label.key] = Topic(LABEL, label.key, part.path if label.form is LabelForm.LINK else None)
+            yield _definition(topics[label.key], part, label.name)
+    for part in page.parts:
+        for link in part.markup.links:
+            key, place = normal_name(link.name.text), Location(part.path, link.name.span)
+            is_bare = link.span.start == place.span.start
+            yield Mention(
+                topics.get(key, Topic(LABEL, key, page.path)), place, link.name.text, is_bare_link=is_bare
+            )
+
+
+def substitution_finder(page: Page) -> Callable[[str], Target | None]:
+    """docutils tries a name as it is written, and then in any case."""
+    exact = {target.name: target for target in reversed(list(substitutions(page)))}
+    caseless = {name.lower(): target for name, target in exact.items()}
+    return lambda name: exact.get(name) or caseless.get(name.lower())
+
+
+def _substitutions(page: Page) -> Iterator[Mention]:
+    find = substitution_finder(page)
+    for part in page.parts:
+        for substitution in part.markup.substitutions:
+            yield _definition(Topic(SUBSTITUTION, substitution.name.text, part.path), part, substitution.name)
+        for use in part.markup.substitution_uses:
+            target = find(use.name.value)
+            file = target.location.path if target and target.location else None
+            topic = Topic(SUBSTITUTION, target.name if target else use.name.value, file)
+            yield Mention(topic, Location(part.path, use.name.span), use.name.text)

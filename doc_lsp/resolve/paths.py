@@ -1,0 +1,164 @@
+"""Following toctree entries and the paths of files."""
+
+import fnmatch
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+from doc_lsp.config.conf import glob_pattern
+from doc_lsp.index.collect.documents import BUILT_IN_PAGES
+from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.outcomes import Found, Missing, Unknown
+from doc_lsp.page.cache import page_cache
+from doc_lsp.page.page import Page
+from doc_lsp.page.xrefs import Xref
+from doc_lsp.project.documents import absolute_name, source_files, split_suffix, written_path
+from doc_lsp.project.generated_files import generator_of
+from doc_lsp.project.project import Project
+from doc_lsp.spelling import near_misses
+from doc_lsp.symbols import Location
+from doc_lsp.targets import DOCUMENT, FILE, Resolution, Source, Target
+from doc_lsp.text import Span
+
+
+def entry_name(page: Page, xref: Xref) -> str:
+    """The document that a toctree entry means."""
+    return absolute_name(page.document, split_suffix(page.project, xref.name)[0])
+
+
+def resolve_entry(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
+    if xref.role == "glob":
+        return _resolve_glob(page, xref, effort)
+    name, index = entry_name(page, xref), catalog(page.project)
+    if name in BUILT_IN_PAGES:
+        return Found((Target(DOCUMENT, name, title=BUILT_IN_PAGES[name], source=Source.BUILT_IN),))
+    if name == page.document:
+        return Missing("A toctree cannot list its own page: write 'self' to link to it")
+    if found := index.find(DOCUMENT, name, effort):
+        return Found((found[0],))
+    reasons = (
+        *(doubt.reason for doubt in index.why_unknown(DOCUMENT, name)),
+        *document_doubts(page, xref, name),
+    )
+    return Unknown(reasons[0]) if reasons else absent_document(page, name)
+
+
+def _resolve_glob(page: Page, xref: Xref, effort: Effort) -> Resolution:
+    index, pattern = catalog(page.project), absolute_name(page.document, xref.name)
+    glob = glob_pattern(pattern)
+    documents = index.targets(DOCUMENT, effort)
+    found = [t for t in documents if glob.fullmatch(t.name) and t.name != page.document]
+    if found:
+        return Found(tuple(sorted(found, key=lambda target: target.name)))
+    reasons = [doubt.reason for doubt in index.why_unknown(DOCUMENT, pattern)]
+    reasons += document_doubts(page, xref, pattern)
+    return Unknown(reasons[0]) if reasons else Missing(f"No document matches '{xref.name}'")
+
+
+def matches_written(page: Page, xref: Xref) -> bool:
+    glob = glob_pattern(absolute_name(page.document, xref.name))
+    names = page_cache(page.project).documents.values()
+    return any(name != page.document and glob.fullmatch(name) for name in names)
+
+
+def is_written(page: Page, name: str) -> bool:
+    """Whether a document has a file, which takes no index to tell."""
+    return any(not page.project.conf.excludes(path) for path in source_files(page.project, name))
+
+
+def document_doubts(page: Page, xref: Xref, name: str) -> Iterator[str]:
+    project = page.project
+    if reason := _unknown_start(page, xref):
+        yield reason
+    if not source_files(project, name):
+        path = project.folder / f"{name}{project.conf.suffixes[0]}"
+        yield from _file_doubts(project, path)
+
+
+def _unknown_start(page: Page, xref: Xref) -> str:
+    """Why we cannot tell which folder a path starts from, if we cannot."""
+    project = page.project
+    if not xref.name.startswith("/"):
+        return "paths start from whichever page includes this file" if page.is_fragment else ""
+    if project.conf.path is None:
+        return "there is no conf.py to tell where '/' is"
+    root, folders = project.conf.root_doc, page.document.split("/")[:-1]
+    if isinstance(root, Unknown):
+        return "conf.py computes root_doc, which tells where '/' is" if folders else ""
+    nested = ("/".join((*folders[:end], root)) for end in range(1, len(folders) + 1))
+    is_elsewhere = not source_files(project, root) and any(source_files(project, name) for name in nested)
+    return "the source folder is not that of conf.py" if is_elsewhere else ""
+
+
+def absent_document(page: Page, name: str) -> Missing[str]:
+    if source_files(page.project, name):
+        return Missing(f"conf.py excludes the document '{name}'")
+    return Missing(f"There is no document '{name}'")
+
+
+def resolve_path(page: Page, xref: Xref) -> Resolution:
+    project = page.project
+    path = written_path(project, page.path, xref.name)
+    if found := _files(page, xref, path):
+        start = Span.on_line(0, 0, 0)
+        return Found(tuple(Target(FILE, str(file), location=Location(file, start)) for file in found))
+    if reason := _unknown_start(page, xref):
+        return Unknown(reason)
+    inside = path.relative_to(project.folder).as_posix() if path.is_relative_to(project.folder) else ""
+    reasons = [d.reason for d in project.extensions.doubts if d.covers(FILE, inside)]
+    reason = next(iter(reasons), "") or next(_file_doubts(project, path), "")
+    return Unknown(reason) if reason else Missing(f"There is no file '{xref.name}'")
+
+
+def _files(page: Page, xref: Xref, path: Path) -> list[Path]:
+    project, choices = page.project, [path]
+    if xref.role in ("image", "figure"):
+        choices.append(written_path(project, page.path, unquote(xref.name)))
+        language = project.conf.language if isinstance(project.conf.language, str) else "*"
+        choices += [path.with_name(f"{path.stem}.{language}{path.suffix}")] if path.name else []
+    for choice in choices:
+        listing = project.pages.listing(choice.parent)
+        if choice in project.buffers or listing.get(choice.name) is False:
+            return [choice]
+        is_pattern = ".*" in choice.suffixes[-2:] and xref.role in ("image", "figure")
+        if is_pattern and (names := fnmatch.filter(listing, choice.name)):
+            return [choice.parent / name for name in sorted(names)]
+    return []
+
+
+def _file_doubts(project: Project, path: Path) -> Iterator[str]:
+    if reason := generator_of(project, path):
+        yield reason
+    # Code can write a file of any name, but hardly one that is a slip away from its neighbour's.
+    elif (writer := project.extensions.writer) and not near_misses(
+        path.name, project.pages.listing(path.parent)
+    ):
+        yield f"{writer} may write it"
+
+
+def gap(project: Project) -> str:
+    """Why a page that we cannot read may define any name: a toctree lists it, and the build may make it."""
+    return project.derived(_Gaps).reason()
+
+
+class _Gaps:
+    def __init__(self, project: Project) -> None:
+        self._project, self._listed, self._reason = project, list[str](), ""
+
+    def reason(self) -> str:
+        if catalog(self._project).listed() is not self._listed:
+            self._reason, self._listed = next(self._reasons(), ""), catalog(self._project).listed()
+        return self._reason
+
+    def _reasons(self) -> Iterator[str]:
+        project, index = self._project, catalog(self._project)
+        for name in index.listed():
+            # A doubt about every document does not say that an extension we know makes this one.
+            is_generated = any(doubt.prefix for doubt in index.why_unknown(DOCUMENT, name))
+            is_known = name in BUILT_IN_PAGES or index.find(DOCUMENT, name, Effort.ALL) or is_generated
+            if is_known or source_files(project, name):
+                continue
+            if set(name) & set("*?[") and any(map(glob_pattern(name).fullmatch, index.names(DOCUMENT))):
+                continue
+            for reason in _file_doubts(project, project.folder / f"{name}{project.conf.suffixes[0]}"):
+                yield f"the page '{name}' may define it, and {reason}"

@@ -1,0 +1,155 @@
+"""What the author of a dead reference may have meant. Every suggestion is one that resolves."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.library.queries import Definition, Outcome
+from doc_lsp.outcomes import Found, Missing
+from doc_lsp.page.cache import page_cache
+from doc_lsp.page.page import Page
+from doc_lsp.page.xrefs import PATH_ROLES, Xref
+from doc_lsp.project.documents import absolute_name, relative_name, split_suffix, written_path
+from doc_lsp.resolve import paths
+from doc_lsp.resolve.intersphinx.lookup import inventories
+from doc_lsp.resolve.xrefs import find_local, namespaces, python_object, resolve_outside, spellings
+from doc_lsp.spelling import near_misses
+from doc_lsp.syntax.nodes import Directive
+from doc_lsp.targets import DOCUMENT, PYTHON, TERM
+from doc_lsp.text import Span
+
+_MAX_TRIES = 30
+
+
+def respell(page: Page, xref: Xref, nitpicky: bool) -> tuple[Span, tuple[str, ...]]:
+    """The wrong part of a reference, and up to three replacements for it."""
+    if xref.role == "glob" or (xref.is_python and isinstance(xref.node, Directive)):
+        return xref.span, ()
+    outcome = python_object(page, xref) if xref.is_python or xref.role == "any" else None
+    names = list(dict.fromkeys(_candidates(page, xref, outcome)))[:_MAX_TRIES]
+    names = [name for name in names if name != xref.name and _works(page, xref.renamed(name), nitpicky)][:3]
+    words = xref.components
+    is_plain = xref.phrase.text == xref.name and len(xref.phrase.words) == 1
+    if isinstance(outcome, Missing) and is_plain and (xref.is_python or outcome.cause.index > 0):
+        index = max(outcome.cause.index, 0)
+        before = "".join(f"{word.text}." for word in words[:index])
+        after = "".join(f".{word.text}" for word in words[index + 1 :])
+        fitting = [name for name in names if name.startswith(before) and name[len(before) :].endswith(after)]
+        if words[index].text and (fitting or not names):
+            return words[index].span, tuple(name[len(before) : len(name) - len(after)] for name in fitting)
+    return xref.span, tuple(names)
+
+
+def _works(page: Page, xref: Xref, nitpicky: bool) -> bool:
+    if xref.role in PATH_ROLES:
+        return isinstance(paths.resolve_path(page, xref), Found)
+    if xref.role == "toctree":
+        return isinstance(paths.resolve_entry(page, xref), Found)
+    index, namespace = catalog(page.project), namespaces(xref)[0]
+    names, look = spellings(page, xref, namespace), partial(find_local, page, xref)
+    found = index.search(namespace, names, look, Effort.NEAR) if xref.external is None else []
+    if found or isinstance(resolve_outside(page, xref), Found):
+        return len(found) < 2
+    return xref.is_python and not nitpicky and isinstance(python_object(page, xref), Found)
+
+
+def _candidates(page: Page, xref: Xref, outcome: Outcome | None) -> Iterator[str]:
+    if xref.role in PATH_ROLES:
+        yield from _paths(page, xref)
+        return
+    # Marks that mean something elsewhere: `title <~name>`, `name(argument)`, `_label`.
+    yield re.sub(r"^[~._]+|\(.*\)$|[_.,:]$", "", xref.name)
+    index = catalog(page.project)
+    for namespace in (DOCUMENT,) if xref.role == "toctree" else namespaces(xref):
+        if namespace == DOCUMENT:
+            yield from _documents(
+                page, xref, [*page_cache(page.project).documents.values(), *index.names(DOCUMENT)]
+            )
+        elif namespace == PYTHON and outcome:
+            yield from _python(page, xref, outcome)
+        else:
+            known = [t.name for t in index.targets(TERM)] if namespace == TERM else index.names(namespace)
+            yield from near_misses(xref.name, known)
+            yield from (name for name in known if name.endswith(f":{xref.name.lower()}"))
+    if xref.role != "toctree":
+        site, colon, rest = xref.name.partition(":")
+        sites = inventories(page.project)
+        yield from near_misses(xref.name, sites.names(xref.role, xref.external))
+        if colon and xref.external is None:
+            yield from (f"{site}:{name}" for name in near_misses(rest, sites.names(xref.role, site)))
+
+
+def _documents(page: Page, xref: Xref, known: list[str]) -> Iterator[str]:
+    stem, suffix = split_suffix(page.project, xref.name)
+    name = absolute_name(page.document, stem)
+    elsewhere = sorted({other for other in known if posixpath.basename(other) == posixpath.basename(name)})
+    for other in (*([name] if name in known else ()), *near_misses(name, known), *elsewhere):
+        written = f"/{other}" if xref.name.startswith("/") else relative_name(page.document, other)
+        yield written + suffix if xref.role == "toctree" else written
+
+
+def _paths(page: Page, xref: Xref) -> Iterator[str]:
+    """Mends the first step of a path that is not there."""
+    steps = xref.name.split("/")
+    for index, step in enumerate(steps):
+        folder = written_path(page.project, page.path, "".join(f"{name}/" for name in steps[:index]))
+        names = page.project.pages.listing(folder)
+        if step not in ("", ".", "..") and step not in names:
+            stem = posixpath.splitext(step)[0]
+            others = (
+                *near_misses(step, names),
+                *(name for name in names if posixpath.splitext(name)[0] == stem),
+            )
+            yield from ("/".join((*steps[:index], other, *steps[index + 1 :])) for other in others)
+            break
+    yield from (f"/{xref.name}", xref.name.lstrip("/"), f"../{xref.name}", xref.name.removeprefix("../"))
+
+
+def _python(page: Page, xref: Xref, outcome: Outcome) -> Iterator[str]:
+    index, parts = catalog(page.project), xref.name.split(".")
+    if isinstance(outcome, Missing) and (wrong := outcome.cause.index) >= 0:
+        before, after = parts[:wrong], parts[wrong + 1 :]
+        if before and not after:
+            yield from _moved(page, before, parts[-1])
+        owners = [outcome.cause.route.path[: outcome.cause.depth]] if before else _scopes(xref)
+        known = {name for owner in owners for name in page.library.names(owner)}
+        yield from (".".join((*before, name, *after)) for name in near_misses(parts[wrong], known))
+    documented = index.names(PYTHON)
+    yield from _within_scope(xref, (target.name for target in index.ending_in(xref.name)))
+    if isinstance(outcome, Found):
+        yield from _within_scope(xref, _other_names(page, outcome.value, parts[-1]))
+    else:
+        for spelling in spellings(page, xref, PYTHON):
+            yield from _within_scope(xref, near_misses(spelling, documented))
+    if xref.specific or xref.role == "any":
+        yield from near_misses(xref.name, {".".join(name.split(".")[-len(parts) :]) for name in documented})
+
+
+def _moved(page: Page, owner: list[str], last: str) -> list[str]:
+    """The objects of that very name that are documented further down in the same package."""
+    index, prefix = catalog(page.project), f"{'.'.join(owner)}."
+    found = (t for t in index.ending_in(last, Effort.NEAR) if t.name.startswith(prefix) and not t.alias_of)
+    return sorted(t.name for t in found if t.type in ("py:class", "py:exception", "py:function", "py:data"))
+
+
+def _scopes(xref: Xref) -> list[tuple[str, ...]]:
+    module, cls = xref.scope.module, xref.scope.cls
+    return list(dict.fromkeys((module + cls, module, ())))
+
+
+def _within_scope(xref: Xref, names: Iterable[str]) -> Iterator[str]:
+    """Each name without the current module, if that is how the author wrote theirs."""
+    prefix = "".join(f"{part}." for part in xref.scope.module)
+    is_short = not xref.name.startswith(prefix) and xref.role != "py:mod"
+    return (name.removeprefix(prefix) if is_short else name for name in names)
+
+
+def _other_names(page: Page, found: Definition, last: str) -> Iterator[str]:
+    """Where the same object is documented: as it is exported, or on the class that defines it."""
+    own = page.library.profile(found.route.path)
+    for target in catalog(page.project).ending_in(last)[:_MAX_TRIES]:
+        other = page.library.profile(target.python_name)
+        if own and other and other.identity == own.identity and not target.alias_of:
+            yield target.name

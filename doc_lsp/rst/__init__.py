@@ -1,1 +1,0 @@
-"""reStructuredText as written: blocks and their exact ranges. Knows nothing of Python source."""

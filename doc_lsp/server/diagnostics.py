@@ -1,0 +1,175 @@
+"""Getting the diagnostics of open documents to the editor: pushed, or pulled by it, and never both."""
+
+import asyncio
+import contextlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from doc_lsp.diagnostics import Diagnostic
+from doc_lsp.index.target_index import catalog, time_limit
+from doc_lsp.page.cache import page_cache
+from doc_lsp.rules.checker import check_file
+from doc_lsp.server.convert import View
+from doc_lsp.server.documents import Document
+from doc_lsp.server.session import Session
+from doc_lsp.server.syntax_pass import SyntaxPass
+from doc_lsp.server.worker import Priority
+from doc_lsp.server.workspace_diagnostics import Survey
+
+# docutils takes less on nearly every page, which then gets all its findings in one go.
+_PATIENCE_SECONDS = 0.2
+# A script may read only the first set for a page that it opens, and nobody is typing yet.
+_FIRST_PATIENCE_SECONDS = 1.0
+_SHORT_PAGE = 1_000
+_SMALL_PROJECT = 50
+
+
+class Findings:
+    def __init__(self, session: Session, survey: Survey) -> None:
+        self._session = session
+        self._survey = survey
+        self._syntax = SyntaxPass(session)
+        self._pulled = False
+        self._due: dict[str, asyncio.Task[None]] = {}
+        self._pushed: dict[str, list[types.Diagnostic]] = {}
+        """For the text that each document has now."""
+        self._refresh_due = False
+        self._deleted: set[str] = set()
+        """Open documents whose file is gone. They stay clear until they are edited."""
+        self._unchecked: set[str] = set()
+        """Those that have been neither checked nor edited since they were opened."""
+        self._context: dict[str, set[Path]] = {}
+        """For an included file, its includers and all that they include."""
+        session.on_outdated.append(self._outdated)
+
+    def negotiate(self) -> None:
+        # An editor that cannot be asked to pull again would miss every change in the library.
+        needs = ("text_document.diagnostic", "workspace.diagnostics.refresh_support")
+        self._pulled = all(map(self._session.supports, needs))
+        if self._pulled:
+            options = types.DiagnosticOptions(
+                identifier="doc-lsp", inter_file_dependencies=False, workspace_diagnostics=False
+            )
+
+            @self._session.server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
+            async def pull(params: types.DocumentDiagnosticParams) -> types.DocumentDiagnosticReport:
+                found = await self._find(params.text_document.uri, Priority.EDITED_PAGE)
+                return types.RelatedFullDocumentDiagnosticReport(items=found)
+
+    def opened(self, document: Document) -> None:
+        self._survey.opened(document.uri, is_pushed=not self._pulled)
+        self.edited(document)
+        self._unchecked.add(document.uri)
+
+    def edited(self, document: Document) -> None:
+        self._deleted.discard(document.uri)
+        self._unchecked.discard(document.uri)
+        self._pushed.pop(document.uri, None)
+        self._renew_around(document)
+        self._syntax.cancel(document.uri)
+        if not self._pulled:
+            self._push_soon(document, Priority.EDITED_PAGE)
+
+    def closed(self, document: Document) -> None:
+        self._deleted.discard(document.uri)
+        self._syntax.cancel(document.uri)
+        self._cancel(document)
+        if not self._pulled:
+            self._session.server.publish(document.uri, [])
+        self._context.pop(document.uri, None)
+        self._pushed.pop(document.uri, None)
+        self._survey.note_included(document.path, [])
+        self._renew_around(document)
+
+    def _renew_around(self, changed: Document) -> None:
+        others = (document for document in self._session.documents if document.uri != changed.uri)
+        self._renew(other for other in others if changed.path in self._context.get(other.uri, ()))
+
+    def files_changed(self) -> None:
+        """A deleted folder is reported without its files, so the disk is asked instead."""
+        saved = (document for document in self._session.documents if document.on_disk)
+        gone = {document.uri for document in saved if not document.path.exists()}
+        changed, self._deleted = gone ^ self._deleted, gone
+        self._renew(document for document in self._session.documents if document.uri in changed)
+
+    def _outdated(self, paths: list[Path] | None) -> None:
+        self._renew(
+            document for document in self._session.documents if paths is None or document.path in paths
+        )
+
+    def _renew(self, documents: Iterable[Document]) -> None:
+        for document in documents:
+            if not self._pulled:
+                self._push_soon(document, Priority.OPEN_PAGES)
+            elif not self._refresh_due:
+                self._refresh_due = True
+                self._session.spawn(self._ask_to_pull())
+
+    async def _ask_to_pull(self) -> None:
+        self._refresh_due = False
+        with contextlib.suppress(JsonRpcException):
+            await self._session.server.workspace_diagnostic_refresh_async(None)
+
+    def _cancel(self, document: Document) -> None:
+        if earlier := self._due.pop(document.uri, None):
+            earlier.cancel()
+
+    def _push_soon(self, document: Document, priority: Priority) -> None:
+        self._cancel(document)
+        self._due[document.uri] = self._session.spawn(self._push(document, priority))
+
+    async def _push(self, document: Document, priority: Priority) -> None:
+        found = await self._find(document.uri, priority)
+        # After indexing or a save, every open page is checked again, and most come out the same.
+        if self._pushed.get(document.uri) != found:
+            self._pushed[document.uri] = found
+            self._session.server.publish(document.uri, found, document.version)
+
+    async def _find(self, uri: str, priority: Priority) -> list[types.Diagnostic]:
+        def check(view: View) -> tuple[View, list[Diagnostic]]:
+            found = check_file(session.workspace, view.alone.path, session.report_fault, at_once=True)
+            project = view.page.project
+            # A small project is worth the wait, so that no link goes unchecked at first.
+            if (
+                is_new
+                and catalog(project).is_out_of_time
+                and len(page_cache(project).documents) <= _SMALL_PROJECT
+            ):
+                with time_limit(_FIRST_PATIENCE_SECONDS):
+                    found = check_file(session.workspace, view.alone.path, session.report_fault, at_once=True)
+            return view, found
+
+        def check_if_parsed(view: View) -> tuple[View, list[Diagnostic]] | None:
+            return None if self._syntax.steps(view) else check(view)
+
+        session, is_new = self._session, uri in self._unchecked
+        await session.configured.wait()
+        if uri in self._deleted and (document := session.documents.get(uri)):
+            self._survey.note_included(document.path, [])
+            return []
+        with session.server.guarding(f"checking {uri}"):
+            checked = await session.ask(uri, check_if_parsed, priority)
+            if checked is None and (document := session.documents.get(uri)):
+                can_wait = is_new and document.text.count("\n") <= _SHORT_PAGE
+                patience = _FIRST_PATIENCE_SECONDS if can_wait else _PATIENCE_SECONDS
+                await self._syntax.begin(uri, priority, patience)
+                checked = await session.ask(uri, check, priority)
+            return self._take(*checked) if checked and session.documents.get(uri) else []
+        # Left standing, the last findings would point at text that has changed.
+        return []
+
+    def _take(self, view: View, found: list[Diagnostic]) -> list[types.Diagnostic]:
+        """Returns those of the document itself."""
+        path = view.alone.path
+        self._unchecked.discard(view.uri)
+        self._context[view.uri] = {file for page in view.includers for file in (page.path, *page.files)}
+        # The document's own set goes out first, for a client that waits for the next one.
+        self._session.spawn(self._show_included(view.uri, [d for d in found if d.path != path]))
+        return [view.diagnostic(diagnostic) for diagnostic in found if diagnostic.path == path]
+
+    async def _show_included(self, uri: str, found: list[Diagnostic]) -> None:
+        if document := self._session.documents.get(uri):
+            self._survey.note_included(document.path, found)

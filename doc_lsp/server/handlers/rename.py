@@ -1,0 +1,98 @@
+"""Requests that change several files: rename, and the moving of files."""
+
+from pathlib import Path
+
+from lsprotocol import types
+
+from doc_lsp.features.rename import Change, RenameError, follow_moves, prepare, rename
+from doc_lsp.server.convert import View
+from doc_lsp.server.documents import path_of
+from doc_lsp.server.errors import Refusal
+from doc_lsp.server.positions import Positions
+from doc_lsp.server.session import Session
+from doc_lsp.text import Edit, line_end_of, split_lines
+from doc_lsp.workspace.search import projects_in
+
+_EDIT = "workspace.workspace_edit"
+_ANY_FILE = types.FileOperationRegistrationOptions(
+    [types.FileOperationFilter(types.FileOperationPattern("**/*"), "file")]
+)
+
+
+def register(session: Session) -> None:
+    server, documents, workspace = session.server, session.documents, session.workspace
+    # An editor announces even a move that we asked for, whose edits it has already made.
+    own_moves: dict[Path, Path] = {}
+
+    @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
+    async def on_prepare(params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
+        def answer(view: View) -> types.PrepareRenamePlaceholder | None:
+            found = prepare(view.page, view.positions.read(params.position))
+            if found is None:
+                return None
+            return types.PrepareRenamePlaceholder(view.positions.write_range(found.location.span), found.text)
+
+        try:
+            return await session.ask(params.text_document.uri, answer)
+        except RenameError as error:
+            raise Refusal(str(error)) from None
+
+    @server.feature(types.TEXT_DOCUMENT_RENAME)
+    async def on_rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
+        def answer(view: View) -> types.WorkspaceEdit | None:
+            position = view.positions.read(params.position)
+            # The editor then asks its Python server.
+            if view.page.is_python and prepare(view.page, position) is None:
+                return None
+            change = rename(workspace, view.page, position, params.new_name)
+            if change.moves and not _can_move_files(session):
+                raise RenameError("This editor cannot rename files on request. Move the file in the editor.")
+            own_moves.clear()
+            own_moves.update(change.moves)
+            return _workspace_edit(session, change)
+
+        try:
+            return await session.ask(params.text_document.uri, answer)
+        except RenameError as error:
+            raise Refusal(str(error)) from None
+
+    @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)
+    async def on_move(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
+        def answer() -> types.WorkspaceEdit | None:
+            pairs = ((path_of(file.old_uri), path_of(file.new_uri)) for file in params.files)
+            moves = {old: new for old, new in pairs if old and new and own_moves.pop(old, None) != new}
+            projects = projects_in(workspace, documents.folders, documents.paths()) if moves else ()
+            return _workspace_edit(session, follow_moves(workspace, projects, moves))
+
+        return await session.run(answer)
+
+
+def _can_move_files(session: Session) -> bool:
+    operations = session.server.capability(f"{_EDIT}.resource_operations")
+    return isinstance(operations, list | tuple) and types.ResourceOperationKind.Rename in operations
+
+
+def _workspace_edit(session: Session, change: Change) -> types.WorkspaceEdit | None:
+    documents = session.documents
+    edits = {path: _text_edits(session, path, edits) for path, edits in sorted(change.edits.items())}
+    if not (edits or change.moves):
+        return None
+    if not (change.moves or session.supports(f"{_EDIT}.document_changes")):
+        return types.WorkspaceEdit(changes={documents.uri_of(path): edits[path] for path in edits})
+    texts = [
+        types.TextDocumentEdit(
+            types.OptionalVersionedTextDocumentIdentifier(documents.uri_of(path), documents.version_of(path)),
+            edits[path],
+        )
+        for path in edits
+    ]
+    files = [
+        types.RenameFile(documents.uri_of(old), documents.uri_of(new)) for old, new in change.moves.items()
+    ]
+    return types.WorkspaceEdit(document_changes=[*texts, *files])
+
+
+def _text_edits(session: Session, path: Path, edits: list[Edit]) -> list[types.TextEdit]:
+    text = session.workspace.project_of(path).text_of(path)
+    positions, line_end = Positions(split_lines(text), session.encoding), line_end_of(text)
+    return [types.TextEdit(positions.write_range(e.span), e.text.replace("\n", line_end)) for e in edits]

@@ -1,0 +1,61 @@
+"""Semantic tokens."""
+
+from pathlib import Path
+
+from lsprotocol import types
+
+from doc_lsp.features.semantic_tokens import colours
+from doc_lsp.server.convert import View
+from doc_lsp.server.errors import ask_at_leisure
+from doc_lsp.server.session import Session
+from doc_lsp.symbols import Kind
+
+_TYPES = {
+    Kind.MODULE: "namespace",
+    Kind.CLASS: "class",
+    Kind.EXCEPTION: "class",
+    Kind.FUNCTION: "function",
+    Kind.METHOD: "method",
+    Kind.PROPERTY: "property",
+    Kind.ATTRIBUTE: "property",
+    Kind.DATA: "variable",
+}
+_LEGEND = types.SemanticTokensLegend(list(dict.fromkeys(_TYPES.values())), ["deprecated", "declaration"])
+
+
+def register(session: Session) -> None:
+    def outdated(paths: list[Path] | None) -> None:
+        """A change in the code, or in what is documented, can change a colour on any page."""
+        if paths is None and session.supports("workspace.semantic_tokens.refresh_support"):
+            session.server.workspace_semantic_tokens_refresh(None)
+
+    session.on_outdated.append(outdated)
+
+    @session.server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
+    async def on_tokens(params: types.SemanticTokensParams) -> types.SemanticTokens | None:
+        return await ask_at_leisure(session, params.text_document.uri, lambda view: _tokens(view, None))
+
+    @session.server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND)
+    async def on_range(params: types.SemanticTokensRangeParams) -> types.SemanticTokens | None:
+        rows = range(params.range.start.line, params.range.end.line + 1)
+        return await ask_at_leisure(session, params.text_document.uri, lambda view: _tokens(view, rows))
+
+
+def _tokens(view: View, rows: range | None) -> types.SemanticTokens | None:
+    """Each token's place is given from that of the one before."""
+    # An editor takes one server's tokens, and a Python file's are for its Python server to give.
+    if view.page.is_python:
+        return None
+    data, last = [], types.Position(0, 0)
+    for colour in colours(view.page, rows):
+        span = view.positions.write_range(colour.span)
+        start = span.start
+        data += [
+            start.line - last.line,
+            start.character - (last.character if start.line == last.line else 0),
+            span.end.character - start.character,
+            _LEGEND.token_types.index(_TYPES[colour.kind]),
+            colour.deprecated | colour.defines << 1,
+        ]
+        last = start
+    return types.SemanticTokens(data)

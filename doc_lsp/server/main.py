@@ -1,0 +1,50 @@
+"""The start of the server."""
+
+import logging
+import os
+import sys
+from typing import NoReturn
+
+from doc_lsp.server.connection import Connection
+from doc_lsp.server.diagnostics import Findings
+from doc_lsp.server.garbage import Garbage
+from doc_lsp.server.handlers import (
+    code_actions,
+    completion,
+    hover,
+    lifecycle,
+    navigation,
+    outline,
+    rename,
+    semantic_tokens,
+    status,
+    sync,
+)
+from doc_lsp.server.indexing import Indexing
+from doc_lsp.server.session import Session
+from doc_lsp.server.workspace_diagnostics import Survey
+from doc_lsp.settings import Settings
+
+
+def serve(flags: Settings) -> NoReturn:
+    logging.basicConfig(level=logging.WARNING, stream=sys.stderr)
+    # pygls warns of every notification that it has no handler for, and of every late cancellation.
+    logging.getLogger("pygls").setLevel(logging.ERROR)
+    session = Session(Connection(), flags)
+    survey = Survey(session)
+    findings = Findings(session, survey)
+    garbage = Garbage()
+    session.on_outdated.append(lambda _: garbage.edited())
+    Indexing(session, when_done=garbage.collect)
+    lifecycle.register(session, findings)
+    sync.register(session, findings, survey)
+    for requests in (status, completion, hover, code_actions, navigation, outline, rename, semantic_tokens):
+        requests.register(session)
+    # A message changes threads several times on its way in, and each time waits this long for a busy worker.
+    sys.setswitchinterval(0.0002)
+    try:
+        orderly = session.server.listen()
+    finally:
+        session.stop()
+    # Python would wait for the worker, which may be deep in a large library.
+    os._exit(0 if orderly else 1)

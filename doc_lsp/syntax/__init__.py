@@ -1,0 +1,1 @@
+"""Text as it is written, with exact ranges. It knows nothing of Python source or of projects."""

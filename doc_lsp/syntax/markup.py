@@ -1,0 +1,122 @@
+"""All that the scanner finds in one text."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from doc_lsp.syntax.nodes import (
+    Block,
+    Directive,
+    Excess,
+    Label,
+    LabelForm,
+    Link,
+    Misfire,
+    Prose,
+    Role,
+    RoleDefinition,
+    Section,
+    Substitution,
+    Suppression,
+    Term,
+    TocEntry,
+)
+from doc_lsp.syntax.tokens import Inline, Token
+from doc_lsp.text import Position, Span
+
+
+@dataclass
+class Markup:
+    """Each list is in document order. Inline markup is read when it is first asked for."""
+
+    source: str = ""
+    docstrings: list[Span] | None = None
+    """In a Python file, the only places that hold markup."""
+    blocks: list[Block] = field(default_factory=list)
+    excess: Excess | None = None
+    """The first, if there are several."""
+    directives: list[Directive] = field(default_factory=list)
+    """Nested ones included."""
+    misfires: list[Misfire] = field(default_factory=list)
+    suppressions: list[Suppression] = field(default_factory=list)
+    inert: list[range] = field(default_factory=list)
+    """Lines of comments, literal blocks and code."""
+    prose: list[Prose] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    block_labels: list[Label] = field(default_factory=list)
+    aliases: list[Link] = field(default_factory=list)
+    """The `other_` of each `.. _name: other_`."""
+    anonymous_targets: int = 0
+    substitutions: list[Substitution] = field(default_factory=list)
+    terms: list[Term] = field(default_factory=list)
+    toctree_entries: list[TocEntry] = field(default_factory=list)
+    role_definitions: list[RoleDefinition] = field(default_factory=list)
+
+    def covers(self, span: Span) -> bool:
+        """Whether a range is all reStructuredText."""
+        if self.docstrings is None:
+            return True
+        count = bisect_right(self.docstrings, span.start, key=lambda docstring: docstring.start)
+        return count > 0 and span.end <= self.docstrings[count - 1].end
+
+    def inline(self, mark: str, *kinds: Inline) -> Iterator[tuple[Prose, Token]]:
+        """The tokens of some kinds. Text without `mark` cannot hold one, and is not read."""
+        for prose in self.prose:
+            if mark in prose.phrase.text:
+                yield from ((prose, token) for token in prose.tokens if token.kind in kinds)
+
+    @cached_property
+    def roles(self) -> list[Role]:
+        return [_role(prose, token) for prose, token in self.inline("`", Inline.INTERPRETED)]
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        inline = (
+            Label(name, LabelForm.INLINE, parent=prose.parent)
+            for prose, token in self.inline("_`", Inline.TARGET)
+            if (name := prose.phrase.slice(*token.content).word)
+        )
+        return sorted([*self.block_labels, *inline], key=lambda label: label.name.span)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        found = _links(self.inline("_", Inline.LINK, Inline.ANONYMOUS_LINK))
+        return sorted([*self.aliases, *found], key=lambda link: link.span)
+
+    @cached_property
+    def substitution_uses(self) -> list[Link]:
+        return [
+            Link(
+                prose.phrase.slice(*token.content), prose.phrase.slice(*token.whole).span, parent=prose.parent
+            )
+            for prose, token in self.inline("|", Inline.SUBSTITUTION)
+        ]
+
+    def role_at(self, position: Position) -> Role | None:
+        return next((role for role in self.roles if role.span.touches(position)), None)
+
+    def directive_at(self, position: Position) -> Directive | None:
+        """The innermost directive whose block holds the position."""
+        holding = (d for d in reversed(self.directives) if d.marker.span.start <= position)
+        return next((directive for directive in holding if position.line <= directive.last_line), None)
+
+
+def _role(prose: Prose, token: Token) -> Role:
+    phrase = prose.phrase
+    name = phrase.slice(*token.role).word if token.role else None
+    content = phrase.slice(*token.content)
+    return Role(name, content, *content.split_title(), phrase.slice(*token.whole).span, parent=prose.parent)
+
+
+def _links(found: Iterable[tuple[Prose, Token]]) -> Iterator[Link]:
+    for prose, token in found:
+        name = prose.phrase.slice(*token.content)
+        bracket = name.text.rfind("<") if name.text.endswith(">") else -1
+        if bracket == 0 or (bracket > 0 and name.text[bracket - 1].isspace()):
+            if not name.text.endswith("_>") or name.text.endswith("\\_>") or "://" in name.text[bracket:]:
+                continue
+            name = name.slice(bracket + 1, len(name.text) - 2)
+        elif token.kind is Inline.ANONYMOUS_LINK:
+            continue
+        yield Link(name, prose.phrase.slice(*token.whole).span, parent=prose.parent)

@@ -1,0 +1,336 @@
+"""The constructs that the scanner finds in a page."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from doc_lsp.syntax.tokens import Token, title_end, unescaped
+from doc_lsp.text import Span, Word
+
+
+def is_template(text: str) -> bool:
+    """Whether Jinja will rewrite this text before Sphinx reads it."""
+    return "{{" in text or "{%" in text or "{#" in text
+
+
+def normal_name(name: str) -> str:
+    """A label or link name as docutils compares it."""
+    return " ".join(unescaped(name).lower().split())
+
+
+class Line(NamedTuple):
+    word: Word
+    """The line without the space around it. Empty for a blank line."""
+    indent: int
+    """Its width, with a tab stop every eight columns."""
+
+    @classmethod
+    def of(cls, raw: Word) -> "Line":
+        return cls.at(*raw)
+
+    @classmethod
+    def at(cls, text: str, line: int, column: int) -> "Line":
+        rest = text.lstrip()
+        margin = len(text) - len(rest)
+        return cls(Word(rest.rstrip(), line, column + margin), len(text[:margin].expandtabs(8)))
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Text that may run over several lines, one word for each."""
+
+    words: tuple[Word, ...]
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(word.text for word in self.words)
+
+    @property
+    def value(self) -> str:
+        """The text on one line, without escapes."""
+        return " ".join(unescaped(self.text).split())
+
+    @property
+    def word(self) -> Word | None:
+        return self.words[0] if len(self.words) == 1 else None
+
+    @property
+    def span(self) -> Span:
+        return Span(self.words[0].span.start, self.words[-1].span.end)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(len(word.text) + 1 for word in self.words[:-1])]
+
+    def slice(self, start: int, end: int | None = None) -> "Phrase":
+        end = len(self.text) if end is None else max(start, end)
+        if len(self.words) == 1:
+            return Phrase((self.words[0].slice(start, end),))
+        first, last = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end)
+        lines = zip(self.words[first:last], self._starts[first:last], strict=True)
+        return Phrase(tuple(word.slice(max(start - at, 0), end - at) for word, at in lines))
+
+    def strip(self) -> "Phrase":
+        start = len(self.text) - len(self.text.lstrip())
+        return self.slice(start, start + len(self.text.strip()))
+
+    def split_title(self) -> tuple["Phrase | None", "Phrase"]:
+        """The two parts of `title <target>`. Any other text is all target."""
+        if bracket := title_end(self.text):
+            return self.slice(0, bracket).strip(), self.slice(bracket + 1, len(self.text) - 1)
+        return None, self
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    name: Word
+    lines: tuple[Word, ...]
+    """The value, line by line. The first is empty if nothing follows the name."""
+
+    @property
+    def value(self) -> str:
+        return "\n".join(line.text for line in self.lines).strip()
+
+    @property
+    def items(self) -> list[Word]:
+        """The value as a comma-separated list, less the `+` that extends a default."""
+        words = [word.strip() for line in self.lines for word in line.find_all(r"[^,]+")]
+        if words and words[0].text.startswith("+"):
+            words[0] = words[0].slice(1).strip()
+        return [word for word in words if word.text]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A line of an autosummary table."""
+
+    name: Word
+    """The first word, without its `~`."""
+    line: Word
+
+    @property
+    def shortened(self) -> bool:
+        return self.line.text.startswith("~")
+
+
+@dataclass(eq=False, slots=True)
+class Directive:
+    name: Word
+    marker: Word
+    """From the two dots to the two colons."""
+    parent: "Directive | None"
+    last_line: int
+    """The last line of its block, trailing blank lines included."""
+    body_indent: int | None
+    arguments: list[Word] = field(default_factory=list)
+    """One per line."""
+    options: list[Option] = field(default_factory=list)
+    strays: list[Word] = field(default_factory=list)
+    """Lines among the options that are not options."""
+    entries: list[Entry] = field(default_factory=list)
+    dropped: list[Word] = field(default_factory=list)
+    """Lines of an autosummary table that Sphinx passes over."""
+    unindented: list[Word] = field(default_factory=list)
+    """Names that follow an empty autosummary table at its own indent."""
+    tentative: bool = False
+    """Inside a directive that we do not know, which may or may not parse its content."""
+    hides_content: bool = False
+    """Whether what stands inside it is tentative."""
+    content_line: int | None = None
+    """Where its content starts, if it has any."""
+
+    @property
+    def kind(self) -> str:
+        """The name as Sphinx looks it up."""
+        return self.name.text.lower()
+
+    @property
+    def argument(self) -> Word | None:
+        return self.arguments[0] if self.arguments else None
+
+    def option(self, name: str) -> Option | None:
+        return next((option for option in self.options if option.name.text.lower() == name), None)
+
+
+class Slip(Enum):
+    ONE_COLON = auto()
+    EXTRA_COLONS = auto()
+    NO_SPACE_AFTER_DOTS = auto()
+    NO_SPACE_AFTER_COLONS = auto()
+    WRONG_DOTS = auto()
+    NO_BLANK_BEFORE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Misfire:
+    """Text that was meant as a directive, and that docutils reads as a comment or as prose."""
+
+    slip: Slip
+    marker: Word
+    name: Word
+    rest: Word
+
+
+@dataclass(frozen=True, slots=True)
+class Suppression:
+    codes: frozenset[str]
+    """Empty for all."""
+    span: Span
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class Nested:
+    parent: Directive | None
+
+    @property
+    def tentative(self) -> bool:
+        """Inside a directive that we do not know, which may or may not parse its content."""
+        return self.parent is not None and self.parent.hides_content
+
+
+@dataclass(eq=False, slots=True)
+class Prose(Nested):
+    """A paragraph, title or other run of text in which docutils looks for inline markup."""
+
+    phrase: Phrase
+    tokenise: Callable[[str], Iterator[Token]]
+    _tokens: list[Token] | None = None
+
+    @property
+    def tokens(self) -> list[Token]:
+        if self._tokens is None:
+            self._tokens = list(self.tokenise(self.phrase.text))
+        return self._tokens
+
+
+@dataclass(eq=False, slots=True)
+class Role(Nested):
+    """Interpreted text."""
+
+    name: Word | None
+    content: Phrase
+    title: Phrase | None
+    target: Phrase
+    """With any `~`, `.`, `!` and `()`."""
+    span: Span
+
+    @property
+    def kind(self) -> str:
+        """The name as Sphinx looks it up. Empty for the default role."""
+        return self.name.text.lower() if self.name else ""
+
+
+@dataclass(eq=False, slots=True)
+class Link(Nested):
+    """A use of a name that docutils resolves within the page: `name_` or `|name|`."""
+
+    name: Phrase
+    span: Span
+
+
+@dataclass(eq=False, slots=True)
+class Section(Nested):
+    title: Word
+    level: int
+    first_line: int
+    last_line: int
+    """Subsections and trailing blank lines included."""
+
+
+class LabelForm(Enum):
+    BLOCK = auto()
+    LINK = auto()
+    """It stands for a URL or another name, and is no target for `:ref:`."""
+    INLINE = auto()
+    OPTION = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Label(Nested):
+    name: Word
+    form: LabelForm
+    title: str | None = None
+    """What a `:ref:` shows. None if it needs a title of its own."""
+    link: str = ""
+    before: Directive | None = None
+    """The directive that follows it, whose output may start with a heading."""
+    tail: str = ""
+    """The rest of a name that runs on below its first line."""
+
+    @property
+    def key(self) -> str:
+        return normal_name(f"{self.name.text} {self.tail}")
+
+    @property
+    def tentative(self) -> bool:
+        """A directive that we do not know may also have another use for `:name:`."""
+        owner = self.before if self.form is LabelForm.OPTION else self.parent
+        return owner is not None and owner.hides_content
+
+
+@dataclass(frozen=True, slots=True)
+class Substitution:
+    name: Word
+    directive: Directive
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    name: Word
+    directive: Directive
+
+
+@dataclass(frozen=True, slots=True)
+class TocEntry:
+    title: Word | None
+    target: Word
+    directive: Directive
+
+
+@dataclass(frozen=True, slots=True)
+class RoleDefinition:
+    name: Word
+    base: str
+    directive: Directive
+
+
+class Form(Enum):
+    PARAGRAPH = auto()
+    TERM = auto()
+    TITLE = auto()
+    BULLET = auto()
+    ENUMERATED = auto()
+    FIELD = auto()
+    EXPLICIT = auto()
+    """A directive, footnote, label or comment."""
+    OTHER = auto()
+    """Anything rare, intricate or out of shape."""
+
+
+@dataclass(slots=True)
+class Block:
+    """The start of a paragraph, list item or other construct, outside tables."""
+
+    form: Form
+    index: int
+    """Among the lines as docutils counts them."""
+    line: Line
+    inner: int | None
+    """The least indent of the blocks inside it. None if it holds none."""
+    touches: bool
+    """Whether it starts directly below other text."""
+    parent: Directive | None
+    size: int = 1
+    """How many blocks it stands for: a table, those in its cells."""
+
+
+@dataclass(frozen=True, slots=True)
+class Excess:
+    """Text past one of the scanner's limits, which it has left out."""
+
+    message: str
+    span: Span

@@ -1,0 +1,1 @@
+"""The scanner of reStructuredText, and the check of its syntax by docutils."""

@@ -1,0 +1,72 @@
+"""What a directive holds other than nested blocks: inline text, entries and definitions."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from doc_lsp.syntax.markup import Markup
+from doc_lsp.syntax.nodes import Directive, Phrase, Prose, RoleDefinition, TocEntry
+from doc_lsp.syntax.rst import tables
+from doc_lsp.syntax.rst.inline import tokens
+from doc_lsp.syntax.specs.content import TITLED_PANELS
+from doc_lsp.text import Word
+
+_ROLE_DEFINITION = re.compile(r"([\w.+:-]+)\s*(?:\(\s*([\w.+:-]+)\s*\))?")
+_TOC_ENTRY = re.compile(r"(.+)<([^<]*)>")
+_TITLED = TITLED_PANELS.union(
+    "admonition topic sidebar rubric table list-table csv-table contents centered".split(),
+    ("sectionauthor", "moduleauthor", "codeauthor"),
+)
+_VERSIONED = re.compile(r"version-?(?:added|changed|removed|deprecated)|deprecated")
+_PARSED_OPTIONS = {
+    "code-block": ("caption",),
+    "sourcecode": ("caption",),
+    "literalinclude": ("caption",),
+    "graphviz": ("caption",),
+    "graph": ("caption",),
+    "digraph": ("caption",),
+    "inheritance-diagram": ("caption",),
+    "sidebar": ("subtitle",),
+    "confval": ("type", "default"),
+}
+
+
+def read_contents(markup: Markup, directive: Directive, content: Sequence[Word]) -> None:
+    """`content` is that of a directive that holds no blocks."""
+    phrases = (phrase for phrase in _inline_text(directive, content) if phrase.text)
+    markup.prose += (Prose(phrase, tokens, parent=directive) for phrase in phrases)
+    if directive.kind == "toctree":
+        markup.toctree_entries += (_toc_entry(word, directive) for word in content if word.text)
+    word = directive.argument
+    if directive.kind == "role" and word and (match := _ROLE_DEFINITION.match(word.text)):
+        base = (match[2] or "").lower()
+        markup.role_definitions.append(RoleDefinition(word.group(match, 1), base, directive))
+
+
+def has_inline_arguments(kind: str) -> bool:
+    return kind in _TITLED or bool(_VERSIONED.fullmatch(kind))
+
+
+def _inline_text(directive: Directive, content: Sequence[Word]) -> Iterator[Phrase]:
+    kind, arguments = directive.kind, Phrase(tuple(directive.arguments))
+    if kind in _TITLED or (directive.hides_content and not content):
+        yield arguments
+    elif _VERSIONED.fullmatch(kind) and (version := re.match(r"\S+\s+", arguments.text)):
+        yield arguments.slice(version.end())
+    for name in _PARSED_OPTIONS.get(kind, ()):
+        if option := directive.option(name):
+            yield Phrase(option.lines).strip()
+    if kind == "parsed-literal":
+        yield Phrase(tuple(content))
+    elif kind == "line-block":
+        yield from (Phrase((word,)) for word in content)
+    elif kind == "csv-table" and not (directive.option("quote") or directive.option("escape")):
+        delimiter = option.value if (option := directive.option("delim")) else ""
+        if header := directive.option("header"):
+            yield from tables.csv_cells(Phrase(header.lines), delimiter)
+        yield from tables.csv_cells(Phrase(tuple(content)), delimiter)
+
+
+def _toc_entry(word: Word, directive: Directive) -> TocEntry:
+    if word.text.endswith(">") and (match := _TOC_ENTRY.fullmatch(word.text)):
+        return TocEntry(word.group(match, 1).strip(), word.group(match, 2), directive)
+    return TocEntry(None, word, directive)

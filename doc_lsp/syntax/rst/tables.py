@@ -1,0 +1,105 @@
+"""The cells of tables.
+
+docutils' table parsers give no columns, and importing them takes longer than checking a page.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from doc_lsp.syntax.nodes import Line, Phrase
+
+GRID_BORDER = re.compile(r"\+-[-+]+-\+$")
+SIMPLE_BORDER = re.compile(r"=+(?: +=+)+$")
+_COLUMN_SPANS = re.compile(r"-[- ]*$|=[= ]*$")
+
+
+class _Row:
+    """A line of a table, with one character for each column that it takes on screen."""
+
+    def __init__(self, line: Line, margin: int) -> None:
+        self.word, inset = line.word, line.indent - margin
+        self.text = " " * inset + line.word.text
+        self._offsets: Sequence[int] = range(-inset, len(line.word.text))
+        if "\t" in self.text or not self.text.isascii():
+            self._offsets = offsets = list(range(-inset, 0))
+            for offset, letter in enumerate(line.word.text):
+                offsets += [offset] * _width(letter, margin + len(offsets))
+            self.text = "".join(line.word.text[offset] if offset >= 0 else " " for offset in offsets)
+
+    def cell(self, left: int, right: int | None) -> Line:
+        text = self.text[left:right]
+        indent = len(text) - len(text.lstrip())
+        if indent == len(text):
+            return Line(self.word.slice(0, 0), 0)
+        end = None if right is None or right >= len(self.text) else self._offsets[right]
+        return Line(self.word.slice(self._offsets[left + indent], end).strip(), indent)
+
+
+def _width(letter: str, column: int) -> int:
+    if letter == "\t":
+        return 8 - column % 8
+    return 0 if unicodedata.combining(letter) else 2 if unicodedata.east_asian_width(letter) in "WF" else 1
+
+
+def column_width(text: str) -> int:
+    return sum(_width(letter, 0) for letter in text)
+
+
+def cells(table: Sequence[Line]) -> Iterator[list[Line]]:
+    """The lines of each cell of a grid or simple table, as far as the table is well formed."""
+    rows = [_Row(line, table[0].indent) for line in table]
+    return _grid_cells(rows) if rows[0].text.startswith("+") else _simple_cells(rows)
+
+
+def _grid_cells(rows: list[_Row]) -> Iterator[list[Line]]:
+    if any(len(row.text) != len(rows[0].text) for row in rows):
+        return
+    # For each column, the border down to which its cells are done.
+    done = [0] * len(rows[0].text)
+    for top, row in enumerate(rows[:-1]):
+        below = rows[top + 1].text
+        corners = [plus.start() for plus in re.finditer(r"\+", row.text) if below[plus.start()] in "|+"]
+        left = None
+        for right in corners:
+            if left is not None:
+                borders = (at for at in range(top + 1, len(rows)) if _closes(rows[at].text, left, right))
+                if (bottom := next(borders, None)) is None:
+                    return
+                done[left:right] = [bottom] * (right - left)
+                yield [inner.cell(left + 1, right) for inner in rows[top + 1 : bottom]]
+            left = right if done[right] == top else None
+
+
+def _closes(text: str, left: int, right: int) -> bool:
+    return text[left] == text[right] == "+" and not text[left:right].strip("+-=")
+
+
+def _simple_cells(rows: list[_Row]) -> Iterator[list[Line]]:
+    columns = _column_starts(rows[0])
+    first_column = slice(rows[0].text.index(" "))
+    pending: list[_Row] = []
+    for row in rows[1:]:
+        is_border = _COLUMN_SPANS.match(row.text)
+        if is_border or row.text[first_column].strip():
+            starts = _column_starts(row) if is_border else columns
+            width = max((len(line.text) for line in pending), default=0)
+            for left, right in zip(starts, [*starts[1:], None], strict=True):
+                if left >= width:
+                    break
+                yield [line.cell(left, right) for line in pending if left < len(line.text) or not line.text]
+            pending = []
+        if not is_border and (pending or row.text):
+            pending.append(row)
+
+
+def _column_starts(border: _Row) -> list[int]:
+    return [run.start() for run in re.finditer(r"\S+", border.text)]
+
+
+def csv_cells(content: Phrase, delimiter: str) -> Iterator[Phrase]:
+    """The cells of a `csv-table`, less those that hold more than paragraphs."""
+    other = re.escape({"tab": "\t", "space": " "}.get(delimiter, delimiter[:1] or ","))
+    for cell in re.finditer(rf'"((?:[^"]|"")*+)"|([^\s{other}][^\n{other}]*)', content.text):
+        if "::" not in cell[0]:
+            yield content.slice(*cell.span(cell.lastindex or 0)).strip()

@@ -1,0 +1,82 @@
+"""The role that is being typed at a position, which is not valid markup yet."""
+
+import re
+from dataclasses import dataclass
+
+from doc_lsp.syntax.markup import Markup
+from doc_lsp.syntax.nodes import Directive
+from doc_lsp.syntax.rst.inline import tokens
+from doc_lsp.syntax.tokens import Inline, title_end
+from doc_lsp.text import Position, Span
+
+_REST_OF_TARGET = re.compile(r"[^`<>]*+(?<![\s:])(?=>?`(?![^\W_]))")
+_REST_OF_WORD = re.compile(r"(?:[\w/-]|\.(?=\w))*")
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """The paragraph around a cursor."""
+
+    before: str
+    after: str
+    parent: Directive | None
+
+
+@dataclass(frozen=True, slots=True)
+class OpenRole:
+    kind: str
+    """Empty for the default role."""
+    typed: str
+    """The target up to the cursor, with any `~`, `.` or `!`."""
+    span: Span
+    """The whole target, as far as it is on this line."""
+    has_title: bool
+    closed: bool
+    parent: Directive | None
+
+
+def prose_at(lines: list[str], markup: Markup, position: Position) -> Surroundings | None:
+    """None in comments, code and inline literals."""
+    row, column = position
+    starts = [
+        (word.column, index, prose)
+        for prose in markup.prose
+        if prose.phrase.words[0].line <= row <= prose.phrase.words[-1].line
+        for index, word in enumerate(prose.phrase.words)
+        if word.line == row and word.column <= column and word.text
+    ]
+    if not starts:
+        return None
+    start, index, prose = max(starts, key=lambda found: found[0])
+    words = [word.text for word in prose.phrase.words]
+    before = "\n".join([*words[:index], lines[row][start:column]])
+    after = "\n".join([words[index][column - start :], *words[index + 1 :]])
+    for token in tokens(f"{before}x{after}"):
+        if token.kind is Inline.LITERAL and token.content[0] <= len(before) < token.content[1]:
+            return None
+    return Surroundings(before, after, prose.parent)
+
+
+def open_role(lines: list[str], markup: Markup, position: Position) -> OpenRole | None:
+    around = prose_at(lines, markup, position)
+    if around is None:
+        return None
+    # Close the role at the cursor, and see what that gives.
+    text = around.before + "x`"
+    token = next((token for token in tokens(text) if token.whole[1] == len(text)), None)
+    if token is None or token.kind is not Inline.INTERPRETED:
+        return None
+    typed = around.before[token.content[0] :]
+    bracket = title_end(typed + ">")
+    typed = typed[bracket + 1 :] if bracket else typed
+    after = around.after.partition("\n")[0]
+    closing = _REST_OF_TARGET.match(after)
+    is_link = closing and after[closing.end() :].lstrip(">").startswith("`_")
+    # A backquote inside means that this role was closed, if wrongly, before the cursor.
+    if is_link or "`" in typed or (bracket and ">" in typed):
+        return None
+    rest = closing or _REST_OF_WORD.match(after)
+    start = position.column - len(typed.rpartition("\n")[2])
+    span = Span.on_line(position.line, start, position.column + (rest.end() if rest else 0))
+    kind = text[slice(*token.role)].lower() if token.role else ""
+    return OpenRole(kind, typed, span, bool(bracket), bool(closing), around.parent)

@@ -1,0 +1,135 @@
+"""The directives that name Python objects, and their options."""
+
+from doc_lsp.syntax.specs.types import Content, DirectiveSpec, OptionSpec, Value
+
+INDEXING = {
+    "no-index": OptionSpec("Describe the object without making it a link target or an index entry."),
+    "no-index-entry": OptionSpec("Keep the object a link target, but leave it out of the general index."),
+}
+_OBJECT = {**INDEXING, "noindex": OptionSpec("The older spelling of `no-index`.", deprecated=True)}
+_MEMBERS = {
+    "members": OptionSpec(
+        "Document the listed members, or every public one with a docstring.", Value.MEMBERS
+    ),
+    "undoc-members": OptionSpec("Also document members that have no docstring."),
+    "private-members": OptionSpec("Also document `_private` members: those listed, or all.", Value.MEMBERS),
+    "special-members": OptionSpec(
+        "Also document `__special__` members: those listed, or all.", Value.MEMBERS
+    ),
+    "inherited-members": OptionSpec(
+        "Also document inherited members, stopping at the listed base classes.", Value.BASES
+    ),
+    "exclude-members": OptionSpec("Leave the listed members out.", Value.MEMBERS),
+    "member-order": OptionSpec(
+        "Sort members by name, by place in the source, or by kind.",
+        Value.TEXT,
+        ("alphabetical", "bysource", "groupwise"),
+    ),
+    "show-inheritance": OptionSpec("List the base classes under the class's signature."),
+}
+_MODULE_FACTS = {
+    "synopsis": OptionSpec("One line about the module, for the module index.", Value.TEXT),
+    "platform": OptionSpec("The platforms that have the module, for the module index.", Value.TEXT),
+    "deprecated": OptionSpec("Mark the module as deprecated in the module index."),
+}
+_CLASS = {
+    **_OBJECT,
+    **_MEMBERS,
+    "class-doc-from": OptionSpec(
+        "Take the text from the class's docstring, from that of `__init__`, or from both.",
+        Value.TEXT,
+        ("both", "class", "init"),
+    ),
+}
+_ASSIGNMENT = {
+    "annotation": OptionSpec("Show this text in place of the value; with no text, show neither.", Value.TEXT),
+    "no-value": OptionSpec("Do not show the value."),
+}
+
+AUTODOC = {
+    "automodule": DirectiveSpec(
+        "Document a module from its docstring, and make it the current module. The name is absolute.",
+        {
+            **_OBJECT,
+            **_MEMBERS,
+            **_MODULE_FACTS,
+            "imported-members": OptionSpec("Also document members that the module imports."),
+            "ignore-module-all": OptionSpec("Choose members without regard to `__all__`."),
+        },
+    ),
+    "autoclass": DirectiveSpec("Document a class, and make it the current class for the body.", _CLASS),
+    "autoexception": DirectiveSpec(
+        "Document an exception, and make it the current class for the body.", _CLASS
+    ),
+    "autofunction": DirectiveSpec("Document a function from its signature and docstring.", _OBJECT),
+    "autodecorator": DirectiveSpec("Document a function as a decorator, with a leading `@`.", _OBJECT),
+    "automethod": DirectiveSpec("Document a method: `name` inside a class, else `Class.name`.", _OBJECT),
+    "autoproperty": DirectiveSpec("Document a property: `name` inside a class, else `Class.name`.", _OBJECT),
+    "autoattribute": DirectiveSpec(
+        "Document a class or instance attribute, with its `#:` comment.", {**_OBJECT, **_ASSIGNMENT}
+    ),
+    "autodata": DirectiveSpec(
+        "Document a module's variable, with its `#:` comment.", {**_OBJECT, **_ASSIGNMENT}
+    ),
+    "autotype": DirectiveSpec("Document a type alias. Needs Sphinx 9.", {**INDEXING, **_ASSIGNMENT}),
+}
+
+_CURRENT_MODULE = DirectiveSpec(
+    "Resolve the names that follow in this module. `None` clears it.", usage="module", content=Content.NONE
+)
+_MODULE = DirectiveSpec(
+    "Start the description of a module: make it a link target and the current module.",
+    {
+        **_OBJECT,
+        **_MODULE_FACTS,
+        "no-contents-entry": OptionSpec("Leave the module out of tables of contents."),
+        "nocontentsentry": OptionSpec("The older spelling of `no-contents-entry`.", deprecated=True),
+        "no-typesetting": OptionSpec("Make the link target, and show nothing."),
+    },
+    usage="module",
+)
+MODULE_SETTERS = {
+    "currentmodule": _CURRENT_MODULE,
+    "py:currentmodule": _CURRENT_MODULE,
+    "module": _MODULE,
+    "py:module": _MODULE,
+}
+
+API_DIRECTIVES = {
+    "autosummary": DirectiveSpec(
+        "A table of objects, one name a line, each with the first sentence of its docstring. "
+        "A leading `~` shows only the last part of the name.",
+        {
+            "toctree": OptionSpec("Give each entry a page of its own, in this folder.", Value.TEXT),
+            "caption": OptionSpec("The caption of the table of contents. Needs `toctree`.", Value.TEXT),
+            "template": OptionSpec("The template for the generated pages.", Value.TEXT),
+            "recursive": OptionSpec("Generate pages for submodules and subpackages too."),
+            "nosignatures": OptionSpec("Show no signatures in the table."),
+            "signatures": OptionSpec(
+                "How much of each signature the table shows.", Value.TEXT, ("none", "short", "long")
+            ),
+            "class": OptionSpec("CSS classes for the table.", Value.TEXT),
+        },
+        usage="",
+        content=Content.EXPECTED,
+    ),
+    **AUTODOC,
+    **MODULE_SETTERS,
+}
+
+# Options that `autodoc_default_options` can set, and so `:no-NAME:` can cancel.
+DEFAULTABLE = frozenset(
+    {*_MEMBERS, *INDEXING, "ignore-module-all", "imported-members", "class-doc-from", "no-value"}
+)
+CANCELLATIONS = {
+    kind: {
+        f"no-{name}": OptionSpec(f"Cancel `{name}` from `autodoc_default_options` for this directive.")
+        for name in spec.options
+        if name in DEFAULTABLE
+    }
+    for kind, spec in AUTODOC.items()
+}
+
+
+def option_spec(directive: str, name: str) -> OptionSpec | None:
+    return API_DIRECTIVES[directive].options.get(name) or CANCELLATIONS.get(directive, {}).get(name)

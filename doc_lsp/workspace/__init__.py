@@ -1,0 +1,1 @@
+"""The projects in view, with unsaved text and changes on disk."""

@@ -1,0 +1,103 @@
+"""Going through all that a project has written, for the requests that are not about one page."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import filterfalse
+from pathlib import Path
+
+from doc_lsp import recorded_io
+from doc_lsp.cancellation import checkpoint
+from doc_lsp.config.reader import find_conf
+from doc_lsp.page.cache import page_cache
+from doc_lsp.page.context import Scope
+from doc_lsp.page.docstrings import module_name
+from doc_lsp.page.page import Page
+from doc_lsp.project.discovery import is_bounded, walk
+from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.project import Project
+from doc_lsp.symbols import Location
+from doc_lsp.syntax.myst_links import MARKDOWN, Line, attribute_comments, shadow_lines
+from doc_lsp.text import Span
+from doc_lsp.workspace.workspace import Workspace
+
+Filter = Callable[[Path, str], bool]
+"""Whether a file is worth reading, given its text in lower case."""
+
+
+@dataclass(frozen=True, slots=True)
+class Writing:
+    """A file as a page. If it has a shadow, the page was made from that."""
+
+    path: Path
+    page: Page
+    shadow: Sequence[Line] = ()
+
+    def locate(self, location: Location) -> Location:
+        """Where a place in the page really is."""
+        if not self.shadow or location.path != self.page.path:
+            return location
+        start, end = (self.shadow[row].true_position(column) for row, column in location.span)
+        return Location(self.path, Span(start, end))
+
+
+def projects_in(workspace: Workspace, folders: Iterable[Path], opened: Iterable[Path]) -> list[Project]:
+    pages = (page for folder in folders if is_bounded(folder) for page in workspace.pages_under(folder))
+    projects = map(workspace.project_of, [*opened, *{page.parent: page for page in pages}.values()])
+    return list({project.folder: project for project in projects}.values())
+
+
+def all_pages(workspace: Workspace, project: Project, wanted: Filter = lambda *_: True) -> Iterator[Page]:
+    """Unsaved ones too. Each is read when its turn comes."""
+    conf = project.conf
+    saved = (path for path in page_cache(project).documents if path.name.endswith(conf.suffixes))
+    for path in dict.fromkeys([*project.buffers, *filterfalse(project.settings.excludes, saved)]):
+        checkpoint()
+        if path.suffix != ".py" and workspace.project(path.parent).folder == project.folder:
+            with contextlib.suppress(UnreadableError):
+                text = project.text_of(path).lower()
+                if "include::" in text or wanted(path, text):
+                    yield workspace.page(path)
+
+
+def writings(workspace: Workspace, project: Project, wanted: Filter) -> Iterator[Writing]:
+    yield from (Writing(page.path, page) for page in all_pages(workspace, project, wanted))
+    yield from outskirts(project, wanted)
+
+
+def outskirts(project: Project, wanted: Filter) -> Iterator[Writing]:
+    """The files other than pages whose text can end up in the build."""
+    for path in dict.fromkeys(_outlying_files(project)):
+        checkpoint()
+        with contextlib.suppress(UnreadableError):
+            text = project.text_of(path)
+            if not wanted(path, text.lower()):
+                continue
+            if path.suffix == ".py":
+                yield Writing(path, Page(project, path, text))
+                for owner, comments in attribute_comments(text):
+                    yield _shadowed(
+                        project, path, comments, Scope(module_name(project, path), owner, sure=False)
+                    )
+            if shadow := shadow_lines(path, text, project.conf.all_suffixes):
+                yield _shadowed(project, path, shadow)
+
+
+def _shadowed(project: Project, path: Path, shadow: list[Line], scope: Scope | None = None) -> Writing:
+    name = path if path.suffix in MARKDOWN else path.with_name(f"{path.name}.shadow")
+    return Writing(path, Page(project, name, "\n".join(line.text for line in shadow), scope), shadow)
+
+
+def _outlying_files(project: Project) -> Iterator[Path]:
+    conf = project.conf
+    if conf.path is None:
+        return
+    paths = [path for path in page_cache(project).documents if path.suffix in MARKDOWN]
+    for folder, files in walk(project.root if is_bounded(project.root) else project.folder):
+        paths += (folder / file for file in files if file.endswith(".py"))
+    is_ours = cache(lambda folder: find_conf(project.disk, folder) in (None, conf.path))
+    yield from (path for path in paths if is_ours(path.parent) and not project.settings.excludes(path))
+    for top in (project.folder / name for name in conf.templates_path.known):
+        for folder, files in walk(top) if recorded_io.is_folder(top) else ():
+            yield from (folder / file for file in files if file.endswith(conf.suffixes))
