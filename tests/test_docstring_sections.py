@@ -1,5 +1,8 @@
 """The one reader of Google and NumPy sections."""
 
+from doc_lsp.config.conf import Config
+from doc_lsp.index.collect import napoleon
+from doc_lsp.render.markdown import to_markdown
 from doc_lsp.syntax.docstring_sections import docstring_lines, read_sections
 
 from sandbox import dedent
@@ -37,3 +40,23 @@ def test_sections_of_both_styles_with_the_places_of_their_names_and_types():
         (("steam", 9, 0), ("list[Cloud]", 9, 8), ""),
         (("lid", 13, 4), None, "On top."),
     ]
+
+
+OUTPUT = """
+    Examples
+    --------
+    >>> kettle
+    <Kettle>
+    Attributes:
+        lid: on
+        spout: clean
+    """
+
+
+def test_a_title_in_the_output_of_an_example_does_not_end_the_example():
+    assert [section.title for section in read_sections(docstring_lines(dedent(OUTPUT)))] == ["Examples"]
+    assert "<Kettle>\nAttributes:\n    lid: on" in to_markdown(dedent(OUTPUT))
+
+
+def test_napoleon_describes_all_but_the_first_item_under_such_a_title():
+    assert "".join(napoleon.directives(Config(), dedent(OUTPUT))).split() == ["..", "py:attribute::", "spout"]

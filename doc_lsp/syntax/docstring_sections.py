@@ -74,7 +74,7 @@ def read_sections(lines: Sequence[Word]) -> Iterator[DocstringSection]:
 
     def ends_numpy_section(row: int) -> bool:
         is_google = texts[row][:1].isupper() and texts[row].lower()[:-1] in _KNOWN and texts[row][-1] == ":"
-        return is_google or is_numpy_title(row)
+        return (is_google and not texts[row - 1]) or is_numpy_title(row)
 
     start = 0
     while start < len(lines):
