@@ -59,9 +59,9 @@ def examine(box, files, name=PAGE, cursors=4):
         fixed_text(page)
         for number in range(len(page.lines))[-cursors:]:
             position = Position(number, max(0, len(page.lines[number]) - 1))
-            for item in complete(WORKSPACE, page, position).items:
+            for item in complete(page, position).items:
                 assert_inside(item.edit.span, page.lines)
-            if answer := hover(WORKSPACE, page, position):
+            if answer := hover(page, position):
                 assert_inside(answer.span, page.lines)
         for outcome in map(page.outcome, page.references):
             place = page.library.describe(outcome.value).location if isinstance(outcome, Found) else None

@@ -47,7 +47,7 @@ def test_without_a_watcher_the_server_looks_at_the_disk_itself(box):
 
 
 def test_a_watcher_is_registered_and_heeded(box):
-    never_polls = "from doc_lsp.server import changes; changes._POLL_SECONDS = 1e6"
+    never_polls = "from doc_lsp.server.handlers import sync; sync._POLL_SECONDS = 1e6"
     watching = capable("workspace.didChangeWatchedFiles.dynamicRegistration")
     with connected(box, watching, patch=never_polls) as wire:
         wire.show(TYPO)

@@ -92,7 +92,7 @@ def test_a_fault_is_logged_and_shown_once_and_the_findings_still_come(box, work)
 
 
 def test_a_quick_syntax_check_comes_with_the_other_findings(box):
-    patient = "from doc_lsp.server import findings; diagnostics._FIRST_PATIENCE_SECONDS = 1e6"
+    patient = "from doc_lsp.server import diagnostics; diagnostics._FIRST_PATIENCE_SECONDS = 1e6"
     with connected(box, patch=patient) as wire:
         wire.show(f"{TYPO}\nHeat the *water\n")
         assert wire.until(wire.published)[0] == ["unresolved-name", "syntax"]
