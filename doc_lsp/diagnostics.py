@@ -52,6 +52,14 @@ class Fix:
     safe: bool = False
     """Whether it may be applied unseen: it involves no guess at what the author meant."""
 
+    @classmethod
+    def of(cls, title: str, span: Span, text: str, safe: bool = False) -> "Fix":
+        return cls(title, (Edit(span, text),), safe)
+
+    @classmethod
+    def blank_line_before(cls, line: int) -> "Fix":
+        return cls.of("Insert a blank line", Span.on_line(line, 0, 0), "\n")
+
 
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
@@ -72,5 +80,4 @@ class Diagnostic:
 
     @property
     def all_fixes(self) -> tuple[Fix, ...]:
-        changes = (Fix(f"Change to '{text}'", (Edit(self.span, text),)) for text in self.suggestions)
-        return (*changes, *self.fixes)
+        return (*(Fix.of(f"Change to '{text}'", self.span, text) for text in self.suggestions), *self.fixes)

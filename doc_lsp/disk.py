@@ -53,6 +53,13 @@ class Disk:
             elif is_folder and name.isidentifier() and name not in skip and not is_link(folder / name):
                 yield from self.files_below(folder / name, skip, endings=endings)
 
+    def up_to_repository(self, folder: Path) -> Iterator[Path]:
+        """Yield a folder and those above it, as far as the top of its git repository."""
+        for parent in (folder, *folder.parents):
+            yield parent
+            if self.exists(parent / ".git/HEAD"):
+                break
+
     def changed(self) -> bool:
         for folder, (stamp, names) in self._listings.items():
             checkpoint()

@@ -11,18 +11,6 @@ from doc_lsp.diagnostics import Code
 from doc_lsp.disk import Disk
 from doc_lsp.spelling import did_you_mean, near_misses
 
-_KEYS = (
-    "python",
-    "source-roots",
-    "exclude",
-    "ignore",
-    "ignore-names",
-    "inventories",
-    "javadoc",
-    "javadoc-roles",
-)
-
-
 Source = Path | str
 """A place on disk, or a URL."""
 
@@ -71,6 +59,9 @@ class Settings:
 
     def ignores_name(self, *spellings: str) -> bool:
         return any(fnmatchcase(name, glob) for glob in self.ignore_names or () for name in spellings)
+
+
+_KEYS = [field.name.replace("_", "-") for field in fields(Settings) if field.name != "allow_import"]
 
 
 def interpreter_path(text: str, base: Path) -> Path:

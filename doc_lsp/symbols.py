@@ -6,6 +6,8 @@ from pathlib import Path
 
 from doc_lsp.text import Span
 
+_START = Span.on_line(0, 0, 0)
+
 
 class Kind(StrEnum):
     MODULE = "module"
@@ -21,7 +23,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Location:
     path: Path
-    span: Span
+    span: Span = _START
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,7 +47,7 @@ class Target:
     """As in `objects.inv`, such as `py:function` or `std:label`; or SUBSTITUTION or FILE."""
     name: str
     document: str = ""
-    """The name of the page that holds it."""
+    """The name of the page that holds it. For another project's, that project, such as "Python 3.12"."""
     location: Location | None = None
     title: str = ""
     """What a link without a title shows: a heading or caption. For a `py:*` directive, its signature."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
+from unicodedata import combining, east_asian_width
 
 # Editors end lines at these three only; `str.splitlines` knows eight more.
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -81,6 +82,12 @@ def line_starts(text: str) -> list[int]:
 def line_end_of(text: str) -> str:
     found = _LINE_END.search(text)
     return found[0] if found else "\n"
+
+
+def column_width(text: str) -> int:
+    """Return how many columns a text takes on screen, where a tab takes eight."""
+    widths = (8 if c == "\t" else 2 if east_asian_width(c) in "WF" else 1 for c in text if not combining(c))
+    return sum(widths)
 
 
 def without_overlaps(edits: Iterable[Edit]) -> list[Edit]:

@@ -8,7 +8,8 @@ from published import inventory, serving
 from doc_lsp import download as downloads
 from doc_lsp.download import DownloadError, cached_copy, download
 from doc_lsp.outcomes import Unknown
-from doc_lsp.resolve.intersphinx.lookup import Published, inventories
+from doc_lsp.resolve.intersphinx.lookup import inventories
+from doc_lsp.targets import Target
 
 
 @pytest.fixture
@@ -63,7 +64,7 @@ def test_takes_the_first_address_that_works(box, server):
     map_to(box, pantry=(f"{server.url}/gone", (None, f"{server.url}/2/objects.inv", f"{server.url}/unused")))
     assert box.cli("fetch").status == 0
     assert [path for path, _ in server.requests] == ["/gone/objects.inv", "/2/objects.inv"]
-    assert isinstance(jar(box.open("")[0], box), Published)
+    assert isinstance(jar(box.open("")[0], box), Target)
 
 
 def test_fetches_what_the_setting_lists(box, server):
@@ -75,7 +76,7 @@ def test_fetches_what_the_setting_lists(box, server):
 def test_the_scheme_of_a_listed_address_may_be_in_capitals(box, server):
     box.write({"doc-lsp.toml": f'inventories = ["{server.url.upper()}/2/objects.inv"]'})
     assert box.cli("fetch", "docs").status == 0
-    assert isinstance(jar(box.open("")[0], box), Published)
+    assert isinstance(jar(box.open("")[0], box), Target)
 
 
 def cut_short(handler):

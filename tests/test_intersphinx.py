@@ -6,7 +6,8 @@ import pytest
 from published import inventory, link_to_pantry
 
 from doc_lsp.outcomes import Unknown
-from doc_lsp.resolve.intersphinx.lookup import Published, inventories
+from doc_lsp.resolve.intersphinx.lookup import inventories
+from doc_lsp.targets import Source, Target
 
 # The role, the target and what stands in place of `external`.
 LINKS = [
@@ -45,14 +46,16 @@ def test_resolves_what_sphinx_resolves(box, disabled):
 def test_gives_the_published_address(box):
     link_to_pantry(box)
     url = "https://pantry.invalid/2/guide.html#shelves"
-    expected = Published("shelves", "std:label", url, "Stacking the shelves", "pantry", "Pantry 2.1")
+    expected = Target(
+        "std:label", "shelves", "Pantry 2.1", None, "Stacking the shelves", Source.EXTERNAL, url=url
+    )
     assert inventories_in(box).look_up("std:ref", "shelves") == expected
 
 
 def test_only_what_an_absent_inventory_might_hold_is_unknown(box):
     link_to_pantry(box, "intersphinx_mapping['larder'] = ('https://larder.invalid', 'larder.inv')")
     known = inventories_in(box)
-    assert isinstance(known.look_up("py:class", "pantry.Jar"), Published)
+    assert isinstance(known.look_up("py:class", "pantry.Jar"), Target)
     assert "'larder' is missing from" in known.look_up("py:class", "Tin").reason
     assert isinstance(known.look_up("std:doc", "larder:guide"), Unknown)
     assert known.look_up("py:class", "Tin", external="pantry") is None
@@ -98,7 +101,7 @@ def test_the_setting_supplies_an_inventory(box, mapping, setting):
     box.conf(f"intersphinx_mapping = {mapping}")
     box.write({"doc-lsp.toml": f"inventories = {setting}", setting.split('"')[1]: inventory()})
     known = inventories_in(box)
-    assert isinstance(known.look_up("std:ref", "pantry:shelves"), Published)
+    assert isinstance(known.look_up("std:ref", "pantry:shelves"), Target)
     assert known.look_up("std:ref", "other") is None
 
 

@@ -7,23 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from doc_lsp.cli.result import Finding, Outcome
-from doc_lsp.cli.terminal import BLUE, BOLD, CYAN, RED, YELLOW, paint, printable, width
+from doc_lsp.cli.terminal import BLUE, BOLD, CYAN, RED, YELLOW, paint, printable
 from doc_lsp.spelling import plural
+from doc_lsp.text import column_width
 
 _STYLES = {"error": RED, "warning": YELLOW, "information": CYAN}
 _NOUNS = {"error": "error", "warning": "warning", "information": "note"}
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "information": "notice"}
-_JSON_FIELDS = (
-    "path",
-    "line",
-    "column",
-    "end_line",
-    "end_column",
-    "code",
-    "severity",
-    "message",
-    "suggestions",
-)
+_JSON_FIELDS = "path line column end_line end_column code severity message suggestions".split()
 _CONTEXT = 100
 
 
@@ -46,7 +37,7 @@ def as_text(finding: Finding) -> str:
         pieces = (source[max(0, start - _CONTEXT) : start], source[start:end], source[end : end + _CONTEXT])
         before, word, after = (printable(piece[:_CONTEXT].replace("\t", "    ")) for piece in pieces)
         bar = paint(f"{gutter} |", BLUE)
-        carets = " " * width(before) + paint("^" * max(1, width(word)), style)
+        carets = " " * column_width(before) + paint("^" * max(1, column_width(word)), style)
         numbered = f"{paint(f'{finding.line} |', BLUE)} {before}{word}{after}".rstrip()
         lines += [bar, numbered, f"{bar} {carets}", bar]
     if finding.remedy:

@@ -19,12 +19,6 @@ def printable(text: str) -> str:
     return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") else c for c in text)
 
 
-def width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text
-    )
-
-
 def paint(text: str, style: str) -> str:
     on_terminal = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     coloured = not os.environ.get("NO_COLOR") and (on_terminal or os.environ.get("FORCE_COLOR"))

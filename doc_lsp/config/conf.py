@@ -173,10 +173,9 @@ class Config(_ConfFile):
 
     def may_read(self, path: Path) -> bool:
         """Return whether a file in the source folder is a document in some build."""
-        is_document = path.name.endswith(self.all_suffixes)
-        return is_document and (
-            not self.excludes(path) or (self.exclusions_vary and not self.is_template(path))
-        )
+        if not path.name.endswith(self.all_suffixes):
+            return False
+        return not self.excludes(path) or (self.exclusions_vary and not self.is_template(path))
 
     def excludes(self, page: Path) -> bool:
         if page not in self._exclusions:

@@ -56,9 +56,8 @@ def _is_modest(value: Any) -> bool:
     while pending and size <= _MAX_LENGTH:
         item = pending.pop()
         size += len(str(item)) // 10 + 1 if isinstance(item, str | PurePath) else 1
-        size += (
-            item.bit_length() // 64 if isinstance(item, int) else len(item) if isinstance(item, bytes) else 0
-        )
+        size += item.bit_length() // 64 if isinstance(item, int) else 0
+        size += len(item) if isinstance(item, bytes) else 0
         pending += item.values() if isinstance(item, dict) else item if isinstance(item, list) else ()
     return size <= _MAX_LENGTH
 
@@ -163,15 +162,13 @@ class ConfValues:
                 if isinstance(items := self._value(node.target), list):
                     self._mutate(items, "extend", [self._value(node.value)])
                 else:
-                    self._assign(
-                        node.target, self._value(ast.BinOp(node.target, node.op, node.value)), certain
-                    )
+                    value = self._value(ast.BinOp(node.target, node.op, node.value))
+                    self._assign(node.target, value, certain)
             case ast.Expr(ast.Call(func=function) as call):
                 self._value(call)
-                if isinstance(callee := self._value(function), _Imported):
-                    self.has_side_effects |= (
-                        callee.name not in self._functions and not callee.name.startswith(_IDLE)
-                    )
+                callee = self._value(function)
+                if isinstance(callee, _Imported) and callee.name not in self._functions:
+                    self.has_side_effects |= not callee.name.startswith(_IDLE)
             case ast.FunctionDef() | ast.ClassDef():
                 self.names[node.name] = UNKNOWN
                 self._distrust(node)
@@ -304,19 +301,14 @@ class ConfValues:
                 return "".join(os.fspath(self._value(part)) for part in parts)
             case ast.Compare(left, [ast.Lt() | ast.GtE() as op], [ast.Tuple([_, _]) as right]):
                 # Only these two comparisons come out the same whatever the micro version.
-                whole = (
-                    left.value
-                    if ast.unparse(left).endswith("[:2]") and isinstance(left, ast.Subscript)
-                    else left
-                )
-                if self._value(whole) == _Imported("sys.version_info") and (version := self._version()):
+                if isinstance(left, ast.Subscript) and ast.unparse(left).endswith("[:2]"):
+                    left = left.value
+                if self._value(left) == _Imported("sys.version_info") and (version := self._version()):
                     return (list(version) < self._value(right)) == isinstance(op, ast.Lt)
             case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]):
                 operands = [self._value(left), self._value(right)]
                 if any(isinstance(operand, list) for operand in operands) and isinstance(op, ast.Add):
-                    return [
-                        item for part in operands for item in (part if isinstance(part, list) else [UNKNOWN])
-                    ]
+                    return [i for part in operands for i in (part if isinstance(part, list) else [UNKNOWN])]
                 if all(_known(operand) and not isinstance(operand, _Imported) for operand in operands):
                     return _OPERATORS[type(op)](*operands)
             case ast.Subscript():

@@ -26,15 +26,10 @@ _COMPUTED = Unknown("conf.py computes it")
 
 
 def find_conf(disk: Disk, folder: Path) -> Path | None:
-    """The nearest `conf.py` at or above a folder, passing over a package's module of that name."""
-    for parent in (folder, *folder.parents):
-        path = parent / "conf.py"
-        if disk.exists(path) and (
-            not disk.exists(parent / "__init__.py") or _SPHINX_SETTING.search(disk.read_text(path))
-        ):
+    """Return the nearest `conf.py` at or above a folder, passing over a package's module of that name."""
+    for path in filter(disk.exists, (parent / "conf.py" for parent in disk.up_to_repository(folder))):
+        if not disk.exists(path.with_name("__init__.py")) or _SPHINX_SETTING.search(disk.read_text(path)):
             return path
-        if disk.exists(parent / ".git/HEAD"):
-            break
     return None
 
 
@@ -132,18 +127,15 @@ def _default_options(value: Any) -> dict[str, str | bool] | Unknown:
 def _inventory(value: Any) -> tuple[str, tuple[str, ...]]:
     base, places = value if isinstance(value, list) and len(value) == 2 else ("", [])
     base, places = base if isinstance(base, str) else "", places if isinstance(places, list) else [places]
-    return base, _names(
-        [posixpath.join(base, "objects.inv") if p is None and base else p for p in places]
-    ).known
+    default = posixpath.join(base, "objects.inv") if base else None
+    return base, _names([default if place is None else place for place in places]).known
 
 
 def _suffixes(value: Any) -> PartlyKnown[dict[str, bool]]:
     names, parsers = _names(value), value if isinstance(value, dict) else {}
     # In a list, Markdown and notebook suffixes belong to the extensions that parse them.
-    rst = (
-        s for s in names.known if s not in (".md", ".ipynb") and parsers.get(s) in ("restructuredtext", None)
-    )
-    return PartlyKnown(dict.fromkeys(names.known, False) | dict.fromkeys(rst, True), names.complete)
+    others = {".md", ".ipynb", *(s for s in parsers if parsers[s] not in ("restructuredtext", None))}
+    return PartlyKnown({suffix: suffix not in others for suffix in names.known}, names.complete)
 
 
 def _encoding(value: Any) -> Text:

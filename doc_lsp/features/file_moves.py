@@ -99,7 +99,7 @@ def _root_doc(relocation: Relocation, conf: Path) -> Edit | None:
         if setting := _ROOT_DOC.match(line):
             return Edit(Span.on_line(row, *setting.span(1)), new)
     end = Position(len(lines) - 1, len(lines[-1]))
-    return Edit(Span(end, end), "\n" * bool(lines[-1]) + f'root_doc = "{new}"\n')
+    return Edit(Span(end, end), ("\n" if lines[-1] else "") + f'root_doc = "{new}"\n')
 
 
 class _Respeller:
@@ -129,7 +129,7 @@ class _Respeller:
         for part in page.parts:
             for word in _other_paths(part):
                 # An empty option has no space after its colon.
-                yield from self._file(part, word.span, word.text, " " * (not word.text))
+                yield from self._file(part, word.span, word.text, "" if word.text else " ")
 
     def _spelling(self, part: Part, span: Span, old: str, new: str, absolute: str = "") -> Spelling:
         return Spelling(self._writing.locate(Location(part.path, span)), old, new, absolute or new)
@@ -225,7 +225,7 @@ class _Respeller:
         lost = sorted(set(lost) - matched - globbed)
         globbed.update(matched, lost)
         # Sphinx warns of a pattern that matches nothing.
-        lines = [pattern] * bool(matched or not lost) + [relative_name(origin, name) for name in lost]
+        lines = ([pattern] if matched or not lost else []) + [relative_name(origin, name) for name in lost]
         indent = self._writing.locate(Location(xref.part.path, xref.span)).span.start.column
         yield self._spelling(xref.part, xref.span, xref.name, f"\n{' ' * indent}".join(lines))
 

@@ -6,7 +6,7 @@ from itertools import chain
 
 from doc_lsp.answers import Landmark, Link, Use, matches
 from doc_lsp.features.describe import directives, objects, targets
-from doc_lsp.features.references import outlying_uses, uses
+from doc_lsp.features.references import uses
 from doc_lsp.index.target_index import catalog
 from doc_lsp.java.features import providers as java
 from doc_lsp.page.page import Page
@@ -19,8 +19,6 @@ from doc_lsp.workspace.workspace import Workspace
 MAX_LANDMARKS = 200
 
 _DEFINITIONS = (java.definition, objects.definition, directives.definition, targets.definition)
-# Given some pages, each lists the uses in them of the name at the cursor, or returns None if it knows none.
-_USES = (java.uses, uses)
 # Each may leave out what does not match the query, to save work.
 _LANDMARKS = (targets.landmarks, java.landmarks)
 _LINKS = (targets.links, java.links)
@@ -32,25 +30,20 @@ def definition(page: Page, position: Position) -> Location | None:
 
 def references(workspace: Workspace, page: Page, position: Position) -> list[Use]:
     catalog(page.project).complete()
-    found = _uses(page, position, chain([page], all_pages(workspace, page.project)))
-    outlying = chain(java.outlying_uses(page, position), outlying_uses(page, position, found))
-    return _in_order([*found, *outlying])
+    return _uses(page, position, chain([page], all_pages(workspace, page.project)), widely=True)
 
 
 def highlights(page: Page, position: Position) -> list[Use]:
-    return [use for use in _uses(page, position, [page]) if use.location.path == page.own.path]
+    return [use for use in _uses(page, position, [page], widely=False) if use.location.path == page.own.path]
 
 
-def _uses(page: Page, position: Position, pages: Iterable[Page]) -> list[Use]:
-    for provider in _USES:
-        if (found := provider(page, position, pages)) is not None:
-            return _in_order(found)
+def _uses(page: Page, position: Position, pages: Iterable[Page], widely: bool) -> list[Use]:
+    """Return those in some pages and, `widely`, in docstrings, Markdown and the like."""
+    for provider in (java.uses, uses):
+        if (found := provider(page, position, pages, widely)) is not None:
+            # A file that several pages include comes along with each.
+            return sorted(set(found), key=lambda use: (use.location.path, use.location.span))
     return []
-
-
-def _in_order(found: Iterable[Use]) -> list[Use]:
-    """A file that several pages include comes along with each."""
-    return sorted(set(found), key=lambda use: (use.location.path, use.location.span))
 
 
 def landmarks(projects: Iterable[Project], query: str) -> list[Landmark]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from doc_lsp.answers import Syntax
+from doc_lsp.index.collect.descriptions import kind_of
 from doc_lsp.page.page import Page
 from doc_lsp.symbols import Kind
 from doc_lsp.syntax.nodes import Directive
@@ -12,12 +13,10 @@ from doc_lsp.syntax.rst.inline import plain_text
 from doc_lsp.text import Position, Span, Word
 
 _KINDS = {
-    **{kind.value: kind for kind in Kind},
-    **dict.fromkeys(("decorator", "macro", "directive", "role"), Kind.FUNCTION),
-    **dict.fromkeys(("classmethod", "staticmethod", "decoratormethod"), Kind.METHOD),
+    **dict.fromkeys(("macro", "directive", "role"), Kind.FUNCTION),
     **dict.fromkeys(("struct", "union", "enum", "enum-class", "enum-struct", "concept"), Kind.CLASS),
     **dict.fromkeys(("member", "enumerator"), Kind.ATTRIBUTE),
-    **dict.fromkeys(("type", "var", "option", "cmdoption", "envvar", "confval"), Kind.DATA),
+    **dict.fromkeys(("var", "option", "cmdoption", "envvar", "confval"), Kind.DATA),
 }
 _LABEL_OR_BLANK = re.compile(r"\s*(?:\.\. _[^:]+:\s*)?")
 
@@ -78,10 +77,10 @@ def _described(page: Page, directive: Directive) -> Iterator[Heading]:
     if directive.kind in ("autosummary", "toctree"):
         caption = option.value if (option := directive.option("caption")) else ""
         yield Heading(directive.kind, Syntax.DIRECTIVE, caption, span, directive.name.span)
-    elif argument and what in _KINDS:
+    elif argument and (kind := kind_of(what) or _KINDS.get(what)):
         # A C declaration can have parentheses before its name.
         name = "" if directive.kind.startswith(("c:", "cpp:")) else argument.text.partition("(")[0].strip()
-        yield Heading(name or argument.text, _KINDS[what], directive.kind, span, argument.span)
+        yield Heading(name or argument.text, kind, directive.kind, span, argument.span)
 
 
 def _end(page: Page, first: int, last: int) -> Position:

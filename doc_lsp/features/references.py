@@ -11,39 +11,26 @@ from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import LabelForm
 from doc_lsp.targets import FILE, LABEL
 from doc_lsp.text import Position
-from doc_lsp.workspace.search import Writing, outskirts
+from doc_lsp.workspace.search import Writing, holding, outskirts
 
 
-def uses(page: Page, position: Position, pages: Iterable[Page]) -> Iterable[Use] | None:
+def uses(page: Page, position: Position, pages: Iterable[Page], widely: bool) -> list[Use] | None:
     mention = mention_at(page, position)
     if mention is None:
         return None
-    return _uses((Writing(other.path, other) for other in pages), mention, _topics(page, mention))
-
-
-def outlying_uses(page: Page, position: Position, found: Iterable[Use]) -> Iterable[Use]:
-    """Those in docstrings, Markdown and the like. Only files with a spelling that is known are read."""
-    mention = mention_at(page, position)
-    if mention is None:
-        return ()
     topics = _topics(page, mention)
-    words = {_word(topic, mention) for topic in topics}
-    if mention.topic.type == OBJECT:
-        words |= {_text_at(page, use.location).lower() for use in found}
-    return _uses(
-        outskirts(page.project, lambda _, text: any(word in text for word in words)), mention, topics
-    )
+    found = list(_uses((Writing(other.path, other) for other in pages), mention, topics))
+    if widely:
+        # Only the files that hold a known spelling are read.
+        words = {_word(topic, mention) for topic in topics}
+        words |= {_text_at(page, use.location).lower() for use in found if mention.topic.type == OBJECT}
+        found += _uses(outskirts(page.project, holding(words)), mention, topics)
+    return found
 
 
 def _word(topic: Topic, mention: Mention) -> str:
-    text = (
-        topic.key.stem
-        if isinstance(topic.key, Path)
-        else topic.key
-        if isinstance(topic.key, str)
-        else mention.text
-    )
-    return text.lower().partition(" ")[0]
+    key = topic.key.stem if isinstance(topic.key, Path) else topic.key
+    return (key if isinstance(key, str) else mention.text).lower().partition(" ")[0]
 
 
 def _text_at(page: Page, place: Location) -> str:

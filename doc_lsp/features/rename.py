@@ -30,7 +30,7 @@ from doc_lsp.syntax.rst.inline import NAME
 from doc_lsp.syntax.rst.layout import keeping_layout
 from doc_lsp.targets import DOCUMENT, FILE, LABEL, PYTHON, SUBSTITUTION, TERM, Source
 from doc_lsp.text import Edit, Position, split_lines
-from doc_lsp.workspace.search import Writing, writings
+from doc_lsp.workspace.search import Writing, holding, writings
 from doc_lsp.workspace.workspace import Workspace
 
 _NOUNS = {LABEL: "label", TERM: "term", SUBSTITUTION: "substitution"}
@@ -101,11 +101,8 @@ def _mentions(
     workspace: Workspace, project: Project, type: str, *names: str
 ) -> Iterator[tuple[Writing, Mention]]:
     # A name can be broken over lines, though not within a word.
-    words = [name.lower().split()[0] for name in names]
-    for writing in writings(workspace, project, lambda _, text: any(word in text for word in words)):
-        yield from (
-            (writing, mention) for mention in mentions(writing.page, type) if mention.topic.type == type
-        )
+    for writing in writings(workspace, project, holding([name.lower().split()[0] for name in names])):
+        yield from ((writing, m) for m in mentions(writing.page, type) if m.topic.type == type)
 
 
 def _rename_name(workspace: Workspace, page: Page, old: Mention, name: str) -> Change:
@@ -177,12 +174,11 @@ def _rename_object(workspace: Workspace, page: Page, old: Mention, name: str) ->
         if path[-1] != old.text:
             return False
         is_gone = project.library.profile(path) is None
-        return object_topic(project, path) == old.topic or (
-            is_gone and object_topic(project, (*path[:-1], name)) == successor
-        )
+        is_renamed = is_gone and object_topic(project, (*path[:-1], name)) == successor
+        return is_renamed or object_topic(project, path) == old.topic
 
     change, stubs = Change(), {}
-    for writing in writings(workspace, project, lambda _, text: old.text.lower() in text):
+    for writing in writings(workspace, project, holding([old.text.lower()])):
         for mention in mentions(writing.page, OBJECT, word=old.text):
             path = mention.name
             if path and (is_meant(path) or mention.may_end(old.name)):

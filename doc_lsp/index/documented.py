@@ -1,27 +1,20 @@
 """The symbols that a project's pages document: all there is to offer when the library is not installed."""
 
-import re
 import textwrap
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
+from doc_lsp.index.collect.descriptions import kind_of
 from doc_lsp.library.queries import LISTED, Dotted
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.context import Reference
 from doc_lsp.page.page import Page
 from doc_lsp.symbols import Kind, Location, Symbol
 from doc_lsp.syntax.nodes import Directive
+from doc_lsp.syntax.signatures import read_signatures, within
 from doc_lsp.syntax.specs.autodoc import MODULE_SETTERS
 from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
 
-_KINDS = {
-    "decorator": Kind.FUNCTION,
-    "classmethod": Kind.METHOD,
-    "staticmethod": Kind.METHOD,
-    "decoratormethod": Kind.METHOD,
-    "currentmodule": Kind.MODULE,
-    "type": Kind.DATA,
-}
 _RUBRICS = {
     "Methods": Kind.METHOD,
     "Attributes": Kind.ATTRIBUTE,
@@ -32,8 +25,7 @@ _known: WeakKeyDictionary[Page, list[tuple[Dotted, Symbol]]] = WeakKeyDictionary
 
 
 def _kind(directive: Directive) -> Kind:
-    name = directive.kind.removeprefix("py:").removeprefix("auto")
-    return _KINDS.get(name) or Kind(name)
+    return kind_of(directive.kind.removeprefix("auto")) or Kind.MODULE
 
 
 def full_name(reference: Reference) -> Dotted:
@@ -67,28 +59,17 @@ def _symbols(page: Page) -> Iterator[tuple[Dotted, Symbol]]:
             if reference.query.role != LISTED and all(part.isidentifier() for part in path):
                 guess = Kind.CLASS if path[-1][0].isupper() else Kind.FUNCTION
                 kind = _RUBRICS.get(rubric, guess) if reference.entry else _kind(directive)
-                location = (
-                    None
-                    if directive.kind in MODULE_SETTERS
-                    else Location(page.path, reference.components[-1].span)
-                )
-                yield path, Symbol(".".join(path), kind, location=location)
+                place = Location(page.path, reference.components[-1].span)
+                is_described = directive.kind not in MODULE_SETTERS
+                yield path, Symbol(".".join(path), kind, location=place if is_described else None)
 
 
 def _described(page: Page, directive: Directive) -> Iterator[tuple[Dotted, Symbol]]:
-    """A hand-written description, which has a signature and a text of its own."""
-    word, scope = directive.argument, page.scopes[directive]
-    if word is None or not (name := re.match(r"[\w.]*\w", word.text)):
-        return
-    written = tuple(name[0].split("."))
-    path = page.inner_scopes[directive].module + (() if written[:1] == scope.cls[:1] else scope.cls) + written
-    nested = (
-        other.name.line
-        for other in page.own.markup.directives
-        if other.parent is directive and other in page.inner_scopes
-    )
-    lines = page.lines[word.line : next(nested, directive.last_line + 1)]
-    blank = next((index for index, line in enumerate(lines) if not line.strip()), len(lines))
-    text = textwrap.dedent("\n".join(lines[blank:])).strip()
-    location = Location(page.path, word.group(name).span)
-    yield path, Symbol(".".join(path), _kind(directive), word.text, text, location=location)
+    """Yield a hand-written description, which has a signature and a text of its own."""
+    inner = (d for d in page.own.markup.directives if d.parent is directive and d in page.inner_scopes)
+    end = next((other.name.line for other in inner), directive.last_line + 1)
+    for signature in read_signatures(directive):
+        path = page.inner_scopes[directive].module + within(page.scopes[directive].cls, signature.path)
+        text = textwrap.dedent("\n".join(page.lines[directive.content_line or end : end])).strip()
+        location = Location(page.path, signature.name.span)
+        yield path, Symbol(".".join(path), _kind(directive), signature.text, text, location=location)

@@ -27,7 +27,7 @@ from doc_lsp.library.interpreter.values import (
 )
 from doc_lsp.library.members import member_names
 from doc_lsp.library.queries import Definition, Route
-from doc_lsp.python.scope import Assignment, FunctionNode, mangle
+from doc_lsp.python.scope import FunctionNode, called_name, mangle
 from doc_lsp.symbols import Kind
 
 # Decorators that leave an object's docstring and `__module__` as they are written.
@@ -86,7 +86,7 @@ def of_member(program: Program, owner: Value, name: str) -> Facts | None:
     if noted := next(filter(declarations.is_noted, declarations.declarations(program, owner, stored)), None):
         facts = of_found(program, Definition(Route((name,)), noted, owner))
         # Autodoc learns of `self.size: int` only once it has shown some other attribute of that module.
-        is_seen = _comment(noted) is not None or isinstance(noted.binding and noted.binding.target, ast.Name)
+        is_seen = noted.comment is not None or isinstance(noted.binding and noted.binding.target, ast.Name)
         return replace(facts, declared=True, opaque=not is_seen)
     kind = Kind.ATTRIBUTE if isinstance(owner, Class) else Kind.DATA
     is_doubtful = any(isinstance(other, Opaque) for other in members) or _is_patched_in(program, owner, name)
@@ -115,13 +115,12 @@ def of_found(program: Program, found: Definition) -> Facts:
     else:
         facts = _of_value(program, found, member, Facts(name, kind, value=describe.subject(program, member)))
     # A stub file tells how a compiled member is used, not what it is.
-    is_stubbed = member.frame and member.frame.file.is_stub and not isinstance(facts.value, Class | Module)
-    if is_stubbed or _is_rebound(member):
+    if (member.in_stub and not isinstance(facts.value, Class | Module)) or _is_rebound(member):
         facts = replace(facts, vague=True, opaque=True)
     if isinstance(owner, Class) and member.owner != owner:
-        facts = replace(facts, inherited_from=_name_of(member.owner))
+        facts = replace(facts, inherited_from=hierarchy.name_of(member.owner))
     for note in _assignments(program, owner, member.name) if owner else ():
-        if (comment := _comment(note)) is not None:
+        if (comment := note.comment) is not None:
             return replace(facts, docstring=comment, noted=note.owner == owner, vague=False)
     return facts
 
@@ -129,12 +128,8 @@ def of_found(program: Program, found: Definition) -> Facts:
 def _is_rebound(member: Member) -> bool:
     """Whether a condition decides if a name is a class or a function."""
     bindings = member.frame.scope.bindings.get(member.name, ()) if member.frame else ()
-    kinds = {
-        isinstance(b.source, ast.ClassDef)
-        for b in bindings
-        if isinstance(b.source, ast.ClassDef | FunctionNode)
-    }
-    return len(kinds) > 1 and any(binding.guards for binding in bindings)
+    has = (any(isinstance(b.source, kind) for b in bindings) for kind in (ast.ClassDef, FunctionNode))
+    return all(has) and any(binding.guards for binding in bindings)
 
 
 def _of_value(program: Program, found: Definition, member: Member, facts: Facts) -> Facts:
@@ -148,7 +143,7 @@ def _of_value(program: Program, found: Definition, member: Member, facts: Facts)
             return _of_class(program, cls, facts)
         case Function() as function:
             return _of_function(program, found, function, facts)
-        case Property() if _is_given_text(member):
+        case Property() if _is_given_text(member.assigned):
             return replace(facts, docstring="As given to `property`.")
         case Property(getter=[Function() as getter, *_]):
             return _of_function(program, found, getter, facts)
@@ -164,11 +159,8 @@ def _of_value(program: Program, found: Definition, member: Member, facts: Facts)
     return _of_variable(program, member, facts)
 
 
-def _is_given_text(member: Member) -> bool:
-    match member.binding and member.binding.source:
-        case Assignment(value=ast.Call(_, arguments, keywords)):
-            return len(arguments) > 3 or any(keyword.arg == "doc" for keyword in keywords)
-    return False
+def _is_given_text(call: ast.expr | None) -> bool:
+    return isinstance(call, ast.Call) and (len(call.args) > 3 or any(k.arg == "doc" for k in call.keywords))
 
 
 def _adopted(program: Program, cls: Class) -> Iterator[str]:
@@ -214,9 +206,8 @@ def _of_class(program: Program, cls: Class, facts: Facts) -> Facts:
     if not isinstance(frame.node, ast.Module):
         names.insert(0, "<locals>")
     vague = _may_change(cls) or any(isinstance(ancestor, Opaque) for ancestor in order)
-    facts = replace(
-        facts, borrowed=not _class_docstring(program, cls), adopted=frozenset(_adopted(program, cls))
-    )
+    borrowed, adopted = not _class_docstring(program, cls), frozenset(_adopted(program, cls))
+    facts = replace(facts, borrowed=borrowed, adopted=adopted)
     return replace(facts, docstring=docstring, home=home, canonical=".".join([home, *names]), vague=vague)
 
 
@@ -224,7 +215,7 @@ def _claimed_home(cls: ast.ClassDef) -> str:
     """The `__module__` that a class gives itself, in its body or by a decorator such as `set_module`."""
     for node in (*cls.decorator_list, *cls.body):
         match node:
-            case ast.Call(_, [ast.Constant(str(home))]) if _called_name(node).endswith("set_module"):
+            case ast.Call(_, [ast.Constant(str(home))]) if called_name(node).endswith("set_module"):
                 return home
             case ast.Assign([ast.Name("__module__")], ast.Constant(str(home))):
                 return home
@@ -257,34 +248,25 @@ def _may_change(value: Class | Function) -> bool:
     file = value.frame.file
     if file.is_stub or not isinstance(value.frame.node, ast.Module | ast.ClassDef):
         return True
-    for decorator in getattr(value.node, "decorator_list", ()):
-        if _called_name(decorator) not in _TRANSPARENT:
-            return True
+    if not _TRANSPARENT.issuperset(map(called_name, getattr(value.node, "decorator_list", ()))):
+        return True
     stores = value.frame.scope.stores
     return any(getattr(store.target, "attr", "") in ("__doc__", "__module__") for store in stores)
 
 
-def _called_name(node: ast.expr) -> str:
-    callee = node.func if isinstance(node, ast.Call) else node
-    return getattr(callee, "attr", None) or getattr(callee, "id", "")
-
-
 def _of_variable(program: Program, member: Member, facts: Facts) -> Facts:
-    binding = member.binding
-    written = binding.source.value if binding and isinstance(binding.source, Assignment) else None
-    if isinstance(written, ast.Call) and _called_name(written) in _TYPE_MAKERS and member.frame:
+    binding, written = member.binding, member.assigned
+    if isinstance(written, ast.Call) and called_name(written) in _TYPE_MAKERS and member.frame:
         # Autodoc takes these for classes only where a comment documents them.
-        is_noted = _comment(member) is not None
-        return replace(facts, kind=Kind.CLASS, value=None) if is_noted else facts
+        return facts if member.comment is None else replace(facts, kind=Kind.CLASS, value=None)
     if isinstance(member.owner, Class) and binding:
         if hierarchy.NAMED_TUPLE in hierarchy.mro(program, member.owner)[:2]:
             return replace(facts, docstring="A field of a named tuple.")
-        is_field = isinstance(written, ast.Call) and _called_name(written) == "field"
+        is_field = isinstance(written, ast.Call) and called_name(written) == "field"
         if binding.name == "__slots__" or is_field or hierarchy.inherits(program, member.owner, enum.Enum):
             return facts
     if written is None and binding and isinstance(binding.statement, ast.AnnAssign):
-        is_stub = bool(member.frame and member.frame.file.is_stub)
-        return replace(facts, opaque=is_stub, vague=is_stub)
+        return replace(facts, opaque=member.in_stub, vague=member.in_stub)
     values = program.values_of((member.raw or member,))
     opaque = any(_may_be_callable(program, value) for value in values if value != natives.WRAPPED)
     return replace(facts, vague=opaque, opaque=opaque)
@@ -300,15 +282,3 @@ def _assignments(program: Program, owner: Value, name: str) -> Iterator[Member]:
     if isinstance(owner, Module) and (frame := program.module_frame(owner)):
         yield from (Member(name, owner, frame, binding) for binding in frame.scope.bindings.get(name, ()))
     yield from declarations.declarations(program, owner, name)
-
-
-def _comment(member: Member) -> str | None:
-    if member.frame and member.binding and isinstance(member.binding.source, Assignment):
-        return member.frame.file.comment(member.binding.statement)
-    return None
-
-
-def _name_of(cls: Value | None) -> str:
-    if isinstance(cls, Class):
-        return cls.node.name
-    return getattr(cls.target, "__name__", "") if isinstance(cls, Native) else ""

@@ -19,7 +19,7 @@ from doc_lsp.library.interpreter.values import (
 )
 from doc_lsp.library.members import member_names
 from doc_lsp.library.queries import Definition, Route
-from doc_lsp.python.scope import Assignment, FunctionNode
+from doc_lsp.python.scope import FunctionNode, called_name
 from doc_lsp.symbols import Kind
 
 METHODS, ATTRIBUTES = "Methods", "Attributes"
@@ -61,34 +61,28 @@ def class_rows(program: Program, cls: Class) -> list[Row]:
 
 
 def _is_bare_field(member: Member) -> bool:
-    """`dataclass` removes a `field()` without a default from the class."""
-    match member.binding and member.binding.source:
-        case Assignment(ast.Call(ast.Name("field") | ast.Attribute(attr="field"), keywords=keywords)):
-            return all(keyword.arg != "default" for keyword in keywords)
-    return False
+    """Return whether it is a `field()` without a default, which `dataclass` removes from the class."""
+    call = member.assigned
+    is_bare = isinstance(call, ast.Call) and all(keyword.arg != "default" for keyword in call.keywords)
+    return is_bare and called_name(call) == "field"
 
 
 def _declared(program: Program, cls: Class) -> Iterator[Member]:
-    for ancestor in hierarchy.mro(program, cls):
-        if isinstance(ancestor, Class) and not ancestor.frame.file.is_stub:
+    for ancestor in hierarchy.written_ancestors(program, cls):
+        if not ancestor.frame.file.is_stub:
             body = classes.body(program, ancestor)
-            yield from (
-                Member(name, ancestor, body, bindings[0]) for name, bindings in body.scope.annotations.items()
-            )
+            yield from (Member(name, ancestor, body, own[0]) for name, own in body.scope.annotations.items())
             for name in body.file.instance_attributes(ancestor.node):
-                stored = classes.stored(program, ancestor, name)
-                yield from (
-                    m for m in stored if m.binding and body.file.comment(m.binding.statement) is not None
-                )
+                yield from (m for m in classes.stored(program, ancestor, name) if m.comment is not None)
 
 
 def _rubric(program: Program, cls: Class, member: Member) -> str | None:
     binding, raw = member.binding, member.raw or member
-    if binding and (binding.guards or (member.frame and member.frame.file.is_stub)):
+    if binding and (binding.guards or member.in_stub):
         return None
     values = [value for value in program.values_of((raw,)) if value != natives.WRAPPED]
     kind = describe.kind_of(program, Definition(Route((member.name,)), member, cls))
-    if binding and isinstance(binding.source, FunctionNode):
+    if isinstance(member.source, FunctionNode):
         plain = all(isinstance(value, Function | Property) for value in values)
         return _RUBRICS.get(kind) if plain or kind is Kind.PROPERTY else None
     # A call that we cannot follow may return a function, and a descriptor may pass for one.
@@ -97,21 +91,14 @@ def _rubric(program: Program, cls: Class, member: Member) -> str | None:
 
 
 def _wraps(program: Program, value: object) -> bool:
-    return isinstance(value, Instance) and bool(
-        program.attribute(value, "__get__") and program.attribute(value, "__call__")
-    )
+    return isinstance(value, Instance) and all(program.attribute(value, n) for n in ("__get__", "__call__"))
 
 
 def _is_slot_or_field(program: Program, member: Member) -> bool:
-    binding = member.binding
-    if binding is None:
-        return False
-    if binding.name == "__slots__" or (
-        isinstance(binding.statement, ast.AnnAssign) and binding.source == Assignment(None)
-    ):
+    binding, value = member.binding, member.assigned
+    is_declared = binding and isinstance(binding.statement, ast.AnnAssign) and value is None
+    if is_declared or (binding and binding.name == "__slots__"):
         return True
-    value = binding.source.value if isinstance(binding.source, Assignment) else None
-    makers = (
-        program.evaluate(value.func, member.frame) if isinstance(value, ast.Call) and member.frame else ()
-    )
-    return bool(makers) and all(maker in natives.DATA_MAKERS for maker in makers)
+    frame = member.frame
+    makers = program.evaluate(value.func, frame) if isinstance(value, ast.Call) and frame else ()
+    return bool(makers) and natives.DATA_MAKERS.issuperset(makers)

@@ -12,7 +12,7 @@ def _frames(program: Program, owner: Value) -> Iterator[Frame]:
     if isinstance(owner, Module) and (frame := program.module_frame(owner)):
         yield frame
     elif isinstance(owner, Class):
-        yield from (classes.body(program, c) for c in hierarchy.mro(program, owner) if isinstance(c, Class))
+        yield from (classes.body(program, cls) for cls in hierarchy.written_ancestors(program, owner))
 
 
 def declarations(program: Program, owner: Value, name: str) -> Iterator[Member]:
@@ -42,10 +42,8 @@ def for_summary(program: Program, owner: Value, name: str, module: Value | None)
     if isinstance(owner, Module):
         return next(filter(is_noted, members), None)
     files = [_defining_frame(program, frame, module) for frame in _frames(program, owner)] if members else []
-    for member in members:
-        if is_noted(member) and any(
-            frame and member.frame and frame.file is member.frame.file for frame in files
-        ):
+    for member in filter(is_noted, members):
+        if any(frame and member.frame and frame.file is member.frame.file for frame in files):
             return member
     return members[0] if any(frame is None or _notes(program, frame, name) for frame in files) else None
 
@@ -64,13 +62,9 @@ def _defining_frame(program: Program, body: Frame, module: Value | None) -> Fram
 
 
 def _notes(program: Program, frame: Frame, name: str) -> bool:
-    bindings = [*frame.scope.annotations.get(name, ()), *frame.scope.bindings.get(name, ())]
-    members = [Member(name, frame.owner, frame, binding) for binding in bindings]
+    members = [Member(name, frame.owner, frame, binding) for binding in frame.scope.declarations(name)]
     if isinstance(frame.owner, Class):
         members += classes.stored(program, frame.owner, name)
-    inner = (
-        binding.source for binding in frame.scope.definitions if isinstance(binding.source, ast.ClassDef)
-    )
-    return any(map(is_noted, members)) or any(
-        _notes(program, program.inner_frame(c, frame), name) for c in inner
-    )
+    nodes = (binding.source for binding in frame.scope.definitions)
+    inner = (program.inner_frame(node, frame) for node in nodes if isinstance(node, ast.ClassDef))
+    return any(map(is_noted, members)) or any(_notes(program, body, name) for body in inner)

@@ -26,23 +26,19 @@ from doc_lsp.python import stdlib
 from doc_lsp.python.finder import ModuleSpec
 from doc_lsp.python.scope import Assignment, FunctionNode
 from doc_lsp.symbols import Kind, Location, Symbol
-from doc_lsp.text import Span
 
 
 def subject(program: Program, member: Member) -> Value | None:
     """The module, class, function or property that a member is, or is an alias of."""
     member = member.raw or member
-    source = member.binding.source if member.binding else None
-    if member.frame and isinstance(source, ast.ClassDef | FunctionNode):
+    if member.frame and isinstance(source := member.source, ast.ClassDef | FunctionNode):
         plain = expressions.defined(source, member.frame)
         if isinstance(plain, Class) or not (isinstance(member.owner, Class) and source.decorator_list):
             return _first_overload(plain, member)
         values = program.values_of((member,))
         if any(isinstance(value, Instance) and "property" in value.cls.node.name.lower() for value in values):
             return Property((plain,))
-        return next(
-            (value for value in values if isinstance(value, Property)), _first_overload(plain, member)
-        )
+        return next((v for v in values if isinstance(v, Property)), _first_overload(plain, member))
     values = program.values_of((member,))
     return next((v for v in values if isinstance(v, Module | Class | Function | Property | Native)), None)
 
@@ -50,11 +46,9 @@ def subject(program: Program, member: Member) -> Value | None:
 def _first_overload(plain: Class | Function, member: Member) -> Class | Function:
     """A stub has no implementation after its overloads, and the first is the commonest use."""
     first = plain.frame.scope.bindings[member.name][0].source if plain.frame.file.is_stub else None
-    return (
-        Function(first, plain.frame)
-        if isinstance(first, FunctionNode) and isinstance(plain, Function)
-        else plain
-    )
+    if isinstance(first, FunctionNode) and isinstance(plain, Function):
+        return Function(first, plain.frame)
+    return plain
 
 
 def kind_of(program: Program, found: Definition) -> Kind:
@@ -91,9 +85,8 @@ def describe(program: Program, found: Definition) -> Symbol:
         if member.owner != cls and isinstance(member.owner, Class | Native):
             symbol = replace(symbol, inherited_from=_full_name(member.owner))
         if not symbol.docstring:
-            symbol = replace(
-                symbol, docstring=next(filter(None, _inherited_docs(program, cls, member.name, symbol)), "")
-            )
+            inherited = filter(None, _inherited_docs(program, cls, member.name, symbol))
+            symbol = replace(symbol, docstring=next(inherited, ""))
     return symbol
 
 
@@ -102,11 +95,8 @@ def _described(program: Program, member: Member, symbol: Symbol, name: str) -> S
     match subject(program, member):
         case Module() as module:
             frame = program.module_frame(module) or program.module_frame(module, stub=True)
-            path = frame.file.path if frame else None
-            start = Location(path, Span.on_line(0, 0, 0)) if path else None
-            return replace(
-                symbol, signature=f"module {module.name}", docstring=docstring(frame), location=start
-            )
+            start, signature = Location(frame.file.path) if frame else None, f"module {module.name}"
+            return replace(symbol, signature=signature, docstring=docstring(frame), location=start)
         case Class() as cls:
             described = _class(program, cls, symbol, name)
         case Function() as function:
@@ -119,11 +109,8 @@ def _described(program: Program, member: Member, symbol: Symbol, name: str) -> S
             described = _native(program, target, member, symbol, name)
         case _:
             return written
-    return replace(
-        described,
-        docstring=written.docstring or described.docstring,
-        location=described.location or written.location,
-    )
+    text, location = written.docstring or described.docstring, described.location or written.location
+    return replace(described, docstring=text, location=location)
 
 
 def _variable(member: Member, symbol: Symbol, name: str) -> Symbol:
@@ -133,11 +120,7 @@ def _variable(member: Member, symbol: Symbol, name: str) -> Symbol:
     symbol = replace(symbol, signature=name, location=file.location(binding.target, name))
     if not isinstance(binding.source, Assignment):
         return symbol
-    others = [
-        *member.frame.scope.annotations.get(member.name, ()),
-        *member.frame.scope.bindings.get(member.name, ()),
-    ]
-    statements = [binding.statement, *(other.statement for other in others)]
+    statements = [other.statement for other in (binding, *member.frame.scope.declarations(member.name))]
     annotation = next((s.annotation for s in statements if isinstance(s, ast.AnnAssign)), None)
     value = binding.source.value if isinstance(binding.target, ast.Name) and not binding.source.path else None
     shown = value if getattr(binding.target, "id", "") == name else None
@@ -152,23 +135,18 @@ def _function(function: Function, symbol: Symbol, name: str) -> Symbol:
     bound = function.receiver is not None or (symbol.kind is Kind.METHOD and not is_static)
     marks = "".join(f"@{mark}\n" for mark in sorted(decorators & {"staticmethod", "classmethod"}))
     head = f"{'async ' if isinstance(node, ast.AsyncFunctionDef) else ''}def {name}"
-    signature = signatures.declaration(
-        head, signatures.parameters(node, bound), getattr(node, "returns", None)
-    )
+    parameters, returns = signatures.parameters(node, bound), getattr(node, "returns", None)
+    signature = signatures.declaration(head, parameters, returns)
     if isinstance(node, ast.Lambda):
         return replace(symbol, signature=signature)
-    location = function.frame.file.location(node, node.name)
-    return replace(
-        symbol, signature=marks + signature, docstring=ast.get_docstring(node) or "", location=location
-    )
+    location, text = function.frame.file.location(node, node.name), ast.get_docstring(node) or ""
+    return replace(symbol, signature=marks + signature, docstring=text, location=location)
 
 
 def _class(program: Program, cls: Class, symbol: Symbol, name: str) -> Symbol:
-    ancestors = [ancestor for ancestor in hierarchy.mro(program, cls) if isinstance(ancestor, Class)]
-    makers = (
-        definite(classes.own_attribute(program, a, m)) for a in ancestors for m in ("__init__", "__new__")
-    )
-    maker = next((subject(program, member) for member in makers if member), None)
+    ancestors = hierarchy.written_ancestors(program, cls)
+    makers = (classes.own_attribute(program, a, m) for a in ancestors for m in ("__init__", "__new__"))
+    maker = next((subject(program, member) for member in map(definite, makers) if member), None)
     node = maker.node if isinstance(maker, Function) else None
     signature = f"class {name}"
     if node:
@@ -205,20 +183,15 @@ def _pieces(node: ast.expr, earlier: str) -> Iterator[str]:
 
 
 def _inherited_docs(program: Program, cls: Class, name: str, symbol: Symbol) -> Iterator[str]:
-    members = [
-        definite(classes.own_attribute(program, ancestor, name))
-        for ancestor in hierarchy.mro(program, cls)
-        if ancestor != Native(object)
-    ]
+    members = [definite(classes.own_attribute(program, base, name)) for base in hierarchy.mro(program, cls)]
     for member in (*members, *declarations.declarations(program, cls, name)):
         if member and member.owner != Native(object):
             yield _described(program, member, symbol, name).docstring
 
 
 def _full_name(cls: Class | Native) -> str:
-    if isinstance(cls, Class):
-        return f"{cls.frame.module.name}.{cls.node.name}"
-    return f"{cls.target.__module__}.{getattr(cls.target, '__name__', '')}".removeprefix("builtins.")
+    module = cls.frame.module.name if isinstance(cls, Class) else cls.target.__module__
+    return f"{module}.{hierarchy.name_of(cls)}".removeprefix("builtins.")
 
 
 def _native(program: Program, target: object, member: Member, symbol: Symbol, name: str) -> Symbol:
@@ -239,7 +212,7 @@ def _in_typeshed(program: Program, member: Member) -> Location | None:
     module = owner.__name__ if inspect.ismodule(owner) else getattr(owner, "__module__", member.name)
     stub = stdlib.typeshed_stub(module, program.version)
     frame = program.module_frame(Module(ModuleSpec(module, stub=stub)), stub=True)
-    location = Location(stub, Span.on_line(0, 0, 0)) if stub else None
+    location = Location(stub) if stub else None
     for name in (owner.__name__, member.name) if isinstance(owner, type) else (member.name,):
         bindings = (frame.scope.bindings.get(name) or frame.scope.annotations.get(name)) if frame else None
         if not (frame and bindings):

@@ -18,7 +18,7 @@ from doc_lsp.library.interpreter.values import (
     Value,
 )
 from doc_lsp.library.queries import Definition
-from doc_lsp.python.scope import Assignment, FunctionNode
+from doc_lsp.python.scope import FunctionNode, called_name
 from doc_lsp.symbols import Kind, Symbol
 
 _NOTICE = re.compile(r"^\.\. (?:version-)?deprecated::.*(?:\n(?: .*)?$)*", re.MULTILINE)
@@ -57,9 +57,7 @@ def _identity(member: Member, value: Value | None) -> Hashable:
 
 def _may_be_specialised(member: Member) -> bool:
     """`int8 = integer[Bits8]` is a type of its own, and a stub often takes several steps to say so."""
-    source = member.binding.source if member.binding else None
-    in_stub = member.frame is not None and member.frame.file.is_stub
-    return isinstance(source, Assignment) and (in_stub or isinstance(source.value, ast.Subscript))
+    return isinstance(member.assigned, ast.Subscript) or (member.in_stub and member.assigned is not None)
 
 
 def _is_deprecated(value: Value | None) -> bool:
@@ -68,9 +66,7 @@ def _is_deprecated(value: Value | None) -> bool:
     node = value.node if isinstance(value, Class | Function) else None
     if not isinstance(node, ast.ClassDef | FunctionNode):
         return False
-    for decorator in node.decorator_list:
-        match decorator.func if isinstance(decorator, ast.Call) else decorator:
-            case ast.Name("deprecated") | ast.Attribute(attr="deprecated"):
-                return True
+    if "deprecated" in map(called_name, node.decorator_list):
+        return True
     notices = _NOTICE.findall(ast.get_docstring(node) or "")
     return any(not _ONLY_A_PART.search(notice) for notice in notices)

@@ -10,7 +10,7 @@ from doc_lsp.library import autodoc_object, class_tables, describe, identity, im
 from doc_lsp.library.autodoc_object import Facts
 from doc_lsp.library.interpreter import hierarchy, modules, reach
 from doc_lsp.library.interpreter.memo import TooComplexError
-from doc_lsp.library.interpreter.values import ANYTHING, Class, Member, Module, Native, Program, Value, Values
+from doc_lsp.library.interpreter.values import ANYTHING, Class, Member, Module, Program, Value, Values
 from doc_lsp.library.members import Origin, member_names
 from doc_lsp.library.queries import ENTRY, Absence, Definition, Dotted, Outcome, Query, Route
 from doc_lsp.outcomes import Found, Missing, Unknown
@@ -73,11 +73,10 @@ class Library:
         return lookup.find(self._program, path)
 
     def glance(self, name: Query | Dotted) -> Outcome:
-        """`read` or `find`, for one of `names` that is about to be offered."""
-        role, routes = (
-            (name.role, name.routes()) if isinstance(name, Query) else (lookup.ANY, [Route(name, 0, 1)])
-        )
-        unclear: Outcome = Unknown("the code that defines it is too intricate to follow", routes[0].path)
+        """Do as `read` or `find` does, for one of `names` that is about to be offered."""
+        role = name.role if isinstance(name, Query) else lookup.ANY
+        routes = name.routes() if isinstance(name, Query) else [Route(name, 0, 1)]
+        unclear: Outcome = Unknown(lookup.TOO_INTRICATE, routes[0].path)
         return self._bounded(lambda: quick_lookup.outcome(self._program, role, routes), unclear)
 
     def find_first(self, routes: tuple[Route, ...], prove: bool) -> Outcome:
@@ -112,12 +111,8 @@ class Library:
         return replace(symbol, docstring=answer.docstring)
 
     def _values(self, found: Definition) -> Values:
-        member = found.member
-        return (
-            self._bounded(lambda: self._program.values_of((member,)), ())
-            if isinstance(member, Member)
-            else ()
-        )
+        members = (found.member,) if isinstance(found.member, Member) else ()
+        return self._bounded(lambda: self._program.values_of(members), ())
 
     def _names_on(self, owners: Values, *, hurried: bool = False) -> dict[str, Origin]:
         def names(owner: Value) -> dict[str, Origin]:
@@ -159,14 +154,8 @@ class Library:
 
     def bases(self, found: Definition) -> list[str]:
         cls = self._class(found)
-        order: tuple[hierarchy.Ancestor, ...] = (
-            self._bounded(lambda: hierarchy.mro(self._program, cls), ()) if cls else ()
-        )
-        return [
-            base.node.name if isinstance(base, Class) else getattr(base.target, "__name__", "")
-            for base in order[1:]
-            if isinstance(base, Class | Native)
-        ]
+        order: Values = self._bounded(lambda: hierarchy.mro(self._program, cls), ()) if cls else ()
+        return list(filter(None, map(hierarchy.name_of, order[1:])))
 
     def class_rows(self, found: Definition) -> list[class_tables.Row]:
         cls, program = self._class(found), self._program
@@ -207,26 +196,19 @@ class Library:
         return None if listed is None else (listed[0], not listed[1])
 
     def module_length(self, path: Dotted) -> int:
-        """How many leading components can be imported."""
-        names = (".".join(path[: end + 1]) for end in range(len(path)))
-        return next(
-            (end for end, name in enumerate(names) if not self._program.import_module(name)), len(path)
-        )
+        """Return how many leading components can be imported."""
+        return lookup.longest_module(self._program, path)[1]
 
     def defines(self, package: str, name: str) -> bool:
-        """Whether any file of a package seems to define a name, at whatever depth."""
-        disk, spec = self._program.disk, self._program.finder.find(package)
-
-        def search() -> frozenset[str]:
+        """Return whether any file of a package seems to define a name, at whatever depth."""
+        if package not in self._defined:
+            disk, spec = self._program.disk, self._program.finder.find(package)
             folders, names = spec.folders if spec else (), set[str]()
             below = (path for folder in folders for path in disk.files_below(folder, endings=(".py", ".pyi")))
             for path in filter(None, (spec.source if spec else None, *below)):
                 checkpoint()
                 names.update((path.stem, path.parent.name), _DEFINITION.findall("\n" + disk.read_text(path)))
-            return frozenset(names)
-
-        if package not in self._defined:
-            self._defined[package] = search()
+            self._defined[package] = frozenset(names)
         return name in self._defined[package]
 
     def suggest(self, query: Query, missing: Absence, avoid: Collection[str] = ()) -> tuple[str, ...]:
@@ -245,16 +227,10 @@ class Library:
             return int(outcome.cause.index > missing.index + replacement.count(".") and missing.depth > 0)
 
         likely = remoteness(query.name[missing.index], self._known(query, missing))
-        candidates = {
-            name: likely[name] for name in sorted(likely, key=lambda name: (likely[name], name))[:6]
-        }
+        candidates = dict(sorted(likely.items(), key=lambda pair: pair[::-1])[:6])
         candidates |= {name: (-1, order) for order, name in enumerate(self._requalified(query, missing))}
         scores = {name: progress(name) for name in candidates}
-        return {
-            name: (-score, *candidates[name])
-            for name, score in scores.items()
-            if score or name in missing.known
-        }
+        return {n: (-score, *candidates[n]) for n, score in scores.items() if score or n in missing.known}
 
     def _known(self, query: Query, missing: Absence) -> set[str]:
         names = {*missing.known, *self._names_on(missing.owners)}
@@ -280,6 +256,4 @@ def _may_gain_docstring(found: Definition) -> bool:
     member = found.member
     if not isinstance(member, Member):
         return False
-    source = member.binding.source if member.binding else None
-    in_stub = member.frame is not None and member.frame.file.is_stub
-    return in_stub or not isinstance(source, FunctionNode) or bool(source.decorator_list)
+    return member.in_stub or not isinstance(member.source, FunctionNode) or bool(member.source.decorator_list)

@@ -33,6 +33,7 @@ from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.python.scope import Deletion, Import
 
 ANY = "any"
+TOO_INTRICATE = "the code that defines it is too intricate to follow"
 
 
 def look_up(program: Program, query: Query) -> Outcome:
@@ -61,7 +62,7 @@ def first(program: Program, role: str, routes: list[Route], *, prove: bool = Tru
                     return outcome
                 outcomes.append(outcome)
     except (TooComplexError, RecursionError):
-        return Unknown("the code that defines it is too intricate to follow", routes[0].path)
+        return Unknown(TOO_INTRICATE, routes[0].path)
     missing = [outcome.cause for outcome in outcomes if isinstance(outcome, Missing)]
     # The route that gets furthest is the one that the author meant.
     best = max(missing, key=lambda absence: (absence.index, bool(absence.note)), default=None)
@@ -84,7 +85,7 @@ def _follow(program: Program, role: str, route: Route, thorough: bool) -> Outcom
         return Unknown(f"conf.py mocks '{path[0]}'", route.path)
     if not all(path):
         return _before_gap(program, role, route, thorough)
-    module, length = _longest_module(program, path[: route.module_length or max(1, len(path) - 1)])
+    module, length = longest_module(program, path[: route.module_length or max(1, len(path) - 1)])
     if module is None:
         return Missing(Absence(route, 0))
     if isinstance(module, Opaque):
@@ -110,7 +111,7 @@ def _before_gap(program: Program, role: str, route: Route, thorough: bool) -> Ou
     return Missing(replace(start.cause, route=route) if isinstance(start, Missing) else Absence(route, gap))
 
 
-def _longest_module(program: Program, path: Dotted) -> tuple[Value | None, int]:
+def longest_module(program: Program, path: Dotted) -> tuple[Value | None, int]:
     module, length = None, 0
     for end in range(1, len(path) + 1):
         inner = program.import_module(".".join(path[:end]))
@@ -131,9 +132,8 @@ def _values(program: Program, path: Dotted, owners: Values, role: str, thorough:
     groups = (program.attribute(owner, _name_on(owner, path[-1], role), thorough) for owner in owners)
     values = program.values_of(tuple(member for group in groups for member in group))
     # `None` is what a failed import leaves behind, or a placeholder for something set later.
-    return tuple(value for value in values if value != Constant(None)) or (
-        Opaque(f"'{path[-1]}' is set at run time"),
-    )
+    kept = tuple(value for value in values if value != Constant(None))
+    return kept or (Opaque(f"'{path[-1]}' is set at run time"),)
 
 
 def _step(program: Program, role: str, route: Route, depth: int, owners: Values, thorough: bool) -> Outcome:
@@ -161,10 +161,8 @@ def _declared(program: Program, role: str, missing: Absence, module: Value | Non
         elif role == LISTED:
             member = next(filter(declarations.is_noted, members), None)
         else:
-            allowed = (
-                (ANY, "autoattribute") if isinstance(owner, Class) else (ANY, "autoattribute", "autodata")
-            )
-            member = next(members, None) if role in allowed else None
+            allowed = role in (ANY, "autoattribute") or (role == "autodata" and not isinstance(owner, Class))
+            member = next(members, None) if allowed else None
         if member:
             return Found(Definition(missing.route, member, owner))
     return None

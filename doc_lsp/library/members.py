@@ -75,11 +75,8 @@ def _module_names(program: Program, module: Module, traced: bool) -> Iterator[tu
         for name, bindings in frame.scope.bindings.items():
             names.setdefault(name, _origin(frame, bindings[-1].source))
         is_beside_source = frame.file.is_stub and module.spec.source
-        yield from (
-            pair
-            for pair in names.items()
-            if not is_beside_source or stubs.is_published(program, frame, pair[0])
-        )
+        published = (n for n in names if not is_beside_source or stubs.is_published(program, frame, n))
+        yield from ((name, names[name]) for name in published)
         for star in frame.scope.stars:
             if isinstance(star.source, Import) and flow.holds(program, frame, star.guards) is not False:
                 yield from _starred(program, frame, star.source, traced)

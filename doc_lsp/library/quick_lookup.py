@@ -39,11 +39,8 @@ def outcome(program: Program, role: str, routes: list[Route]) -> Outcome:
     if not isinstance(owner, Module):
         return quick
     stub = program.module_frame(owner, stub=True)
-    if (
-        stub
-        and stubs.is_published(program, stub, name)
-        and (member := definite(flow.bound(program, stub, name)[0]))
-    ):
+    published = flow.bound(program, stub, name)[0] if stub and stubs.is_published(program, stub, name) else ()
+    if member := definite(published):
         return Found(Definition(route, member, owner))
     listed = modules.exports(program, owner)
     return Unknown("it is in __all__", route.path) if listed and name in listed[0] else quick

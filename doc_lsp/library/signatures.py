@@ -46,8 +46,5 @@ def declaration(head: str, texts: list[str], returns: ast.expr | None = None) ->
 
 
 def variable(name: str, annotation: ast.expr | None, value: ast.expr | None) -> str:
-    return (
-        name
-        + (f": {_annotation(annotation)}" if annotation else "")
-        + (f" = {shortened(value)}" if value else "")
-    )
+    declared = f"{name}: {_annotation(annotation)}" if annotation else name
+    return f"{declared} = {shortened(value)}" if value else declared

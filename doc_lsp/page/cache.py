@@ -62,9 +62,8 @@ class PageCache:
         for other in stale:
             del self._pages[other]
         if self._documents is not None:
-            if (path in project.buffers or project.pages.exists(path)) and (
-                name := possible_name(project, path)
-            ):
+            exists = path in project.buffers or project.pages.exists(path)
+            if exists and (name := possible_name(project, path)):
                 self._documents[path] = name
             else:
                 self._documents.pop(path, None)

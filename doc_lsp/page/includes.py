@@ -32,17 +32,12 @@ def is_foreign(directive: Directive) -> bool:
 
 
 def standard_markup(project: Project, markup: Markup) -> Iterator[Markup]:
-    """The files of docutils that a text includes as `<name>`. They define substitutions."""
-    for directive in markup.directives:
-        if (
-            directive.kind == "include"
-            and directive.argument
-            and (match := _STANDARD.fullmatch(directive.argument.text))
-        ):
-            package = importlib.util.find_spec("docutils")
-            if package and package.origin:
-                folder = Path(package.origin).parent / "parsers/rst/include"
-                yield _scan(project.disk.read_text(folder / match[1]))
+    """Yield the files of docutils that a text includes as `<name>`. They define substitutions."""
+    names = (d.argument.text for d in markup.directives if d.kind == "include" and d.argument)
+    for match in filter(None, map(_STANDARD.fullmatch, names)):
+        if (package := importlib.util.find_spec("docutils")) and package.origin:
+            folder = Path(package.origin).parent / "parsers/rst/include"
+            yield _scan(project.disk.read_text(folder / match[1]))
 
 
 def included_path(project: Project, page: Path, directive: Directive) -> Path:

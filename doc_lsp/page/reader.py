@@ -193,7 +193,7 @@ class Reading:
         query = scope.query(kind, tuple(w.text for w in words), argument.module_length if argument else 0)
         reference = self._add(part, directive, name, query)
         inner = self._scope_of(query) or replace(scope, sure=False)
-        if self._fails(reference):
+        if isinstance(self.project.library.read(query), Missing) and not self._inherits_doubt(reference):
             mended = self._mended(reference)
             intended = self._scope_of(mended) if mended else None
             inner = replace(scope if kind == MODULE else inner, broken=reference, intended=intended)
@@ -207,11 +207,6 @@ class Reading:
         if not inner.broken:
             self._follow_modules(self.project.library.module_docstring(inner.module))
         return None
-
-    def _fails(self, reference: Reference) -> bool:
-        return isinstance(self.project.library.read(reference.query), Missing) and not self._inherits_doubt(
-            reference
-        )
 
     def _inherits_doubt(self, reference: Reference) -> bool:
         scope, routes = reference.scope, reference.query.routes()
@@ -237,16 +232,14 @@ class Reading:
         defaults = self.project.conf.autodoc_default_options
         every = directive.option("members")
         # A default of True, or a bare `:members:`, means all members, and then no list is checked.
-        checks = not isinstance(defaults, Unknown) and not (
-            defaults.get("members") is True and not directive.option("no-members")
-        )
-        checks = checks and every is not None and bool(every.items)
+        takes_all = isinstance(defaults, Unknown) or defaults.get("members") is True
+        is_cancelled = directive.option("no-members") and not isinstance(defaults, Unknown)
+        checks = bool(every and every.items and (is_cancelled or not takes_all))
         scope = replace(inner, cls=()) if directive.kind == MODULE else inner
         for option in directive.options:
             spec = option_spec(directive.kind, option.name.text.lower())
-            for word in (
-                option.items if spec and spec.value is Value.MEMBERS and not is_template(option.value) else ()
-            ):
+            is_list = spec and spec.value is Value.MEMBERS and not is_template(option.value)
+            for word in option.items if is_list else ():
                 query = scope.query(LISTED, (word.text,))
                 checked = checks and option is every and owner.checked
                 self.references.append(Reference(part, directive, word, query, scope, checked=checked))
@@ -266,10 +259,8 @@ class Reading:
         """Text that Sphinx reads along with the page, and that we do not check, can still set the module."""
         for directive in scan(text).directives if _MAY_SET_CONTEXT.search(text) else ():
             if (directive.kind in MODULE_SETTERS or directive.kind == MODULE) and directive.argument:
-                name = dotted(directive.argument)
-                self._scope = Scope(
-                    () if name == ("None",) else name, self._scope.cls, sure=not directive.tentative
-                )
+                module = () if directive.argument.text == "None" else dotted(directive.argument)
+                self._scope = Scope(module, self._scope.cls, sure=not directive.tentative)
             elif directive.kind == "include" and includes.is_parsed(directive):
                 self._scope = replace(self._scope, sure=False)
             elif directive.kind in ("default-domain", "default-role"):
@@ -280,12 +271,9 @@ class Reading:
         if path in self._including:
             return
         self.project.pages.watch(path)
+        is_too_much = len(self.parts) > _MAX_INCLUDES or len(self._including) > _MAX_INCLUDE_DEPTH
         try:
-            if (
-                len(self.parts) > _MAX_INCLUDES
-                or len(self._including) > _MAX_INCLUDE_DEPTH
-                or directive.tentative
-            ):
+            if is_too_much or directive.tentative:
                 raise UnreadableError("")
             text = self.project.text_of(path)
         except (UnreadableError, ValueError):

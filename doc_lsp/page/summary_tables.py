@@ -28,13 +28,9 @@ class MemberTable:
 
     @property
     def unlisted(self) -> list[str]:
-        listed = {member_name(entry) for entry in self.directive.entries}
         # Templates differ on `__init__`, so its absence is taken as intended.
-        return [
-            row.name
-            for row in self.rows
-            if row.rubric == self.rubric and row.name not in {*listed, "__init__"}
-        ]
+        listed = {"__init__", *map(member_name, self.directive.entries)}
+        return [row.name for row in self.rows if row.rubric == self.rubric and row.name not in listed]
 
     def update(self) -> tuple[Edit, ...]:
         lines, entries = self.part.lines, self.directive.entries
@@ -72,9 +68,8 @@ def insert_after(lines: Sequence[str], entry: Entry, texts: Sequence[str]) -> Ed
     line, space = entry.line.line, margin(lines, entry.line.line, entry.line.column)
     if line + 1 < len(lines):
         return Edit(Span.on_line(line + 1, 0, 0), "".join(f"{space}{text}\n" for text in texts))
-    return Edit(
-        Span.on_line(line, len(lines[line]), len(lines[line])), "".join(f"\n{space}{text}" for text in texts)
-    )
+    end = len(lines[line])
+    return Edit(Span.on_line(line, end, end), "".join(f"\n{space}{text}" for text in texts))
 
 
 def remove(lines: Sequence[str], entry: Entry) -> tuple[Edit, ...]:

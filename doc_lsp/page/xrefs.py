@@ -78,6 +78,10 @@ class Xref:
     def is_python(self) -> bool:
         return self.role.startswith("py:")
 
+    @property
+    def may_be_python(self) -> bool:
+        return self.is_python or self.role == "any"
+
 
 def role_name(context: Context, kind: str) -> tuple[str, str | None] | None:
     """Return what a role's name means, and its `external`. None means that it is no cross-reference."""
@@ -112,13 +116,9 @@ def _roles(part: Part) -> Iterator[Xref]:
         xref.name = xref.phrase.value
         # A substitution's text counts only where it is used, and `autolink` falls back on emphasis.
         optional = (role.kind or context.role.name) == "autolink" or _is_unused(part, role.parent)
-        has_prefix = "py:" in (role.kind or context.role.name)
-        is_meant = (context.domain.sure or has_prefix or not xref.is_python) and (
-            role.kind or context.role.sure
-        )
-        xref.checked = bool(is_meant) and not (
-            disabled or optional or role.tentative or is_template(xref.name)
-        )
+        has_domain = context.domain.sure or "py:" in (role.kind or context.role.name) or not xref.is_python
+        is_meant = has_domain and (bool(role.kind) or context.role.sure)
+        xref.checked = is_meant and not (disabled or optional or role.tentative or is_template(xref.name))
         if xref.name and not (xref.role == "download" and _URL.match(xref.name)):
             yield xref
 
@@ -134,9 +134,7 @@ def _bare(xref: Xref, phrase: Phrase) -> Phrase:
 
 
 def _is_unused(part: Part, directive: Directive | None) -> bool:
-    if directive is None or directive.kind != "replace":
-        return False
-    return directive not in part.used_substitutions
+    return directive is not None and directive.kind == "replace" and directive not in part.used_substitutions
 
 
 def _entries(part: Part) -> Iterator[Xref]:
@@ -159,9 +157,7 @@ def _paths(part: Part) -> Iterator[Xref]:
             # It is a URI, which loses any space that is not escaped.
             name = re.sub(r"\\(.)|\s", lambda match: match[1] or "", name)
         if not (_URL.match(name) or name.startswith("<")):
-            phrase, scope = (
-                Phrase(tuple(directive.arguments)),
-                part.context_at(directive.name.span.start).scope,
-            )
+            phrase = Phrase(tuple(directive.arguments))
+            scope = part.context_at(directive.name.span.start).scope
             checked = not (directive.tentative or is_template(name))
             yield Xref(part, directive.kind, name, phrase, scope, directive, checked=checked)

@@ -22,11 +22,8 @@ def find_documents(
 ) -> Iterator[Path]:
     """Yield the files under a folder that Sphinx may read. `conf_of` gives the settings of each folder."""
     for folder, files in walk(top, listing):
-        if files:
-            conf = conf_of(folder)
-            yield from filter(
-                conf.may_read, (folder / file for file in files if file.endswith(conf.all_suffixes))
-            )
+        if files and (conf := conf_of(folder)):
+            yield from filter(conf.may_read, (folder / f for f in files if f.endswith(conf.all_suffixes)))
 
 
 def is_bounded(folder: Path) -> bool:
@@ -51,12 +48,11 @@ def walk(top: Path, listing: _Listing = list_folder) -> Iterator[tuple[Path, lis
         yield folder, [name for name, is_folder in names.items() if not is_folder]
 
 
+def files_under(top: Path, *endings: str) -> Iterator[Path]:
+    return (folder / file for folder, files in walk(top) for file in files if file.endswith(endings))
+
+
 def find_docs(disk: Disk, folder: Path) -> Path | None:
-    """The folder of the `conf.py` that documents the Python source in `folder`."""
-    for parent in (folder, *folder.parents):
-        for place in (parent / name for name in _USUAL_PLACES):
-            if disk.exists(place / "conf.py"):
-                return place
-        if disk.exists(parent / ".git/HEAD"):
-            break
-    return None
+    """Return the folder of the `conf.py` that documents the Python source in `folder`."""
+    places = (parent / name for parent in disk.up_to_repository(folder) for name in _USUAL_PLACES)
+    return next((place for place in places if disk.exists(place / "conf.py")), None)

@@ -12,6 +12,11 @@ def split_suffix(project: Project, name: str) -> tuple[str, str]:
     return name.removesuffix(suffix), suffix
 
 
+def source_path(project: Project, path: Path) -> str:
+    """Return a path from the source folder, which is empty for a file outside it."""
+    return path.relative_to(project.folder).as_posix() if path.is_relative_to(project.folder) else ""
+
+
 def document_name(project: Project, path: Path) -> str | None:
     """None for a file that Sphinx does not read as a document."""
     name = possible_name(project, path)
@@ -20,9 +25,8 @@ def document_name(project: Project, path: Path) -> str | None:
 
 def possible_name(project: Project, path: Path) -> str | None:
     """As `document_name`, but also for a file that only some builds may exclude."""
-    if not (path.is_relative_to(project.folder) and project.conf.may_read(path)):
-        return None
-    return split_suffix(project, path.relative_to(project.folder).as_posix())[0]
+    name = source_path(project, path)
+    return split_suffix(project, name)[0] if name and project.conf.may_read(path) else None
 
 
 def absolute_name(origin: str, written: str) -> str:

@@ -1,11 +1,10 @@
 """Pages on disk: decoding them, and writing them back as they were saved."""
 
 import codecs
-import io
 import os
-import tokenize
 from pathlib import Path
 
+from doc_lsp.python.source import declared_encoding
 from doc_lsp.recorded_io import read_file
 from doc_lsp.text import Position, split_lines
 
@@ -16,24 +15,12 @@ class UnreadableError(Exception):
         self.position = position or Position(0, 0)
 
 
-def _encoding_of(path: Path, content: bytes, of_pages: str) -> str:
-    """Python source names its own."""
-    if path.suffix != ".py":
-        return of_pages
-    try:
-        encoding = tokenize.detect_encoding(io.BytesIO(content).readline)[0].removesuffix("-sig")
-        b"a".decode(encoding, "ignore")
-    except (SyntaxError, LookupError, UnicodeError):
-        return "utf-8"
-    return encoding
-
-
 def read_page(path: Path, encoding: str) -> str:
     try:
         content = read_file(path)
     except OSError as error:
         raise UnreadableError(f"Cannot read this file: {error.strerror}.") from None
-    encoding = _encoding_of(path, content, encoding)
+    encoding = declared_encoding(content) if path.suffix == ".py" else encoding
     if encoding == "utf-8":
         content = content.removeprefix(codecs.BOM_UTF8)
     try:
@@ -54,7 +41,7 @@ def write_page(path: Path, text: str, encoding: str) -> None:
     old, status = read_file(path), path.stat()
     if not os.access(path, os.W_OK):
         raise PermissionError(13, "the file is read-only")
-    encoding = _encoding_of(path, old, encoding)
+    encoding = declared_encoding(old) if path.suffix == ".py" else encoding
     content = text.encode(encoding)
     if encoding == "utf-8" and old.startswith(codecs.BOM_UTF8):
         content = codecs.BOM_UTF8 + content

@@ -1,7 +1,8 @@
 """One Sphinx project, or one folder of loose pages, with everything that its names depend on."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -29,60 +30,46 @@ _ROOT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", "doc-lsp.toml", ".gi
 def find_root(folder: Path) -> Path:
     """The nearest folder that looks like the top of a Python project."""
     marked = (p for p in (folder, *folder.parents) if any(exists(p / name) for name in _ROOT_MARKERS))
-    docs = (p.parent for p in (folder, *folder.parents) if p.name in ("doc", "docs"))
-    return next(marked, None) or next(docs, folder)
+    return next(marked, None) or next(_above_docs(folder), folder)
 
 
+def _above_docs(folder: Path) -> Iterator[Path]:
+    return (path.parent for path in (folder, *folder.parents) if path.name in ("doc", "docs"))
+
+
+@dataclass(eq=False, repr=False)
 class Project:
-    def __init__(
-        self,
-        folder: Path,
-        conf: Config,
-        settings: Settings,
-        settings_file: Path | None,
-        disk: Disk,
-        pages: Disk,
-        sources: SourceCache,
-        buffers: Mapping[Path, str],
-        on_answer: Callable[[], None] | None,
-    ) -> None:
-        self.folder = folder
-        """The folder of `conf.py`, or without one the project's root."""
-        self.root = find_root(folder)
-        self.conf = conf
-        self.settings = settings
-        self.settings_file = settings_file
-        self.disk = disk
-        self.sources = sources
-        self.pages = pages
-        """The view of pages and of the files that they name. The editor keeps it apart, so that saving a
-        page does not cost the index of the library."""
-        self.environment = environment = find_environment(disk, folder, settings.python)
-        self.buffers = buffers
-        """The unsaved text of each open file."""
-        self._derived: dict[object, Any] = {}
+    folder: Path
+    """The folder of `conf.py`, or without one the project's root."""
+    conf: Config
+    settings: Settings
+    settings_file: Path | None
+    disk: Disk
+    pages: Disk
+    """The view of pages and of the files that they name. The editor keeps it apart, so that saving a
+    page does not cost the index of the library."""
+    sources: SourceCache
+    buffers: Mapping[Path, str]
+    """The unsaved text of each open file."""
+    on_answer: Callable[[], None] | None
 
-        inherited = [
-            Path(os.path.abspath(entry)) for entry in variable("PYTHONPATH").split(os.pathsep) if entry
-        ]
+    def __post_init__(self) -> None:
+        folder, conf, settings, disk = self.folder, self.conf, self.settings, self.disk
+        self.root = find_root(folder)
+        self.environment = environment = find_environment(disk, folder, settings.python)
+        self._derived: dict[object, Any] = {}
+        inherited = [Path(os.path.abspath(p)) for p in variable("PYTHONPATH").split(os.pathsep) if p]
         before = [*conf.path_before, *(settings.source_roots or ())]
         path = [*before, *inherited, environment.stdlib, *environment.sites.folders, *conf.path_after]
         # Docs can sit beside their library without being at the top of a repository.
-        roots = [
-            self.root,
-            *(
-                p.parent
-                for p in (folder, *folder.parents)
-                if p.name in ("doc", "docs") and self.root in p.parents
-            ),
-        ]
+        roots = [self.root, *(p for p in _above_docs(folder) if p.is_relative_to(self.root))]
         fallbacks = list(dict.fromkeys(place for root in roots for place in (root, root / "src")))
         self.finder = Finder(disk, path, environment.sites.redirects, fallbacks)
         self.probe = None
         if settings.allow_import:
             additions = SearchPath(before, conf.path_after, fallbacks)
-            self.probe = Probe(environment.executable, folder, additions, on_answer)
-        program = Interpreter(disk, self.finder, conf, environment.version, sources, self._companions)
+            self.probe = Probe(environment.executable, folder, additions, self.on_answer)
+        program = Interpreter(disk, self.finder, conf, environment.version, self.sources, self._companions)
         self.library = Library(program, self.probe)
 
     @cached_property

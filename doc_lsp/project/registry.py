@@ -13,6 +13,7 @@ from doc_lsp.config.conf import PairsByName
 from doc_lsp.config.extensions.records import ANY, CONF, Addition
 from doc_lsp.outcomes import Unknown
 from doc_lsp.project.project import Project
+from doc_lsp.syntax.rst.contents import ROLE_DIRECTIVE
 from doc_lsp.syntax.specs.autodoc import AUTODOC
 from doc_lsp.syntax.specs.body import BODY
 from doc_lsp.syntax.specs.bundled import BUNDLED_DIRECTIVES, BUNDLED_ROLES, LOADS
@@ -50,24 +51,19 @@ class Meaning(Generic[Spec]):
         return dict.fromkeys(names, OptionSpec("", Value.OPTIONAL))
 
 
+@dataclass(frozen=True, eq=False)
 class Lexicon(Generic[Spec]):
     """Sphinx's own names are found without reading any extension."""
 
-    def __init__(
-        self,
-        project: Project,
-        builtin: Mapping[str, Spec],
-        bundled: Mapping[str, Mapping[str, Spec]],
-        read_additions: Callable[[Project], dict[str, Addition]],
-    ) -> None:
-        self._project = project
-        self._builtin: Mapping[str, Spec] = builtin
-        self._bundled: Mapping[str, Mapping[str, Spec]] = bundled
-        self._read_additions = read_additions
-        named = project.conf.extensions.known
-        self._listed: Mapping[str, Spec] = self._specs(
-            [*named, *(o for n in named for o in LOADS.get(n, ()))]
-        )
+    _project: Project
+    _builtin: Mapping[str, Spec]
+    _bundled: Mapping[str, Mapping[str, Spec]]
+    _read_additions: Callable[[Project], dict[str, Addition]]
+
+    @cached_property
+    def _listed(self) -> Mapping[str, Spec]:
+        named = self._project.conf.extensions.known
+        return self._specs([*named, *(other for name in named for other in LOADS.get(name, ()))])
 
     def _specs(self, extensions: Iterable[str]) -> dict[str, Spec]:
         added = (self._bundled.get(extension, {}) for extension in extensions)
@@ -116,13 +112,8 @@ class Lexicon(Generic[Spec]):
 
     def spellings(self, domain: str) -> dict[str, Meaning[Spec]]:
         """Every name that may be written, those without a prefix first."""
-        offered = (
-            (name, added) for name, added in self._additions.items() if added.extension and ANY not in name
-        )
-        meanings: list[Meaning[Spec]] = [
-            *(Meaning(name, spec) for name, spec in self._loaded.items()),
-            *(Meaning(name, None, added) for name, added in offered),
-        ]
+        meanings = [Meaning(name, spec) for name, spec in self._loaded.items()]
+        meanings += (Meaning(n, None, a) for n, a in self._additions.items() if a.extension and ANY not in n)
         found: dict[str, Meaning[Spec]] = {}
         for meaning in meanings:
             prefix, colon, bare = meaning.name.partition(":")
@@ -165,12 +156,10 @@ def _added_directives(project: Project) -> dict[str, Addition]:
 
 def _added_roles(project: Project) -> dict[str, Addition]:
     extensions, prolog = project.extensions, project.conf.rst_prolog
-    defined = (
-        [ANY] if isinstance(prolog, Unknown) else re.findall(r"\.\. +role:: +([\w.+:-]+)", prolog.lower())
-    )
-    if "include::" in str(prolog):
+    defined = ROLE_DIRECTIVE.findall(prolog.lower()) if isinstance(prolog, str) else []
+    if isinstance(prolog, Unknown) or "include::" in prolog:
         defined.append(ANY)
-    has_extlinks = "sphinx.ext.extlinks" in extensions.loaded or extensions.unread
+    has_extlinks = extensions.may_load("sphinx.ext.extlinks")
     return {
         **_java(project, [*_JAVA_ROLES, *(project.settings.javadoc_roles or ())]),
         **dict.fromkeys(_translations(project, "roles", ROLES), _TOLERATED),
@@ -202,8 +191,7 @@ def _translations(project: Project, table: str, english: Mapping[str, object]) -
     # docutils' own lookup would also import a top-level module of that name.
     tags = [module.name for module in pkgutil.iter_modules(languages.__path__)]
     if isinstance(language, str):
-        tags = [
-            tag for tag in (language.lower().replace("-", "_"), re.split("[-_]", language)[0]) if tag in tags
-        ][:1]
+        spellings = language.lower().replace("-", "_"), re.split("[-_]", language)[0]
+        tags = [tag for tag in spellings if tag in tags][:1]
     modules = (importlib.import_module(f"{languages.__name__}.{tag}") for tag in tags)
     return [name for module in modules for name in getattr(module, table) if name not in english]

@@ -1,6 +1,6 @@
 """From a module's name to its files, by the rules of Python's import system."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,6 +53,13 @@ class Finder:
             names.update(self._module_files(folder))
             names.update(name for name, is_folder in self.disk.listing(folder).items() if is_folder)
         return {name for name in names if name.isidentifier()} - {"__init__", "__main__"}
+
+    def modules_below(self, package: str, skip: frozenset[str]) -> Iterator[str]:
+        """Yield the names of a package's source files, but for those in the folders that `skip` names."""
+        for folder in spec.folders if (spec := self.find(package)) else ():
+            for path in self.disk.files_below(folder, skip, endings=(".py",)):
+                parts = path.relative_to(folder).with_suffix("").parts
+                yield ".".join((package, *parts)).removesuffix(".__init__")
 
     def _find(self, name: str) -> ModuleSpec | None:
         parent, _, last = name.rpartition(".")

@@ -107,10 +107,19 @@ class Scope:
     definitions: list[Binding] = field(default_factory=list)
     global_names: set[str] = field(default_factory=set)
 
+    def declarations(self, name: str) -> list[Binding]:
+        return [*self.annotations.get(name, ()), *self.bindings.get(name, ())]
+
 
 def mangle(name: str, class_name: str) -> str:
     private = class_name and name.startswith("__") and not name.endswith("__")
     return f"_{class_name.lstrip('_')}{name}" if private else name
+
+
+def called_name(node: ast.expr | None) -> str:
+    """Return the last component of a decorator, or of what a call calls."""
+    callee = node.func if isinstance(node, ast.Call) else node
+    return getattr(callee, "attr", None) or getattr(callee, "id", "")
 
 
 def read_scope(node: ScopeNode, *, walrus: bool = True) -> Scope:

@@ -34,12 +34,18 @@ _TYPE_COMMENT = re.compile(r"\s*#\s*type:\s*(?!ignore\b)\S")
 _GLOBAL = re.compile(r"\n[ \t]+global ")
 
 
-def decode(content: bytes) -> str:
+def declared_encoding(content: bytes) -> str:
+    """Return the encoding that Python source names, or UTF-8 if it names none that decodes text."""
     try:
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(content).readline)
-        text = content.decode(encoding, "replace")
+        encoding = tokenize.detect_encoding(io.BytesIO(content).readline)[0].removesuffix("-sig")
+        b"\xff".decode(encoding, "replace")
     except (SyntaxError, LookupError, UnicodeError):
-        text = content.decode("utf-8-sig", "replace")
+        return "utf-8"
+    return encoding
+
+
+def decode(content: bytes) -> str:
+    text = content.decode(declared_encoding(content), "replace").removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

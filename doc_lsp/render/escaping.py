@@ -39,3 +39,7 @@ def code_span(text: str) -> str:
 def code_block(text: str, language: str = "") -> str:
     fence = _fence(text, 3)
     return f"{fence}{language if language.isalnum() else ''}\n{text}\n{fence}"
+
+
+def below_rule(markdown: str) -> str:
+    return f"---\n\n{markdown}" if markdown else ""

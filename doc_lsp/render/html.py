@@ -145,7 +145,7 @@ def _styled(mark: str, text: str) -> str:
     if not core:
         return " "
     styled = code_span(core) if mark == _CODE else f"{mark}{escape(core)}{mark}"
-    return f"{' ' * text[0].isspace()}{styled}{' ' * text[-1].isspace()}"
+    return f"{' ' if text[0].isspace() else ''}{styled}{' ' if text[-1].isspace() else ''}"
 
 
 def _item(marker: str, blocks: list[str]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from doc_lsp.index.collect.descriptions import PYTHON_TYPES
+from doc_lsp.index.collect.descriptions import kind_of
 from doc_lsp.index.collect.rst import substitutions
 from doc_lsp.index.documented import full_name
 from doc_lsp.library.queries import LISTED, Dotted, path_of
@@ -77,10 +77,8 @@ def mentions(
         return rows is None or (span.start.line < rows.stop and rows.start <= span.end.line)
 
     for xref in page.xrefs:
-        is_wanted = is_near(xref.span) and (
-            type is None or xref.role == "any" or xref.is_python == (type == OBJECT)
-        )
-        if is_wanted and (not xref.implicit or word in xref.name or target_of(page, xref)):
+        fits = type is None or xref.role == "any" or xref.is_python == (type == OBJECT)
+        if fits and is_near(xref.span) and (not xref.implicit or word in xref.name or target_of(page, xref)):
             yield from _linked(page, xref)
     if type in (None, OBJECT):
         for reference in page.references:
@@ -88,9 +86,7 @@ def mentions(
                 yield from _listed(page, reference)
         for part in page.parts:
             for directive in part.markup.directives:
-                if directive in page.scopes and is_near(
-                    Span.of_lines(directive.name.line, directive.last_line)
-                ):
+                if is_near(Span.of_lines(directive.name.line, directive.last_line)):
                     yield from _described(page, part, directive)
         for docstring in filter(is_near, page.own.markup.docstrings or ()):
             names = (n for n in docstring_names(page.own, docstring) if word in n.text and is_near(n.span))
@@ -111,23 +107,14 @@ def object_topic(project: Project, name: Dotted) -> Topic:
     return Topic(OBJECT, (None, name))
 
 
-def kind_of(type: str) -> Kind | None:
-    """Of a target in the Python domain."""
-    name = PYTHON_TYPES.get(type.removeprefix("py:"), "").removeprefix("py:")
-    return Kind.DATA if name == "type" else Kind(name) if name else None
-
-
 def _dotted(
     page: Page, part: Part, words: list[Word], name: Dotted, kind: Kind | None = None, defines: bool = False
 ) -> Iterator[Mention]:
     """`words` are the last components of `name`, and each stands for its own object."""
     for end, word in enumerate(words, len(name) - len(words) + 1):
         if end > 0 and word.text == name[end - 1] != "":
-            topic, place, is_last = (
-                object_topic(page.project, name[:end]),
-                Location(part.path, word.span),
-                end == len(name),
-            )
+            topic, place = object_topic(page.project, name[:end]), Location(part.path, word.span)
+            is_last = end == len(name)
             yield Mention(topic, place, word.text, defines and is_last, name[:end], kind if is_last else None)
 
 
@@ -153,7 +140,7 @@ def python_name(page: Page, xref: Xref, target: Target | None) -> Dotted:
     """The full name that a role stands for. Empty if it is no Python name."""
     if target:
         return tuple(target.name.split(".")) if target.type.startswith("py:") else ()
-    if not (xref.is_python or xref.role == "any") or not _DOTTED.fullmatch(xref.name):
+    if not xref.may_be_python or not _DOTTED.fullmatch(xref.name):
         return ()
     outcome = python_object(page, xref)
     is_absent = isinstance(outcome, Missing) and (outcome.cause.depth == 0 or xref.specific)
@@ -236,10 +223,8 @@ def _labels(page: Page) -> Iterator[Mention]:
     for part in page.parts:
         for link in part.markup.links:
             key, place = normal_name(link.name.text), Location(part.path, link.name.span)
-            is_bare = link.span.start == place.span.start
-            yield Mention(
-                topics.get(key, Topic(LABEL, key, page.path)), place, link.name.text, is_bare_link=is_bare
-            )
+            topic = topics.get(key, Topic(LABEL, key, page.path))
+            yield Mention(topic, place, link.name.text, is_bare_link=link.span.start == place.span.start)
 
 
 def substitution_finder(page: Page) -> Callable[[str], Target | None]:

@@ -2,6 +2,7 @@
 
 import fnmatch
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -12,13 +13,12 @@ from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import Xref
-from doc_lsp.project.documents import absolute_name, source_files, split_suffix, written_path
+from doc_lsp.project.documents import absolute_name, source_files, source_path, split_suffix, written_path
 from doc_lsp.project.generated_files import generator_of
 from doc_lsp.project.project import Project
 from doc_lsp.spelling import near_misses
 from doc_lsp.symbols import Location
 from doc_lsp.targets import DOCUMENT, FILE, Resolution, Source, Target
-from doc_lsp.text import Span
 
 
 def entry_name(page: Page, xref: Xref) -> str:
@@ -36,11 +36,7 @@ def resolve_entry(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolu
         return Missing("A toctree cannot list its own page: write 'self' to link to it")
     if found := index.find(DOCUMENT, name, effort):
         return Found((found[0],))
-    reasons = (
-        *(doubt.reason for doubt in index.why_unknown(DOCUMENT, name)),
-        *document_doubts(page, xref, name),
-    )
-    return Unknown(reasons[0]) if reasons else absent_document(page, name)
+    return _why_unknown(page, xref, name) or absent_document(page, name)
 
 
 def _resolve_glob(page: Page, xref: Xref, effort: Effort) -> Resolution:
@@ -50,9 +46,12 @@ def _resolve_glob(page: Page, xref: Xref, effort: Effort) -> Resolution:
     found = [t for t in documents if glob.fullmatch(t.name) and t.name != page.document]
     if found:
         return Found(tuple(sorted(found, key=lambda target: target.name)))
-    reasons = [doubt.reason for doubt in index.why_unknown(DOCUMENT, pattern)]
-    reasons += document_doubts(page, xref, pattern)
-    return Unknown(reasons[0]) if reasons else Missing(f"No document matches '{xref.name}'")
+    return _why_unknown(page, xref, pattern) or Missing(f"No document matches '{xref.name}'")
+
+
+def _why_unknown(page: Page, xref: Xref, name: str) -> Unknown | None:
+    reasons = (doubt.reason for doubt in catalog(page.project).why_unknown(DOCUMENT, name))
+    return next(map(Unknown, chain(reasons, document_doubts(page, xref, name))), None)
 
 
 def matches_written(page: Page, xref: Xref) -> bool:
@@ -100,12 +99,10 @@ def resolve_path(page: Page, xref: Xref) -> Resolution:
     project = page.project
     path = written_path(project, page.path, xref.name)
     if found := _files(page, xref, path):
-        start = Span.on_line(0, 0, 0)
-        return Found(tuple(Target(FILE, str(file), location=Location(file, start)) for file in found))
+        return Found(tuple(Target(FILE, str(file), location=Location(file)) for file in found))
     if reason := _unknown_start(page, xref):
         return Unknown(reason)
-    inside = path.relative_to(project.folder).as_posix() if path.is_relative_to(project.folder) else ""
-    reasons = [d.reason for d in project.extensions.doubts if d.covers(FILE, inside)]
+    reasons = [d.reason for d in project.extensions.doubts if d.covers(FILE, source_path(project, path))]
     reason = next(iter(reasons), "") or next(_file_doubts(project, path), "")
     return Unknown(reason) if reason else Missing(f"There is no file '{xref.name}'")
 
@@ -127,12 +124,11 @@ def _files(page: Page, xref: Xref, path: Path) -> list[Path]:
 
 
 def _file_doubts(project: Project, path: Path) -> Iterator[str]:
+    writer = project.extensions.writer
     if reason := generator_of(project, path):
         yield reason
     # Code can write a file of any name, but hardly one that is a slip away from its neighbour's.
-    elif (writer := project.extensions.writer) and not near_misses(
-        path.name, project.pages.listing(path.parent)
-    ):
+    elif writer and not near_misses(path.name, project.pages.listing(path.parent)):
         yield f"{writer} may write it"
 
 

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 from doc_lsp.index.target_index import Effort, catalog
 from doc_lsp.library.queries import Definition, Outcome
@@ -14,7 +13,7 @@ from doc_lsp.page.xrefs import PATH_ROLES, Xref
 from doc_lsp.project.documents import absolute_name, relative_name, split_suffix, written_path
 from doc_lsp.resolve import paths
 from doc_lsp.resolve.intersphinx.lookup import inventories
-from doc_lsp.resolve.xrefs import find_local, namespaces, python_object, resolve_outside, spellings
+from doc_lsp.resolve.xrefs import namespaces, python_object, resolve_outside, search_local, spellings
 from doc_lsp.spelling import near_misses
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.targets import DOCUMENT, PYTHON, TERM
@@ -27,7 +26,7 @@ def respell(page: Page, xref: Xref, nitpicky: bool) -> tuple[Span, tuple[str, ..
     """The wrong part of a reference, and up to three replacements for it."""
     if xref.role == "glob" or (xref.is_python and isinstance(xref.node, Directive)):
         return xref.span, ()
-    outcome = python_object(page, xref) if xref.is_python or xref.role == "any" else None
+    outcome = python_object(page, xref) if xref.may_be_python else None
     names = list(dict.fromkeys(_candidates(page, xref, outcome)))[:_MAX_TRIES]
     names = [name for name in names if name != xref.name and _works(page, xref.renamed(name), nitpicky)][:3]
     words = xref.components
@@ -47,9 +46,7 @@ def _works(page: Page, xref: Xref, nitpicky: bool) -> bool:
         return isinstance(paths.resolve_path(page, xref), Found)
     if xref.role == "toctree":
         return isinstance(paths.resolve_entry(page, xref), Found)
-    index, namespace = catalog(page.project), namespaces(xref)[0]
-    names, look = spellings(page, xref, namespace), partial(find_local, page, xref)
-    found = index.search(namespace, names, look, Effort.NEAR) if xref.external is None else []
+    found = search_local(page, xref, namespaces(xref)[0], Effort.NEAR) if xref.external is None else []
     if found or isinstance(resolve_outside(page, xref), Found):
         return len(found) < 2
     return xref.is_python and not nitpicky and isinstance(python_object(page, xref), Found)
@@ -64,9 +61,8 @@ def _candidates(page: Page, xref: Xref, outcome: Outcome | None) -> Iterator[str
     index = catalog(page.project)
     for namespace in (DOCUMENT,) if xref.role == "toctree" else namespaces(xref):
         if namespace == DOCUMENT:
-            yield from _documents(
-                page, xref, [*page_cache(page.project).documents.values(), *index.names(DOCUMENT)]
-            )
+            written = page_cache(page.project).documents.values()
+            yield from _documents(page, xref, [*written, *index.names(DOCUMENT)])
         elif namespace == PYTHON and outcome:
             yield from _python(page, xref, outcome)
         else:
@@ -98,10 +94,7 @@ def _paths(page: Page, xref: Xref) -> Iterator[str]:
         names = page.project.pages.listing(folder)
         if step not in ("", ".", "..") and step not in names:
             stem = posixpath.splitext(step)[0]
-            others = (
-                *near_misses(step, names),
-                *(name for name in names if posixpath.splitext(name)[0] == stem),
-            )
+            others = (*near_misses(step, names), *(n for n in names if posixpath.splitext(n)[0] == stem))
             yield from ("/".join((*steps[:index], other, *steps[index + 1 :])) for other in others)
             break
     yield from (f"/{xref.name}", xref.name.lstrip("/"), f"../{xref.name}", xref.name.removeprefix("../"))

@@ -16,7 +16,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import PATH_ROLES, TYPES, Xref
 from doc_lsp.project.documents import absolute_name
 from doc_lsp.resolve import paths
-from doc_lsp.resolve.intersphinx.lookup import Published, inventories
+from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.syntax.specs.autodoc import AUTODOC
 from doc_lsp.targets import (
     DOCUMENT,
@@ -55,9 +55,8 @@ def resolve(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
         plain = replace(xref, name=xref.name.removeprefix(f"{own}:"), external=None)
         return resolve_inside(page, plain, effort)
     if xref.external and sites.lacks(xref.external):
-        return _unlisted_inventory(page, xref) or Missing(
-            f"intersphinx_mapping has no inventory '{xref.external}'"
-        )
+        absent = Missing(f"intersphinx_mapping has no inventory '{xref.external}'")
+        return _unlisted_inventory(page, xref) or absent
     if xref.external is not None:
         where = f"The inventory '{xref.external}' does not have" if xref.external else "No inventory has"
         outside = resolve_outside(page, xref) or _unlisted_inventory(page, xref)
@@ -72,22 +71,23 @@ def is_self_link(page: Page, xref: Xref) -> bool:
     return isinstance(own, str) and bool(own) and (xref.external == own or xref.name.startswith(f"{own}:"))
 
 
+def search_local(page: Page, xref: Xref, namespace: str, effort: Effort) -> list[Target]:
+    """Return the project's own targets of a role, after indexing what may add to one namespace."""
+    names = spellings(page, xref, namespace)
+    return catalog(page.project).search(namespace, names, lambda: _find_local(page, xref), effort)
+
+
 def resolve_inside(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
-    index, namespace = catalog(page.project), namespaces(xref)[0]
-    if found := index.search(
-        namespace, spellings(page, xref, namespace), lambda: find_local(page, xref), effort
-    ):
+    if found := search_local(page, xref, namespaces(xref)[0], effort):
         return Found(tuple(found))
-    return (
-        next(map(Unknown, _doubts(page, xref)), None) or _unlisted_inventory(page, xref) or _dead(page, xref)
-    )
+    doubt = next(map(Unknown, _doubts(page, xref)), None)
+    return doubt or _unlisted_inventory(page, xref) or _dead(page, xref)
 
 
 def _unlisted_inventory(page: Page, xref: Xref) -> Unknown | None:
     """Code that adds to `intersphinx_mapping` has the effect of an inventory that is not downloaded."""
-    if isinstance(page.project.conf.intersphinx_resolve_self, Unknown) and (
-        xref.external or ":" in xref.name
-    ):
+    may_name_one = xref.external or ":" in xref.name
+    if may_name_one and isinstance(page.project.conf.intersphinx_resolve_self, Unknown):
         return Unknown("conf.py computes intersphinx_resolve_self")
     is_local = xref.role == "std:doc" and xref.external is None and ":" not in xref.name
     who = page.project.extensions.changers.get("intersphinx_mapping")
@@ -109,9 +109,7 @@ def rivals(page: Page, xref: Xref) -> list[Target]:
         return []
     index.ending_in(xref.name.removesuffix("()"), Effort.NEAR)
     for namespace in namespaces(xref):
-        found = index.search(
-            namespace, spellings(page, xref, namespace), lambda: find_local(page, xref), Effort.NEAR
-        )
+        found = search_local(page, xref, namespace, Effort.NEAR)
     is_ambiguous = len(found) > 1 and all(target.certain for target in found)
     return found if is_ambiguous and not may_be_settled() else []
 
@@ -120,10 +118,10 @@ def resolve_outside(page: Page, xref: Xref) -> Resolution | None:
     """The part of the search that needs no index of the project."""
     name = xref.name.lower() if xref.role == "std:ref" else xref.name
     scope = xref.scope
-    qualified = ".".join((*scope.module, *scope.cls, name)) if xref.is_python or xref.role == "any" else ""
+    qualified = ".".join((*scope.module, *scope.cls, name)) if xref.may_be_python else ""
     match inventories(page.project).look_up(xref.role, name, qualified, xref.external):
-        case Published() as listing:
-            return Found((listing.target,))
+        case Target() as listing:
+            return Found((listing,))
         case _ if xref.external is None and _is_forgiven(xref):
             return Found((Target("py:class", name, source=Source.BUILT_IN),))
         case Unknown() as unknown:
@@ -161,7 +159,7 @@ def spellings(page: Page, xref: Xref, namespace: str) -> list[str]:
     return list(dict.fromkeys(".".join((*prefix, name.removesuffix("()"))) for prefix in prefixes))
 
 
-def find_local(page: Page, xref: Xref) -> list[Target]:
+def _find_local(page: Page, xref: Xref) -> list[Target]:
     """Among the targets indexed so far."""
     if xref.role == "any":
         found = [t for space in namespaces(xref)[1:] for t in _standard(page, xref, space)]
@@ -170,12 +168,8 @@ def find_local(page: Page, xref: Xref) -> list[Target]:
     if not xref.is_python:
         return _standard(page, xref, namespaces(xref)[0])
     if not xref.specific:
-        return next(
-            filter(
-                None, (catalog(page.project).find(PYTHON, name) for name in spellings(page, xref, PYTHON))
-            ),
-            [],
-        )[:1]
+        named = (catalog(page.project).find(PYTHON, name) for name in spellings(page, xref, PYTHON))
+        return next(filter(None, named), [])[:1]
     roles = () if xref.role in ("py:const", "py:deco") else (xref.role, *_FALLBACKS.get(xref.role, ()))
     kinds = [
         ("py:property",) if (xref.role, role) == ("py:meth", "py:attr") else TYPES[role] for role in roles
@@ -266,7 +260,7 @@ def _dead(page: Page, xref: Xref) -> Missing[str]:
 def is_own_and_absent(page: Page, xref: Xref) -> bool:
     """No other project's inventory holds a name that this project's own package lacks."""
     for prove in (False, True):
-        missing = python_object(page, xref, prove) if xref.is_python or xref.role == "any" else None
+        missing = python_object(page, xref, prove) if xref.may_be_python else None
         if not isinstance(missing, Missing) or missing.cause.index <= 0:
             return False
         if not catalog(page.project).covers(missing.cause.route.path[0]):

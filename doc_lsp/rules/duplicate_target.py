@@ -19,12 +19,12 @@ from doc_lsp.diagnostics import Code, Diagnostic, Fix
 from doc_lsp.index.target_index import Catalog, catalog
 from doc_lsp.page.context import Part
 from doc_lsp.page.page import Page
-from doc_lsp.project.documents import document_name
+from doc_lsp.project.documents import document_name, source_path
 from doc_lsp.rules.context import Subject
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import Directive, Label, LabelForm
 from doc_lsp.targets import LABEL, PYTHON, TERM, Source, Target, namespace_of
-from doc_lsp.text import Edit, Span
+from doc_lsp.text import Span
 
 CODE = Code.DUPLICATE_TARGET
 
@@ -56,21 +56,15 @@ def _message(page: Page, clash: Clash) -> str:
     target, other = clash.target, clash.other
     where = f"in '{other.document}'"
     if place := other.location:
-        name = (
-            place.path.relative_to(page.project.folder).as_posix()
-            if place.path.is_relative_to(page.project.folder)
-            else place.path.name
-        )
+        name = source_path(page.project, place.path) or place.path.name
         line = place.span.start.line + 1
         where = f"on line {line}" if place.path == clash.place.path else f"in {name}:{line}"
         if place == clash.place:
             where = _second_reading(page, clash)
     if target.type in (LABEL, TERM):
         return f"The {'label' if target.type == LABEL else 'term'} '{target.name}' is also defined {where}."
-    how = {Source.IMPLIED: " by the directive", Source.GENERATED: " by the page generated"}.get(
-        other.source, ""
-    )
-    return f"'{target.name}' is also described{how} {where}."
+    how = {Source.IMPLIED: " by the directive", Source.GENERATED: " by the page generated"}
+    return f"'{target.name}' is also described{how.get(other.source, '')} {where}."
 
 
 def _second_reading(page: Page, clash: Clash) -> str:
@@ -92,7 +86,7 @@ def _fixes(clash: Clash, part: Part, directive: Directive) -> tuple[Fix, ...]:
         return ()
     indent = " " * (directive.body_indent or len(before.expandtabs()) + 3)
     end = len(part.lines[last.line])
-    return (Fix("Add ':no-index:'", (Edit(Span.on_line(last.line, end, end), f"\n{indent}:no-index:"),)),)
+    return (Fix.of("Add ':no-index:'", Span.on_line(last.line, end, end), f"\n{indent}:no-index:"),)
 
 
 def _find_clashes(page: Page) -> Iterator[Clash]:
@@ -111,9 +105,8 @@ def _find_clashes(page: Page) -> Iterator[Clash]:
     for namespace, name in dict.fromkeys(named):
         if namespace not in (LABEL, TERM, PYTHON):
             continue
-        rivals = [
-            t for t in index.definitions(namespace, name) if t.certain and t.name == name and not t.alias_of
-        ]
+        found = index.definitions(namespace, name)
+        rivals = [t for t in found if t.certain and t.name == name and not t.alias_of]
         if len(rivals) > 1:
             yield from _clashes(page, _distinct(rivals), places)
 
@@ -142,16 +135,12 @@ def _distinct(targets: list[Target]) -> list[Target]:
 
 def _clashes(page: Page, targets: list[Target], places: set[Location | None]) -> Iterator[Clash]:
     def is_own(target: Target) -> bool:
-        return target.location in places and (
-            target.document == page.document or target.source is Source.GENERATED
-        )
+        is_here = target.document == page.document or target.source is Source.GENERATED
+        return is_here and target.location in places
 
     def order(target: Target) -> tuple[object, ...]:
-        return (
-            is_own(target),
-            target.source is not Source.IMPLIED,
-            target.location.span if target.location else (),
-        )
+        span = target.location.span if target.location else ()
+        return is_own(target), target.source is not Source.IMPLIED, span
 
     ordered = sorted(targets, key=order)
     for target in ordered[1:]:

@@ -37,12 +37,9 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
                 yield _dropped(part, word)
         yield from _second_names(subject, part, directive)
         if names := directive.unindented:
-            space = " " * 3
-            edits = tuple(Edit(Span.on_line(word.line, word.column, word.column), space) for word in names)
+            fix = Fix("Indent the entries", tuple(Edit(word.slice(0, 0).span, "   ") for word in names))
             message = "Entries must be indented under autosummary. Sphinx reads these lines as a paragraph."
-            yield Diagnostic(
-                part.path, names[0].span, CODE, message, fixes=(Fix("Indent the entries", edits),)
-            )
+            yield Diagnostic(part.path, names[0].span, CODE, message, fixes=(fix,))
 
 
 def _continues_note(directive: Directive, word: Word) -> bool:
@@ -74,12 +71,7 @@ def _second_names(subject: Subject, part: Part, directive: Directive) -> Iterato
                 outcome = page.library.read(query)
                 if isinstance(outcome, Found) and (outcome.value.route.supplied or "." in second.text):
                     space = summary_tables.margin(part.lines, first.line, first.column)
-                    edit = Edit(Span(first.span.end, second.span.start), f"\n{space}")
+                    gap = Span(first.span.end, second.span.start)
+                    fix = Fix.of("Move it to its own line", gap, f"\n{space}")
                     message = f"Sphinx reads one name a line, and ignores '{second.text}'."
-                    yield Diagnostic(
-                        part.path,
-                        second.span,
-                        CODE,
-                        message,
-                        fixes=(Fix("Move it to its own line", (edit,)),),
-                    )
+                    yield Diagnostic(part.path, second.span, CODE, message, fixes=(fix,))

@@ -19,7 +19,7 @@ from doc_lsp.syntax.nodes import Directive, Misfire, Slip, is_template
 from doc_lsp.syntax.rst.header import FIELD
 from doc_lsp.syntax.specs.autodoc import option_spec
 from doc_lsp.syntax.specs.types import Value
-from doc_lsp.text import Edit, Span, Word
+from doc_lsp.text import Word
 
 CODE = Code.MALFORMED_DIRECTIVE
 _SLIPS = {
@@ -45,14 +45,10 @@ def _was_meant(misfire: Misfire) -> bool:
     return misfire.slip is not Slip.ONE_COLON or len(misfire.rest.text.partition("(")[0].split()) <= 1
 
 
-def _blank_line_before(word: Word) -> tuple[Fix, ...]:
-    return (Fix("Insert a blank line", (Edit(Span.on_line(word.line, 0, 0), "\n"),)),)
-
-
 def _misfire(part: Part, misfire: Misfire) -> Diagnostic:
     span, message = misfire.marker.span, _SLIPS[misfire.slip]
     if misfire.slip is Slip.NO_BLANK_BEFORE:
-        return Diagnostic(part.path, span, CODE, message, fixes=_blank_line_before(misfire.marker))
+        return Diagnostic(part.path, span, CODE, message, fixes=(Fix.blank_line_before(span.start.line),))
     gap = " " if misfire.rest.text[:1].strip() else ""
     return Diagnostic(part.path, span, CODE, message, (f".. {misfire.name.text}::{gap}",))
 
@@ -64,27 +60,18 @@ def _layout(part: Part, directive: Directive) -> Iterator[Diagnostic]:
     if kind.endswith("currentmodule") and directive.content_line is not None:
         message = f"{kind} takes no content, so Sphinx drops it. The text below must not be indented."
         yield Diagnostic(part.path, directive.name.span, CODE, message)
-    is_wrapped_signature = bool(
-        directive.argument and directive.argument.text.count("(") > directive.argument.text.count(")")
-    )
+    first = directive.argument.text if directive.argument else ""
+    is_wrapped_signature = first.count("(") > first.count(")")
     strays = [*([] if is_wrapped_signature else directive.arguments[1:]), *directive.strays]
     seen = set()
     for option in directive.options:
         name = option.name.text.lower()
         if name in seen:
-            yield Diagnostic(
-                part.path,
-                option.name.span,
-                CODE,
-                f"The option '{name}' is given twice, so Sphinx drops the directive.",
-            )
+            message = f"The option '{name}' is given twice, so Sphinx drops the directive."
+            yield Diagnostic(part.path, option.name.span, CODE, message)
         seen.add(name)
-        spec = option_spec(kind, name)
-        if (
-            spec
-            and kind == "autosummary"
-            and (spec.value is Value.FLAG or (name == "toctree" and option.lines[0].text))
-        ):
+        spec = option_spec(kind, name) if kind == "autosummary" else None
+        if spec and (spec.value is Value.FLAG or (name == "toctree" and option.lines[0].text)):
             # Deeper than the option, an entry becomes part of its value.
             strays += option.lines[1:]
     strays = sorted((word for word in strays if not is_template(word.text)), key=lambda word: word.line)
@@ -96,12 +83,11 @@ def _stray(part: Part, directive: Directive, word: Word) -> Diagnostic:
     """A line between the directive and its content that is no option."""
     almost = _ALMOST_OPTION.match(word.text)
     if FIELD.match(word.text):
-        return Diagnostic(
-            part.path, word.span, CODE, "An option must be indented like the rest of the block."
-        )
+        message = "An option must be indented like the rest of the block."
+        return Diagnostic(part.path, word.span, CODE, message)
     if almost and option_spec(directive.kind, name := almost[1] or almost[2]):
         gap = " " if word.text[almost.end() :][:1].strip() else ""
         message = f"An option is written ':{name}:', with a space before any value."
         return Diagnostic(part.path, word.group(almost).span, CODE, message, (f":{name}:{gap}",))
     message = f"{directive.kind} needs a blank line before its content. Sphinx drops the directive."
-    return Diagnostic(part.path, word.span, CODE, message, fixes=_blank_line_before(word))
+    return Diagnostic(part.path, word.span, CODE, message, fixes=(Fix.blank_line_before(word.line),))

@@ -28,14 +28,8 @@ class Failure:
         if self.missing.depth or self.missing.note or self.suggestions or not route.path[0].isidentifier():
             return None
         # Without a module, a capitalised word is a class that lost its `currentmodule`.
-        return (
-            None
-            if query.role != MODULE
-            and route.path[0][0].isupper()
-            and not route.supplied
-            and len(route.path) < 3
-            else route.path[0]
-        )
+        is_class = route.path[0][0].isupper() and not route.supplied and len(route.path) < 3
+        return None if is_class and query.role != MODULE else route.path[0]
 
 
 def find_failures(page: Page) -> list[Failure]:
@@ -55,10 +49,8 @@ def find_failures(page: Page) -> list[Failure]:
     for broken, names in dependants.items():
         if broken.directive.kind in MODULE_SETTERS and isinstance(page.verdicts[broken][1], Missing):
             # Sphinx never checks `currentmodule`, so with one name at stake and no near miss, we name that.
-            alone = (
-                len(names) == 1 and not names[0].scope.intended and not advice.failure(broken).absent_package
-            )
-            causes[names[0] if alone else broken] = None
+            alone = len(names) == 1 and not names[0].scope.intended
+            causes[names[0] if alone and not advice.failure(broken).absent_package else broken] = None
     return [advice.failure(r) for r in page.references if r in causes and not _is_ignored(page, r)]
 
 

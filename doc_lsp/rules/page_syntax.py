@@ -61,14 +61,10 @@ def _defined_twice(part: Part) -> Iterator[Diagnostic]:
     links: dict[str, str] = {}
     for label in part.markup.block_labels:
         address = "".join(label.link.split())
-        if (
-            label.form is LabelForm.LINK
-            and not label.tentative
-            and links.setdefault(label.key, address) != address
-        ):
-            yield Diagnostic(
-                part.path, label.name.span, Code.SYNTAX, f'Duplicate explicit target name: "{label.key}".'
-            )
+        is_link = label.form is LabelForm.LINK and not label.tentative
+        if is_link and links.setdefault(label.key, address) != address:
+            message = f'Duplicate explicit target name: "{label.key}".'
+            yield Diagnostic(part.path, label.name.span, Code.SYNTAX, message)
 
 
 def _dead_links(page: Page) -> Iterator[Diagnostic]:
@@ -93,26 +89,19 @@ def _spare_anonymous_link(page: Page) -> Iterator[Diagnostic]:
     markup = page.own.markup
     found = markup.inline("__", Inline.ANONYMOUS_LINK)
     phrases = (prose.phrase.slice(*token.whole) for prose, token in found if not prose.tentative)
-    links, targets = (
-        [phrase for phrase in phrases if not phrase.text.endswith(">`__")],
-        markup.anonymous_targets,
-    )
+    links = [phrase for phrase in phrases if not phrase.text.endswith(">`__")]
+    targets = markup.anonymous_targets
     if len(links) > targets and len(page.parts) == 1 and _is_all_visible(page):
         message = f"Anonymous hyperlink mismatch: {len(links)} references but {targets} targets."
         yield _error(page.own, links[targets].words[0].span, message)
 
 
 def _is_all_visible(page: Page) -> bool:
-    """Docstrings, and whatever an unknown directive brings in, can define names too."""
-    directives = (directive for part in page.parts for directive in part.markup.directives)
-    return not (
-        page.unread
-        or not page.project.conf.knows_surroundings
-        or any(
-            d.kind in AUTODOC or d.option("parser") or (d.hides_content and d.kind not in SHAPES)
-            for d in directives
-        )
-    )
+    """Return whether we see every name. Docstrings, and what unknown directives bring in, can define some."""
+    for d in (directive for part in page.parts for directive in part.markup.directives):
+        if d.kind in AUTODOC or d.option("parser") or (d.hides_content and d.kind not in SHAPES):
+            return False
+    return page.project.conf.knows_surroundings and not page.unread
 
 
 def _uses(markup: Markup) -> Iterator[Phrase]:

@@ -17,7 +17,6 @@ from doc_lsp.library.queries import path_of
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page import summary_tables
 from doc_lsp.rules.context import Subject
-from doc_lsp.text import Edit
 
 CODE = Code.REDUNDANT_PREFIX
 
@@ -28,10 +27,9 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
         return
     for reference, (_, outcome) in page.verdicts.items():
         query = reference.query
-        prefix = (
-            query.repeated_prefix if reference.entry and reference.checked and reference.scope.sure else ()
-        )
-        if not prefix or reference.entry is None or (isinstance(outcome, Missing) and outcome.cause.depth):
+        if not (reference.entry and reference.checked and reference.scope.sure):
+            continue
+        if not (prefix := query.repeated_prefix) or (isinstance(outcome, Missing) and outcome.cause.depth):
             continue
         # Keeping the class in the name suits attributes that autosummary finds only after a dot.
         prefix = query.module if query.module and prefix[: len(query.module)] == query.module else prefix
@@ -40,12 +38,7 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
         shorter = page.library.read(query._replace(name=query.name[len(prefix) :]))
         same = isinstance(shorter, Found) and path_of(shorter) == path_of(outcome)
         safe = same and summary_tables.stands_alone(reference.part.lines, reference.entry)
-        fixes = (
-            (Fix(f"Remove '{text}'", (Edit(span, ""),), safe),)
-            if same or not isinstance(outcome, Found)
-            else ()
-        )
-        what = "module" if prefix == query.module else "class"
-        yield Diagnostic(
-            reference.part.path, span, CODE, f"'{text[:-1]}' is already the current {what}.", fixes=fixes
-        )
+        fix = Fix.of(f"Remove '{text}'", span, "", safe)
+        fixes = (fix,) if same or not isinstance(outcome, Found) else ()
+        message = f"'{text[:-1]}' is already the current {'module' if prefix == query.module else 'class'}."
+        yield Diagnostic(reference.part.path, span, CODE, message, fixes=fixes)

@@ -24,8 +24,7 @@ from doc_lsp.rules.context import Subject
 from doc_lsp.syntax.nodes import is_template
 from doc_lsp.syntax.rst.problems import MAX_PROBLEMS, Problem, Verdict, gist
 from doc_lsp.syntax.rst.screening import Stretch, suspects, unclosed
-from doc_lsp.syntax.rst.tables import column_width
-from doc_lsp.text import Edit, Span, Word
+from doc_lsp.text import column_width
 
 CODE = Code.SYNTAX
 # docutils copies the rest of a stretch for each block in it.
@@ -77,7 +76,7 @@ def _stretches(part: Part) -> Iterator[tuple[Stretch, bool]]:
     blocks = 0
     for stretch in [] if part.markup.excess else suspects(part.markup):
         fits = stretch.blocks <= _MAX_BLOCKS_IN_STRETCH
-        blocks += stretch.blocks * fits
+        blocks += stretch.blocks if fits else 0
         yield stretch, fits and blocks <= _MAX_BLOCKS_IN_FILE
         if blocks > _MAX_BLOCKS_IN_FILE:
             return
@@ -120,12 +119,9 @@ def _block_problem(part: Part, stretch: Stretch, problem: Problem) -> Diagnostic
     index = written[-1]
     word, fixes = stretch.lines[index].word, list[Fix]()
     if _NEEDS_BLANK_LINE.match(problem.message):
-        fixes.append(Fix("Insert a blank line", (Edit(Span.on_line(word.line, 0, 0), "\n"),)))
+        fixes.append(Fix.blank_line_before(word.line))
     elif problem.message.startswith("Title underline too short") and index:
-        fixes.append(_lengthen(word, stretch.lines[index - 1].word))
+        underline = word.text[0] * column_width(stretch.lines[index - 1].word.text)
+        fixes.append(Fix.of("Lengthen the underline", word.span, underline))
     level = Severity.WARNING if problem.level == 2 else Severity.ERROR
     return Diagnostic(part.path, word.span, CODE, problem.message, fixes=tuple(fixes), level=level)
-
-
-def _lengthen(rule: Word, title: Word) -> Fix:
-    return Fix("Lengthen the underline", (Edit(rule.span, rule.text[0] * column_width(title.text)),))

@@ -70,8 +70,5 @@ def _may_come_from_another_page(page: Page, name: str) -> bool:
 
 
 def _has_intersphinx(page: Page) -> bool:
-    name = "sphinx.ext.intersphinx"
-    if name in page.project.conf.extensions.known:
-        return True
-    extensions = page.project.extensions
-    return name in extensions.loaded or bool(extensions.unread)
+    name, project = "sphinx.ext.intersphinx", page.project
+    return name in project.conf.extensions.known or project.extensions.may_load(name)

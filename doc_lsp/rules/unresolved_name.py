@@ -70,15 +70,11 @@ def _problem(failure: Failure) -> str:
     if missing.index < 0 or (not owner and query.role == ENTRY and query.module):
         return f"Cannot find '{written}', because '{'.'.join(query.module + query.cls)}' does not exist"
     if not owner:
+        absent = f"There is no module '{name}'"
         if query.module and query.role != ENTRY and any("." in text for text in failure.suggestions):
-            return (
-                f"There is no module '{name}': {query.role} does not look in the current module for this name"
-            )
-        return f"There is no module '{name}'" + (
-            "" if query.module or query.role == MODULE else ", and no current module"
-        )
+            return f"{absent}: {query.role} does not look in the current module for this name"
+        return absent if query.module or query.role == MODULE else f"{absent}, and no current module"
     if any(isinstance(value, Module) for value in missing.owners):
-        return (
-            f"Module '{'.'.join(owner)}' has no {'submodule' if query.role == MODULE else 'member'} '{name}'"
-        )
+        noun = "submodule" if query.role == MODULE else "member"
+        return f"Module '{'.'.join(owner)}' has no {noun} '{name}'"
     return f"{owner[-1]} has no member '{name}'"

@@ -43,7 +43,7 @@ from doc_lsp.rules.context import Subject
 from doc_lsp.spelling import did_you_mean, near_misses
 from doc_lsp.syntax.nodes import Phrase, Role, TocEntry, is_template, normal_name
 from doc_lsp.targets import LABEL, PYTHON, SUBSTITUTION, Resolution
-from doc_lsp.text import Edit, Span
+from doc_lsp.text import Span
 
 CODE = Code.UNRESOLVED_REFERENCE
 
@@ -87,11 +87,8 @@ def _rows(page: Page) -> Iterator[Xref]:
 def _dead(page: Page, xref: Xref, nitpicky: bool) -> Missing[str] | None:
     """Whatever shows a reference to be sound without the project's index is tried first."""
     if xref.role in ("toctree", "std:doc") and xref.external is None:
-        name = (
-            paths.entry_name(page, xref)
-            if xref.role == "toctree"
-            else absolute_name(page.document, xref.name)
-        )
+        is_entry = xref.role == "toctree"
+        name = paths.entry_name(page, xref) if is_entry else absolute_name(page.document, xref.name)
         if name != page.document and paths.is_written(page, name):
             return None
     if xref.role == "glob" and paths.matches_written(page, xref):
@@ -131,9 +128,8 @@ def _is_nowhere(page: Page, xref: Xref, prove: bool = True) -> bool:
     """Whether an object does not exist at all, as opposed to not being reachable under this name."""
     (first, dot, _), module = xref.name.partition("."), xref.scope.module
     # The first word of a dotted name can be a variable, or a package that is not installed.
-    is_local = bool(module) and not (
-        xref.implicit or xref.role == "py:mod" or (dot and not first[:1].isupper())
-    )
+    may_be_foreign = dot and not first[:1].isupper()
+    is_local = bool(module) and not (xref.implicit or xref.role == "py:mod" or may_be_foreign)
     if not re.fullmatch(r"\w+(?:\.\w+)*", xref.name) or hasattr(builtins, first) or not (dot or is_local):
         return False
     missing = python_object(page, xref, prove)
@@ -148,11 +144,7 @@ def _is_ignored(page: Page, xref: Xref) -> bool:
 
 
 def _problem(page: Page, xref: Xref, dead: Missing[str]) -> str:
-    outcome = (
-        python_object(page, xref)
-        if (xref.is_python or xref.role == "any") and xref.external is None
-        else None
-    )
+    outcome = python_object(page, xref) if xref.may_be_python and xref.external is None else None
     if isinstance(outcome, Found):
         name = ".".join(outcome.value.route.path)
         if documented := catalog(page.project).find(PYTHON, name):
@@ -173,13 +165,13 @@ def _fixes(page: Page, xref: Xref) -> tuple[Fix, ...]:
         line = node.target.line
         if line == node.directive.name.line or xref.part.lines[line].lstrip().startswith(("|", "+")):
             return ()
-        return (Fix(f"Remove '{xref.name}'", (Edit(Span.of_lines(line, line), ""),)),)
+        return (Fix.of(f"Remove '{xref.name}'", Span.of_lines(line, line), ""),)
     if not isinstance(node, Role) or xref.role == "download" or xref.external is not None:
         return ()
     if xref.role == "std:ref" and catalog(page.project).find(LABEL, xref.name.lower()):
-        return (Fix("Give the link a title", (Edit(xref.span, f"{xref.name} <{xref.name}>"),)),)
+        return (Fix.of("Give the link a title", xref.span, f"{xref.name} <{xref.name}>"),)
     text = node.title.text if node.title else node.content.text
-    return (Fix("Show it without a link", (Edit(node.content.span, f"!{text}"),)),)
+    return (Fix.of("Show it without a link", node.content.span, f"!{text}"),)
 
 
 def _ambiguous(page: Page, xref: Xref) -> Iterator[Diagnostic]:
@@ -187,9 +179,7 @@ def _ambiguous(page: Page, xref: Xref) -> Iterator[Diagnostic]:
         return
     targets = rivals(page, xref)
     if targets and not page.project.conf.may_suppress("ref.python" if xref.is_python else "ref.any"):
-        names = [
-            target.name for target in targets if target.type.startswith("py:") and target.name != xref.name
-        ]
+        names = [target.name for target in targets if target.python_name and target.name != xref.name]
         shown = ", ".join(f"the {target.type.partition(':')[2]} '{target.name}'" for target in targets[:3])
         message = f"'{xref.name}' has {len(targets)} targets: {shown}{', ...' if targets[3:] else '.'}"
         yield Diagnostic(xref.part.path, xref.span, CODE, message, tuple(names[:3]))
@@ -197,17 +187,14 @@ def _ambiguous(page: Page, xref: Xref) -> Iterator[Diagnostic]:
 
 def _undefined_substitutions(page: Page) -> Iterator[tuple[Part, Phrase, tuple[str, ...]]]:
     """Each with its suggestions."""
-    uses = [
-        (part, use.name) for part in page.parts for use in part.markup.substitution_uses if not use.tentative
-    ]
+    uses = [(part, u.name) for part in page.parts for u in part.markup.substitution_uses if not u.tentative]
     if not uses:
         return
     known = {normal_name(target.name): target.name for target in rst.substitutions(page)}
     uses = [(part, name) for part, name in uses if normal_name(name.text) not in known]
     if uses and (imported := _from_docstrings(page)) is not None:
-        suggestions = {
-            text: near_misses(text, known.values()) for text in {name.value for _, name in uses[:200]}
-        }
+        texts = {name.value for _, name in uses[:_MAX_RESPELT]}
+        suggestions = {text: near_misses(text, known.values()) for text in texts}
         for part, name in uses:
             if normal_name(name.text) not in imported and not is_template(name.text):
                 yield part, name, suggestions.get(name.value, ())

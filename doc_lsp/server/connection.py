@@ -71,11 +71,14 @@ class Connection(LanguageServer):
     def publish(self, uri: str, diagnostics: list[types.Diagnostic], version: int | None = None) -> None:
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))
 
+    def show(self, message: str, level: types.MessageType = types.MessageType.Info) -> None:
+        self.window_show_message(types.ShowMessageParams(level, f"doc-lsp: {message}"))
+
     def tell(self, message: str, level: types.MessageType = types.MessageType.Warning) -> None:
         """Show a message, once."""
         if message not in self._told:
             self._told.add(message)
-            self.window_show_message(types.ShowMessageParams(level, f"doc-lsp: {message}"))
+            self.show(message, level)
 
     @contextlib.contextmanager
     def guarding(self, work: str) -> Iterator[None]:

@@ -4,17 +4,11 @@ from dataclasses import dataclass
 
 from lsprotocol import types
 
-from doc_lsp.diagnostics import Diagnostic, Severity
+from doc_lsp.diagnostics import Diagnostic
 from doc_lsp.features.code_actions import Action
 from doc_lsp.page.page import Page
 from doc_lsp.server.positions import Positions
 from doc_lsp.text import Edit, line_end_of
-
-_SEVERITIES = {
-    Severity.ERROR: types.DiagnosticSeverity.Error,
-    Severity.WARNING: types.DiagnosticSeverity.Warning,
-    Severity.INFORMATION: types.DiagnosticSeverity.Information,
-}
 
 
 def markup(text: str, markdown: bool) -> types.MarkupContent:
@@ -25,7 +19,7 @@ def diagnostic(found: Diagnostic, positions: Positions) -> types.Diagnostic:
     return types.Diagnostic(
         range=positions.write_range(found.span),
         message=found.message,
-        severity=_SEVERITIES[found.severity],
+        severity=types.DiagnosticSeverity[found.severity.title()],
         code=found.code.value,
         source="doc-lsp",
     )
@@ -46,14 +40,11 @@ class View:
         text = edit.text.replace("\n", line_end_of(self.page.own.text))
         return types.TextEdit(self.positions.write_range(edit.span), text)
 
-    def diagnostic(self, found: Diagnostic) -> types.Diagnostic:
-        return diagnostic(found, self.positions)
-
     def action(self, action: Action) -> types.CodeAction:
         return types.CodeAction(
             title=action.fix.title,
             kind=action.purpose.value,
-            diagnostics=[self.diagnostic(action.diagnostic)] if action.diagnostic else None,
+            diagnostics=[diagnostic(action.diagnostic, self.positions)] if action.diagnostic else None,
             is_preferred=action.preferred or None,
             edit=types.WorkspaceEdit(changes={self.uri: [self.edit(edit) for edit in action.fix.edits]}),
         )

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from lsprotocol import types
@@ -12,6 +13,7 @@ from doc_lsp.diagnostics import Diagnostic
 from doc_lsp.index.target_index import catalog, time_limit
 from doc_lsp.page.cache import page_cache
 from doc_lsp.rules.checker import check_file
+from doc_lsp.server import convert
 from doc_lsp.server.convert import View
 from doc_lsp.server.documents import Document
 from doc_lsp.server.session import Session
@@ -130,16 +132,13 @@ class Findings:
 
     async def _find(self, uri: str, priority: Priority) -> list[types.Diagnostic]:
         def check(view: View) -> tuple[View, list[Diagnostic]]:
-            found = check_file(session.workspace, view.alone.path, session.report_fault, at_once=True)
-            project = view.page.project
+            find = partial(check_file, session.workspace, view.alone.path, session.report_fault, at_once=True)
+            found, project = find(), view.page.project
             # A small project is worth the wait, so that no link goes unchecked at first.
-            if (
-                is_new
-                and catalog(project).is_out_of_time
-                and len(page_cache(project).documents) <= _SMALL_PROJECT
-            ):
+            is_early = is_new and catalog(project).is_out_of_time
+            if is_early and len(page_cache(project).documents) <= _SMALL_PROJECT:
                 with time_limit(_FIRST_PATIENCE_SECONDS):
-                    found = check_file(session.workspace, view.alone.path, session.report_fault, at_once=True)
+                    found = find()
             return view, found
 
         def check_if_parsed(view: View) -> tuple[View, list[Diagnostic]] | None:
@@ -168,7 +167,7 @@ class Findings:
         self._context[view.uri] = {file for page in view.includers for file in (page.path, *page.files)}
         # The document's own set goes out first, for a client that waits for the next one.
         self._session.spawn(self._show_included(view.uri, [d for d in found if d.path != path]))
-        return [view.diagnostic(diagnostic) for diagnostic in found if diagnostic.path == path]
+        return [convert.diagnostic(d, view.positions) for d in found if d.path == path]
 
     async def _show_included(self, uri: str, found: list[Diagnostic]) -> None:
         if document := self._session.documents.get(uri):

@@ -45,6 +45,6 @@ def serve(flags: Settings) -> NoReturn:
     try:
         orderly = session.server.listen()
     finally:
-        session.stop()
+        session.workspace.close()
     # Python would wait for the worker, which may be deep in a large library.
     os._exit(0 if orderly else 1)

@@ -5,18 +5,20 @@ cancel work or to put more urgent work before it.
 """
 
 import asyncio
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lsprotocol import types
 
 from doc_lsp.disk import Disk
+from doc_lsp.features.rename import RenameError
 from doc_lsp.index.target_index import time_limit
 from doc_lsp.python.source import decode
 from doc_lsp.server.connection import Connection
 from doc_lsp.server.convert import View
 from doc_lsp.server.documents import Documents
+from doc_lsp.server.errors import Refusal
 from doc_lsp.server.positions import Positions
 from doc_lsp.server.worker import Priority, Worker
 from doc_lsp.settings import Settings
@@ -58,9 +60,6 @@ class Session:
 
     def start(self) -> None:
         self._loop = asyncio.get_running_loop()
-
-    def stop(self) -> None:
-        self.workspace.close()
 
     def spawn(self, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
         def finished(task: asyncio.Task[None]) -> None:
@@ -159,3 +158,28 @@ class Session:
         while (result := await self.ask(uri, attempt)) and result[1] and self._loop.time() < deadline:
             await asyncio.sleep(0.05)
         return result[0] if result else None
+
+    async def ask_at_leisure(self, uri: str, question: Callable[[View], T]) -> T | None:
+        """Answer a search, or what an editor asks by itself. It gives way to typing, and an edit voids it."""
+        document = self.documents.get(uri)
+        answer = await self.ask(uri, question, Priority.OPEN_PAGES)
+        if self.documents.get(uri) is not document:
+            raise Refusal("The document has changed.", types.LSPErrorCodes.ContentModified)
+        return answer
+
+    def on_request(
+        self, method: str, options: object = None, ask: Callable[..., Awaitable[object]] | None = None
+    ) -> Callable[[Callable[[View, Any], object]], None]:
+        """Return a decorator for the function that answers a request about one document, on the worker."""
+
+        def register(answer: Callable[[View, Any], object]) -> None:
+            @self.server.feature(method, options)
+            async def handle(params: Any) -> object:
+                try:
+                    return await (ask or self.ask)(
+                        params.text_document.uri, lambda view: answer(view, params)
+                    )
+                except RenameError as error:
+                    raise Refusal(str(error)) from None
+
+        return register

@@ -4,8 +4,6 @@ import asyncio
 from collections import defaultdict
 from pathlib import Path
 
-from lsprotocol import types
-
 from doc_lsp.diagnostics import Diagnostic
 from doc_lsp.rules.checker import check_file
 from doc_lsp.server import convert
@@ -37,7 +35,7 @@ class Survey:
     async def _check_all(self) -> None:
         session, folders = self._session, self._session.documents.folders
         if not folders:
-            self._show_message("Open a folder to check its pages.")
+            session.server.show("Open a folder to check its pages.")
             return
         await session.configured.wait()
         await session.refresh()
@@ -55,11 +53,7 @@ class Survey:
         self._found = {path: diagnostics for path, diagnostics in found.items() if diagnostics}
         self._publish()
         count = len({diagnostic for diagnostics in found.values() for diagnostic in diagnostics})
-        self._show_message(f"Found {plural(count, 'problem')} in {plural(len(pages), 'page')}.")
-
-    def _show_message(self, text: str) -> None:
-        message = types.ShowMessageParams(types.MessageType.Info, f"doc-lsp: {text}")
-        self._session.server.window_show_message(message)
+        session.server.show(f"Found {plural(count, 'problem')} in {plural(len(pages), 'page')}.")
 
     async def _check(self, path: Path) -> list[Diagnostic]:
         workspace = self._session.workspace

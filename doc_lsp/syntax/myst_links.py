@@ -55,7 +55,8 @@ Block = list[Line]
 
 def shadow_lines(path: Path, text: str, suffixes: tuple[str, ...]) -> list[Line]:
     """`suffixes` are those of the project's documents."""
-    words = [Word(line * (len(line) < _MAX_LINE), row, 0) for row, line in enumerate(split_lines(text))]
+    lines = (line if len(line) < _MAX_LINE else "" for line in split_lines(text))
+    words = [Word(line, row, 0) for row, line in enumerate(lines)]
     blocks: list[Block] = []
     if path.suffix == ".ipynb":
         words = [word.group(m, 1) for word in words if (m := _JSON_STRING.fullmatch(word.text))]

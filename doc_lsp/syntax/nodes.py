@@ -29,10 +29,6 @@ class Line(NamedTuple):
     """Its width, with a tab stop every eight columns."""
 
     @classmethod
-    def of(cls, raw: Word) -> "Line":
-        return cls.at(*raw)
-
-    @classmethod
     def at(cls, text: str, line: int, column: int) -> "Line":
         rest = text.lstrip()
         margin = len(text) - len(rest)

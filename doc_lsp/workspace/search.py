@@ -1,20 +1,19 @@
 """Going through all that a project has written, for the requests that are not about one page."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import filterfalse
 from pathlib import Path
 
-from doc_lsp import recorded_io
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.config.reader import find_conf
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.context import Scope
 from doc_lsp.page.docstrings import module_name
 from doc_lsp.page.page import Page
-from doc_lsp.project.discovery import is_bounded, walk
+from doc_lsp.project.discovery import files_under, is_bounded
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
@@ -23,7 +22,11 @@ from doc_lsp.text import Span
 from doc_lsp.workspace.workspace import Workspace
 
 Filter = Callable[[Path, str], bool]
-"""Whether a file is worth reading, given its text in lower case."""
+"""It tells whether a file is worth reading, given its text in lower case."""
+
+
+def holding(words: Collection[str]) -> Filter:
+    return lambda _, text: any(word in text for word in words)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,10 +79,8 @@ def outskirts(project: Project, wanted: Filter) -> Iterator[Writing]:
                 continue
             if path.suffix == ".py":
                 yield Writing(path, Page(project, path, text))
-                for owner, comments in attribute_comments(text):
-                    yield _shadowed(
-                        project, path, comments, Scope(module_name(project, path), owner, sure=False)
-                    )
+                for cls, lines in attribute_comments(text):
+                    yield _shadowed(project, path, lines, Scope(module_name(project, path), cls, sure=False))
             if shadow := shadow_lines(path, text, project.conf.all_suffixes):
                 yield _shadowed(project, path, shadow)
 
@@ -94,10 +95,8 @@ def _outlying_files(project: Project) -> Iterator[Path]:
     if conf.path is None:
         return
     paths = [path for path in page_cache(project).documents if path.suffix in MARKDOWN]
-    for folder, files in walk(project.root if is_bounded(project.root) else project.folder):
-        paths += (folder / file for file in files if file.endswith(".py"))
+    paths += files_under(project.root if is_bounded(project.root) else project.folder, ".py")
     is_ours = cache(lambda folder: find_conf(project.disk, folder) in (None, conf.path))
     yield from (path for path in paths if is_ours(path.parent) and not project.settings.excludes(path))
-    for top in (project.folder / name for name in conf.templates_path.known):
-        for folder, files in walk(top) if recorded_io.is_folder(top) else ():
-            yield from (folder / file for file in files if file.endswith(conf.suffixes))
+    for name in conf.templates_path.known:
+        yield from files_under(project.folder / name, *conf.suffixes)

@@ -154,21 +154,12 @@ class Workspace:
         conf, settings = self._conf_in(folder), self._settings_in(folder)
         home, settings_file = conf.path.parent if conf.path else find_root(folder), self._settings[folder][0]
         key = home, settings_file, self._overrides_in(folder)
+        shared = self._disk, self._pages, self._sources, self._buffers, self._on_answer
         # If the chosen interpreter is unusable, the editor goes on without it.
         for attempt in (settings, replace(settings, python=None, allow_import=None)):
             if key not in self._projects:
                 with self._tolerating():
-                    self._projects[key] = Project(
-                        home,
-                        conf,
-                        attempt,
-                        settings_file,
-                        self._disk,
-                        self._pages,
-                        self._sources,
-                        self._buffers,
-                        self._on_answer,
-                    )
+                    self._projects[key] = Project(home, conf, attempt, settings_file, *shared)
         return self._projects[key]
 
     def project_of(self, path: Path) -> Project:

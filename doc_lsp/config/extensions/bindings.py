@@ -105,7 +105,7 @@ class Module:
     def _import(self, node: ast.Import | ast.ImportFrom, block: Block) -> None:
         package = []
         if isinstance(node, ast.ImportFrom):
-            here = self.spec.name.split(".") + ["__init__"] * bool(self.spec.folders)
+            here = (f"{self.spec.name}.__init__" if self.spec.folders else self.spec.name).split(".")
             package = [*(here[: -node.level] if node.level else ()), *filter(None, [node.module])]
             self.imports.append(".".join(package))
         for alias in node.names:

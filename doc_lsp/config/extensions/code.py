@@ -3,12 +3,12 @@
 import ast
 import itertools
 import re
-import sys
 from collections.abc import Iterator
 
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.config.extensions.bindings import Binding, Block, Element, Imported, Module, Origin, Site
 from doc_lsp.config.extensions.records import ANY, Addition
+from doc_lsp.python import stdlib
 from doc_lsp.python.finder import Finder, ModuleSpec
 from doc_lsp.python.source import SourceCache
 
@@ -22,10 +22,9 @@ _MAX_STEPS = 50_000
 _MAX_NAMES = 500
 
 
-def is_standard(name: str) -> bool:
+def is_built_in(name: str) -> bool:
     """Whether a module is one whose effect on the markup we know without reading it."""
-    top = name.partition(".")[0]
-    return top in ("sphinx", "docutils") or top in sys.stdlib_module_names
+    return name.partition(".")[0] in ("sphinx", "docutils") or stdlib.is_standard(name)
 
 
 class Code:
@@ -45,7 +44,7 @@ class Code:
         return self._modules[spec.name]
 
     def find(self, name: str) -> ModuleSpec | None:
-        return None if is_standard(name) else self._finder.find(name)
+        return None if is_built_in(name) else self._finder.find(name)
 
     def origins(self, binding: Binding, depth: int = 0) -> list[Origin]:
         self._steps = self._steps + 1 if depth else 0

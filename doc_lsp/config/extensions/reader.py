@@ -7,42 +7,28 @@ a false alarm.
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.config.conf import Config
 from doc_lsp.config.extensions.bindings import Binding, Block, Element, Imported, Module, Site
-from doc_lsp.config.extensions.code import Code, argument, is_standard
+from doc_lsp.config.extensions.code import Code, argument, is_built_in
 from doc_lsp.config.extensions.effects import note_build_files, note_extension
 from doc_lsp.config.extensions.records import ANY, CONF, Addition, Extensions
 from doc_lsp.config.extensions.themes import theme_module
 from doc_lsp.python.finder import Finder, ModuleSpec
 from doc_lsp.python.source import SourceCache
+from doc_lsp.syntax.rst.contents import ROLE_DIRECTIVE
 from doc_lsp.syntax.specs.bundled import LOADS
 from doc_lsp.targets import PYTHON, doubt_all
 
 _DIRECTIVE_CALLS = ("add_directive", "register_directive")
-_ROLE_CALLS = (
-    "add_role",
-    "add_generic_role",
-    "register_role",
-    "register_local_role",
-    "register_canonical_role",
-    "register_generic_role",
-)
-_OTHER_CALLS = (
-    "add_directive_to_domain",
-    "add_role_to_domain",
-    "add_domain",
-    "add_object_type",
-    "add_crossref_type",
-    "add_autodocumenter",
-    "setup_extension",
-)
+_ROLE_CALLS = """add_role add_generic_role register_role register_local_role register_canonical_role
+    register_generic_role""".split()
+_OTHER_CALLS = """add_directive_to_domain add_role_to_domain add_domain add_object_type add_crossref_type
+    add_autodocumenter setup_extension""".split()
 _CALLS = frozenset((*_DIRECTIVE_CALLS, *_ROLE_CALLS, *_OTHER_CALLS))
 _REGISTERS = re.compile(rf"\b(?:{'|'.join(_CALLS)})\b|\._?(?:roles|directives)(?:\[|\.update)|app\.connect\(")
-_ROLE_DEFINITION = re.compile(r"\.\. role:: +([\w.+:-]+)")
 _EARLY_EVENTS = ("config-inited", "builder-inited", "env-before-read-docs", "source-read")
 _TESTS = frozenset({"test", "tests"})
 
@@ -100,18 +86,10 @@ class _Reader:
         spec = self._code.find(name)
         if spec and spec.source:
             self._follow(name, spec, surely=True)
-            for inner in self._modules_below(spec):
+            for inner in filter(None, map(self._code.find, self._finder.modules_below(name, _TESTS))):
                 self._follow(name, inner)
         elif not name.startswith("sphinx."):
             self.found.unread.add(name)
-
-    def _modules_below(self, package: ModuleSpec) -> Iterator[ModuleSpec]:
-        for folder in package.folders:
-            for path in self._finder.disk.files_below(folder, _TESTS):
-                parts = path.relative_to(folder).with_suffix("").parts
-                name = ".".join((package.name, *parts)).removesuffix(".__init__")
-                if path.suffix == ".py" and (spec := self._code.find(name)):
-                    yield spec
 
     def _follow(self, extension: str, spec: ModuleSpec, surely: bool = False) -> None:
         """Parsing is costly, so a module that only might register something is first searched as text."""
@@ -119,7 +97,7 @@ class _Reader:
             self._seen.add((extension, spec.source))
             text = self._finder.disk.read_text(spec.source)
             self.texts[extension].append(text)
-            for name in _ROLE_DEFINITION.findall(text):
+            for name in ROLE_DIRECTIVE.findall(text):
                 self.found.roles.setdefault(name.lower(), Addition(extension))
             surely = surely or bool(_REGISTERS.search(text))
         if surely and spec.name not in self._read:
@@ -162,7 +140,7 @@ class _Reader:
             if isinstance(origin, Site) and isinstance(origin.node, ast.FunctionDef | ast.ClassDef):
                 self._follow(extension, origin.block.module.spec, surely=True)
             elif isinstance(origin, Imported):
-                if not is_standard(origin.name):
+                if not is_built_in(origin.name):
                     self.found.unread.add(extension)
                 elif origin.name.endswith(".setup"):
                     self._load(origin.name.removesuffix(".setup"))
@@ -206,11 +184,10 @@ class _Reader:
         elif method == "add_autodocumenter":
             add(directives, attribute(given(0, "cls"), "objtype"), None, "auto")
         elif method == "add_domain":
+            cls = argument(call, 0, "domain") or ast.Constant(0)
             for domain in attribute(given(0, "domain"), "name"):
                 for table, listing in ((directives, "directives"), (roles, "roles")):
-                    names = Site(
-                        ast.Attribute(argument(call, 0, "domain") or ast.Constant(0), listing), block
-                    )
+                    names = Site(ast.Attribute(cls, listing), block)
                     # A domain can make further ones on request.
                     add(table, list({*code.strings(Element(names, None)), ANY}), None, f"{domain}:")
         elif method == "setup_extension":

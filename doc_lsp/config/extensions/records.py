@@ -45,3 +45,6 @@ class Extensions:
     """What writes files during the build, if anything does."""
     written_names: set[str] = field(default_factory=set)
     """The words, with their dots, that such code holds. Any of them may name what it writes."""
+
+    def may_load(self, name: str) -> bool:
+        return name in self.loaded or bool(self.unread)

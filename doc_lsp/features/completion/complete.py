@@ -12,12 +12,7 @@ from doc_lsp.text import Position
 # Sending 5,000 items takes thirty times as long as sending these.
 MAX_ITEMS = 200
 
-_PROVIDERS = (
-    java.complete,
-    targets.complete,
-    api_names.complete,
-    directives.complete,
-)
+_PROVIDERS = (java.complete, targets.complete, api_names.complete, directives.complete)
 
 
 def complete(page: Page, position: Position) -> Completions:

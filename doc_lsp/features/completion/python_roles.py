@@ -7,19 +7,18 @@ from functools import partial
 from typing import NamedTuple
 
 from doc_lsp.answers import Item, matches
-from doc_lsp.features.completion.api_names import privacy
-from doc_lsp.features.completion.candidates import guess_kind
+from doc_lsp.features.completion.api_names import guess_kind, privacy
 from doc_lsp.features.describe.targets import describe_object
+from doc_lsp.index.collect.descriptions import kind_of
 from doc_lsp.index.target_index import Effort, catalog
 from doc_lsp.library.members import Origin
 from doc_lsp.library.queries import Dotted
 from doc_lsp.outcomes import Found
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import TYPES
-from doc_lsp.resolve.intersphinx.lookup import Published, inventories
-from doc_lsp.resolve.occurrences import kind_of
+from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.symbols import Kind
-from doc_lsp.targets import PYTHON, Resolution
+from doc_lsp.targets import PYTHON, Resolution, Target
 from doc_lsp.text import Edit, Span
 
 _TYPED = re.compile(r"(?P<marks>[!~]*)(?P<dot>\.?)(?P<before>(?:\w+\.)*+)(?P<last>\w*)")
@@ -46,9 +45,13 @@ class Choice(NamedTuple):
     name: str
     kind: Kind
     leads_on: bool
-    """Whether the author may want to go on with a dot."""
+    """It is true if the author may want to go on with a dot."""
     resolution: Resolution | None = None
     detail: str = ""
+
+    @classmethod
+    def of(cls, label: str, target: Target, leads_on: bool = False, detail: str = "") -> "Choice":
+        return cls(label, target.name, kind_of(target.type) or Kind.DATA, leads_on, Found((target,)), detail)
 
 
 def object_items(page: Page, role: Slot, name: str, external: str | None) -> Iterator[Item]:
@@ -109,6 +112,11 @@ class _Search:
         )
         return sorted(kept, key=lambda label: (privacy(label), label.lower(), label))
 
+    def _by_last_component(self, names: Iterable[str]) -> list[str]:
+        typed = self.typed.lower()
+        near = {name for name in names if name.rpartition(".")[2].lower().startswith(typed)}
+        return sorted(near, key=lambda name: (len(name.rpartition(".")[2]), len(name), name))
+
     def _steps(self, names: list[str]) -> list[dict[str, tuple[str, list[str]]]]:
         """For each owner, its members by name, each with its full name and the targets at or below it."""
         prefixes = ["".join(f"{part}." for part in owner) for owner in self.owners]
@@ -134,28 +142,18 @@ class _Search:
                 )
                 targets = named(full)
                 if targets and (leads_on or targets[0].type in self.types) and not targets[0].alias_of:
-                    kind = kind_of(targets[0].type) or Kind.DATA
-                    yield Choice(label, full, kind, leads_on, Found((targets[0],)))
+                    yield Choice.of(label, targets[0], leads_on)
                 elif leads_on and not targets:
                     yield Choice(label, full, guess_kind(label), True)
 
     def _far(self, names: list[str]) -> Iterator[Choice]:
         """Targets anywhere in the project, by their last component."""
-        named, typed = partial(catalog(self.page.project).find, PYTHON), self.typed.lower()
-        near = [name for name in names if name.rpartition(".")[2].lower().startswith(typed)]
-        for name in sorted(near, key=lambda name: (len(name.rpartition(".")[2]), len(name), name)):
-            target = next(iter(named(name)), None)
+        for name in self._by_last_component(names):
+            target = next(iter(catalog(self.page.project).find(PYTHON, name)), None)
             is_offered = tuple(name.split(".")[:-1]) in self.owners
             if target and target.type in self.types and not (target.alias_of or is_offered):
-                label = self._shortest(name) if self.by_ending else name
-                yield Choice(
-                    label,
-                    name,
-                    kind_of(target.type) or Kind.DATA,
-                    False,
-                    Found((target,)),
-                    name * self.by_ending,
-                )
+                label, detail = (self._shortest(name), name) if self.by_ending else (name, "")
+                yield Choice.of(label, target, detail=detail)
 
     def _shortest(self, name: str) -> str:
         """Sphinx warns of an ending that several targets share."""
@@ -174,9 +172,8 @@ class _Search:
             for label in self._sorted(members, exact):
                 name = ".".join((*owner, label))
                 listing = sites.look_up(self.role, name, external=self.external) if members[label] else None
-                if isinstance(listing, Published):
-                    kind = kind_of(listing.type) or Kind.DATA
-                    yield Choice(label, name, kind, name in tree, Found((listing.target,)), listing.project)
+                if isinstance(listing, Target):
+                    yield Choice.of(label, listing, name in tree, listing.document)
                 else:
                     yield Choice(label, name, guess_kind(label), True)
 
@@ -184,18 +181,15 @@ class _Search:
         """Other projects' targets by their last component. A letter or two would fit thousands."""
         if len(self.typed) < MIN_FAR_LETTERS:
             return
-        sites, typed = inventories(self.page.project), self.typed.lower()
-        names = sites.names(self.role, self.external)
-        near = {n for n in names if typed in n.lower() and n.rpartition(".")[2].lower().startswith(typed)}
-        for name in sorted(near, key=lambda name: (len(name.rpartition(".")[2]), len(name), name)):
+        sites = inventories(self.page.project)
+        for name in self._by_last_component(sites.names(self.role, self.external)):
             listing = sites.look_up(self.role, name, external=self.external)
-            if isinstance(listing, Published) and listing.type.startswith("py:"):
-                kind = kind_of(listing.type) or Kind.DATA
-                yield Choice(name, name, kind, False, Found((listing.target,)), listing.project)
+            if isinstance(listing, Target) and listing.type.startswith("py:"):
+                yield Choice.of(name, listing, detail=listing.document)
 
     def _undocumented(self, exact: bool) -> Iterator[Choice]:
         """An author may well write the link before the entry."""
-        library = self.page.library
+        library, wants_members = self.page.library, "py:method" in self.types or "py:attribute" in self.types
         for owner in filter(None, self.owners):
             origins = library.names(owner, hurried=True)
             for label in self._sorted(origins, exact):
@@ -203,9 +197,7 @@ class _Search:
                     continue
                 if isinstance(found := library.glance((*owner, label)), Found):
                     kind, name = library.kind(found.value), ".".join((*owner, label))
-                    has_members = kind is Kind.CLASS and not {"py:method", "py:attribute"}.isdisjoint(
-                        self.types
-                    )
-                    leads_on = has_members or (kind is Kind.MODULE and origins[label] is Origin.OWN)
+                    is_submodule = kind is Kind.MODULE and origins[label] is Origin.OWN
+                    leads_on = is_submodule or (kind is Kind.CLASS and wants_members)
                     if leads_on or (kind is not Kind.MODULE and f"py:{kind}" in self.types):
-                        yield Choice(label, name, kind, leads_on, detail="not documented" * (not leads_on))
+                        yield Choice(label, name, kind, leads_on, detail="" if leads_on else "not documented")

@@ -16,7 +16,7 @@ from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import PATH_DIRECTIVES, TYPES, role_name
 from doc_lsp.project.documents import relative_name, written_path
-from doc_lsp.resolve.intersphinx.lookup import Published, inventories
+from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.resolve.paths import entry_name
 from doc_lsp.syntax.nodes import Directive, TocEntry
 from doc_lsp.syntax.rst.unfinished import OpenRole, open_role, prose_at
@@ -54,9 +54,8 @@ def _role(page: Page, found: OpenRole, position: Position) -> Iterable[Item] | N
     if named is None:
         return None
     name, external = named
-    role = Slot(
-        found.typed, found.span, "" if found.closed else ">`" if found.has_title else "`", found.has_title
-    )
+    closing = "" if found.closed else ">`" if found.has_title else "`"
+    role = Slot(found.typed, found.span, closing, found.has_title)
     if "\n" in role.typed:
         return ()
     if name == "download":
@@ -79,10 +78,8 @@ def _role(page: Page, found: OpenRole, position: Position) -> Iterable[Item] | N
 
 
 def _item(page: Page, target: Target, name: str, span: Span, closing: str = "") -> Item:
-    describe = partial(describe_target, page, target)
-    return Item(
-        name, icon_of(target.type), Edit(span, name + closing), detail=target.title, describe=describe
-    )
+    describe, edit = partial(describe_target, page, target), Edit(span, name + closing)
+    return Item(name, icon_of(target.type), edit, detail=target.title, describe=describe)
 
 
 def _spelling(page: Page, type: str, name: str, typed: str) -> str:
@@ -91,7 +88,7 @@ def _spelling(page: Page, type: str, name: str, typed: str) -> str:
     if typed.startswith("/") or page.is_fragment:
         return f"/{name}"
     folder, _, last = name.rpartition("/")
-    return "./" * typed.startswith("./") + _way(page.document, folder) + last
+    return ("./" if typed.startswith("./") else "") + _way(page.document, folder) + last
 
 
 @lru_cache(maxsize=1024)
@@ -138,9 +135,9 @@ def _published(page: Page, role: Slot, name: str, external: str | None) -> Itera
     for target in sorted(found, key=lambda target: (not target.lower().startswith(typed), target)):
         listing = sites.look_up(name, target, external=external)
         is_hidden = external is None and index.find(found[target], target)
-        if isinstance(listing, Published) and not is_hidden:
-            item = _item(page, listing.target, target, role.span, role.closing)
-            yield replace(item, detail=" · ".join(filter(None, (listing.title, listing.project))))
+        if isinstance(listing, Target) and not is_hidden:
+            item = _item(page, listing, target, role.span, role.closing)
+            yield replace(item, detail=" · ".join(filter(None, (listing.title, listing.document))))
 
 
 def _entries(page: Page, toctree: Directive, position: Position) -> Iterable[Item] | None:

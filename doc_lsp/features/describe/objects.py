@@ -7,7 +7,7 @@ from doc_lsp.index.documented import documented_symbols
 from doc_lsp.library.queries import Dotted, Outcome
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.page import Page
-from doc_lsp.render.escaping import code_block, code_span, escape
+from doc_lsp.render.escaping import below_rule, code_block, code_span, escape
 from doc_lsp.resolve.occurrences import meant_name
 from doc_lsp.symbols import Location, Symbol
 from doc_lsp.text import Position, Span
@@ -67,9 +67,8 @@ def documentation(account: Account | None, markdown: bool, note: str = "") -> st
     signature, docstring = symbol.signature, symbol.docstring
     if markdown:
         signature = signature and code_block(signature, "python")
-        docstring = docstring and to_markdown(docstring)
-    parts = (signature, origin, prose(account.caveat), note, docstring and "---" * markdown, docstring)
-    return "\n\n".join(filter(None, parts))
+        docstring = below_rule(docstring and to_markdown(docstring))
+    return "\n\n".join(filter(None, (signature, origin, prose(account.caveat), note, docstring)))
 
 
 def object_documentation(page: Page, path: Dotted, markdown: bool) -> str:

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from doc_lsp.answers import Hover, Landmark, Link, Syntax, matches
 from doc_lsp.features.describe.objects import Account, account_of, documentation
+from doc_lsp.index.collect.descriptions import kind_of
 from doc_lsp.index.documented import full_name
 from doc_lsp.index.target_index import catalog
 from doc_lsp.library.queries import Dotted
@@ -17,11 +18,10 @@ from doc_lsp.page.xrefs import PATH_ROLES, TYPES, Xref
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.render.escaping import code_block, code_span, escape
-from doc_lsp.resolve.intersphinx.lookup import Published, inventories
+from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.resolve.occurrences import (
     OBJECT,
     Mention,
-    kind_of,
     meant_name,
     mention_at,
     mentions,
@@ -82,7 +82,7 @@ def _resolution(page: Page, xref: Xref) -> Resolution:
 def _published(page: Page, name: Dotted) -> Resolution | None:
     """For the module or class before a link's last component."""
     listing = inventories(page.project).look_up("py:obj", ".".join(name))
-    return Found((listing.target,)) if isinstance(listing, Published) else None
+    return Found((listing,)) if isinstance(listing, Target) else None
 
 
 def definition(page: Page, position: Position) -> Location | None:
@@ -150,7 +150,7 @@ def _describe(page: Page, resolution: Resolution, markdown: bool) -> str:
             return describe_target(page, target, markdown)
         case Found(targets):
             lines = [f"- {code(_name(page, t))} {prose(t.title)}".rstrip() for t in targets[:_MAX_LISTED]]
-            more = [f"- and {len(targets) - _MAX_LISTED} more"] * (len(targets) > _MAX_LISTED)
+            more = [f"- and {len(targets) - _MAX_LISTED} more"] if len(targets) > _MAX_LISTED else []
             return "\n".join([*lines, *more])
         case Unknown(reason):
             return prose(f"Not checked: {reason}.")
@@ -216,11 +216,8 @@ def _first_paragraph(page: Page, target: Target, row: int) -> str:
     markup = page.own.markup
     headings = [section.title.line for section in markup.sections if section.title.line > row]
     own_heading = target.type in (LABEL, DOCUMENT) and target.source is not Source.SECTION and target.title
-    ends = (
-        headings[1:]
-        if own_heading and headings and row not in (s.title.line for s in markup.sections)
-        else headings
-    )
+    is_above_heading = own_heading and all(section.title.line != row for section in markup.sections)
+    ends = headings[1:] if is_above_heading else headings
     if target.type not in (LABEL, DOCUMENT):
         directive = markup.directive_at(Position(row, len(page.lines[row])))
         ends = [directive.last_line + 1] if directive else ends
@@ -250,12 +247,8 @@ def landmarks(project: Project, query: str) -> Iterator[Landmark]:
     index.complete()
     for namespace in (PYTHON, LABEL, DOCUMENT, TERM, "std:envvar", "std:confval"):
         for target in index.targets(namespace):
-            if target.location is None or target.alias_of:
-                continue
-            if target.source is not Source.SECTION and (target.type, target.source) != (
-                DOCUMENT,
-                Source.GENERATED,
-            ):
+            is_generated = target.type == DOCUMENT and target.source is Source.GENERATED
+            if target.location and not (target.alias_of or is_generated or target.source is Source.SECTION):
                 yield Landmark(target.name, icon_of(target.type), target.location, target.document)
     for page in page_cache(project).pages():
         for section in page.own.markup.sections:
@@ -268,11 +261,8 @@ def landmarks(project: Project, query: str) -> Iterator[Landmark]:
 def _undescribed_entries(page: Page, query: str) -> Iterator[Landmark]:
     """Of many members, a row in a table is all that the docs have."""
     for reference in page.references:
-        if (
-            reference.entry
-            and not reference.directive.option("toctree")
-            and matches(query, ".".join(full_name(reference)))
-        ):
+        is_bare = reference.entry and not reference.directive.option("toctree")
+        if is_bare and matches(query, ".".join(full_name(reference))):
             path = meant_name(page, reference)
             name, profile = ".".join(path), page.library.profile(path)
             if profile and not catalog(page.project).find(PYTHON, name):

@@ -44,11 +44,9 @@ def _is_absent(project: Project, missing: Absence) -> bool:
 
 def unlisted_members(project: Project, path: Dotted, owner: Facts) -> Doubt:
     """An object can have members that we cannot list, such as those of a compiled base."""
-    reason, judged = (
-        f"some members of '{owner.name}' are only known at run time",
-        project.library.member_names(owner),
-    )
-    return Doubt(PYTHON, reason, f"{'.'.join(path)}.", if_exists=True, judged=frozenset(judged))
+    reason = f"some members of '{owner.name}' are only known at run time"
+    judged = frozenset(project.library.member_names(owner))
+    return Doubt(PYTHON, reason, f"{'.'.join(path)}.", if_exists=True, judged=judged)
 
 
 class _Expansion:
@@ -116,10 +114,8 @@ class _Expansion:
         if request.indexed:
             self.summary.targets.append(target)
             if is_class and facts.canonical not in ("", ".".join(path)) and "<locals>" not in facts.canonical:
-                is_sure = certain and not facts.vague
-                self.summary.targets.append(
-                    replace(target, name=facts.canonical, alias_of=name, certain=is_sure)
-                )
+                alias = replace(target, name=facts.canonical, alias_of=name)
+                self.summary.targets.append(replace(alias, certain=False) if facts.vague else alias)
             has_napoleon = "sphinx.ext.napoleon" in self.project.conf.extensions.known
             lacks_text = facts.borrowed or not facts.docstring
             if facts.vague and (facts.kind is Kind.MODULE or (is_class and has_napoleon and lacks_text)):
@@ -158,11 +154,8 @@ class _Expansion:
         summary = rst.summarise(page, self.request.document)
         summary.targets += (replace(t, document=self.request.document) for t in rst.own_substitutions(page))
         # Napoleon and numpydoc rewrite a docstring, so its headings may not survive.
-        self.summary.targets += (
-            replace(
-                t, source=Source.IMPLIED, certain=certain and t.certain and t.source is not Source.SECTION
-            )
-            for t in summary.targets
-        )
+        for target in summary.targets:
+            is_sure = certain and target.certain and target.source is not Source.SECTION
+            self.summary.targets.append(replace(target, source=Source.IMPLIED, certain=is_sure))
         self.summary.requests += summary.requests
         self.summary.doubts += summary.doubts

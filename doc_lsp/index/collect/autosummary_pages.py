@@ -32,9 +32,8 @@ def document_of(project: Project, stub: Stub) -> str:
 def expand(project: Project, stub: Stub) -> Summary:
     conf, summary = project.conf, _generated(project, stub)
     if not (conf.templates_path.complete and conf.autosummary_context.complete):
-        summary.doubts.append(
-            Doubt(PYTHON, "conf.py computes what autosummary's templates give", if_exists=True)
-        )
+        reason = "conf.py computes what autosummary's templates give"
+        summary.doubts.append(Doubt(PYTHON, reason, if_exists=True))
     if not conf.knows_autosummary:
         summary.doubt()
         summary.doubts += _guess(stub, document_of(project, stub), None).doubts
@@ -65,10 +64,7 @@ def _generated(project: Project, stub: Stub) -> Summary:
         summary.doubts.append(unlisted_members(project, path, facts))
     if facts.opaque or not (project.conf.knows_documents and page.own.contexts[0].domain.sure):
         summary.doubt()
-    is_open = facts.opaque or (
-        facts.vague and facts.kind is Kind.CLASS and bool(project.conf.templates_path.known)
-    )
-    if is_open:
+    if facts.opaque or (facts.vague and facts.kind is Kind.CLASS and project.conf.templates_path.known):
         summary.doubts += _guess(stub, document, facts).doubts
     return summary
 
@@ -156,11 +152,8 @@ def _members(project: Project, owner: Facts) -> list[Facts]:
     library, exported = project.library, _exported(project, owner)
     names = exported if exported is not None else library.member_names(owner)
     members = filter(None, (library.member_facts(owner, name) for name in sorted(names)))
-    if (
-        owner.kind is Kind.CLASS
-        or exported is not None
-        or project.conf.autosummary_imported_members is not False
-    ):
+    takes_imported = project.conf.autosummary_imported_members is not False
+    if owner.kind is Kind.CLASS or exported is not None or takes_imported:
         return list(members)
     return [
         m for m in members if m.noted or (m.kind is not Kind.MODULE and (m.home == owner.home or m.vague))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from doc_lsp.index.contribution import Summary
 from doc_lsp.page.context import Part
 from doc_lsp.page.page import Page
-from doc_lsp.symbols import Location
+from doc_lsp.symbols import Kind, Location
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.signatures import read_signatures, within
 from doc_lsp.syntax.specs.autodoc import AUTODOC
@@ -22,6 +22,12 @@ PYTHON_TYPES = {
     "staticmethod": "py:method",
     "decoratormethod": "py:method",
 }
+
+
+def kind_of(type: str) -> Kind | None:
+    """Return the kind of a target or directive of the Python domain."""
+    name = PYTHON_TYPES.get(type.removeprefix("py:"), "").removeprefix("py:")
+    return Kind.DATA if name == "type" else Kind(name) if name else None
 
 
 def summarise(page: Page, part: Part, document: str) -> Summary:
@@ -64,16 +70,14 @@ def _names(page: Page, directive: Directive, program: str) -> Iterator[tuple[str
 
 
 def _doubts(page: Page, directive: Directive, argument: Word) -> Iterator[Doubt]:
-    kind = directive.kind
+    kind, head = directive.kind, argument.text.partition("(")[0]
     reason = f"the directive '{kind}' may describe it"
     if kind.startswith("auto") and kind not in AUTODOC:
-        name = argument.text.partition("(")[0].replace("::", ".")
+        name = head.replace("::", ".")
         module = page.scopes[directive].module
         yield from (Doubt(PYTHON, reason, prefix) for prefix in (name, ".".join((*module, name))))
     if kind == "productionlist":
         yield Doubt(OTHER, reason)
     is_foreign = kind in PYTHON_OBJECTS and directive not in page.inner_scopes
     if is_foreign or kind in ("option", "cmdoption") or (":" in kind and not kind.startswith("py:")):
-        yield from (
-            Doubt(OTHER, reason, word) for word in re.findall(r"\w+", argument.text.partition("(")[0])
-        )
+        yield from (Doubt(OTHER, reason, word) for word in re.findall(r"\w+", head))

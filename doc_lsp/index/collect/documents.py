@@ -12,7 +12,6 @@ from doc_lsp.project.generated_files import gallery_examples
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
 from doc_lsp.targets import DOCUMENT, LABEL, Source, Target, doubt_all
-from doc_lsp.text import Span
 
 BUILT_IN_PAGES = {"genindex": "Index", "modindex": "Module Index", "search": "Search Page"}
 
@@ -40,8 +39,7 @@ def summarise(project: Project, path: Path, document: str, read: Callable[[Path]
             summary = myst.summarise(project, path, project.text_of(path), document)
     except UnreadableError:
         summary = Summary(doubts=doubt_all(f"'{path.name}' may define it, and cannot be read"))
-    start = Location(path, Span.on_line(0, 0, 0))
-    summary.targets.append(Target(DOCUMENT, document, document, start, summary.title))
+    summary.targets.append(Target(DOCUMENT, document, document, Location(path), summary.title))
     if project.conf.excludes(path):
         summary.doubt()
     return summary
@@ -62,8 +60,6 @@ def _included(project: Project, path: Path, document: str) -> Summary:
 
 
 def expand(project: Project, request: Request) -> Summary:
-    return (
-        autosummary_pages.expand(project, request)
-        if isinstance(request, Stub)
-        else autodoc.expand(project, request)
-    )
+    if isinstance(request, Stub):
+        return autosummary_pages.expand(project, request)
+    return autodoc.expand(project, request)

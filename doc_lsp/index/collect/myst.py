@@ -13,7 +13,7 @@ from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import normal_name
 from doc_lsp.targets import LABEL, TERM, Source, Target, doubt_all
-from doc_lsp.text import Span, Word, split_lines
+from doc_lsp.text import Word, split_lines
 
 _MAX_LINE = 2_000
 _FENCE = re.compile(r"[ >]*(`{3,}|~{3,}|:{3,}) *(?:\{([\w:-]+)\})?(.*)")
@@ -37,7 +37,7 @@ def summarise(project: Project, path: Path, text: str, document: str) -> Summary
     if path.suffix == ".ipynb" and (cells := _cells(text)) is not None:
         summary = _Markdown(project, path, document).read("\n\n".join(cells))
         # Our lines are those of the cells, not of the JSON around them.
-        start = Location(path, Span.on_line(0, 0, 0))
+        start = Location(path)
         summary.targets = [replace(t, location=start, source=Source.IMPLIED) for t in summary.targets]
         summary.requests = [(request, start) for request, _ in summary.requests]
         return summary
@@ -91,9 +91,8 @@ class _Markdown:
             self.summary.requests += rst.stubs(page, text, self.document)
             for part in page.parts[1:]:
                 if part.path.suffix == ".md" and part.path != self.path:
-                    self.summary.targets += _Markdown(self.project, part.path, self.document).labels(
-                        part.text
-                    )
+                    included = _Markdown(self.project, part.path, self.document)
+                    self.summary.targets += included.labels(part.text)
         return self.summary
 
     def labels(self, text: str) -> list[Target]:
@@ -160,7 +159,5 @@ class _Markdown:
         self.waiting.clear()
 
     def _label(self, word: Word, title: str, certain: bool) -> None:
-        place = Location(self.path, word.span)
-        self.summary.targets.append(
-            Target(LABEL, normal_name(word.text), self.document, place, title, certain=certain)
-        )
+        name, place = normal_name(word.text), Location(self.path, word.span)
+        self.summary.targets.append(Target(LABEL, name, self.document, place, title, certain=certain))

@@ -70,10 +70,9 @@ def _terms(project: Project, part: Part, document: str) -> Iterator[Target]:
     for term in part.markup.terms:
         text, place = term.name.text, Location(part.path, term.name.span)
         is_call = bool(_CALL.fullmatch(text)) and project.conf.add_function_parentheses
-        for name in (names := _either(is_call, f"{plain_text(text)}()", plain_text(text))):
-            yield Target(
-                TERM, name, document, place, certain=len(names) == 1 and not term.directive.tentative
-            )
+        names = _either(is_call, f"{plain_text(text)}()", plain_text(text))
+        certain = len(names) == 1 and not term.directive.tentative
+        yield from (Target(TERM, name, document, place, certain=certain) for name in names)
 
 
 def _either(flag: Flag, when_set: str, otherwise: str) -> list[str]:
@@ -112,9 +111,8 @@ def surroundings(project: Project) -> Iterator[Page]:
 
 def _shared_substitutions(project: Project) -> list[Target]:
     found = [target for page in surroundings(project) for target in own_substitutions(page)]
-    shared = [
-        replace(t, location=None) if t.location and t.location.path == project.conf.path else t for t in found
-    ]
+    conf = project.conf.path
+    shared = [replace(t, location=None) if t.location and t.location.path == conf else t for t in found]
     names = ("version", "release", "today", "translation progress")
     return shared + [Target(SUBSTITUTION, name, source=Source.BUILT_IN) for name in names]
 
@@ -136,9 +134,8 @@ def _labels(page: Page, part: Part, document: str) -> Iterator[Target]:
     for label in part.markup.labels:
         if label.form is not LabelForm.LINK:
             # What follows it in the built page may be a heading from another file.
-            may_get_title = part is not page.own or (
-                label.before and (label.before in captioned or _may_lend_title(label.before))
-            )
+            is_lent = label.before and (label.before in captioned or _may_lend_title(label.before))
+            may_get_title = part is not page.own or is_lent
             certain = not label.tentative and not (label.title is None and may_get_title)
             place = Location(part.path, label.name.span)
             # Only part of its name stands at the place.
@@ -170,10 +167,8 @@ def _citations(part: Part, document: str) -> Iterator[Target]:
 def _may_lend_title(directive: Directive) -> bool:
     """Whether its output, which we do not see, may start with a heading or have a caption."""
     kind = directive.kind
-    is_generator = (
-        bool(re.fullmatch(r"include|auto\w+|(?:py:)?(?:current)?module", kind)) and kind != "autoclass"
-    )
-    return is_generator or directive.hides_content or kind in PANELS
+    is_generator = re.fullmatch(r"include|auto(?!class$)\w+|(?:py:)?(?:current)?module", kind)
+    return bool(is_generator) or directive.hides_content or kind in PANELS
 
 
 def _section_labels(page: Page, part: Part, document: str) -> Iterator[Target]:

@@ -60,20 +60,14 @@ class Renderer(ImmutableSandboxedEnvironment):
         self._project, self._spent = project, 0
         self.globals = {"_": str, "gettext": str}
         self.filters = {name: self.filters[name] for name in _FILTERS}
-        self.filters |= {
-            "charge": self._charge,
-            "escape": _escape,
-            "e": _escape,
-            "underline": self._underline,
-        }
-        self.filters |= {"join": self._join, "replace": self._replace}
+        self.filters |= {"charge": self._charge, "escape": _escape, "e": _escape}
+        self.filters |= {"underline": self._underline, "join": self._join, "replace": self._replace}
 
     def fill(self, name: str, values: Mapping[str, object]) -> str:
         self._spent = 0
         try:
-            return self.select_template([name, f"autosummary/{name}.rst", "autosummary/base.rst"]).render(
-                values
-            )
+            template = self.select_template([name, f"autosummary/{name}.rst", "autosummary/base.rst"])
+            return template.render(values)
         except Exception as error:
             # A template can raise anything that Python can.
             raise UnrenderableError(name) from error
@@ -81,11 +75,7 @@ class Renderer(ImmutableSandboxedEnvironment):
     def _load(self, name: str) -> str:
         project = self._project
         sphinx = project.finder.find("sphinx.ext.autosummary")
-        own = (
-            []
-            if name.startswith("!")
-            else [project.folder / folder for folder in project.conf.templates_path.known]
-        )
+        own = [project.folder / folder for folder in project.conf.templates_path.known if name[:1] != "!"]
         folders = [*own, *(folder / "templates" for folder in (sphinx.folders if sphinx else ()))]
         for path in (folder / name.removeprefix("!") for folder in folders):
             if ".." not in Path(name).parts and not Path(name).anchor and project.disk.exists(path):

@@ -70,7 +70,7 @@ def _item(resolver: Resolver, label: str, thing: Thing, span: Span) -> Item:
     if isinstance(thing, Declaration):
         detail = thing.owner
     elif thing.member:
-        detail = thing.member.inherited_from or "inherited" * (thing.member.inherited_from is not None)
+        detail = "" if thing.member.inherited_from is None else thing.member.inherited_from or "inherited"
     else:
         detail = thing.package
     is_qualified = isinstance(thing, Entity) and thing.type and label == thing.type.full_name

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from doc_lsp.java.links.links import IMPORTS, JavaPage, Scope, java_kind
 from doc_lsp.java.links.resolver import Resolver
-from doc_lsp.java.links.roles import Dialect, dialect_of, is_path, opens_target
+from doc_lsp.java.links.roles import Dialect, dialect_for, dialect_of, opens_target
 from doc_lsp.java.lookup.outcomes import Thing
 from doc_lsp.outcomes import Found, Unknown
 from doc_lsp.page.page import Page
@@ -80,10 +80,8 @@ def _in_role(page: Page, java: JavaPage, position: Position) -> Typing | None:
         written, typed = "", role.typed
     else:
         return None
-    scope, name = (
-        java.scope_at(page.own, position, around.parent),
-        java.role_name(page.own, position, written),
-    )
+    scope = java.scope_at(page.own, position, around.parent)
+    name = java.role_name(page.own, position, written)
     dialect = dialect_of(page.project, name, scope.java_is_default)
     if dialect is None:
         return None
@@ -93,6 +91,4 @@ def _in_role(page: Page, java: JavaPage, position: Position) -> Typing | None:
         brackets = (found.start() for found in re.finditer("<", typed))
         bracket = next((at for at in brackets if opens_target(typed[:at], typed[at:])), None)
     typed = typed[bracket + 1 if bracket else 0 :].removeprefix("~")
-    return Typing(
-        Dialect.PATH if dialect is Dialect.JAVADOC and is_path(typed) else dialect, name, typed, scope
-    )
+    return Typing(dialect_for(dialect, typed), name, typed, scope)

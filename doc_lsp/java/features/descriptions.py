@@ -10,7 +10,7 @@ from doc_lsp.java.lookup.outcomes import Declaration, Entity, Thing
 from doc_lsp.java.lookup.paths import NOT_JAVADOC
 from doc_lsp.outcomes import Unknown
 from doc_lsp.page.page import Page
-from doc_lsp.render.escaping import code_block, code_span, escape
+from doc_lsp.render.escaping import below_rule, code_block, code_span, escape
 from doc_lsp.render.html import to_text
 from doc_lsp.text import Position
 
@@ -49,8 +49,8 @@ def describe(javadoc: Javadoc, thing: Thing, markdown: bool) -> str:
         else:
             note, text = to_text(details.deprecation, markdown), to_text(details.description, markdown)
     if markdown:
-        signature = code_block(signature, "java")
-    return "\n\n".join(filter(None, (signature, origin, note, text and "---" * markdown, text)))
+        signature, text = code_block(signature, "java"), below_rule(text)
+    return "\n\n".join(filter(None, (signature, origin, note, text)))
 
 
 def _from_rst(text: str, markdown: bool) -> str:

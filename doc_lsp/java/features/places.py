@@ -16,7 +16,7 @@ from doc_lsp.outcomes import Found, Unknown
 from doc_lsp.page.page import Page
 from doc_lsp.symbols import Location
 from doc_lsp.text import Position, Span
-from doc_lsp.workspace.search import outskirts
+from doc_lsp.workspace.search import holding, outskirts
 
 
 def _known_at(resolver: Resolver, position: Position) -> Thing | None:
@@ -47,23 +47,16 @@ def definition(page: Page, position: Position) -> Location | None:
     return location_of(resolver.javadoc, entity, details.line if details else 0)
 
 
-def uses(page: Page, position: Position, pages: Iterable[Page]) -> Iterator[Use] | None:
-    thing = _known_at(Resolver(page), position)
-    if thing is None:
-        return None
-    return (use for other in pages if may_hold_java(other) for use in _uses(Resolver(other), thing))
-
-
-def outlying_uses(page: Page, position: Position) -> Iterator[Use]:
-    """Those in docstrings, Markdown and the like."""
+def uses(page: Page, position: Position, pages: Iterable[Page], widely: bool) -> list[Use] | None:
     thing, project = _known_at(Resolver(page), position), page.project
     if thing is None:
-        return
+        return None
+    found = [use for other in pages if may_hold_java(other) for use in _uses(Resolver(other), thing)]
     roles = (*project.derived(named_roles), *project.derived(extlinks))
     words = {"java", *(role for role in roles if is_about_java(project, role))}
-    for writing in outskirts(project, lambda _, text: any(word in text for word in words)):
-        for use in _uses(Resolver(writing.page), thing):
-            yield Use(writing.locate(use.location), use.defines)
+    for writing in outskirts(project, holding(words)) if widely else ():
+        found += (Use(writing.locate(u.location), u.defines) for u in _uses(Resolver(writing.page), thing))
+    return found
 
 
 def _uses(resolver: Resolver, wanted: Thing) -> Iterator[Use]:

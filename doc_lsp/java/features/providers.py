@@ -35,20 +35,12 @@ def definition(page: Page, position: Position) -> Location | None:
     return places.definition(page, position)
 
 
-def uses(page: Page, position: Position, pages: Iterable[Page]) -> Iterable[Use] | None:
+def uses(page: Page, position: Position, pages: Iterable[Page], widely: bool) -> Iterable[Use] | None:
     if not may_hold_java(page):
         return None
     from doc_lsp.java.features import places
 
-    return places.uses(page, position, pages)
-
-
-def outlying_uses(page: Page, position: Position) -> Iterable[Use]:
-    if not may_hold_java(page):
-        return ()
-    from doc_lsp.java.features import places
-
-    return places.outlying_uses(page, position)
+    return places.uses(page, position, pages, widely)
 
 
 def landmarks(project: Project, query: str) -> Iterable[Landmark]:

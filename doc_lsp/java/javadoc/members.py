@@ -7,6 +7,7 @@ CONSTRUCTOR = "<init>"
 IDENTIFIER = r"(?:[^\W\d]|\$)[\w$]*+"
 DOTTED = re.compile(rf"{IDENTIFIER}(?:\.{IDENTIFIER})*")
 PACKAGE_PREFIX = r"(?:[a-z]\w*+\.)++(?=[A-Z])"
+ANNOTATION = re.compile(r'@(?!interface\b)[\w.]++(?:\((?:"[^"]*+"|\([^()]*+\)|[^()"])*+\))?')
 _PARENTHESISED = re.compile(rf"({IDENTIFIER}|<init>)(?:\(([^()]*)\))?")
 _DASHED = re.compile(rf"({IDENTIFIER})-([\w$.\[\]-]*)-")
 
@@ -72,5 +73,5 @@ def parameter_types(declared: str) -> tuple[str, ...] | None:
         words = re.sub(r"\[\s*\]|\.\.\.", " ", parameter).split()
         if not 1 <= len(words) <= 2 or not DOTTED.fullmatch(words[0]):
             return None
-        types.append(words[0] + "[]" * parameter.count("[") + "..." * ("..." in parameter))
+        types.append(words[0] + "[]" * parameter.count("[") + ("..." if "..." in parameter else ""))
     return tuple(types)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from doc_lsp.java.javadoc.members import PACKAGE_PREFIX, Member
+from doc_lsp.java.javadoc.members import ANNOTATION, PACKAGE_PREFIX, Member
 from doc_lsp.render.html import Node
 
 _STRING_OR_PACKAGE = re.compile(rf'("(?:[^"\\]|\\.)*+"?)|(?<![\w.]){PACKAGE_PREFIX}')
@@ -45,7 +45,7 @@ def tidy_signature(text: str) -> str:
     text = _STRING_OR_PACKAGE.sub(lambda match: match[1] or "", " ".join(text.split()))
     text = re.sub(r'("[^"]*")|, ?', lambda match: match[1] or ", ", text)
     lines = []
-    while annotation := re.match(r'@(?!interface\b)[\w.]+(?:\((?:"[^"]*"|\([^()]*\)|[^()"])*+\))? ?', text):
-        lines.append(re.sub(r"\(value=(?=[^=]*$)", "(", annotation[0].strip()))
-        text = text[annotation.end() :]
+    while annotation := ANNOTATION.match(text):
+        lines.append(re.sub(r"\(value=(?=[^=]*$)", "(", annotation[0]))
+        text = text[annotation.end() :].removeprefix(" ")
     return "\n".join([*lines, text])

@@ -29,11 +29,8 @@ def _top(place: Source) -> Source:
 
 def _addresses(conf: Config) -> list[str]:
     mapped = (url for url, form in conf.javadoc_url_map.known.values() if form != "sphinx")
-    return [
-        url
-        for url in (*mapped, *conf.javadoc_links.known, *conf.javalink_docroots.known)
-        if isinstance(url, str)
-    ]
+    urls = (*mapped, *conf.javadoc_links.known, *conf.javalink_docroots.known)
+    return [url for url in urls if isinstance(url, str)]
 
 
 def _local_trees(disk: Disk, folder: Path, conf: Config, address: str) -> list[Path]:

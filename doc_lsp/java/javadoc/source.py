@@ -63,7 +63,9 @@ class JavaType:
             outline: Outline = self._reader(text).read_outline(text)
         except DamageError as error:
             return None, damage_message(self.store.address(file), error)
-        return outline, damage_message(self.store.address(file), "it is cut short") * outline.cut_short
+        return outline, damage_message(
+            self.store.address(file), "it is cut short"
+        ) if outline.cut_short else ""
 
     def _reader(self, text: str) -> ModuleType:
         return text_page if self.stands_alone and not html_page.is_html(text) else html_page

@@ -34,9 +34,16 @@ class Store(ABC):
     def listing(self, folder: str) -> Collection[str] | None:
         """None if folders cannot be listed."""
 
-    @abstractmethod
     def path(self, name: str) -> Path | None:
-        """A file that an editor can open."""
+        """Return a file that an editor can open. By default it is a copy in the cache, of the same name."""
+        with contextlib.suppress(DamageError, OSError):
+            if (content := self.content(name)) is not None:
+                key = hashlib.sha256(self.address(name).encode(errors="replace")).hexdigest()[:16]
+                path = cache_folder() / "javadoc-pages-1" / key / name.rpartition("/")[2]
+                if not path.is_file() or path.read_bytes() != content:
+                    write_atomically(path, content)
+                return path
+        return None
 
     @abstractmethod
     def address(self, name: str = "") -> str:
@@ -93,9 +100,6 @@ class Site(Store):
 
     def listing(self, folder: str) -> None:
         return None
-
-    def path(self, name: str) -> Path | None:
-        return _copy_for_editor(self, name)
 
     def address(self, name: str = "") -> str:
         return without_credentials(self.url(name))
@@ -171,20 +175,5 @@ class Archive(Store):
     def listing(self, folder: str) -> Collection[str]:
         return self._folders.get(self._entry(folder), ())
 
-    def path(self, name: str) -> Path | None:
-        return _copy_for_editor(self, name)
-
     def address(self, name: str = "") -> str:
         return f"{self._address}!/{self._entry(name)}" if name else self._address
-
-
-def _copy_for_editor(store: Store, name: str) -> Path | None:
-    """The one page, in the cache and under its own name."""
-    with contextlib.suppress(DamageError, OSError):
-        if (content := store.content(name)) is not None:
-            key = hashlib.sha256(store.address(name).encode(errors="replace")).hexdigest()[:16]
-            path = cache_folder() / "javadoc-pages-1" / key / name.rpartition("/")[2]
-            if not path.is_file() or path.read_bytes() != content:
-                write_atomically(path, content)
-            return path
-    return None

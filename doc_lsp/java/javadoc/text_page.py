@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from doc_lsp.java.javadoc.members import (
+    ANNOTATION,
     IDENTIFIER,
     Member,
     parameter_types,
@@ -25,7 +26,6 @@ _DOTTED = rf"{IDENTIFIER}(?:\.{IDENTIFIER})*+"
 _PRIMITIVES = "void|boolean|byte|char|short|int|long|float|double"
 _MODIFIERS = r"(?:(?:public|protected|private|abstract|static|final|default|native|sealed|non-sealed)\s++)*+"
 _TYPE = rf"(?:{_PRIMITIVES}|(?:[a-z]\w*+\.)*+[A-Z][\w$.]*+)(?:\s*+\[\])*+"
-_ANNOTATION = re.compile(r'@(?!interface\b)[\w.]++(?:\((?:"[^"]*+"|\([^()]*+\)|[^()"])*+\))?')
 _TYPE_DECLARATION = re.compile(
     rf"(?=public|protected|private|abstract|static|final){_MODIFIERS}"
     rf"(?:class|@?interface|enum|record) ({_DOTTED})"
@@ -84,7 +84,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 def _bare(line: str) -> str:
     """A declaration without annotations and generics."""
-    return " ".join(without_generics(_ANNOTATION.sub(" ", line[:_MAX_DECLARATION])).split())
+    return " ".join(without_generics(ANNOTATION.sub(" ", line[:_MAX_DECLARATION])).split())
 
 
 class _Reading:

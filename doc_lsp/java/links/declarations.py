@@ -4,7 +4,7 @@ import re
 import textwrap
 from itertools import takewhile
 
-from doc_lsp.java.javadoc.members import IDENTIFIER, parameter_types, without_generics
+from doc_lsp.java.javadoc.members import ANNOTATION, IDENTIFIER, parameter_types, without_generics
 from doc_lsp.java.lookup.outcomes import Declaration, Sort
 from doc_lsp.java.lookup.targets import MAX_LENGTH
 from doc_lsp.page.context import Part
@@ -13,7 +13,6 @@ from doc_lsp.syntax.nodes import Directive
 from doc_lsp.text import Word
 
 _MAX_DESCRIPTION_LINES = 40
-_ANNOTATION = re.compile(r'@(?!interface\b)[\w.]++(?:\((?:"[^"]*+"|[^()"])*+\))?')
 _CALL = re.compile(rf"(?<![\w$])({IDENTIFIER})\s*+\(([^()]*+)\)")
 _NAMES = {
     Sort.PACKAGE: re.compile(r"([\w$.]+)"),
@@ -28,7 +27,7 @@ def declaration_of(
     part: Part, directive: Directive, sort: Sort, owner: str, line: Word
 ) -> Declaration | None:
     """`line` is one of the directive's signatures."""
-    bare = without_generics(_ANNOTATION.sub(lambda found: " " * len(found[0]), line.text[:MAX_LENGTH]))
+    bare = without_generics(ANNOTATION.sub(lambda found: " " * len(found[0]), line.text[:MAX_LENGTH]))
     match = _NAMES[sort].search(bare)
     if match is None:
         return None

@@ -11,7 +11,6 @@ from doc_lsp.java.lookup.paths import NOT_JAVADOC
 from doc_lsp.outcomes import Missing
 from doc_lsp.page.page import Page
 from doc_lsp.spelling import did_you_mean
-from doc_lsp.text import Edit
 
 
 def findings(page: Page) -> Iterator[Diagnostic]:
@@ -40,7 +39,7 @@ def _dead(link: Link, missing: Mistake) -> Diagnostic | None:
     if span is None:
         return None
     moves = ((link.span(word), text) for word, text in missing.elsewhere)
-    fixes = tuple(Fix(f"Change to '{text}'", (Edit(place, text),)) for place, text in moves if place)
+    fixes = tuple(Fix.of(f"Change to '{text}'", place, text) for place, text in moves if place)
     hint = did_you_mean(missing.suggestions or [fix.edits[0].text for fix in fixes])
     return Diagnostic(
         link.part.path, span, Code.UNRESOLVED_JAVA, missing.message + hint, missing.suggestions, fixes

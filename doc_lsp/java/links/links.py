@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from doc_lsp.java.links.declarations import declaration_of
-from doc_lsp.java.links.roles import Dialect, dialect_of, is_path, target_range
+from doc_lsp.java.links.roles import Dialect, dialect_for, dialect_of, target_range
 from doc_lsp.java.lookup.outcomes import Declaration, Sort
 from doc_lsp.page import includes
 from doc_lsp.page.context import Part
@@ -99,8 +99,7 @@ class JavaPage:
             dialect = dialect_of(self.project, name, scope.java_is_default)
             if dialect and not is_template(content.text) and not content.text.startswith("!"):
                 target = content.slice(*target_range(content.text, dialect))
-                if dialect is Dialect.JAVADOC and is_path(target.text):
-                    dialect = Dialect.PATH
+                dialect = dialect_for(dialect, target.text)
                 self.links.append(
                     Link(part, dialect, name, content.span, target, target.text, scope, not role.tentative)
                 )
@@ -157,13 +156,9 @@ def java_kind(directive: Directive, scope: Scope) -> str:
 
 
 def _lines(part: Part, directive: Directive) -> Iterator[Word]:
-    marker = directive.marker
-    for row in range(marker.line, directive.last_line + 1):
-        word = (
-            Word(part.lines[row], row, 0).slice(marker.span.end.column if row == marker.line else 0).strip()
-        )
-        if word.text:
-            yield word
+    first, end = directive.marker.span.end
+    words = (Word(part.lines[row], row, 0) for row in range(first, directive.last_line + 1))
+    return (w for word in words if (w := word.slice(end if word.line == first else 0).strip()).text)
 
 
 def _shorthands(project: Project) -> dict[str, str]:

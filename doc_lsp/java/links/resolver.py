@@ -75,7 +75,7 @@ def spelling(project: Project, dialect: Dialect, owner: JavaType, member: Member
         return member.anchor
     is_javasphinx = dialect in (Dialect.EXTDOC, Dialect.DOMAIN)
     if member.parameters is None:
-        return member.name + "()" * (member.is_method and is_javasphinx)
+        return f"{member.name}()" if member.is_method and is_javasphinx else member.name
     # JDLinker takes a parameter's package for part of the link's own. It needs imported names.
     if dialect is Dialect.JAVADOC and project.conf.javadoc_links.known:
         return f"{member.name}({', '.join(map(without_package, member.parameters))})"

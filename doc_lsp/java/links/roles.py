@@ -61,9 +61,9 @@ def dialect_of(project: Project, role: str, java_is_default: bool) -> Dialect | 
     return Dialect.JAVADOC if role in project.derived(named_roles) else None
 
 
-def is_path(target: str) -> bool:
-    """A role that conf.py defines by running code may take paths."""
-    return "/" in target
+def dialect_for(dialect: Dialect, target: str) -> Dialect:
+    """Return the dialect of one link. A role that conf.py defines by running code may take paths."""
+    return Dialect.PATH if dialect is Dialect.JAVADOC and "/" in target else dialect
 
 
 def target_range(content: str, dialect: Dialect) -> tuple[int, int]:
@@ -83,11 +83,8 @@ def _title_end(content: str) -> int | None:
     for bracket in reversed(list(re.finditer("[<>]", content))) if content.endswith(">") else ():
         depth += 1 if bracket[0] == ">" else -1
         if depth == 0:
-            return (
-                bracket.start()
-                if opens_target(content[: bracket.start()], content[bracket.end() :])
-                else None
-            )
+            start, end = bracket.span()
+            return start if opens_target(content[:start], content[end:]) else None
     return None
 
 

@@ -83,8 +83,8 @@ class Paths:
     def _misplaced(self, folder: str) -> str | None:
         """The package, if the path has a module too few, one too many or the wrong one."""
         module, _, rest = folder.partition("/")
-        is_module = bool(re.fullmatch(r"[a-z]\w*(?:\.[a-z]\w*)+", module))
-        names = (place.replace("/", ".") for place in (folder, rest * is_module) if "." not in place)
+        places = (folder, rest) if re.fullmatch(r"[a-z]\w*(?:\.[a-z]\w*)+", module) else (folder,)
+        names = (place.replace("/", ".") for place in places if "." not in place)
         return next((name for name in names if name in self.javadoc.packages), None)
 
     def _other_page(

@@ -125,33 +125,22 @@ def enter(program: Program, function: Function, arguments: Arguments | None, cal
             parameters[parameter.arg] = positional[index]
         elif parameter.arg in keywords:
             parameters[parameter.arg] = keywords.pop(parameter.arg)
+        elif default and not arguments.spread:
+            parameters[parameter.arg] = partial(program.evaluate, default, outer)
         else:
-            use_default = default is not None and not arguments.spread
-            parameters[parameter.arg] = (
-                partial(program.evaluate, default, outer) if default and use_default else spread
-            )
+            parameters[parameter.arg] = spread
 
     def extra_positional() -> Values:
         slots = tuple(thunk() for thunk in positional[len(named) :])
         return (Items((*slots, spread()), exact=False) if arguments.spread else Items(slots),)
 
     def extra_keywords() -> Values:
-        pairs: list[tuple[Values, Values]] = [
-            ((Constant(name),), thunk()) for name, thunk in keywords.items()
-        ]
+        pairs = [((Constant(name),), thunk()) for name, thunk in keywords.items()]
         return (Table((*pairs, *([(ANYTHING, spread())] if arguments.spread else []))),)
 
     for rest, thunk in ((signature.vararg, extra_positional), (signature.kwarg, extra_keywords)):
         if rest:
             parameters[rest.arg] = thunk
-    return Frame(
-        outer.module,
-        outer.file,
-        function.node,
-        outer,
-        parameters,
-        caller,
-        caller.depth + 1,
-        caller.creating,
-        caller.calls or itertools.count(),
-    )
+    frame = Frame(outer.module, outer.file, function.node, outer, parameters, caller, caller.depth + 1)
+    frame.creating, frame.calls = caller.creating, caller.calls or itertools.count()
+    return frame

@@ -116,9 +116,8 @@ def _unlisted(program: Program, order: Sequence[Ancestor], name: str) -> Members
                 return doubt
         elif isinstance(ancestor, Class):
             file = ancestor.frame.file
-            if file.fidelity is Fidelity.PARTIAL or (
-                file.fidelity is not Fidelity.EXACT and name.endswith("__")
-            ):
+            is_lost = file.fidelity is Fidelity.PARTIAL or name.endswith("__")
+            if is_lost and file.fidelity is not Fidelity.EXACT:
                 return (Opaque(f"{file.path.name} could not be parsed in full"),)
             if file.is_stub and (doubt := stubs.undeclared(program, body(program, ancestor), name)):
                 return doubt
@@ -162,10 +161,8 @@ def instance_attribute(program: Program, instance: Instance, name: str) -> Membe
         return (Opaque(f"instances of {cls.node.name} gain private attributes at run time"),)
     for ancestor in classes:
         file, node = ancestor.frame.file, ancestor.node
-        text = file.text_of(node)
-        if file.is_stub or re.search(
-            rf"\b{re.escape(name)}\b|setattr|__dict__|vars\(|__getattribute__", text
-        ):
+        hints = rf"\b{re.escape(name)}\b|setattr|__dict__|vars\(|__getattribute__"
+        if file.is_stub or re.search(hints, file.text_of(node)):
             return (Opaque(f"instances of {node.name} gain attributes at run time"),)
     return ()
 
@@ -178,16 +175,9 @@ def super_attribute(program: Program, proxy: Super, name: str) -> Members:
 def stored(program: Program, cls: Class, name: str) -> list[Member]:
     """The assignments to `self.name` in the class's own `__init__`."""
     frame = body(program, cls)
-    return [
-        Member(
-            name,
-            cls,
-            frame,
-            Binding(name, s.source, s.statement, s.target, s.guards, end_of(s.target)),
-            given(ANYTHING),
-        )
-        for s in frame.file.instance_attributes(cls.node).get(name, ())
-    ]
+    stores = frame.file.instance_attributes(cls.node).get(name, ())
+    bindings = (Binding(name, s.source, s.statement, s.target, s.guards, end_of(s.target)) for s in stores)
+    return [Member(name, cls, frame, binding, given(ANYTHING)) for binding in bindings]
 
 
 def _assigned(program: Program, instance: Instance, cls: Class, name: str) -> Members:
@@ -195,20 +185,19 @@ def _assigned(program: Program, instance: Instance, cls: Class, name: str) -> Me
 
     def values(source: Assignment) -> Values:
         initialiser = definite(program.attribute(instance.cls, "__init__"))
-        node = initialiser.binding.source if initialiser and initialiser.binding else None
+        node = initialiser.source if initialiser else None
         # Any other assignment to an attribute of that name may have replaced the value.
         only = len(re.findall(rf"\.{re.escape(name)}\b *(?::[^=\n]+|[-+|])?=(?!=)", frame.file.text)) == 1
         if not (only and initialiser and initialiser.owner == cls and isinstance(node, ast.FunctionDef)):
             return ANYTHING
         caller = dataclasses.replace(frame, depth=instance.depth)
-        return expressions.assigned(
-            program, source, program.enter(Function(node, frame, instance), instance.arguments, caller)
-        )
+        inner = program.enter(Function(node, frame, instance), instance.arguments, caller)
+        return expressions.assigned(program, source, inner)
 
     return tuple(
-        dataclasses.replace(member, preset=partial(values, member.binding.source))
+        dataclasses.replace(member, preset=partial(values, member.source))
         for member in members
-        if member.binding and isinstance(member.binding.source, Assignment)
+        if isinstance(member.source, Assignment)
     )
 
 
@@ -241,9 +230,9 @@ def accessed(program: Program, members: Members, instance: Value | None, cls: Cl
 
 
 def _is_enum_member(program: Program, member: Member) -> bool:
-    assigned = member.binding is not None and isinstance(member.binding.source, Assignment)
     in_enum = isinstance(member.owner, Class) and hierarchy.inherits(program, member.owner, enum.Enum)
-    return assigned and in_enum and not member.preset and not enums.is_reserved(member.name)
+    is_assigned = isinstance(member.source, Assignment) and not member.preset
+    return is_assigned and in_enum and not enums.is_reserved(member.name)
 
 
 def _get(program: Program, value: Value, instance: Value | None, cls: Class) -> Values:

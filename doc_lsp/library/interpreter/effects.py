@@ -35,7 +35,7 @@ from doc_lsp.library.interpreter.values import (
 )
 from doc_lsp.python.scope import Assignment, Binding, Comprehension, FunctionNode, Step, Store, end_of
 
-_EVERY_LINE = range(1 << 31)
+EVERY_LINE = range(1 << 31)
 _SHALLOW = 3
 _BASES = Opaque("the bases that a metaclass is given")
 _DUNDER: Values = (Pattern("__", "__"),)
@@ -49,12 +49,10 @@ _INERT = frozenset(
     "max min next print range repr set sorted str sum tuple zip".split()
 )
 _ORDERING = "__lt__ __le__ __gt__ __ge__"
+_DATACLASS = "__dataclass_fields__ __dataclass_params__ __slots__ __replace__ __getstate__ __setstate__"
 _STANDARD_DECORATORS = {
-    Native(functools.total_ordering): _ORDERING,
-    Native(
-        dataclasses.dataclass
-    ): f"{_ORDERING} __dataclass_fields__ __dataclass_params__ __slots__ __replace__ "
-    "__getstate__ __setstate__",
+    Native(functools.total_ordering): tuple(map(Constant, _ORDERING.split())),
+    Native(dataclasses.dataclass): tuple(map(Constant, f"{_ORDERING} {_DATACLASS}".split())),
 }
 
 
@@ -110,7 +108,7 @@ class Trace:
         self.writes: list[Write] = []
         self._seen: set[object] = set()
 
-    def run(self, frame: Frame, lines: range = _EVERY_LINE) -> None:
+    def run(self, frame: Frame, lines: range = EVERY_LINE) -> None:
         program, scope = self.program, frame.scope
         for store in scope.stores:
             if store.target.lineno in lines and flow.holds(program, frame, store.guards) is not False:
@@ -129,11 +127,8 @@ class Trace:
         for binding in scope.definitions:
             made = binding.source
             assert isinstance(made, ast.ClassDef | FunctionNode)
-            if (
-                made.decorator_list
-                and made.lineno in lines
-                and flow.holds(program, frame, binding.guards) is not False
-            ):
+            is_decorated = made.decorator_list and made.lineno in lines
+            if is_decorated and flow.holds(program, frame, binding.guards) is not False:
                 self._decorate(made, frame)
 
     def create(self, cls: Class) -> None:
@@ -165,10 +160,8 @@ class Trace:
                         hook(base, "__set_name__", (value,), (cls,), (Constant(name),))
 
     def _mark_deliberate(self, start: int) -> None:
-        direct = (
-            dataclasses.replace(write, deliberate=write.frame.depth == 1) for write in self.writes[start:]
-        )
-        self.writes[start:] = list(direct)
+        later = self.writes[start:]
+        self.writes[start:] = (dataclasses.replace(w, deliberate=w.frame.depth == 1) for w in later)
 
     def _site(self, cls: Class) -> ast.expr:
         return ast.copy_location(ast.Name(cls.node.name), cls.node)
@@ -228,9 +221,8 @@ class Trace:
             self._write(arguments.at(0) if skipped else receivers, arguments.at(skipped), frame, node)
         elif frame.creating and expressions.builds_class(node):
             # The metaclass must build the class from the bases and the namespace that it was given.
-            if not {(_BASES,), (Namespace(frame.creating),)} <= {
-                argument() for argument in arguments.positional
-            }:
+            passed = {argument() for argument in arguments.positional}
+            if not {(_BASES,), (Namespace(frame.creating),)} <= passed:
                 self._write((frame.creating,), ANYTHING, frame, node)
         elif not (frame.creating and method in ("__init__", "__init_subclass__") and _is_super(node.func)):
             for callee in program.evaluate(node.func, frame):
@@ -249,16 +241,13 @@ class Trace:
             return
         if isinstance(callee, Mock) or (isinstance(callee, Class | Function) and calls.is_standard(callee)):
             return
-        passed = union(
-            thunk()
-            for thunk in (*arguments.positional, *dict(arguments.keywords).values(), *arguments.spread)
-        )
+        thunks = (*arguments.positional, *dict(arguments.keywords).values(), *arguments.spread)
+        passed = union(thunk() for thunk in thunks)
         receiver = callee.receiver if isinstance(callee, Function) else None
         exposed = self._exposed((*passed, receiver) if receiver else passed)
         if Constant(self.root.name) in passed and (discarded or not isinstance(callee, Opaque)):
             exposed += (self.root,)
-        functions = self._functions(callee, arguments, frame)
-        for function in functions:
+        for function in self._functions(callee, arguments, frame):
             if isinstance(function, Function) and calls.is_readable(function) and calls.may_descend(frame):
                 nearby = function.frame.module.package == self.root.package or discarded
                 decorates = any(isinstance(value, Function) for value in passed)
@@ -289,11 +278,9 @@ class Trace:
             makers = program.values_of(program.attribute(callee, "__new__"))
             bound = (dataclasses.replace(m, receiver=callee) for m in makers if isinstance(m, Function))
             return (*bound, *program.values_of(program.attribute(instance, "__init__")))
-        return (
-            program.values_of(program.attribute(callee, "__call__"))
-            if isinstance(callee, Instance)
-            else (callee,)
-        )
+        if isinstance(callee, Instance):
+            return program.values_of(program.attribute(callee, "__call__"))
+        return (callee,)
 
     def _exposed(self, passed: Values) -> Values:
         """The modules and classes that a callee gets hold of."""
@@ -308,18 +295,12 @@ class Trace:
             self._write(arguments.at(0), arguments.at(1), frame, node, functools.partial(arguments.at, 2))
         elif target is exec:
             spaces = union(_behind(argument()) for argument in arguments.positional[1:])
-            self._write(
-                spaces if arguments.positional[1:] or not frame.owner else (frame.owner,),
-                ANYTHING,
-                frame,
-                node,
-            )
+            owners = spaces if arguments.positional[1:] or not frame.owner else (frame.owner,)
+            self._write(owners, ANYTHING, frame, node)
         elif target is enum.global_enum or getattr(target, "__name__", "") == "_convert_":
             self._write((frame.module,), ANYTHING, frame, node)
         elif callee in _STANDARD_DECORATORS and arguments.positional:
-            self._write(
-                arguments.at(0), tuple(map(Constant, _STANDARD_DECORATORS[callee].split())), frame, node
-            )
+            self._write(arguments.at(0), _STANDARD_DECORATORS[callee], frame, node)
 
 
 def _may_change_arguments(unread: Value, for_effect: bool) -> bool:
@@ -336,11 +317,8 @@ def _are_both_compiled(callee: Value, cls: Value) -> bool:
 
 def _behind(values: Values) -> Values:
     """The objects whose attributes these dictionaries hold. `sys.modules` stands for itself."""
-    return tuple(
-        v.owner if isinstance(v, Namespace) else v
-        for v in values
-        if isinstance(v, Namespace) or v == SYS_MODULES
-    )
+    tables = (value for value in values if isinstance(value, Namespace) or value == SYS_MODULES)
+    return tuple(table.owner if isinstance(table, Namespace) else table for table in tables)
 
 
 def _all_data(values: Values) -> bool:

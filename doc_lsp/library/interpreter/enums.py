@@ -49,5 +49,5 @@ def attribute(program: Program, owner: Value, name: str) -> Values:
 
 
 def _defines_name(program: Program, cls: Class) -> bool:
-    bases = (base for base in hierarchy.mro(program, cls) if isinstance(base, Class))
+    bases = hierarchy.written_ancestors(program, cls)
     return any("name" in program.inner_frame(base.node, base.frame).scope.bindings for base in bases)

@@ -53,10 +53,8 @@ def evaluate(program: Program, node: ast.expr, frame: Frame) -> Values:
         case ast.NamedExpr():
             return value(node.value)
         case ast.IfExp():
-            test = data.truth(value(node.test))
-            return union(
-                value(arm) for arm, when in ((node.body, True), (node.orelse, False)) if test in (when, None)
-            )
+            test, arms = data.truth(value(node.test)), {True: node.body, False: node.orelse}
+            return union(value(arms[when]) for when in arms if test in (when, None))
         case ast.BoolOp():
             return _short_circuit(program, node, frame)
         case ast.UnaryOp(ast.Not()):
@@ -146,11 +144,8 @@ def _subscript(program: Program, container: Value, key: ast.expr, frame: Frame) 
     if isinstance(container, Items):
         return (Items(container.slots, exact=False),)
     try:
-        bounds = [
-            part and data.literal(program.evaluate(part, frame)) for part in (key.lower, key.upper, key.step)
-        ]
-        whole = data.literal((container,))
-        return (Constant(whole[slice(*bounds)]),)
+        bounds = [n and data.literal(program.evaluate(n, frame)) for n in (key.lower, key.upper, key.step)]
+        return (Constant(data.literal((container,))[slice(*bounds)]),)
     except (ValueError, TypeError):
         return ANYTHING
 
@@ -227,7 +222,7 @@ def _looped_over(program: Program, value: Value) -> Values:
 
 
 def member_values(program: Program, member: Member) -> Values:
-    frame, source = member.frame, member.binding.source if member.binding else None
+    frame, source = member.frame, member.source
     if member.preset:
         values = member.preset()
     elif frame and isinstance(source, Assignment):
@@ -254,9 +249,7 @@ def _decorated(program: Program, node: ast.ClassDef | FunctionNode, frame: Frame
     if isinstance(plain, Class) and (frame.file.is_stub or transforms.is_transformed(program, plain)):
         return values
     for decorator in reversed(node.decorator_list):
-        arguments = Arguments.of(values)
-        values = union(
-            program.call(callee, arguments, frame) for callee in program.evaluate(decorator, frame)
-        )
+        arguments, callees = Arguments.of(values), program.evaluate(decorator, frame)
+        values = union(program.call(callee, arguments, frame) for callee in callees)
     # Whatever wraps a class nearly always offers the class's members.
     return union([(plain,), values]) if isinstance(plain, Class) else values or ANYTHING

@@ -53,10 +53,8 @@ def mro(program: Program, cls: Ancestor) -> tuple[Ancestor, ...]:
 
     def linearise() -> tuple[Ancestor, ...]:
         bases = _bases(program, cls)
-        return (
-            cls,
-            *(base for base in _merge([*(list(mro(program, b)) for b in bases), bases]) if base != cls),
-        )
+        orders = [*(list(mro(program, base)) for base in bases), bases]
+        return cls, *(base for base in _merge(orders) if base != cls)
 
     return program.memo.get(("mro", cls), linearise, (cls, Opaque(f"{cls.node.name} inherits from itself")))
 
@@ -94,14 +92,22 @@ def inherits(program: Program, cls: Class, base: type) -> bool:
     return Native(base) in mro(program, cls)
 
 
+def written_ancestors(program: Program, cls: Class) -> list[Class]:
+    """Return the class and those of its bases that have source or a stub, in resolution order."""
+    return [ancestor for ancestor in mro(program, cls) if isinstance(ancestor, Class)]
+
+
+def name_of(cls: Value | None) -> str:
+    if isinstance(cls, Class):
+        return cls.node.name
+    return getattr(cls.target, "__name__", "") if isinstance(cls, Native) else ""
+
+
 @cache
 def added_by(native: Native) -> frozenset[str]:
     """The attributes that a standard base class or metaclass gives to each class made with it."""
     target = typing.cast(type, native.target)
     with contextlib.suppress(TypeError):
-        is_meta = issubclass(target, type)
-        specimen = types.new_class(
-            "_", () if is_meta else (target,), {"metaclass": target} if is_meta else {}
-        )
-        return frozenset(vars(specimen))
+        bases, keywords = ((), {"metaclass": target}) if issubclass(target, type) else ((target,), {})
+        return frozenset(vars(types.new_class("_", bases, keywords)))
     return frozenset()

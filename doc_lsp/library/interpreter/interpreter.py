@@ -3,6 +3,7 @@
 import ast
 import types
 from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from doc_lsp.config.conf import Config
 from doc_lsp.disk import Disk
@@ -39,27 +40,19 @@ _A_FUNCTION = Native(lambda: None)
 _A_METHOD = Native(types.MethodType(lambda _: None, object))
 
 
+@dataclass(eq=False, repr=False)
 class Interpreter:
     """Implements `Program`."""
 
-    def __init__(
-        self,
-        disk: Disk,
-        finder: Finder,
-        conf: Config,
-        version: tuple[int, int],
-        sources: SourceCache,
-        companions: Callable[[], set[str]],
-    ) -> None:
-        self.disk = disk
-        self.finder = finder
-        self.conf = conf
-        self.version = version
-        self.memo = Memo()
-        self.sources = sources
-        self.companions = companions
-        self._modules: dict[str, Value | None] = {}
-        self._frames: dict[tuple[object, object], Frame] = {}
+    disk: Disk
+    finder: Finder
+    conf: Config
+    version: tuple[int, int]
+    sources: SourceCache
+    companions: Callable[[], set[str]]
+    memo: Memo = field(default_factory=Memo)
+    _modules: dict[str, Value | None] = field(default_factory=dict)
+    _frames: dict[tuple[object, object], Frame] = field(default_factory=dict)
 
     def import_module(self, name: str) -> Value | None:
         if name not in self._modules:
@@ -89,16 +82,7 @@ class Interpreter:
 
     def inner_frame(self, node: ScopeNode, parent: Frame) -> Frame:
         if (node, parent) not in self._frames:
-            frame = Frame(
-                parent.module,
-                parent.file,
-                node,
-                parent,
-                depth=parent.depth,
-                creating=parent.creating,
-                calls=parent.calls,
-            )
-            self._frames[node, parent] = frame
+            self._frames[node, parent] = replace(parent, node=node, parent=parent, parameters={}, caller=None)
         return self._frames[node, parent]
 
     def evaluate(self, node: ast.expr, frame: Frame) -> Values:
@@ -122,12 +106,9 @@ class Interpreter:
 
     def _attribute(self, owner: Value, name: str, thorough: bool) -> Members:
         if thorough:
-            found = (
-                modules.attribute(self, owner, name, True)
-                if isinstance(owner, Module)
-                else self.attribute(owner, name)
-            )
-            return patches.patched(self, owner, name, found)
+            if isinstance(owner, Module):
+                return patches.patched(self, owner, name, modules.attribute(self, owner, name, True))
+            return patches.patched(self, owner, name, self.attribute(owner, name))
         match owner:
             case Module():
                 return modules.attribute(self, owner, name, False)

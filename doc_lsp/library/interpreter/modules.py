@@ -29,18 +29,8 @@ from doc_lsp.python.scope import Assignment, Binding, Import
 
 Exports = tuple[frozenset[str], Values]
 
-_IMPLICIT = frozenset(
-    {
-        *dir(type(ast)),
-        "__name__",
-        "__file__",
-        "__package__",
-        "__spec__",
-        "__loader__",
-        "__path__",
-        "__builtins__",
-        "__cached__",
-    }
+_IMPLICIT = frozenset(dir(type(ast))).union(
+    "__name__ __file__ __package__ __spec__ __loader__ __path__ __builtins__ __cached__".split()
 )
 
 
@@ -72,7 +62,7 @@ def attribute(program: Program, module: Module, name: str, thorough: bool) -> Me
 
 def _is_unreadable(program: Program, found: Members) -> bool:
     """Whether the source binds the name, to something that it does not describe."""
-    sources = [member.binding.source for member in found if isinstance(member, Member) and member.binding]
+    sources = [member.source for member in found if isinstance(member, Member) and member.binding]
     if not found or not all(isinstance(source, Assignment) for source in sources):
         return False
     # A builtin of that name is a placeholder that compiled code replaces.
@@ -89,11 +79,8 @@ def _unbound(program: Program, module: Module, source: Frame, name: str, thoroug
     hooks = program.values_of(flow.bound(program, source, "__getattr__")[0]) if _may_hook(source) else ()
     if found := answered(program, source, hooks, name):
         return found
-    if (
-        thorough
-        and name in (exports(program, module) or ((),))[0]
-        and stubs.package_binaries(program, module)
-    ):
+    listed = exports(program, module) if thorough else None
+    if listed and name in listed[0] and stubs.package_binaries(program, module):
         return (Opaque(f"'{name}' is in __all__, and compiled code may add it"),)
     moved = thorough and module.spec.folders and _changes_path(source)
     return (Opaque(f"'{module.name}' changes where its submodules are found"),) if moved else ()
@@ -174,11 +161,7 @@ def imported(
         if inner and not definite(earlier):
             return (module_member(name, inner, module),), True
         return earlier or (Opaque(f"'{source.name}' is not built"),), True
-    if (
-        frame.file.is_stub
-        and isinstance(module, Module)
-        and (declared := _declared(program, module, source.name))
-    ):
+    if frame.file.is_stub and (declared := _declared(program, module, source.name)):
         return declared, True
     found = program.attribute(module, source.name, thorough)
     # An import from a package can name a module that is generated or compiled at build time.
@@ -187,8 +170,10 @@ def imported(
     return found, True
 
 
-def _declared(program: Program, module: Module, name: str) -> Members:
+def _declared(program: Program, module: Value, name: str) -> Members:
     """Stubs import from stubs, unless the source itself defines the name."""
+    if not isinstance(module, Module):
+        return ()
     source, stub = program.module_frame(module), program.module_frame(module, stub=True)
     if stub is None or (source and any(binding.name == name for binding in source.scope.definitions)):
         return ()

@@ -201,9 +201,8 @@ def _reflect(program: Program, target: object, arguments: Arguments, frame: Fram
         return union([found, arguments.at(2) if count > 2 else ()])
     if target is importlib.import_module:
         package = dict(arguments.keywords).get("package", functools.partial(arguments.at, 1))
-        return _modules(
-            program, arguments.at(0), package(), frame.module.name if _is_answering(frame) else ""
-        )
+        asking = frame.module.name if _is_answering(frame) else ""
+        return _modules(program, arguments.at(0), package(), asking)
     if target is __import__ and _imports_from(arguments):
         return _modules(program, arguments.at(0))
     if target in _LOOKUPS and _repeats_question(arguments, frame):
@@ -237,10 +236,8 @@ def _imports_from(arguments: Arguments) -> bool:
 def _made_class(factory: Any, arguments: Arguments) -> Values:
     """Named tuples and enumerations made by a call. We make our own, with the same field names."""
     is_enum = isinstance(factory, enum.EnumType)
-    if (
-        not (is_enum or factory in (collections.namedtuple, typing.NamedTuple))
-        or len(arguments.positional) != 2
-    ):
+    is_tuple = factory in (collections.namedtuple, typing.NamedTuple)
+    if not (is_enum or is_tuple) or len(arguments.positional) != 2:
         return ANYTHING
     fields = arguments.at(1)
     with contextlib.suppress(ValueError, TypeError):
@@ -253,7 +250,6 @@ def _made_class(factory: Any, arguments: Arguments) -> Values:
         else:
             names = data.literal(fields)
         title = data.literal(arguments.at(0))
-        return (
-            Native(factory(title, names) if is_enum else collections.namedtuple(title, names, rename=True)),
-        )
+        made = factory(title, names) if is_enum else collections.namedtuple(title, names, rename=True)
+        return (Native(made),)
     return ANYTHING

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from doc_lsp.library.interpreter import classes, data, hierarchy, modules, reach
-from doc_lsp.library.interpreter.effects import Trace, Write
+from doc_lsp.library.interpreter.effects import EVERY_LINE, Trace, Write
 from doc_lsp.library.interpreter.natives import SYS_MODULES
 from doc_lsp.library.interpreter.values import (
     ANYTHING,
@@ -37,7 +37,7 @@ def holders(program: Program, owner: Value) -> list[Holder]:
     if isinstance(owner, Instance):
         return [owner, *holders(program, owner.cls)]
     if isinstance(owner, Class):
-        found = (base for base in hierarchy.mro(program, owner) if isinstance(base, Class))
+        found = hierarchy.written_ancestors(program, owner)
         return [base for base in found if not stdlib.is_standard(base.frame.module.name)]
     return [owner] if isinstance(owner, Module | Function) else []
 
@@ -48,7 +48,7 @@ def own_writes(program: Program, holder: Holder) -> tuple[Write, ...]:
     if frame is None or frame.file.is_stub:
         return ()
     writes = _traced(program, frame)
-    return (*writes, *_created(program, holder)) if isinstance(holder, Class) else writes
+    return (*writes, *_traced(program, holder)) if isinstance(holder, Class) else writes
 
 
 def patched(program: Program, owner: Value, name: str, defined: Members) -> Members:
@@ -149,22 +149,15 @@ def _module(holder: Holder) -> Module:
     return (holder.cls if isinstance(holder, Instance) else holder).frame.module
 
 
-def _traced(program: Program, frame: Frame, lines: range | None = None) -> tuple[Write, ...]:
+def _traced(program: Program, code: Frame | Class, lines: range = EVERY_LINE) -> tuple[Write, ...]:
+    """Return the writes of some lines of a frame, or those that the creation of a class makes."""
+
     def compute() -> tuple[Write, ...]:
-        trace = Trace(program, frame.module)
-        trace.run(frame, lines) if lines else trace.run(frame)
+        trace = Trace(program, code.module if isinstance(code, Frame) else code.frame.module)
+        trace.run(code, lines) if isinstance(code, Frame) else trace.create(code)
         return tuple(trace.writes)
 
-    return program.memo.get(("writes", frame, lines), compute, ())
-
-
-def _created(program: Program, cls: Class) -> tuple[Write, ...]:
-    def compute() -> tuple[Write, ...]:
-        trace = Trace(program, cls.frame.module)
-        trace.create(cls)
-        return tuple(trace.writes)
-
-    return program.memo.get(("created", cls), compute, ())
+    return program.memo.get(("writes", code, lines), compute, ())
 
 
 def _distant_writes(program: Program, holder: Holder, name: str, package: str) -> Iterator[Write]:

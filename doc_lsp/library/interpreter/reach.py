@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from doc_lsp.library.interpreter.values import Module, Program
@@ -14,7 +15,8 @@ _NOT_IMPORTED = frozenset({"tests", "_tests", "test", "benchmarks", "examples"})
 
 
 def in_package(program: Program, package: str) -> Places:
-    return _places(program, package, lambda: _modules(program, _all_names(program, package)))
+    below = (n for n in program.finder.modules_below(package, _NOT_IMPORTED) if not n.endswith(".conftest"))
+    return _places(program, package, lambda: _modules(program, chain([package], below)))
 
 
 def on_the_way(program: Program, module: Module) -> Places:
@@ -66,13 +68,3 @@ def _places(program: Program, key: Hashable, modules: Callable[[], Iterable[Modu
 def _modules(program: Program, names: Iterable[str]) -> Iterator[Module]:
     found = map(program.import_module, dict.fromkeys(names))
     return (module for module in found if isinstance(module, Module))
-
-
-def _all_names(program: Program, package: str) -> Iterator[str]:
-    yield package
-    spec = program.finder.find(package)
-    for folder in spec.folders if spec else ():
-        for path in program.disk.files_below(folder, _NOT_IMPORTED, endings=(".py",)):
-            if path.stem != "conftest":
-                parts = path.relative_to(folder).with_suffix("").parts
-                yield ".".join((package, *parts)).removesuffix(".__init__")

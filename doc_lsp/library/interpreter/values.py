@@ -11,7 +11,7 @@ from doc_lsp.config.conf import Config
 from doc_lsp.disk import Disk
 from doc_lsp.library.interpreter.memo import Memo
 from doc_lsp.python.finder import Finder, ModuleSpec
-from doc_lsp.python.scope import Binding, FunctionNode, Scope, ScopeNode
+from doc_lsp.python.scope import Assignment, Binding, FunctionNode, Scope, ScopeNode, Source
 from doc_lsp.python.source import SourceCache, SourceFile
 
 T = TypeVar("T")
@@ -207,6 +207,25 @@ class Member:
     raw: Member | None = None
     """The member as its class holds it, before the descriptor protocol."""
 
+    @property
+    def source(self) -> Source | None:
+        return self.binding.source if self.binding else None
+
+    @property
+    def assigned(self) -> ast.expr | None:
+        return self.source.value if isinstance(self.source, Assignment) else None
+
+    @property
+    def in_stub(self) -> bool:
+        return self.frame is not None and self.frame.file.is_stub
+
+    @property
+    def comment(self) -> str | None:
+        """Return what autodoc takes as the docstring of its assignment."""
+        if self.frame and self.binding and isinstance(self.source, Assignment):
+            return self.frame.file.comment(self.binding.statement)
+        return None
+
 
 Members = tuple[Member | Opaque, ...]
 
@@ -220,8 +239,9 @@ class Program(Protocol):
     version: tuple[int, int]
     memo: Memo
     sources: SourceCache
-    companions: Callable[[], set[str]]
-    """The top-level packages that a build is likely to import, whatever name is asked for."""
+
+    def companions(self) -> set[str]:
+        """Return the top-level packages that a build is likely to import, whatever name is asked for."""
 
     def import_module(self, name: str) -> Value | None: ...
     def module_frame(self, module: Module, *, stub: bool = False) -> Frame | None: ...

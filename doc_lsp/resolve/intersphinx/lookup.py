@@ -1,7 +1,6 @@
 """Links into other projects' documentation, resolved as intersphinx resolves them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from doc_lsp.outcomes import Unknown
 from doc_lsp.project.project import Project
@@ -38,22 +37,6 @@ Tree = dict[str, dict[str, bool]]
 """For each dotted name, the components that can follow it, each with whether it makes a target."""
 
 
-@dataclass(frozen=True, slots=True)
-class Published:
-    name: str
-    type: str
-    url: str
-    """Empty if the site's address is not known."""
-    title: str
-    inventory: str
-    project: str
-    """As the inventory names it, such as "Python 3.12"."""
-
-    @property
-    def target(self) -> Target:
-        return Target(self.type, self.name, self.project, None, self.title, Source.EXTERNAL, url=self.url)
-
-
 class Inventories:
     """Throughout, `external` is None for a plain role, empty for `:external:`, or an inventory's name."""
 
@@ -72,11 +55,11 @@ class Inventories:
 
     def look_up(
         self, role: str, target: str, qualified: str = "", external: str | None = None
-    ) -> Published | Unknown | None:
+    ) -> Target | Unknown | None:
         """`qualified` is the target with the current module and class before it."""
         direct = self._search(role, (target, qualified), external)
         name, colon, rest = target.partition(":")
-        if isinstance(direct, Published) or external is not None or not (name and colon):
+        if isinstance(direct, Target) or external is not None or not (name and colon):
             return direct
         return self._search(role, (rest, qualified.replace(target, rest)), name) or direct
 
@@ -126,9 +109,7 @@ class Inventories:
     def _is_disabled(self, type: str) -> bool:
         return any(name in self._disabled for name in ("*", type, f"{type.partition(':')[0]}:*"))
 
-    def _search(
-        self, role: str, spellings: tuple[str, ...], external: str | None
-    ) -> Published | Unknown | None:
+    def _search(self, role: str, spellings: tuple[str, ...], external: str | None) -> Target | Unknown | None:
         sites = self._reachable(role, external)
         for spelling in filter(None, spellings):
             for site in sites:
@@ -143,13 +124,13 @@ class Inventories:
             return None
         return Unknown("conf.py computes intersphinx_mapping (list its 'inventories' in the settings)")
 
-    def _published(self, site: Site, role: str, name: str, external: str | None) -> Published | None:
+    def _published(self, site: Site, role: str, name: str, external: str | None) -> Target | None:
         if (inventory := site.inventory) is None:
             return None
         for type in self._types(role, inventory.tables, external):
             if listing := inventory.find(type, name):
-                url, origin = site.url(listing.address), site.origin.name
-                return Published(listing.name, type, url, listing.title, origin, inventory.project or origin)
+                url, project = site.url(listing.address), inventory.project or site.origin.name
+                return Target(type, listing.name, project, None, listing.title, Source.EXTERNAL, url=url)
         return None
 
 

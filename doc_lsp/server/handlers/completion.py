@@ -45,15 +45,12 @@ def register(session: Session) -> None:
             latest[result.data] = item
         return result
 
-    @session.server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
-    async def on_completion(params: types.CompletionParams) -> types.CompletionList | None:
-        def answer(view: View) -> types.CompletionList:
-            found = complete(view.page, view.positions.read(params.position))
-            latest.clear()
-            items = [converted(view, rank, item) for rank, item in enumerate(found.items)]
-            return types.CompletionList(is_incomplete=found.incomplete, items=items)
-
-        return await session.ask(params.text_document.uri, answer)
+    @session.on_request(types.TEXT_DOCUMENT_COMPLETION, options)
+    def on_completion(view: View, params: types.CompletionParams) -> types.CompletionList:
+        found = complete(view.page, view.positions.read(params.position))
+        latest.clear()
+        items = [converted(view, rank, item) for rank, item in enumerate(found.items)]
+        return types.CompletionList(is_incomplete=found.incomplete, items=items)
 
     @session.server.feature(types.COMPLETION_ITEM_RESOLVE)
     async def on_resolve(chosen: types.CompletionItem) -> types.CompletionItem:

@@ -8,7 +8,6 @@ from lsprotocol import types
 
 from doc_lsp.features import navigation
 from doc_lsp.server.convert import View
-from doc_lsp.server.errors import ask_at_leisure
 from doc_lsp.server.kinds import symbol_kind
 from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
@@ -24,47 +23,37 @@ def register(session: Session) -> None:
         uri_of, positions = cache(documents.uri_of), cache(session.positions)
         return [types.Location(uri_of(p.path), positions(p.path).write_range(p.span)) for p in places]
 
-    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
-    async def on_definition(params: types.DefinitionParams) -> types.Location | None:
-        def answer(view: View) -> types.Location | None:
-            place = navigation.definition(view.page, view.positions.read(params.position))
-            return locations([place])[0] if place else None
+    @session.on_request(types.TEXT_DOCUMENT_DEFINITION, ask=session.ask_patiently)
+    def on_definition(view: View, params: types.DefinitionParams) -> types.Location | None:
+        place = navigation.definition(view.page, view.positions.read(params.position))
+        return locations([place])[0] if place else None
 
-        return await session.ask_patiently(params.text_document.uri, answer)
+    @session.on_request(types.TEXT_DOCUMENT_REFERENCES, ask=session.ask_at_leisure)
+    def on_references(view: View, params: types.ReferenceParams) -> list[types.Location]:
+        uses = navigation.references(workspace, view.page, view.positions.read(params.position))
+        return locations(u.location for u in uses if params.context.include_declaration or not u.defines)
 
-    @server.feature(types.TEXT_DOCUMENT_REFERENCES)
-    async def on_references(params: types.ReferenceParams) -> list[types.Location] | None:
-        def answer(view: View) -> list[types.Location]:
-            uses = navigation.references(workspace, view.page, view.positions.read(params.position))
-            return locations(u.location for u in uses if params.context.include_declaration or not u.defines)
+    @session.on_request(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT, ask=session.ask_at_leisure)
+    def on_highlight(
+        view: View, params: types.DocumentHighlightParams
+    ) -> list[types.DocumentHighlight] | None:
+        return [
+            types.DocumentHighlight(
+                view.positions.write_range(use.location.span),
+                types.DocumentHighlightKind.Write if use.defines else types.DocumentHighlightKind.Read,
+            )
+            for use in navigation.highlights(view.page, view.positions.read(params.position))
+        ] or None
 
-        return await ask_at_leisure(session, params.text_document.uri, answer)
-
-    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
-    async def on_highlight(params: types.DocumentHighlightParams) -> list[types.DocumentHighlight] | None:
-        def answer(view: View) -> list[types.DocumentHighlight] | None:
-            return [
-                types.DocumentHighlight(
-                    view.positions.write_range(use.location.span),
-                    types.DocumentHighlightKind.Write if use.defines else types.DocumentHighlightKind.Read,
-                )
-                for use in navigation.highlights(view.page, view.positions.read(params.position))
-            ] or None
-
-        return await ask_at_leisure(session, params.text_document.uri, answer)
-
-    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
-    async def on_links(params: types.DocumentLinkParams) -> list[types.DocumentLink] | None:
-        def answer(view: View) -> list[types.DocumentLink]:
-            return [
-                types.DocumentLink(
-                    view.positions.write_range(link.span),
-                    documents.uri_of(link.target) if isinstance(link.target, Path) else link.target,
-                )
-                for link in navigation.links(view.page)
-            ]
-
-        return await ask_at_leisure(session, params.text_document.uri, answer)
+    @session.on_request(types.TEXT_DOCUMENT_DOCUMENT_LINK, ask=session.ask_at_leisure)
+    def on_links(view: View, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
+        return [
+            types.DocumentLink(
+                view.positions.write_range(link.span),
+                documents.uri_of(link.target) if isinstance(link.target, Path) else link.target,
+            )
+            for link in navigation.links(view.page)
+        ]
 
     @server.feature(types.WORKSPACE_SYMBOL)
     async def on_symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:

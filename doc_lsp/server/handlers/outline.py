@@ -13,30 +13,22 @@ _Symbols = list[types.DocumentSymbol] | list[types.SymbolInformation]
 
 
 def register(session: Session) -> None:
-    @session.server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-    async def on_symbols(params: types.DocumentSymbolParams) -> _Symbols | None:
+    @session.on_request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+    def on_symbols(view: View, params: types.DocumentSymbolParams) -> _Symbols | None:
+        if view.page.is_python:
+            return None
         nests = session.supports("text_document.document_symbol.hierarchical_document_symbol_support")
+        return _nested(view, headings(view.alone)) if nests else list(_flat(view, headings(view.alone), None))
 
-        def answer(view: View) -> _Symbols | None:
-            if view.page.is_python:
-                return None
-            top = headings(view.alone)
-            return _nested(view, top) if nests else list(_flat(view, top, None))
-
-        return await session.ask(params.text_document.uri, answer)
-
-    @session.server.feature(types.TEXT_DOCUMENT_FOLDING_RANGE)
-    async def on_folding(params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
-        def answer(view: View) -> list[types.FoldingRange] | None:
-            if view.page.is_python:
-                return None
-            comment = types.FoldingRangeKind.Comment
-            return [
-                types.FoldingRange(fold.first_line, fold.last_line, kind=comment if fold.is_comment else None)
-                for fold in folds(view.alone)
-            ]
-
-        return await session.ask(params.text_document.uri, answer)
+    @session.on_request(types.TEXT_DOCUMENT_FOLDING_RANGE)
+    def on_folding(view: View, params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
+        if view.page.is_python:
+            return None
+        comment = types.FoldingRangeKind.Comment
+        return [
+            types.FoldingRange(fold.first_line, fold.last_line, kind=comment if fold.is_comment else None)
+            for fold in folds(view.alone)
+        ]
 
 
 def _nested(view: View, level: list[Heading]) -> list[types.DocumentSymbol]:
@@ -53,10 +45,8 @@ def _nested(view: View, level: list[Heading]) -> list[types.DocumentSymbol]:
     ]
 
 
-def _flat(view: View, level: list[Heading], container: str | None) -> Iterator[types.SymbolInformation]:
+def _flat(view: View, level: list[Heading], owner: str | None) -> Iterator[types.SymbolInformation]:
     for heading in level:
         place = types.Location(view.uri, view.positions.write_range(heading.span))
-        yield types.SymbolInformation(
-            place, heading.name, symbol_kind(heading.kind), container_name=container
-        )
+        yield types.SymbolInformation(place, heading.name, symbol_kind(heading.kind), container_name=owner)
         yield from _flat(view, heading.children, heading.name)

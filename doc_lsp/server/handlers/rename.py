@@ -7,7 +7,6 @@ from lsprotocol import types
 from doc_lsp.features.rename import Change, RenameError, follow_moves, prepare, rename
 from doc_lsp.server.convert import View
 from doc_lsp.server.documents import path_of
-from doc_lsp.server.errors import Refusal
 from doc_lsp.server.positions import Positions
 from doc_lsp.server.session import Session
 from doc_lsp.text import Edit, line_end_of, split_lines
@@ -24,37 +23,24 @@ def register(session: Session) -> None:
     # An editor announces even a move that we asked for, whose edits it has already made.
     own_moves: dict[Path, Path] = {}
 
-    @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
-    async def on_prepare(params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
-        def answer(view: View) -> types.PrepareRenamePlaceholder | None:
-            found = prepare(view.page, view.positions.read(params.position))
-            if found is None:
-                return None
+    @session.on_request(types.TEXT_DOCUMENT_PREPARE_RENAME)
+    def on_prepare(view: View, params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
+        if found := prepare(view.page, view.positions.read(params.position)):
             return types.PrepareRenamePlaceholder(view.positions.write_range(found.location.span), found.text)
+        return None
 
-        try:
-            return await session.ask(params.text_document.uri, answer)
-        except RenameError as error:
-            raise Refusal(str(error)) from None
-
-    @server.feature(types.TEXT_DOCUMENT_RENAME)
-    async def on_rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
-        def answer(view: View) -> types.WorkspaceEdit | None:
-            position = view.positions.read(params.position)
-            # The editor then asks its Python server.
-            if view.page.is_python and prepare(view.page, position) is None:
-                return None
-            change = rename(workspace, view.page, position, params.new_name)
-            if change.moves and not _can_move_files(session):
-                raise RenameError("This editor cannot rename files on request. Move the file in the editor.")
-            own_moves.clear()
-            own_moves.update(change.moves)
-            return _workspace_edit(session, change)
-
-        try:
-            return await session.ask(params.text_document.uri, answer)
-        except RenameError as error:
-            raise Refusal(str(error)) from None
+    @session.on_request(types.TEXT_DOCUMENT_RENAME)
+    def on_rename(view: View, params: types.RenameParams) -> types.WorkspaceEdit | None:
+        position = view.positions.read(params.position)
+        # The editor then asks its Python server.
+        if view.page.is_python and prepare(view.page, position) is None:
+            return None
+        change = rename(workspace, view.page, position, params.new_name)
+        if change.moves and not _can_move_files(session):
+            raise RenameError("This editor cannot rename files on request. Move the file in the editor.")
+        own_moves.clear()
+        own_moves.update(change.moves)
+        return _workspace_edit(session, change)
 
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)
     async def on_move(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
@@ -73,22 +59,15 @@ def _can_move_files(session: Session) -> bool:
 
 
 def _workspace_edit(session: Session, change: Change) -> types.WorkspaceEdit | None:
-    documents = session.documents
+    uri_of, version_of = session.documents.uri_of, session.documents.version_of
     edits = {path: _text_edits(session, path, edits) for path, edits in sorted(change.edits.items())}
     if not (edits or change.moves):
         return None
     if not (change.moves or session.supports(f"{_EDIT}.document_changes")):
-        return types.WorkspaceEdit(changes={documents.uri_of(path): edits[path] for path in edits})
-    texts = [
-        types.TextDocumentEdit(
-            types.OptionalVersionedTextDocumentIdentifier(documents.uri_of(path), documents.version_of(path)),
-            edits[path],
-        )
-        for path in edits
-    ]
-    files = [
-        types.RenameFile(documents.uri_of(old), documents.uri_of(new)) for old, new in change.moves.items()
-    ]
+        return types.WorkspaceEdit(changes={uri_of(path): edits[path] for path in edits})
+    names = {p: types.OptionalVersionedTextDocumentIdentifier(uri_of(p), version_of(p)) for p in edits}
+    texts = [types.TextDocumentEdit(names[path], edits[path]) for path in edits]
+    files = [types.RenameFile(uri_of(old), uri_of(new)) for old, new in change.moves.items()]
     return types.WorkspaceEdit(document_changes=[*texts, *files])
 
 

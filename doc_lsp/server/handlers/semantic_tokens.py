@@ -6,7 +6,6 @@ from lsprotocol import types
 
 from doc_lsp.features.semantic_tokens import colours
 from doc_lsp.server.convert import View
-from doc_lsp.server.errors import ask_at_leisure
 from doc_lsp.server.session import Session
 from doc_lsp.symbols import Kind
 
@@ -31,14 +30,13 @@ def register(session: Session) -> None:
 
     session.on_outdated.append(outdated)
 
-    @session.server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
-    async def on_tokens(params: types.SemanticTokensParams) -> types.SemanticTokens | None:
-        return await ask_at_leisure(session, params.text_document.uri, lambda view: _tokens(view, None))
+    @session.on_request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND, session.ask_at_leisure)
+    def on_tokens(view: View, params: types.SemanticTokensParams) -> types.SemanticTokens | None:
+        return _tokens(view, None)
 
-    @session.server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND)
-    async def on_range(params: types.SemanticTokensRangeParams) -> types.SemanticTokens | None:
-        rows = range(params.range.start.line, params.range.end.line + 1)
-        return await ask_at_leisure(session, params.text_document.uri, lambda view: _tokens(view, rows))
+    @session.on_request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND, session.ask_at_leisure)
+    def on_range(view: View, params: types.SemanticTokensRangeParams) -> types.SemanticTokens | None:
+        return _tokens(view, range(params.range.start.line, params.range.end.line + 1))
 
 
 def _tokens(view: View, rows: range | None) -> types.SemanticTokens | None:

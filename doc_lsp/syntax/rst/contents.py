@@ -10,6 +10,7 @@ from doc_lsp.syntax.rst.inline import tokens
 from doc_lsp.syntax.specs.content import TITLED_PANELS
 from doc_lsp.text import Word
 
+ROLE_DIRECTIVE = re.compile(r"\.\. +role:: +([\w.+:-]+)")
 _ROLE_DEFINITION = re.compile(r"([\w.+:-]+)\s*(?:\(\s*([\w.+:-]+)\s*\))?")
 _TOC_ENTRY = re.compile(r"(.+)<([^<]*)>")
 _TITLED = TITLED_PANELS.union(
@@ -17,14 +18,9 @@ _TITLED = TITLED_PANELS.union(
     ("sectionauthor", "moduleauthor", "codeauthor"),
 )
 _VERSIONED = re.compile(r"version-?(?:added|changed|removed|deprecated)|deprecated")
+_CAPTIONED = "code-block sourcecode literalinclude graphviz graph digraph inheritance-diagram".split()
 _PARSED_OPTIONS = {
-    "code-block": ("caption",),
-    "sourcecode": ("caption",),
-    "literalinclude": ("caption",),
-    "graphviz": ("caption",),
-    "graph": ("caption",),
-    "digraph": ("caption",),
-    "inheritance-diagram": ("caption",),
+    **dict.fromkeys(_CAPTIONED, ("caption",)),
     "sidebar": ("subtitle",),
     "confval": ("type", "default"),
 }

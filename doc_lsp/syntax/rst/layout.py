@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from doc_lsp.syntax.rst.tables import GRID_BORDER, SIMPLE_BORDER, column_width
-from doc_lsp.text import Edit, Span, without_overlaps
+from doc_lsp.syntax.rst.tables import GRID_BORDER, SIMPLE_BORDER
+from doc_lsp.text import Edit, Span, column_width, without_overlaps
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1+")
 _RULE = re.compile(r"\s*\+[-=]+|[\s=]*==|[\s-]*--")

@@ -127,12 +127,8 @@ class _Scanner:
     def _construct(self, index: int) -> int:
         line, parent = self.lines[index], self.parent
         text = line.word.text
-        if (
-            parent
-            and parent.kind == "glossary"
-            and line.indent == parent.body_indent
-            and not _EXPLICIT.match(text)
-        ):
+        may_be_term = parent and parent.kind == "glossary" and line.indent == parent.body_indent
+        if parent and may_be_term and not _EXPLICIT.match(text):
             return self._term(index, parent)
         if match := _DIRECTIVE.match(text):
             return self._directive(index, match)

@@ -34,15 +34,9 @@ class Stretch(NamedTuple):
 
 def unclosed(markup: Markup) -> list[tuple[Prose, list[Token]]]:
     """The paragraphs with inline markup that nothing closes: more than are ever reported, but not all."""
-    return list(islice(_unclosed(markup), 10 * MAX_PROBLEMS))
-
-
-def _unclosed(markup: Markup) -> Iterator[tuple[Prose, list[Token]]]:
-    for prose in markup.prose:
-        if not prose.tentative and (
-            broken := [token for token in prose.tokens if token.kind is Inline.BROKEN]
-        ):
-            yield prose, broken
+    texts = (prose for prose in markup.prose if not prose.tentative)
+    found = ((prose, [token for token in prose.tokens if token.kind is Inline.BROKEN]) for prose in texts)
+    return list(islice(((prose, broken) for prose, broken in found if broken), 10 * MAX_PROBLEMS))
 
 
 def suspects(markup: Markup) -> list[Stretch]:

@@ -4,10 +4,10 @@ docutils' table parsers give no columns, and importing them takes longer than ch
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 
 from doc_lsp.syntax.nodes import Line, Phrase
+from doc_lsp.text import column_width
 
 GRID_BORDER = re.compile(r"\+-[-+]+-\+$")
 SIMPLE_BORDER = re.compile(r"=+(?: +=+)+$")
@@ -24,7 +24,8 @@ class _Row:
         if "\t" in self.text or not self.text.isascii():
             self._offsets = offsets = list(range(-inset, 0))
             for offset, letter in enumerate(line.word.text):
-                offsets += [offset] * _width(letter, margin + len(offsets))
+                width = 8 - (margin + len(offsets)) % 8 if letter == "\t" else column_width(letter)
+                offsets += [offset] * width
             self.text = "".join(line.word.text[offset] if offset >= 0 else " " for offset in offsets)
 
     def cell(self, left: int, right: int | None) -> Line:
@@ -34,16 +35,6 @@ class _Row:
             return Line(self.word.slice(0, 0), 0)
         end = None if right is None or right >= len(self.text) else self._offsets[right]
         return Line(self.word.slice(self._offsets[left + indent], end).strip(), indent)
-
-
-def _width(letter: str, column: int) -> int:
-    if letter == "\t":
-        return 8 - column % 8
-    return 0 if unicodedata.combining(letter) else 2 if unicodedata.east_asian_width(letter) in "WF" else 1
-
-
-def column_width(text: str) -> int:
-    return sum(_width(letter, 0) for letter in text)
 
 
 def cells(table: Sequence[Line]) -> Iterator[list[Line]]:
