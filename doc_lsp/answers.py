@@ -28,7 +28,7 @@ class Syntax(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class CompletionItem:
     label: str
     kind: Kind | Syntax
     edit: Edit
@@ -47,7 +47,7 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Completions:
-    items: tuple[Item, ...] = ()
+    items: tuple[CompletionItem, ...] = ()
     """Best first."""
     incomplete: bool = False
 
@@ -59,7 +59,7 @@ class Hover:
 
 
 @dataclass(frozen=True, slots=True)
-class Landmark:
+class WorkspaceSymbol:
     """Something that a search of the workspace by name can find."""
 
     name: str
@@ -69,13 +69,13 @@ class Landmark:
 
 
 @dataclass(frozen=True, slots=True)
-class Use:
+class Reference:
     location: Location
     defines: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class DocumentLink:
     span: Span
     target: Path | str
     """A file or a web address."""

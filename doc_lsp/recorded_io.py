@@ -20,29 +20,29 @@ MAX_FILE_BYTES = 20_000_000
 _SECOND = 1_000_000_000
 
 Stamp = tuple[int, ...] | None
-Look = tuple[str, str, str]
+RecordedRead = tuple[str, str, str]
 """The function, its argument, and its answer in print."""
 
-_SENSES: dict[str, Callable[[str], object]] = {}
-_recordings: list[set[Look]] = []
+_READERS: dict[str, Callable[[str], object]] = {}
+_recordings: list[set[RecordedRead]] = []
 _young: dict[str, Stamp] = {}
 
 
-def _recorded(sense: Callable[[str], T]) -> Callable[[Path | str], T]:
-    _SENSES[sense.__name__] = sense
+def _recorded(reader: Callable[[str], T]) -> Callable[[Path | str], T]:
+    _READERS[reader.__name__] = reader
 
-    @functools.wraps(sense)
-    def look(argument: Path | str) -> T:
-        answer = sense(str(argument))
+    @functools.wraps(reader)
+    def read(argument: Path | str) -> T:
+        answer = reader(str(argument))
         for recording in _recordings:
-            recording.add((sense.__name__, str(argument), repr(answer)))
+            recording.add((reader.__name__, str(argument), repr(answer)))
         return answer
 
-    return look
+    return read
 
 
 @contextlib.contextmanager
-def recording() -> Iterator[set[Look]]:
+def recording() -> Iterator[set[RecordedRead]]:
     _recordings.append(set())
     try:
         yield _recordings[-1]
@@ -50,8 +50,8 @@ def recording() -> Iterator[set[Look]]:
         _recordings.pop()
 
 
-def still_hold(looks: Iterable[Look]) -> bool:
-    return all(repr(_SENSES[sense](argument)) == answer for sense, argument, answer in looks)
+def still_hold(reads: Iterable[RecordedRead]) -> bool:
+    return all(repr(_READERS[reader](argument)) == answer for reader, argument, answer in reads)
 
 
 @_recorded

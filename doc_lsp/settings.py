@@ -11,7 +11,7 @@ from doc_lsp.diagnostics import Code
 from doc_lsp.disk import Disk
 from doc_lsp.spelling import did_you_mean, near_misses
 
-Source = Path | str
+PathOrUrl = Path | str
 """A place on disk, or a URL."""
 
 
@@ -44,9 +44,9 @@ class Settings:
     exclude: tuple[Exclusion, ...] | None = None
     ignore: frozenset[str] | None = None
     ignore_names: tuple[str, ...] | None = None
-    inventories: tuple[tuple[str, Source], ...] | None = None
+    inventories: tuple[tuple[str, PathOrUrl], ...] | None = None
     """Each with its intersphinx name, which is empty if the setting is a plain list."""
-    javadoc: tuple[Source, ...] | None = None
+    javadoc: tuple[PathOrUrl, ...] | None = None
     javadoc_roles: tuple[str, ...] | None = None
     allow_import: bool | None = None
 
@@ -81,11 +81,11 @@ def is_url(text: str) -> bool:
     return text.lower().startswith(("http://", "https://"))
 
 
-def _source(text: str, base: Path) -> Source:
+def _source(text: str, base: Path) -> PathOrUrl:
     return text if is_url(text) else _path(text, base)
 
 
-def _inventories(value: object, base: Path, origin: str) -> tuple[tuple[str, Source], ...] | None:
+def _inventories(value: object, base: Path, origin: str) -> tuple[tuple[str, PathOrUrl], ...] | None:
     if value is None:
         return None
     pairs = [("", item) for item in value] if isinstance(value, list) else [("", None)]

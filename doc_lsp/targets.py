@@ -24,7 +24,7 @@ def namespace_of(type: str) -> str:
     return PYTHON if type.startswith("py:") else type
 
 
-class Source(StrEnum):
+class TargetOrigin(StrEnum):
     """What makes a target."""
 
     WRITTEN = "written"
@@ -51,7 +51,7 @@ class Target:
     location: Location | None = None
     title: str = ""
     """What a link without a title shows: a heading or caption. For a `py:*` directive, its signature."""
-    source: Source = Source.WRITTEN
+    origin: TargetOrigin = TargetOrigin.WRITTEN
     alias_of: str = ""
     """For a canonical name, the name under which the object is described."""
     url: str = ""

@@ -17,7 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doc_lsp import cache, recorded_io
-from doc_lsp.cli.run_check import Inspection
+from doc_lsp.cli.run_check import CheckRun
 from doc_lsp.rules.checker import check_page
 from doc_lsp.settings import Settings
 from doc_lsp.workspace import workspace
@@ -146,7 +146,7 @@ def entries():
 def test_a_second_run_does_no_analysis(box, typo, monkeypatch):
     assert entries() == []
     box.cli("check")
-    monkeypatch.delattr(Inspection, "run")
+    monkeypatch.delattr(CheckRun, "run")
     assert box.cli("check") == typo
     assert box.cli("check", "--format", "json").json[0]["suggestions"] == ["brew"]
 
@@ -171,7 +171,7 @@ def test_a_run_looks_at_no_file_behind_the_back_of_the_recording(box, monkeypatc
 
     for name in ("stat", "lstat", "scandir", "listdir"):
         monkeypatch.setattr(os, name, watched(getattr(os, name)))
-    Inspection(Settings(), fix=False, diff=False, verbose=False).run([box.root])
+    CheckRun(Settings(), fix=False, diff=False, verbose=False).run([box.root])
     assert touched == set()
 
 

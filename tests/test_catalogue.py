@@ -17,7 +17,7 @@ from doc_lsp.syntax.specs.autodoc import AUTODOC
 from doc_lsp.syntax.specs.bundled import BUNDLED_DIRECTIVES, BUNDLED_ROLES, LOADS
 from doc_lsp.syntax.specs.content import LITERAL, NO_ARGUMENTS, parses_content
 from doc_lsp.syntax.specs.roles import ROLES
-from doc_lsp.syntax.specs.types import Content, Value
+from doc_lsp.syntax.specs.types import Content, OptionType
 
 EXTENSIONS = [f"sphinx.ext.{module.name}" for module in pkgutil.iter_modules(sphinx.ext.__path__)]
 EVERY_DIRECTIVE = DIRECTIVES | {
@@ -84,9 +84,9 @@ def test_values(everything):
     for name, cls in everything[0].items():
         for option, convert in (cls.option_spec or {}).items() if name not in AUTODOC else ():
             spec, where = EVERY_DIRECTIVE[name].options[option], (name, option)
-            assert (spec.value is Value.FLAG) == (convert is directives.flag), where
+            assert (spec.value is OptionType.FLAG) == (convert is directives.flag), where
             assert all(accepts(convert, choice) for choice in spec.choices), where
-            if spec.value is Value.NUMBER:
+            if spec.value is OptionType.NUMBER:
                 assert [accepts(convert, value) for value in ("2", "x", None)] == [True, False, False], where
             # The `signatures` of autosummary is only checked when it runs.
             if spec.choices and option != "signatures":

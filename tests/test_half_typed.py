@@ -10,11 +10,11 @@ from manual import write_manual
 from pygls.exceptions import JsonRpcException
 
 from doc_lsp.features import navigation
-from doc_lsp.features.code_actions import Purpose, actions
+from doc_lsp.features.code_actions import CodeActionKind, code_actions
 from doc_lsp.features.completion.complete import complete
 from doc_lsp.features.hover import hover
 from doc_lsp.features.rename import RenameError, rename
-from doc_lsp.features.semantic_tokens import colours
+from doc_lsp.features.semantic_tokens import semantic_tokens
 from doc_lsp.settings import Settings
 from doc_lsp.text import Position, Span
 from doc_lsp.workspace.workspace import Workspace
@@ -136,7 +136,7 @@ def spans_at(workspace, page, position):
     places = [navigation.definition(page, position)]
     places += (use.location for use in navigation.highlights(page, position))
     yield from (place.span for place in places if place and place.path == page.path)
-    actions(workspace, page, Span(position, position), set(Purpose))
+    code_actions(workspace, page, Span(position, position), set(CodeActionKind))
     with contextlib.suppress(RenameError):
         yield from (edit.span for edit in rename(workspace, page, position, "x").edits.get(page.path, ()))
 
@@ -151,7 +151,7 @@ def test_any_page_made_of_such_pieces(box):
         workspace.edit(box.root / PAGE, text)
         page = workspace.page(box.root / PAGE)
         positions = [Position(row, c) for row, line in enumerate(page.lines) for c in range(len(line) + 1)]
-        spans = [found.span for found in (*navigation.links(page), *colours(page))]
+        spans = [found.span for found in (*navigation.links(page), *semantic_tokens(page))]
         spans += (span for position in positions for span in spans_at(workspace, page, position))
         assert {end for span in spans for end in span} <= set(positions)
         assert all(span.start <= span.end for span in spans)

@@ -7,7 +7,7 @@ from published import inventory, link_to_pantry
 
 from doc_lsp.outcomes import Unknown
 from doc_lsp.resolve.intersphinx.lookup import inventories
-from doc_lsp.targets import Source, Target
+from doc_lsp.targets import Target, TargetOrigin
 
 # The role, the target and what stands in place of `external`.
 LINKS = [
@@ -47,7 +47,7 @@ def test_gives_the_published_address(box):
     link_to_pantry(box)
     url = "https://pantry.invalid/2/guide.html#shelves"
     expected = Target(
-        "std:label", "shelves", "Pantry 2.1", None, "Stacking the shelves", Source.EXTERNAL, url=url
+        "std:label", "shelves", "Pantry 2.1", None, "Stacking the shelves", TargetOrigin.EXTERNAL, url=url
     )
     assert inventories_in(box).look_up("std:ref", "shelves") == expected
 

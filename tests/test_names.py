@@ -134,7 +134,7 @@ def test_a_comment_silences_the_next_block_only(box):
 def test_source_that_we_cannot_parse_still_gives_its_definitions(box, source):
     box.write({"pots.py": source})
     page = box.open(".. autosummary::\n\n   pots.Pot.stir\n   pots.Lid\n")[1]
-    assert [type(page.outcome(reference)).__name__ for reference in page.references] == ["Found", "Found"]
+    assert [type(page.outcome(reference)).__name__ for reference in page.object_names] == ["Found", "Found"]
 
 
 def test_half_typed_source_raises_no_alarm(box):

@@ -5,8 +5,8 @@ from manual import cursor_on, quoted, write_manual
 from published import inventory
 
 from doc_lsp.features.hover import hover
-from doc_lsp.features.navigation import definition, highlights, landmarks, links, references
-from doc_lsp.features.semantic_tokens import colours
+from doc_lsp.features.navigation import definition, highlights, links, references, workspace_symbols
+from doc_lsp.features.semantic_tokens import semantic_tokens
 from doc_lsp.symbols import Location
 
 from sandbox import PAGE, dedent
@@ -178,14 +178,14 @@ def test_links(box):
 
 def test_workspace_symbols(box):
     _, page, _ = cursor_on(box, PAGE, "$0")
-    found = landmarks([page.project], "boil")
+    found = workspace_symbols([page.project], "boil")
     assert [mark.name for mark in found] == ["kitchen.Kettle.boil", "boiling", "Boiling water"]
-    assert quoted(box, landmarks([page.project], "kbrew")[0].location) == "api.rst: [brew]"
+    assert quoted(box, workspace_symbols([page.project], "kbrew")[0].location) == "api.rst: [brew]"
 
 
 def test_a_member_that_only_a_table_lists_is_a_symbol_too(box):
     _, page, _ = open_page(box, ".. autosummary::\n\n   kitchen.Kettle._descale\n$0")
-    [found] = landmarks([page.project], "_descale")
+    [found] = workspace_symbols([page.project], "_descale")
     assert (found.name, found.location.span.start) == ("kitchen.Kettle._descale", (2, 18))
 
 
@@ -196,7 +196,7 @@ def test_colours_give_kind_and_deprecation(box):
     ]
     assert [
         (quoted(box, Location(page.path, c.span)).split("[")[1][:3], c.kind, c.deprecated)
-        for c in colours(page)
+        for c in semantic_tokens(page)
     ] == [
         ("old", "module", False),
         ("ste", "function", True),

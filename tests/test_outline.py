@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from doc_lsp.features.outline import folds, headings
+from doc_lsp.features.outline import document_symbols, folding_ranges
 
 from editor import open_editor
 
@@ -48,7 +48,7 @@ def shown(level):
 
 
 def test_headings_nest(box):
-    assert shown(headings(box.open(PAGE)[1])) == [
+    assert shown(document_symbols(box.open(PAGE)[1])) == [
         (
             "Kettles",
             "SECTION",
@@ -71,7 +71,8 @@ def test_headings_nest(box):
 def test_folds_leave_out_blank_lines_and_the_next_label(box):
     page = box.open(PAGE)[1]
     ends = [
-        (page.lines[f.first_line].strip(), page.lines[f.last_line].strip(), f.is_comment) for f in folds(page)
+        (page.lines[f.first_line].strip(), page.lines[f.last_line].strip(), f.is_comment)
+        for f in folding_ranges(page)
     ]
     assert ends == [
         ("*Kettles*", ".. c:function:: int pour(void)", False),

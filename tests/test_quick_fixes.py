@@ -2,7 +2,7 @@
 
 from manual import write_manual
 
-from doc_lsp.features.code_actions import Purpose, actions
+from doc_lsp.features.code_actions import CodeActionKind, code_actions
 from doc_lsp.text import Position, Span, apply_edits
 
 from sandbox import dedent
@@ -53,8 +53,11 @@ def test_every_quick_fix_mends_its_mistake_and_breaks_nothing(box):
         text = pages[f"wrong{number}"] = f"{HEAD}{mistake}\n"
         workspace, page, _ = box.open(text, "docs/draft.rst")
         offered = list(
-            actions(
-                workspace, page, Span(Position(0, 0), Position(len(page.lines) - 1, 0)), {Purpose.QUICK_FIX}
+            code_actions(
+                workspace,
+                page,
+                Span(Position(0, 0), Position(len(page.lines) - 1, 0)),
+                {CodeActionKind.QUICK_FIX},
             )
         )
         assert offered, mistake

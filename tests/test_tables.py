@@ -2,7 +2,7 @@
 
 import pytest
 
-from doc_lsp.features.code_actions import Purpose, actions
+from doc_lsp.features.code_actions import CodeActionKind, code_actions
 from doc_lsp.text import Span, apply_edits
 
 from sandbox import dedent
@@ -56,7 +56,7 @@ def applied(box, text, title):
     workspace, page, cursor = box.open(text)
     offered = {
         action.fix.title: action.fix
-        for action in actions(workspace, page, Span(cursor, cursor), set(Purpose))
+        for action in code_actions(workspace, page, Span(cursor, cursor), set(CodeActionKind))
     }
     return apply_edits(page.own.text, offered[title].edits)
 

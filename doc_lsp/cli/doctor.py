@@ -64,10 +64,10 @@ def _packages(workspace: Workspace, project: Project, pages: Sequence[Path]) -> 
     names: set[str] = set()
     for path in pages:
         try:
-            references = workspace.page(path).references
+            object_names = workspace.page(path).object_names
         except UnreadableError:
             continue
-        names.update((r.query.module or r.query.name)[0] for r in references)
+        names.update((n.query.module or n.query.name)[0] for n in object_names)
     for name in sorted(filter(str.isidentifier, names)):
         spec = project.finder.find(name)
         place = spec and next(iter(spec.folders), spec.source or spec.compiled or spec.stub)
@@ -78,8 +78,8 @@ def _inventories(project: Project) -> Iterator[str]:
     known = inventories(project)
     for site in known.sites:
         if site.inventory is None:
-            yield f"{site.origin.name} {site.problem}"
+            yield f"{site.entry.name} {site.problem}"
         else:
-            yield f"{site.origin.name}: {site.path} ({plural(len(site.inventory), 'target')})"
+            yield f"{site.entry.name}: {site.path} ({plural(len(site.inventory), 'target')})"
     if not known.complete:
         yield "and whatever conf.py adds by running code (list those in the 'inventories' setting)"

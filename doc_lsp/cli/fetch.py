@@ -12,7 +12,7 @@ from doc_lsp.java.links.presence import has_javadoc
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.intersphinx.inventory import Inventory, parse_inventory
 from doc_lsp.resolve.intersphinx.lookup import inventories
-from doc_lsp.resolve.intersphinx.mapping import Origin
+from doc_lsp.resolve.intersphinx.mapping import MappingEntry
 from doc_lsp.settings import Settings
 from doc_lsp.spelling import plural
 from doc_lsp.workspace.workspace import Workspace
@@ -51,24 +51,24 @@ def _fetch_javadoc(project: Project, folder: Path, flags: Settings) -> Iterator[
 
 
 def _fetch_inventories(project: Project) -> Iterator[Fetched]:
-    origins = [site.origin for site in inventories(project).sites if site.origin.urls]
+    entries = [site.entry for site in inventories(project).sites if site.entry.urls]
     pool = ThreadPoolExecutor(_AT_ONCE)
     try:
-        yield from pool.map(_fetch_inventory, origins)
+        yield from pool.map(_fetch_inventory, entries)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _fetch_inventory(origin: Origin) -> Fetched:
+def _fetch_inventory(entry: MappingEntry) -> Fetched:
     """Like Sphinx, this takes the first address that works."""
     parsed: list[Inventory] = []
     errors = []
-    for url in origin.urls:
+    for url in entry.urls:
         try:
             download(url, lambda content: parsed.append(parse_inventory(content)))
         except DownloadError as error:
             errors.append(str(error))
         else:
-            return Fetched(origin.name, url, plural(len(parsed[-1]), "target"))
-    kept = "; the old copy is kept" if any(cached_copy(url).exists() for url in origin.urls) else ""
-    return Fetched(origin.name, origin.urls[0], error=f"failed: {errors[0]}{kept}")
+            return Fetched(entry.name, url, plural(len(parsed[-1]), "target"))
+    kept = "; the old copy is kept" if any(cached_copy(url).exists() for url in entry.urls) else ""
+    return Fetched(entry.name, entry.urls[0], error=f"failed: {errors[0]}{kept}")

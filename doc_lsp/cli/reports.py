@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from doc_lsp.cli.result import Finding, Outcome
+from doc_lsp.cli.result import CheckResult, Finding
 from doc_lsp.cli.terminal import BLUE, BOLD, CYAN, RED, YELLOW, paint, printable
 from doc_lsp.spelling import plural
 from doc_lsp.text import column_width
@@ -60,20 +60,20 @@ def as_annotation(finding: Finding) -> str:
     )
 
 
-def summary(outcome: Outcome, *, offer_fix: bool) -> str:
-    if not outcome.pages:
+def summary(result: CheckResult, *, offer_fix: bool) -> str:
+    if not result.pages:
         return "Found no pages to check."
-    counts, pages = Counter(finding.severity for finding in outcome.findings), plural(outcome.pages, "page")
+    counts, pages = Counter(finding.severity for finding in result.findings), plural(result.pages, "page")
     found = ", ".join(plural(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity])
     sentences = [f"Found {found} in {pages}." if found else f"No problems in {pages}."]
-    if outcome.fixed:
-        sentences.insert(0, f"Fixed {plural(outcome.fixed, 'file')}.")
-    if offer_fix and (fixable := sum(finding.fixable for finding in outcome.findings)):
+    if result.fixed:
+        sentences.insert(0, f"Fixed {plural(result.fixed, 'file')}.")
+    if offer_fix and (fixable := sum(finding.fixable for finding in result.findings)):
         sentences.append(f"{fixable:,} can be fixed with --fix.")
     return " ".join(sentences)
 
 
-def unknown_names(outcome: Outcome) -> str:
-    total = sum(count for _, count in outcome.unknown)
-    reasons = (f"{count:6,}  {printable(reason)}" for reason, count in outcome.unknown)
-    return "\n".join([f"{plural(outcome.names, 'name')}, of which {total:,} unknown", *reasons])
+def unknown_names(result: CheckResult) -> str:
+    total = sum(count for _, count in result.unknown)
+    reasons = (f"{count:6,}  {printable(reason)}" for reason, count in result.unknown)
+    return "\n".join([f"{plural(result.names, 'name')}, of which {total:,} unknown", *reasons])

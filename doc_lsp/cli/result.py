@@ -24,7 +24,7 @@ class Finding(NamedTuple):
     """Whether `--fix` would mend it."""
 
 
-class Outcome(NamedTuple):
+class CheckResult(NamedTuple):
     findings: Sequence[Finding]
     pages: int
     names: int

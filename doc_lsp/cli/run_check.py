@@ -11,7 +11,7 @@ from pathlib import Path
 
 from doc_lsp import recorded_io
 from doc_lsp.cli.reports import shown_path
-from doc_lsp.cli.result import Finding, Outcome
+from doc_lsp.cli.result import CheckResult, Finding
 from doc_lsp.cli.terminal import with_progress
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.outcomes import Unknown
@@ -23,7 +23,7 @@ from doc_lsp.workspace.includers import includers_of
 from doc_lsp.workspace.workspace import Workspace
 
 
-class Inspection:
+class CheckRun:
     def __init__(self, flags: Settings, *, fix: bool, diff: bool, verbose: bool) -> None:
         self._workspace = Workspace(flags)
         self._fix, self._diff, self._verbose = fix, diff, verbose
@@ -33,7 +33,7 @@ class Inspection:
         self._unknown: Counter[str] = Counter()
         self._troubles: list[str] = []
 
-    def run(self, paths: Sequence[Path]) -> Outcome:
+    def run(self, paths: Sequence[Path]) -> CheckResult:
         # Syntax trees are millions of objects that stay alive, and collecting would only rescan them.
         gc.disable()
         try:
@@ -49,7 +49,7 @@ class Inspection:
         findings = sorted(self._findings.values(), key=lambda finding: finding[:5])
         unknown = self._unknown.most_common()
         notes = self._workspace.notes
-        return Outcome(
+        return CheckResult(
             findings, len(pages), self._names, unknown, notes, self._fixed, self._patches, self._troubles
         )
 
@@ -82,7 +82,7 @@ class Inspection:
         if page and (self._fix or self._diff) and (text := fixed_text(page)) != page.own.text:
             page = self._mend(page, text)
         found = check_file(workspace, path, partial(self._fault, path))
-        lines = {part.path: part.lines for part in page.parts} if page else {}
+        lines = {file.path: file.lines for file in page.files} if page else {}
         safe = {d for d in found if d.path == path and any(fix.safe for fix in d.fixes)}
         # `--fix` reads a file by itself, so it leaves what only an including page makes wrong.
         if safe and page and includers_of(workspace, page) and fixed_text(page) == page.own.text:
@@ -95,7 +95,7 @@ class Inspection:
             source = lines[diagnostic.path][diagnostic.span.start.line] if diagnostic.path in lines else ""
             if diagnostic in safe or key not in self._findings:
                 self._findings[key] = _finding(diagnostic, source, diagnostic in safe)
-        outcomes = [o for reference, (_, o) in page.verdicts.items() if reference.checked] if page else []
+        outcomes = [o for object_name, (_, o) in page.verdicts.items() if object_name.checked] if page else []
         self._names += len(outcomes)
         self._unknown.update(outcome.reason for outcome in outcomes if isinstance(outcome, Unknown))
 

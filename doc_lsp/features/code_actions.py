@@ -20,26 +20,28 @@ from doc_lsp.workspace.workspace import Workspace
 _STEP = " " * 3
 
 
-class Purpose(StrEnum):
+class CodeActionKind(StrEnum):
     QUICK_FIX = "quickfix"
     REFACTOR = "refactor.rewrite"
     FIX_ALL = "source.fixAll"
 
 
 @dataclass(frozen=True, slots=True)
-class Action:
-    purpose: Purpose
+class CodeAction:
+    kind: CodeActionKind
     fix: Fix
     diagnostic: Diagnostic | None = None
     preferred: bool = False
 
 
-def actions(workspace: Workspace, page: Page, span: Span, purposes: set[Purpose]) -> Iterator[Action]:
+def code_actions(
+    workspace: Workspace, page: Page, span: Span, kinds: set[CodeActionKind]
+) -> Iterator[CodeAction]:
     rows = range(span.start.line, span.end.line + 1)
     # The directive at the cursor is the last one that starts before it.
     directive = next((d for d in reversed(page.own.markup.directives) if d.name.line <= rows[0]), None)
     directive = directive if directive and rows[0] <= directive.last_line else None
-    if Purpose.QUICK_FIX in purposes:
+    if CodeActionKind.QUICK_FIX in kinds:
         # A faulty rule was reported with the diagnostics, and must not take the others' fixes with it.
         found = check_file(workspace, page.path, lambda code, error: None, at_once=True)
         found = [diagnostic for diagnostic in found if diagnostic.path == page.path]
@@ -50,12 +52,14 @@ def actions(workspace: Workspace, page: Page, span: Span, purposes: set[Purpose]
             for index, fix in enumerate(diagnostic.all_fixes):
                 preferred = index == 0 and bool(diagnostic.suggestions or fix.safe)
                 edits = tuple(keeping_layout(page.lines, fix.edits))
-                yield Action(Purpose.QUICK_FIX, replace(fix, edits=edits), diagnostic, preferred)
-    if Purpose.REFACTOR in purposes and directive:
+                yield CodeAction(CodeActionKind.QUICK_FIX, replace(fix, edits=edits), diagnostic, preferred)
+    if CodeActionKind.REFACTOR in kinds and directive:
         fixes = (_member_tables(page, directive), _unlisted_names(page, directive))
-        yield from (Action(Purpose.REFACTOR, fix) for fix in fixes if fix and page.allows(fix))
-    if Purpose.FIX_ALL in purposes and (text := fixed_text(page)) != page.own.text:
-        yield Action(Purpose.FIX_ALL, Fix("Apply all safe fixes", _line_edits(page.lines, split_lines(text))))
+        yield from (CodeAction(CodeActionKind.REFACTOR, fix) for fix in fixes if fix and page.allows(fix))
+    if CodeActionKind.FIX_ALL in kinds and (text := fixed_text(page)) != page.own.text:
+        yield CodeAction(
+            CodeActionKind.FIX_ALL, Fix("Apply all safe fixes", _line_edits(page.lines, split_lines(text)))
+        )
 
 
 def _line_edits(old: list[str], new: list[str]) -> tuple[Edit, ...]:
@@ -106,7 +110,7 @@ def _unlisted_names(page: Page, directive: Directive) -> Fix | None:
     if directive.kind != ENTRY or scope.cls:
         return None
     paths = [outcome.value.route.path for _, outcome in page.verdicts.values() if isinstance(outcome, Found)]
-    own = [page.outcome(reference) for reference in page.by_directive[directive]]
+    own = [page.outcome(object_name) for object_name in page.by_directive[directive]]
     # The module is the one that the last entry is in, and new entries are spelt like that entry.
     last = next((outcome.value.route for outcome in reversed(own) if isinstance(outcome, Found)), None)
     module, prefix = (last.path[:-1], last.path[last.supplied : -1]) if last else (scope.module, ())

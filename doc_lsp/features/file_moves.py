@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from doc_lsp import recorded_io
 from doc_lsp.config.conf import glob_pattern
-from doc_lsp.index.target_index import catalog
+from doc_lsp.index.target_index import target_index
 from doc_lsp.outcomes import Found
-from doc_lsp.page.context import Part
+from doc_lsp.page.context import PageFile
 from doc_lsp.page.xrefs import PATH_ROLES, Xref
 from doc_lsp.project.documents import absolute_name, document_name, relative_name, split_suffix, written_path
 from doc_lsp.project.project import Project
@@ -19,9 +19,9 @@ from doc_lsp.resolve.paths import entry_name
 from doc_lsp.resolve.xrefs import resolve
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import TocEntry, is_template
-from doc_lsp.targets import DOCUMENT, Source
+from doc_lsp.targets import DOCUMENT, TargetOrigin
 from doc_lsp.text import Edit, Position, Span, Word, split_lines
-from doc_lsp.workspace.search import Writing, writings
+from doc_lsp.workspace.search import SearchedFile, searched_files
 from doc_lsp.workspace.workspace import Workspace
 
 _PATH_OPTIONS = {"csv-table": "file", "raw": "file", "literalinclude": "diff", "autosummary": "toctree"}
@@ -66,7 +66,7 @@ def edits_for_moves(
     workspace: Workspace, project: Project, moves: Mapping[Path, Path]
 ) -> dict[Path, list[Edit]]:
     """For the files as they are before the move."""
-    catalog(project).complete()
+    target_index(project).complete()
     relocation = Relocation(project, moves)
     words = {":glob:", *(path.stem.lower() for path in moves)}
 
@@ -74,8 +74,8 @@ def edits_for_moves(
         return relocation.path(path) != path or any(word in text for word in words)
 
     wanted: dict[Location, set[Spelling]] = defaultdict(set)
-    for writing in writings(workspace, project, is_concerned):
-        for spelling in _Respeller(relocation, writing).spellings():
+    for searched in searched_files(workspace, project, is_concerned):
+        for spelling in _MoveEditor(relocation, searched).spellings():
             wanted[spelling.location].add(spelling)
     edits: dict[Path, list[Edit]] = defaultdict(list)
     for location, spellings in wanted.items():
@@ -102,23 +102,23 @@ def _root_doc(relocation: Relocation, conf: Path) -> Edit | None:
     return Edit(Span(end, end), ("\n" if lines[-1] else "") + f'root_doc = "{new}"\n')
 
 
-class _Respeller:
-    def __init__(self, relocation: Relocation, writing: Writing) -> None:
+class _MoveEditor:
+    def __init__(self, relocation: Relocation, searched: SearchedFile) -> None:
         self._relocation = relocation
-        self._writing = writing
+        self._searched = searched
         self._project = relocation.project
-        self._origin = document_name(self._project, writing.path)
+        self._origin = document_name(self._project, searched.path)
         """None for a docstring or the like, which can appear on any page."""
 
     def spellings(self) -> Iterator[Spelling]:
-        page = self._writing.page
+        page = self._searched.page
         # A fragment is respelt along with each page that includes it.
-        if self._origin is None and not (self._writing.shadow or page.is_python):
+        if self._origin is None and not (self._searched.restated or page.is_python):
             return
         toctrees: dict[object, list[Xref]] = defaultdict(list)
         for xref in page.xrefs:
             # What looks like a Markdown link may be code, such as `calls[0](a.b)`.
-            if self._writing.shadow and not isinstance(resolve(page, xref), Found):
+            if self._searched.restated and not isinstance(resolve(page, xref), Found):
                 continue
             if isinstance(xref.node, TocEntry):
                 toctrees[xref.node.directive].append(xref)
@@ -126,37 +126,40 @@ class _Respeller:
                 yield from self._link(xref)
         for entries in toctrees.values():
             yield from self._toctree(entries)
-        for part in page.parts:
-            for word in _other_paths(part):
+        for file in page.files:
+            for word in _other_paths(file):
                 # An empty option has no space after its colon.
-                yield from self._file(part, word.span, word.text, "" if word.text else " ")
+                yield from self._file(file, word.span, word.text, "" if word.text else " ")
 
-    def _spelling(self, part: Part, span: Span, old: str, new: str, absolute: str = "") -> Spelling:
-        return Spelling(self._writing.locate(Location(part.path, span)), old, new, absolute or new)
+    def _spelling(self, file: PageFile, span: Span, old: str, new: str, absolute: str = "") -> Spelling:
+        return Spelling(self._searched.locate(Location(file.path, span)), old, new, absolute or new)
 
     def _link(self, xref: Xref) -> Iterator[Spelling]:
         if xref.role in PATH_ROLES:
-            for spelling in self._file(xref.part, xref.span, xref.name):
+            for spelling in self._file(xref.file, xref.span, xref.name):
                 # An image's path is a URI, which loses any space that is not escaped.
                 is_uri = xref.role in ("image", "figure") and spelling.new != spelling.old
                 yield spelling._replace(new=spelling.new.replace(" ", "\\ ")) if is_uri else spelling
         elif xref.role in ("std:doc", "any") and self._is_own_document(xref):
             new, absolute = self._document(xref.name)
-            yield self._spelling(xref.part, xref.span, xref.name, new, absolute)
+            yield self._spelling(xref.file, xref.span, xref.name, new, absolute)
         elif xref.role in ("std:ref", "std:numref", "any") and ":" in xref.name:
-            found = resolve(self._writing.page, xref)
-            if isinstance(found, Found) and found.value[0].source is Source.SECTION:
+            found = resolve(self._searched.page, xref)
+            if isinstance(found, Found) and found.value[0].origin is TargetOrigin.SECTION:
                 old, heading = found.value[0].document, xref.name.partition(":")[2]
                 new = self._relocation.document(old)[0]
                 is_prefixed = self._project.conf.autosectionlabel_prefix_document is not False
                 if new != old and is_prefixed and xref.name.lower().startswith(f"{old.lower()}:"):
-                    yield self._spelling(xref.part, xref.span, xref.name, f"{new}:{heading}")
+                    yield self._spelling(xref.file, xref.span, xref.name, f"{new}:{heading}")
 
     def _is_own_document(self, xref: Xref) -> bool:
-        found = resolve(self._writing.page, xref)
+        found = resolve(self._searched.page, xref)
         if isinstance(found, Found):
             target = found.value[0]
-            return target.type == DOCUMENT and target.source not in (Source.EXTERNAL, Source.BUILT_IN)
+            return target.type == DOCUMENT and target.origin not in (
+                TargetOrigin.EXTERNAL,
+                TargetOrigin.BUILT_IN,
+            )
         # One that only a build makes has a place like any other.
         return xref.role != "any" and ":" not in xref.name and not is_template(xref.name)
 
@@ -170,18 +173,18 @@ class _Respeller:
             written = f"/{new}" if written.startswith("/") else relative_name(origin, new)
         return written + new_suffix, f"/{new}{new_suffix}"
 
-    def _file(self, part: Part, span: Span, written: str, lead: str = "") -> Iterator[Spelling]:
+    def _file(self, file: PageFile, span: Span, written: str, lead: str = "") -> Iterator[Spelling]:
         if self._origin is None and not written.startswith("/"):
             return
-        relocation, page = self._relocation, self._writing.path
+        relocation, page = self._relocation, self._searched.path
         new = self._moved(written_path(self._project, page, written))
         base = relocation.folder if written.startswith("/") else relocation.path(page).parent
         absolute = "/" + Path(os.path.relpath(new, relocation.folder)).as_posix()
         if Path(os.path.normpath(base / written.lstrip("/"))) == new:
-            yield self._spelling(part, span, written, written, absolute)
+            yield self._spelling(file, span, written, written, absolute)
         else:
             relative = lead + Path(os.path.relpath(new, base)).as_posix()
-            yield self._spelling(part, span, written, absolute if written[:1] == "/" else relative, absolute)
+            yield self._spelling(file, span, written, absolute if written[:1] == "/" else relative, absolute)
 
     def _moved(self, path: Path) -> Path:
         """`picture.*` follows its files, if they all go the same way."""
@@ -195,7 +198,7 @@ class _Respeller:
     def _toctree(self, entries: list[Xref]) -> Iterator[Spelling]:
         """The toctree is to list the same documents as before, each once."""
         globbed: set[str] = set()
-        listed = {entry_name(self._writing.page, xref) for xref in entries}
+        listed = {entry_name(self._searched.page, xref) for xref in entries}
         for xref in entries:
             if xref.role == "glob":
                 yield from self._glob(xref, listed, globbed)
@@ -206,9 +209,9 @@ class _Respeller:
                     assert isinstance(xref.node, TocEntry)
                     line = Span((xref.node.title or xref.node.target).span.start, xref.span.end)
                     end = line.end._replace(column=line.end.column + xref.titled)
-                    yield self._spelling(xref.part, line._replace(end=end), xref.name, "")
+                    yield self._spelling(xref.file, line._replace(end=end), xref.name, "")
                 else:
-                    yield self._spelling(xref.part, xref.span, xref.name, new, absolute)
+                    yield self._spelling(xref.file, xref.span, xref.name, new, absolute)
 
     def _glob(self, xref: Xref, listed: set[str], globbed: set[str]) -> Iterator[Spelling]:
         if self._origin is None:
@@ -218,7 +221,9 @@ class _Respeller:
         old, new = (
             glob_pattern(absolute_name(*pair)) for pair in ((self._origin, xref.name), (origin, pattern))
         )
-        names = {name: self._relocation.document(name)[0] for name in catalog(self._project).names(DOCUMENT)}
+        names = {
+            name: self._relocation.document(name)[0] for name in target_index(self._project).names(DOCUMENT)
+        }
         names.pop(self._origin, None)
         matched = {name for name in names.values() if new.fullmatch(name)}
         lost = [names[name] for name in names if old.fullmatch(name) and name not in listed]
@@ -226,13 +231,13 @@ class _Respeller:
         globbed.update(matched, lost)
         # Sphinx warns of a pattern that matches nothing.
         lines = ([pattern] if matched or not lost else []) + [relative_name(origin, name) for name in lost]
-        indent = self._writing.locate(Location(xref.part.path, xref.span)).span.start.column
-        yield self._spelling(xref.part, xref.span, xref.name, f"\n{' ' * indent}".join(lines))
+        indent = self._searched.locate(Location(xref.file.path, xref.span)).span.start.column
+        yield self._spelling(xref.file, xref.span, xref.name, f"\n{' ' * indent}".join(lines))
 
 
-def _other_paths(part: Part) -> Iterator[Word]:
+def _other_paths(file: PageFile) -> Iterator[Word]:
     """The paths that get no diagnostics. With `:toctree:` kept, generated pages keep their names."""
-    for directive in part.markup.directives:
+    for directive in file.markup.directives:
         option = directive.option(_PATH_OPTIONS.get(directive.kind, ""))
         word = option.lines[0].strip() if option else None
         word = directive.argument if directive.kind == "graphviz" else word

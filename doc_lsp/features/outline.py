@@ -22,40 +22,40 @@ _LABEL_OR_BLANK = re.compile(r"\s*(?:\.\. _[^:]+:\s*)?")
 
 
 @dataclass(frozen=True, slots=True)
-class Heading:
+class DocumentSymbol:
     name: str
     kind: Kind | Syntax
     detail: str
     span: Span
     """With all that stands under it."""
     name_span: Span
-    children: list["Heading"] = field(default_factory=list)
+    children: list["DocumentSymbol"] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True, order=True)
-class Fold:
+class FoldingRange:
     first_line: int
     last_line: int
     is_comment: bool = False
 
 
-def headings(page: Page) -> list[Heading]:
-    top: list[Heading] = []
-    around: list[Heading] = []
-    for heading in sorted(_headings(page), key=lambda heading: heading.span.start):
-        while around and heading.span.end > around[-1].span.end:
+def document_symbols(page: Page) -> list[DocumentSymbol]:
+    top: list[DocumentSymbol] = []
+    around: list[DocumentSymbol] = []
+    for symbol in sorted(_symbols(page), key=lambda symbol: symbol.span.start):
+        while around and symbol.span.end > around[-1].span.end:
             around.pop()
-        (around[-1].children if around else top).append(heading)
-        around.append(heading)
+        (around[-1].children if around else top).append(symbol)
+        around.append(symbol)
     return top
 
 
-def _headings(page: Page) -> Iterator[Heading]:
+def _symbols(page: Page) -> Iterator[DocumentSymbol]:
     markup = page.own.markup
     for section in markup.sections:
         title, start = section.title, Position(section.first_line, 0)
         span = Span(start, max(_end(page, title.line, section.last_line), title.span.end))
-        yield Heading(plain_text(title.text) or title.text, Syntax.SECTION, "", span, title.span)
+        yield DocumentSymbol(plain_text(title.text) or title.text, Syntax.SECTION, "", span, title.span)
     for directive in markup.directives:
         yield from _described(page, directive)
         yield from (_leaf(entry.name, Kind.DATA) for entry in directive.entries if entry.name.text)
@@ -65,22 +65,22 @@ def _headings(page: Page) -> Iterator[Heading]:
     )
 
 
-def _leaf(word: Word, kind: Kind | Syntax) -> Heading:
-    return Heading(word.text, kind, "", word.span, word.span)
+def _leaf(word: Word, kind: Kind | Syntax) -> DocumentSymbol:
+    return DocumentSymbol(word.text, kind, "", word.span, word.span)
 
 
-def _described(page: Page, directive: Directive) -> Iterator[Heading]:
+def _described(page: Page, directive: Directive) -> Iterator[DocumentSymbol]:
     marker, argument = directive.marker, directive.argument
     last = (argument or marker).span.end
     span = Span(marker.span.start, max(_end(page, marker.line, directive.last_line), last))
     what = directive.kind.rpartition(":")[2].removeprefix("auto")
     if directive.kind in ("autosummary", "toctree"):
         caption = option.value if (option := directive.option("caption")) else ""
-        yield Heading(directive.kind, Syntax.DIRECTIVE, caption, span, directive.name.span)
+        yield DocumentSymbol(directive.kind, Syntax.DIRECTIVE, caption, span, directive.name.span)
     elif argument and (kind := kind_of(what) or _KINDS.get(what)):
         # A C declaration can have parentheses before its name.
         name = "" if directive.kind.startswith(("c:", "cpp:")) else argument.text.partition("(")[0].strip()
-        yield Heading(name or argument.text, kind, directive.kind, span, argument.span)
+        yield DocumentSymbol(name or argument.text, kind, directive.kind, span, argument.span)
 
 
 def _end(page: Page, first: int, last: int) -> Position:
@@ -91,17 +91,17 @@ def _end(page: Page, first: int, last: int) -> Position:
     return Position(last, len(page.lines[last]))
 
 
-def folds(page: Page) -> list[Fold]:
+def folding_ranges(page: Page) -> list[FoldingRange]:
     """At most one starts on any line."""
     markup = page.own.markup
-    found = {s.title.line: Fold(s.title.line, s.last_line) for s in markup.sections}
+    found = {s.title.line: FoldingRange(s.title.line, s.last_line) for s in markup.sections}
     for lines in markup.inert:
         # A comment or literal block folds into the line that introduces it.
         above = lines.start - 1
         if above >= 0 and (text := page.lines[above].strip()).startswith(".."):
-            found[above] = Fold(above, lines[-1], is_comment=True)
+            found[above] = FoldingRange(above, lines[-1], is_comment=True)
         elif above >= 0 and text.endswith("::"):
-            found[above] = Fold(above, lines[-1])
-    found |= {d.marker.line: Fold(d.marker.line, d.last_line) for d in reversed(markup.directives)}
+            found[above] = FoldingRange(above, lines[-1])
+    found |= {d.marker.line: FoldingRange(d.marker.line, d.last_line) for d in reversed(markup.directives)}
     trimmed = (replace(f, last_line=_end(page, f.first_line, f.last_line).line) for f in found.values())
     return sorted(fold for fold in trimmed if fold.last_line > fold.first_line)

@@ -45,7 +45,7 @@ class Autodoc:
 
 
 @dataclass(frozen=True, slots=True)
-class Stub:
+class GeneratedPage:
     """A page that autosummary generates for an entry."""
 
     name: str
@@ -53,16 +53,16 @@ class Stub:
     template: str
     recursive: bool
 
-    def doubted(self) -> "Stub":
+    def doubted(self) -> "GeneratedPage":
         return self
 
 
-Request = Autodoc | Stub
+Request = Autodoc | GeneratedPage
 """Targets that take Python source to work out. It has no position, so that it outlives edits."""
 
 
 @dataclass(slots=True)
-class Summary:
+class Contribution:
     targets: list[Target] = field(default_factory=list)
     requests: list[tuple[Request, Location | None]] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
@@ -70,7 +70,7 @@ class Summary:
     """The documents and patterns in its toctrees."""
     title: str = ""
 
-    def add(self, other: "Summary") -> None:
+    def add(self, other: "Contribution") -> None:
         self.targets += other.targets
         self.requests += other.requests
         self.doubts += other.doubts

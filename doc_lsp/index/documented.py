@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from doc_lsp.index.collect.descriptions import kind_of
 from doc_lsp.library.queries import LISTED, Dotted
 from doc_lsp.page.cache import page_cache
-from doc_lsp.page.context import Reference
+from doc_lsp.page.context import ObjectName
 from doc_lsp.page.page import Page
 from doc_lsp.symbols import Kind, Location, Symbol
 from doc_lsp.syntax.nodes import Directive
@@ -28,11 +28,11 @@ def _kind(directive: Directive) -> Kind:
     return kind_of(directive.kind.removeprefix("auto")) or Kind.MODULE
 
 
-def full_name(reference: Reference) -> Dotted:
+def full_name(object_name: ObjectName) -> Dotted:
     """The likeliest reading of a name that cannot be looked up."""
-    query = reference.query
+    query = object_name.query
     routes = query.routes()
-    if reference.entry is None:
+    if object_name.entry is None:
         return routes[0].path if routes else query.name
     if query.name[:1] == query.module[:1] and len(query.name) > 1:
         return query.name
@@ -54,12 +54,12 @@ def _symbols(page: Page) -> Iterator[tuple[Dotted, Symbol]]:
             rubric = directive.argument.text if directive.argument else ""
         elif directive in page.inner_scopes and directive.kind.removeprefix("py:") in PYTHON_OBJECTS:
             yield from _described(page, directive)
-        for reference in page.by_directive[directive]:
-            path = full_name(reference)
-            if reference.query.role != LISTED and all(part.isidentifier() for part in path):
+        for object_name in page.by_directive[directive]:
+            path = full_name(object_name)
+            if object_name.query.directive != LISTED and all(part.isidentifier() for part in path):
                 guess = Kind.CLASS if path[-1][0].isupper() else Kind.FUNCTION
-                kind = _RUBRICS.get(rubric, guess) if reference.entry else _kind(directive)
-                place = Location(page.path, reference.components[-1].span)
+                kind = _RUBRICS.get(rubric, guess) if object_name.entry else _kind(directive)
+                place = Location(page.path, object_name.components[-1].span)
                 is_described = directive.kind not in MODULE_SETTERS
                 yield path, Symbol(".".join(path), kind, location=place if is_described else None)
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from doc_lsp.index.contribution import Autodoc, Request, Stub, Summary
+from doc_lsp.index.contribution import Autodoc, Contribution, GeneratedPage, Request
 from doc_lsp.symbols import Location
-from doc_lsp.targets import PYTHON, TERM, Doubt, Source, Target, namespace_of
+from doc_lsp.targets import PYTHON, TERM, Doubt, Target, TargetOrigin, namespace_of
 
-Owner = Path | Request | None
+Contributor = Path | Request | None
 """A page, a request, or Sphinx itself."""
 
 _MAX_PREFIX = 300
@@ -20,77 +20,81 @@ def _key(namespace: str, name: str) -> str:
     return name.lower() if namespace == TERM else name
 
 
-class Ledger:
+class TargetTable:
     """What a request makes is kept when no page asks for it any more, and passed over until one does."""
 
     def __init__(self) -> None:
         self.pending: dict[Request, None] = {}
-        self._summaries: dict[Owner, Summary] = {}
-        self._targets: dict[str, dict[str, dict[Owner, list[Target]]]] = defaultdict(dict)
+        self._contributions: dict[Contributor, Contribution] = {}
+        self._targets: dict[str, dict[str, dict[Contributor, list[Target]]]] = defaultdict(dict)
         self._endings: dict[str, dict[str, None]] = defaultdict(dict)
         """Python names by their last component."""
-        self._doubts: dict[tuple[str, str], dict[Owner, list[Doubt]]] = {}
-        self._askers: dict[Request, dict[Owner, list[Location | None]]] = {}
+        self._doubts: dict[tuple[str, str], dict[Contributor, list[Doubt]]] = {}
+        self._askers: dict[Request, dict[Contributor, list[Location | None]]] = {}
         self._requests: dict[str, dict[Request, None]] = defaultdict(dict)
         """By the name of their object."""
         self._answers: dict[tuple[str, str], list[Target]] = {}
         self._packages: set[str] | None = None
         self._listed: list[str] | None = None
 
-    def summary(self, owner: Owner) -> Summary | None:
-        return self._summaries.get(owner)
+    def contribution(self, contributor: Contributor) -> Contribution | None:
+        return self._contributions.get(contributor)
 
     def listed(self) -> list[str]:
         if self._listed is None:
-            summaries = (summary for owner, summary in self._summaries.items() if self.places(owner))
-            self._listed = [name for summary in summaries for name in summary.listed]
+            contributions = (
+                contribution
+                for contributor, contribution in self._contributions.items()
+                if self.places(contributor)
+            )
+            self._listed = [name for contribution in contributions for name in contribution.listed]
         return self._listed
 
-    def add(self, owner: Owner, summary: Summary) -> None:
-        self._remove(owner)
-        self._summaries[owner] = summary
+    def add(self, contributor: Contributor, contribution: Contribution) -> None:
+        self._remove(contributor)
+        self._contributions[contributor] = contribution
         self._packages = self._listed = None
         self._answers.clear()
-        if isinstance(owner, Request):
-            self.pending.pop(owner, None)
-        for target in summary.targets:
+        if isinstance(contributor, Request):
+            self.pending.pop(contributor, None)
+        for target in contribution.targets:
             namespace = namespace_of(target.type)
-            owners = self._targets[namespace].setdefault(_key(namespace, target.name), {})
-            owners.setdefault(owner, []).append(target)
+            contributors = self._targets[namespace].setdefault(_key(namespace, target.name), {})
+            contributors.setdefault(contributor, []).append(target)
             if namespace == PYTHON:
                 self._endings[target.name.rpartition(".")[2]][target.name] = None
-        for doubt in summary.doubts:
-            owners_of = self._doubts.setdefault((doubt.namespace, doubt.prefix[:_MAX_PREFIX]), {})
-            owners_of.setdefault(owner, []).append(doubt)
-        for request, place in summary.requests:
-            self._askers.setdefault(request, {}).setdefault(owner, []).append(place)
+        for doubt in contribution.doubts:
+            by_contributor = self._doubts.setdefault((doubt.namespace, doubt.prefix[:_MAX_PREFIX]), {})
+            by_contributor.setdefault(contributor, []).append(doubt)
+        for request, place in contribution.requests:
+            self._askers.setdefault(request, {}).setdefault(contributor, []).append(place)
             self._requests[request.name][request] = None
-            if request not in self._summaries:
+            if request not in self._contributions:
                 self.pending[request] = None
 
-    def _remove(self, owner: Owner) -> None:
-        summary = self._summaries.get(owner) or Summary()
-        for target in summary.targets:
+    def _remove(self, contributor: Contributor) -> None:
+        contribution = self._contributions.get(contributor) or Contribution()
+        for target in contribution.targets:
             namespace = namespace_of(target.type)
-            self._targets[namespace][_key(namespace, target.name)].pop(owner, None)
-        for doubt in summary.doubts:
-            self._doubts[doubt.namespace, doubt.prefix[:_MAX_PREFIX]].pop(owner, None)
-        for request, _ in summary.requests:
-            self._askers[request].pop(owner, None)
+            self._targets[namespace][_key(namespace, target.name)].pop(contributor, None)
+        for doubt in contribution.doubts:
+            self._doubts[doubt.namespace, doubt.prefix[:_MAX_PREFIX]].pop(contributor, None)
+        for request, _ in contribution.requests:
+            self._askers[request].pop(contributor, None)
             if not self._askers[request]:
                 self.pending.pop(request, None)
 
-    def places(self, owner: Owner, within: tuple[Request, ...] = ()) -> list[Location | None]:
+    def places(self, contributor: Contributor, within: tuple[Request, ...] = ()) -> list[Location | None]:
         """Where pages ask for a request, directly or through others: one place for each time it is run."""
-        if not isinstance(owner, Request):
+        if not isinstance(contributor, Request):
             return [None]
         found: list[Location | None] = []
-        for asker, places in self._askers[owner].items():
+        for asker, places in self._askers[contributor].items():
             if not isinstance(asker, Request):
                 found += places
-            elif asker != owner and asker not in within:
-                found += self.places(asker, (*within, owner))[:1] * len(places)
-            if found and (within or isinstance(owner, Stub)):
+            elif asker != contributor and asker not in within:
+                found += self.places(asker, (*within, contributor))[:1] * len(places)
+            if found and (within or isinstance(contributor, GeneratedPage)):
                 return found[:1]
         return found
 
@@ -102,17 +106,19 @@ class Ledger:
 
     def _named(self, namespace: str, name: str) -> list[Target]:
         found: list[Target] = []
-        for owner, targets in self._targets[namespace].get(_key(namespace, name), {}).items():
-            if not isinstance(owner, Request):
+        for contributor, targets in self._targets[namespace].get(_key(namespace, name), {}).items():
+            if not isinstance(contributor, Request):
                 found += targets
                 continue
-            is_generated = any(isinstance(asker, Stub) for asker in self._askers[owner])
-            for place in self.places(owner):
+            is_generated = any(isinstance(asker, GeneratedPage) for asker in self._askers[contributor])
+            for place in self.places(contributor):
                 found += (
-                    replace(t, location=place, source=Source.GENERATED if is_generated else t.source)
+                    replace(t, location=place, origin=TargetOrigin.GENERATED if is_generated else t.origin)
                     for t in targets
                 )
-        return sorted(found, key=lambda t: (bool(t.alias_of), not t.certain, t.source is Source.GENERATED))
+        return sorted(
+            found, key=lambda t: (bool(t.alias_of), not t.certain, t.origin is TargetOrigin.GENERATED)
+        )
 
     def names(self, namespace: str) -> list[str]:
         # Python names are too many to ask of each, on every keystroke, whether a page still wants it.
@@ -128,7 +134,7 @@ class Ledger:
         """Whether the project documents a package, or anything in it."""
         if self._packages is None:
             asked = (name for name, requests in self._requests.items() if any(map(self.places, requests)))
-            described = (name for name, owners in self._targets[PYTHON].items() if owners)
+            described = (name for name, contributors in self._targets[PYTHON].items() if contributors)
             self._packages = {name.partition(".")[0] for name in chain(asked, described)}
         return package in self._packages
 
@@ -139,9 +145,9 @@ class Ledger:
         else:
             keys = [(namespace, name[:end]) for end in range(min(len(name), _MAX_PREFIX), -1, -1)]
         for key in keys:
-            for owner, doubts in self._doubts.get(key, {}).items():
+            for contributor, doubts in self._doubts.get(key, {}).items():
                 covering = [doubt for doubt in doubts if name is None or doubt.covers(namespace, name)]
-                yield from covering if covering and self.places(owner) else ()
+                yield from covering if covering and self.places(contributor) else ()
 
     def requests_above(self, name: str) -> Iterator[Request]:
         """Those for the object of a name, or for one that holds it."""

@@ -16,8 +16,8 @@ from pathlib import Path
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.index.collect import documents
 from doc_lsp.index.collect.autosummary_pages import document_of
-from doc_lsp.index.contribution import Autodoc, Stub, Summary
-from doc_lsp.index.table import Ledger, Owner
+from doc_lsp.index.contribution import Autodoc, Contribution, GeneratedPage
+from doc_lsp.index.table import Contributor, TargetTable
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
 from doc_lsp.project.files import UnreadableError
@@ -48,17 +48,17 @@ def time_limit(seconds: float) -> Iterator[None]:
         _seconds_left.reset(token)
 
 
-def catalog(project: Project) -> "Catalog":
-    return project.derived(Catalog)
+def target_index(project: Project) -> "TargetIndex":
+    return project.derived(TargetIndex)
 
 
-class Catalog:
+class TargetIndex:
     def __init__(self, project: Project, only: Page | None = None) -> None:
         """With `only`, that page is the whole project."""
         self._project = project
         self._only = only
         self._pages = page_cache(project)
-        self._table = Ledger()
+        self._table = TargetTable()
         self._is_started = False
         self._unread: dict[Path, str | None] = {}
         """The documents that are not indexed, each with its text in lower case once it has been searched."""
@@ -129,14 +129,14 @@ class Catalog:
             self._expand_above([name])
         return self._table.named(namespace, name)
 
-    def contribution(self, page: Page) -> Summary | None:
+    def contribution(self, page: Page) -> Contribution | None:
         """Return what a page adds to the index, or None for a text that its file does not have."""
         if self._page(page.path).own.text != page.own.text:
             return None
         self._catch_up()
         if page.path in self._unread:
             self._index(page.path)
-        return self._table.summary(page.path)
+        return self._table.contribution(page.path)
 
     def covers(self, package: str) -> bool:
         """Return whether the project documents a package, or anything in it."""
@@ -169,8 +169,8 @@ class Catalog:
     def step(self) -> tuple[int, int] | None:
         """Index a little. Return how far it has come, or None if no page's findings have changed."""
         self._catch_up()
-        if owner := self._next():
-            self._index(owner)
+        if contributor := self._next():
+            self._index(contributor)
         elif not self._has_news:
             self._steps = 0
             return None
@@ -181,7 +181,7 @@ class Catalog:
         """Drop a file that has changed, come or gone. Return the pages that had read it."""
         stale = self._pages.forget(path)
         for other in (path, *stale) if self._is_started else ():
-            if other in self._documents or other in self._unread or self._table.summary(other):
+            if other in self._documents or other in self._unread or self._table.contribution(other):
                 self._edited[other] = None
         return stale
 
@@ -223,7 +223,7 @@ class Catalog:
         for request in pending:
             if isinstance(request, Autodoc) and (request.members is None) == (request.name == name):
                 documents += [request.document] * len(table.places(request))
-        generated = {document_of(self._project, r) for r in pending if isinstance(r, Stub)}
+        generated = {document_of(self._project, r) for r in pending if isinstance(r, GeneratedPage)}
         return len(documents) + len(generated - set(documents)) > 1
 
     @property
@@ -244,7 +244,7 @@ class Catalog:
 
     def _may_hold(self, path: Path, words: tuple[str, ...]) -> bool:
         if (text := self._unread[path]) is None:
-            self._project.pages.watch(path)
+            self._project.page_disk.watch(path)
             try:
                 text = self._unread[path] = self._project.text_of(path).lower()
             except UnreadableError:
@@ -256,45 +256,47 @@ class Catalog:
         if namespace != DOCUMENT:
             self._work(iter(self._next, None))
         elif self._work(list(self._unread)):
-            while (stubs := [r for r in self._table.pending if isinstance(r, Stub)]) and self._work(stubs):
+            while (
+                generated_pages := [r for r in self._table.pending if isinstance(r, GeneratedPage)]
+            ) and self._work(generated_pages):
                 pass
 
-    def _next(self) -> Owner:
+    def _next(self) -> Contributor:
         return next(reversed(self._unread), None) or next(reversed(self._table.pending), None)
 
-    def _work(self, owners: Iterable[Owner]) -> bool:
+    def _work(self, contributors: Iterable[Contributor]) -> bool:
         """Index some pages and requests, and return whether there was time for all."""
-        for owner in owners:
+        for contributor in contributors:
             if _seconds_left.get() <= 0:
                 self._has_news = True
                 return False
             start = time.monotonic()
-            self._index(owner)
+            self._index(contributor)
             _seconds_left.set(_seconds_left.get() - (time.monotonic() - start))
         return True
 
-    def _index(self, owner: Owner) -> None:
+    def _index(self, contributor: Contributor) -> None:
         """Nothing is recorded until the work is done, since a waiting request can interrupt it."""
         checkpoint()
-        if isinstance(owner, Path):
-            self._table.add(owner, self._summarise(owner))
-            self._unread.pop(owner, None)
-        elif owner is not None:
-            self._table.add(owner, documents.expand(self._project, owner))
+        if isinstance(contributor, Path):
+            self._table.add(contributor, self._collect(contributor))
+            self._unread.pop(contributor, None)
+        elif contributor is not None:
+            self._table.add(contributor, documents.expand(self._project, contributor))
         self._steps += 1
 
-    def _summarise(self, path: Path) -> Summary:
+    def _collect(self, path: Path) -> Contribution:
         self._pages.watch(path)
-        return documents.summarise(self._project, path, self._documents[path], self._page)
+        return documents.collect(self._project, path, self._documents[path], self._page)
 
     def _catch_up(self) -> None:
         """Start, or read again the pages that have changed since they were indexed."""
         if not self._is_started:
-            self._table.add(None, Summary() if self._only else documents.built_in(self._project))
+            self._table.add(None, Contribution() if self._only else documents.built_in(self._project))
             self._unread, self._is_started = dict.fromkeys(self._documents), True
         for path in list(self._edited):
-            old = self._table.summary(path)
-            new = self._summarise(path) if path in self._documents else Summary()
+            old = self._table.contribution(path)
+            new = self._collect(path) if path in self._documents else Contribution()
             self._table.add(path, new)
             self._has_news |= old is None or old.outline() != new.outline()
             self._unread.pop(path, None)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from doc_lsp.download import DownloadError, Fetched, cached_copy
 from doc_lsp.java.javadoc.fetching import fetch_indexes, fetch_pages
 from doc_lsp.java.javadoc.places import find_places
-from doc_lsp.java.javadoc.source import PACKAGE_PAGE, Source
-from doc_lsp.java.javadoc.stores import Site
+from doc_lsp.java.javadoc.source import PACKAGE_PAGE, JavadocSource
+from doc_lsp.java.javadoc.stores import FetchedSite
 from doc_lsp.java.links.resolver import Resolver, javadoc_of
 from doc_lsp.java.lookup.javadoc import FETCH_HINT
 from doc_lsp.java.lookup.outcomes import Entity
@@ -28,7 +28,7 @@ def sources(project: Project) -> Iterator[str]:
         yield from source.damage
 
 
-def _summary(source: Source) -> str:
+def _summary(source: JavadocSource) -> str:
     if source.single:
         return f"the page of {source.single.full_name}"
     types = sum(len(source.types(package)) for package in source.packages)
@@ -65,14 +65,14 @@ def fetch_javadoc(project: Project, reopen: Callable[[], Project]) -> Iterator[F
             kept = "; the old copy is kept" if place in errors and source.packages else ""
             yield Fetched(_NAME, place, error=f"failed: {problem}{kept}")
         else:
-            linked = f", {plural(counts[place], 'page')}" if isinstance(source.store, Site) else ""
+            linked = f", {plural(counts[place], 'page')}" if isinstance(source.store, FetchedSite) else ""
             yield Fetched(_NAME, place, _summary(source) + linked)
 
 
-def _wanted_pages(project: Project) -> dict[Site, set[str]]:
+def _wanted_pages(project: Project) -> dict[FetchedSite, set[str]]:
     """Those that links need, and those that have an older copy."""
     javadoc = javadoc_of(project)
-    sites = {source.store: source for source in javadoc.sources if isinstance(source.store, Site)}
+    sites = {source.store: source for source in javadoc.sources if isinstance(source.store, FetchedSite)}
     names: set[str] = set()
     packages: set[str] = set()
     for page in page_cache(project).pages() if sites else ():

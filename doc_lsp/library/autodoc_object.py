@@ -40,7 +40,7 @@ _TYPE_MAKERS = ("TypeVar", "NewType")
 
 
 @dataclass(frozen=True, slots=True)
-class Facts:
+class AutodocObject:
     name: str
     kind: Kind
     docstring: str = ""
@@ -74,7 +74,7 @@ class Facts:
         return self.canonical.rpartition(".")[2]
 
 
-def of_member(program: Program, owner: Value, name: str) -> Facts | None:
+def of_member(program: Program, owner: Value, name: str) -> AutodocObject | None:
     """None for a name that the owner does not have on import, and that autodoc would not add."""
     stored = mangle(name, owner.node.name) if isinstance(owner, Class) else name
     members = program.attribute(owner, stored)
@@ -84,13 +84,13 @@ def of_member(program: Program, owner: Value, name: str) -> Facts | None:
     if member:
         return of_found(program, Definition(Route((name,)), member, owner))
     if noted := next(filter(declarations.is_noted, declarations.declarations(program, owner, stored)), None):
-        facts = of_found(program, Definition(Route((name,)), noted, owner))
+        obj = of_found(program, Definition(Route((name,)), noted, owner))
         # Autodoc learns of `self.size: int` only once it has shown some other attribute of that module.
         is_seen = noted.comment is not None or isinstance(noted.binding and noted.binding.target, ast.Name)
-        return replace(facts, declared=True, opaque=not is_seen)
+        return replace(obj, declared=True, opaque=not is_seen)
     kind = Kind.ATTRIBUTE if isinstance(owner, Class) else Kind.DATA
     is_doubtful = any(isinstance(other, Opaque) for other in members) or _is_patched_in(program, owner, name)
-    return Facts(name, kind, vague=True, opaque=True) if is_doubtful else None
+    return AutodocObject(name, kind, vague=True, opaque=True) if is_doubtful else None
 
 
 def _is_patched_in(program: Program, owner: Value, name: str) -> bool:
@@ -105,24 +105,26 @@ def _is_listed(program: Program, cls: Class, member: Member) -> bool:
     return member.owner not in hierarchy.metaclasses(program, cls)
 
 
-def of_found(program: Program, found: Definition) -> Facts:
+def of_found(program: Program, found: Definition) -> AutodocObject:
     member, owner, name = found.member, found.parent, found.route.path[-1]
     kind = describe.kind_of(program, found)
     if not isinstance(member, Member):
-        return Facts(name, kind, member.docstring, vague=True)
+        return AutodocObject(name, kind, member.docstring, vague=True)
     if kind is Kind.MODULE and isinstance(owner, Class):
-        facts = Facts(name, Kind.ATTRIBUTE, vague=True)
+        obj = AutodocObject(name, Kind.ATTRIBUTE, vague=True)
     else:
-        facts = _of_value(program, found, member, Facts(name, kind, value=describe.subject(program, member)))
+        obj = _of_value(
+            program, found, member, AutodocObject(name, kind, value=describe.subject(program, member))
+        )
     # A stub file tells how a compiled member is used, not what it is.
-    if (member.in_stub and not isinstance(facts.value, Class | Module)) or _is_rebound(member):
-        facts = replace(facts, vague=True, opaque=True)
+    if (member.in_stub and not isinstance(obj.value, Class | Module)) or _is_rebound(member):
+        obj = replace(obj, vague=True, opaque=True)
     if isinstance(owner, Class) and member.owner != owner:
-        facts = replace(facts, inherited_from=hierarchy.name_of(member.owner))
+        obj = replace(obj, inherited_from=hierarchy.name_of(member.owner))
     for note in _assignments(program, owner, member.name) if owner else ():
         if (comment := note.comment) is not None:
-            return replace(facts, docstring=comment, noted=note.owner == owner, vague=False)
-    return facts
+            return replace(obj, docstring=comment, noted=note.owner == owner, vague=False)
+    return obj
 
 
 def _is_rebound(member: Member) -> bool:
@@ -132,31 +134,31 @@ def _is_rebound(member: Member) -> bool:
     return all(has) and any(binding.guards for binding in bindings)
 
 
-def _of_value(program: Program, found: Definition, member: Member, facts: Facts) -> Facts:
-    match facts.value:
+def _of_value(program: Program, found: Definition, member: Member, obj: AutodocObject) -> AutodocObject:
+    match obj.value:
         case Module() as module:
             frame = program.module_frame(module)
             is_compiled = frame is None and not module.spec.is_namespace
             vague = is_compiled or bool(frame and "__doc__" in frame.scope.bindings)
-            return replace(facts, docstring=describe.docstring(frame), home=module.name, vague=vague)
+            return replace(obj, docstring=describe.docstring(frame), home=module.name, vague=vague)
         case Class() as cls:
-            return _of_class(program, cls, facts)
+            return _of_class(program, cls, obj)
         case Function() as function:
-            return _of_function(program, found, function, facts)
+            return _of_function(program, found, function, obj)
         case Property() if _is_given_text(member.assigned):
-            return replace(facts, docstring="As given to `property`.")
+            return replace(obj, docstring="As given to `property`.")
         case Property(getter=[Function() as getter, *_]):
-            return _of_function(program, found, getter, facts)
-        case Native(target) if facts.kind not in (Kind.DATA, Kind.ATTRIBUTE) or not member.binding:
+            return _of_function(program, found, getter, obj)
+        case Native(target) if obj.kind not in (Kind.DATA, Kind.ATTRIBUTE) or not member.binding:
             home = getattr(target, "__module__", None) or ""
             if home == natives.__name__ and member.frame:
                 # We made it, in place of a call such as `namedtuple(...)`.
                 home = member.frame.module.name
             canonical = f"{home}.{target.__qualname__}" if isinstance(target, type) else ""
-            is_data = facts.kind in (Kind.DATA, Kind.ATTRIBUTE) and not inspect.isdatadescriptor(target)
+            is_data = obj.kind in (Kind.DATA, Kind.ATTRIBUTE) and not inspect.isdatadescriptor(target)
             text = "" if is_data else inspect.getdoc(target) or ""
-            return replace(facts, docstring=text, home=home, canonical=canonical)
-    return _of_variable(program, member, facts)
+            return replace(obj, docstring=text, home=home, canonical=canonical)
+    return _of_variable(program, member, obj)
 
 
 def _is_given_text(call: ast.expr | None) -> bool:
@@ -191,7 +193,7 @@ def _set_in(method: ast.FunctionDef) -> frozenset[str]:
     return frozenset(names)
 
 
-def _of_class(program: Program, cls: Class, facts: Facts) -> Facts:
+def _of_class(program: Program, cls: Class, obj: AutodocObject) -> AutodocObject:
     order = hierarchy.mro(program, cls)[:-1]
     texts = (_class_docstring(program, ancestor) for ancestor in order)
     docstring = next(filter(None, texts), "")
@@ -207,8 +209,8 @@ def _of_class(program: Program, cls: Class, facts: Facts) -> Facts:
         names.insert(0, "<locals>")
     vague = _may_change(cls) or any(isinstance(ancestor, Opaque) for ancestor in order)
     borrowed, adopted = not _class_docstring(program, cls), frozenset(_adopted(program, cls))
-    facts = replace(facts, borrowed=borrowed, adopted=adopted)
-    return replace(facts, docstring=docstring, home=home, canonical=".".join([home, *names]), vague=vague)
+    obj = replace(obj, borrowed=borrowed, adopted=adopted)
+    return replace(obj, docstring=docstring, home=home, canonical=".".join([home, *names]), vague=vague)
 
 
 def _claimed_home(cls: ast.ClassDef) -> str:
@@ -228,16 +230,18 @@ def _class_docstring(program: Program, cls: hierarchy.Ancestor) -> str:
     return cls.target.__doc__ or "" if isinstance(cls, Native) else ""
 
 
-def _of_function(program: Program, found: Definition, function: Function, facts: Facts) -> Facts:
+def _of_function(
+    program: Program, found: Definition, function: Function, obj: AutodocObject
+) -> AutodocObject:
     node, owner = function.node, found.parent
     docstring = ast.get_docstring(node) if isinstance(node, FunctionNode) else ""
     vague = _may_change(function)
     if not docstring and isinstance(owner, Class) and program.conf.autodoc_inherit_docstrings is not False:
         inherited = describe.describe(program, found).docstring
-        docstring = inherited or (getattr(object, facts.name, None) and f"As in object.{facts.name}.")
-        is_renamed = getattr(node, "name", "") != facts.name
+        docstring = inherited or (getattr(object, obj.name, None) and f"As in object.{obj.name}.")
+        is_renamed = getattr(node, "name", "") != obj.name
         vague = vague or is_renamed or any(map(_hides_docstrings, hierarchy.mro(program, owner)))
-    return replace(facts, docstring=docstring or "", home=function.frame.module.name, vague=vague)
+    return replace(obj, docstring=docstring or "", home=function.frame.module.name, vague=vague)
 
 
 def _hides_docstrings(base: hierarchy.Ancestor) -> bool:
@@ -254,22 +258,22 @@ def _may_change(value: Class | Function) -> bool:
     return any(getattr(store.target, "attr", "") in ("__doc__", "__module__") for store in stores)
 
 
-def _of_variable(program: Program, member: Member, facts: Facts) -> Facts:
+def _of_variable(program: Program, member: Member, obj: AutodocObject) -> AutodocObject:
     binding, written = member.binding, member.assigned
     if isinstance(written, ast.Call) and called_name(written) in _TYPE_MAKERS and member.frame:
         # Autodoc takes these for classes only where a comment documents them.
-        return facts if member.comment is None else replace(facts, kind=Kind.CLASS, value=None)
+        return obj if member.comment is None else replace(obj, kind=Kind.CLASS, value=None)
     if isinstance(member.owner, Class) and binding:
         if hierarchy.NAMED_TUPLE in hierarchy.mro(program, member.owner)[:2]:
-            return replace(facts, docstring="A field of a named tuple.")
+            return replace(obj, docstring="A field of a named tuple.")
         is_field = isinstance(written, ast.Call) and called_name(written) == "field"
         if binding.name == "__slots__" or is_field or hierarchy.inherits(program, member.owner, enum.Enum):
-            return facts
+            return obj
     if written is None and binding and isinstance(binding.statement, ast.AnnAssign):
-        return replace(facts, opaque=member.in_stub, vague=member.in_stub)
+        return replace(obj, opaque=member.in_stub, vague=member.in_stub)
     values = program.values_of((member.raw or member,))
     opaque = any(_may_be_callable(program, value) for value in values if value != natives.WRAPPED)
-    return replace(facts, vague=opaque, opaque=opaque)
+    return replace(obj, vague=opaque, opaque=opaque)
 
 
 def _may_be_callable(program: Program, value: Value) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from doc_lsp.library.interpreter import classes, data, expressions, hierarchy
 from doc_lsp.library.interpreter.values import Class, Frame, Member, Module, Native, Opaque, Program, Value
-from doc_lsp.python.scope import Assignment, Store
+from doc_lsp.python.scope import Assignment, AttributeStore
 
 
 def _frames(program: Program, owner: Value) -> Iterator[Frame]:
@@ -53,7 +53,7 @@ def _defining_frame(program: Program, body: Frame, module: Value | None) -> Fram
     exporter = program.module_frame(module) if isinstance(module, Module) else None
     for store in exporter.scope.stores if exporter else ():
         match store:
-            case Store(ast.Attribute(target, "__module__"), Assignment() as source) if exporter:
+            case AttributeStore(ast.Attribute(target, "__module__"), Assignment() as source) if exporter:
                 if program.evaluate(target, exporter) == (body.owner,):
                     names = data.strings(expressions.assigned(program, source, exporter))
                     moved = program.import_module(names[0]) if len(names) == 1 else Opaque("")

@@ -26,22 +26,22 @@ _ONLY_A_PART = re.compile(r"\b(?:parameter|argument|keyword|kwarg|option|passing
 
 
 @dataclass(frozen=True, slots=True)
-class Profile:
-    identity: Hashable
+class ObjectIdentity:
+    key: Hashable
     """Equal for all the names of one object: re-exported, assigned or inherited."""
     kind: Kind
     deprecated: bool = False
 
 
-def profile(program: Program, found: Definition) -> Profile:
+def identify(program: Program, found: Definition) -> ObjectIdentity:
     member, kind = found.member, describe.kind_of(program, found)
     if isinstance(member, Symbol):
-        return Profile(member.name, kind)
+        return ObjectIdentity(member.name, kind)
     value = describe.subject(program, member)
-    return Profile(_identity(member, value) or found.route.path, kind, _is_deprecated(value))
+    return ObjectIdentity(_key(member, value) or found.route.path, kind, _is_deprecated(value))
 
 
-def _identity(member: Member, value: Value | None) -> Hashable:
+def _key(member: Member, value: Value | None) -> Hashable:
     match value:
         case Class() if _may_be_specialised(member):
             pass

@@ -6,14 +6,14 @@ from pathlib import Path
 from doc_lsp.config.conf import Config
 from doc_lsp.library.queries import ENTRY, Absence, Definition, Outcome, Query, Route
 from doc_lsp.outcomes import Found, Missing, Unknown
-from doc_lsp.python.importer import Answer, Probe, Question
+from doc_lsp.python.importer import Answer, Importer, Question
 from doc_lsp.symbols import Kind, Location, Symbol
 from doc_lsp.text import Span
 
 
-def ask(probe: Probe, conf: Config, role: str, route: Route) -> Answer | None:
-    mocks = conf.autosummary_mock_imports if role == ENTRY else conf.autodoc_mock_imports
-    return probe.ask(Question(route.path, route.module_length, mocks.known + conf.replaced_modules.known))
+def ask(importer: Importer, conf: Config, directive: str, route: Route) -> Answer | None:
+    mocks = conf.autosummary_mock_imports if directive == ENTRY else conf.autodoc_mock_imports
+    return importer.ask(Question(route.path, route.module_length, mocks.known + conf.replaced_modules.known))
 
 
 def symbol_of(route: Route, answer: Answer) -> Symbol:
@@ -23,11 +23,11 @@ def symbol_of(route: Route, answer: Answer) -> Symbol:
     )
 
 
-def judge(probe: Probe, conf: Config, query: Query, static: Outcome) -> Outcome:
+def judge(importer: Importer, conf: Config, query: Query, static: Outcome) -> Outcome:
     """The outcome after importing. It stays the static one until, and unless, the probe knows better."""
     failures: list[tuple[Absence, Answer]] = []
     for route in query.routes():
-        answer = ask(probe, conf, query.role, route)
+        answer = ask(importer, conf, query.directive, route)
         if answer is None:
             return static
         if answer.timed_out:

@@ -7,14 +7,14 @@ from typing import TypeVar
 
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.library import autodoc_object, class_tables, describe, identity, imported, lookup, quick_lookup
-from doc_lsp.library.autodoc_object import Facts
+from doc_lsp.library.autodoc_object import AutodocObject
 from doc_lsp.library.interpreter import hierarchy, modules, reach
 from doc_lsp.library.interpreter.memo import TooComplexError
 from doc_lsp.library.interpreter.values import ANYTHING, Class, Member, Module, Program, Value, Values
 from doc_lsp.library.members import Origin, member_names
 from doc_lsp.library.queries import ENTRY, Absence, Definition, Dotted, Outcome, Query, Route
 from doc_lsp.outcomes import Found, Missing, Unknown
-from doc_lsp.python.importer import Probe
+from doc_lsp.python.importer import Importer
 from doc_lsp.python.scope import FunctionNode
 from doc_lsp.spelling import remoteness
 from doc_lsp.symbols import Kind, Symbol
@@ -25,19 +25,19 @@ _DEFINITION = re.compile(r"\n[ \t]*(?:(?:async )?def |class |self\.|(?=\w+ ?[:=]
 
 
 class Library:
-    def __init__(self, program: Program, probe: Probe | None) -> None:
+    def __init__(self, program: Program, importer: Importer | None) -> None:
         self._program = program
-        self._probe = probe
+        self._importer = importer
         self._outcomes: dict[Query, Outcome] = {}
         self._firsts: dict[tuple[tuple[Route, ...], bool], Outcome] = {}
-        self._profiles: dict[Dotted, identity.Profile | None] = {}
+        self._identities: dict[Dotted, identity.ObjectIdentity | None] = {}
         self._suggestions: dict[tuple[Query, int, tuple[str, ...]], dict[str, tuple[int, ...]]] = {}
         self.misses = 0
         """How many different names have been asked for in vain."""
         self.shortcuts = 0
         """How often a hurried list of names has been left incomplete."""
         self._defined: dict[str, frozenset[str]] = {}
-        self._member_facts: dict[tuple[Value, str], Facts | None] = {}
+        self._autodoc_members: dict[tuple[Value, str], AutodocObject | None] = {}
 
     def _bounded(self, compute: Callable[[], T], otherwise: T) -> T:
         self._program.memo.renew_budget()
@@ -56,8 +56,8 @@ class Library:
     def look_up(self, query: Query) -> Outcome:
         """What the source says, or the import where that is allowed."""
         outcome = self.read(query)
-        if self._probe and (self._probe.blocking or isinstance(outcome, Unknown)):
-            judged = imported.judge(self._probe, self._program.conf, query, outcome)
+        if self._importer and (self._importer.blocking or isinstance(outcome, Unknown)):
+            judged = imported.judge(self._importer, self._program.conf, query, outcome)
             is_absent = isinstance(judged, Missing) and not judged.cause.note
             return outcome if is_absent and self._may_be_plugged_in(query, outcome) else judged
         return outcome
@@ -66,18 +66,18 @@ class Library:
         """The worker imports only what a name passes through, so it misses what other packages add."""
         if not (isinstance(outcome, Found) and reach.plug_ins(self._program, outcome.value.route.path[0])):
             return False
-        quick = lookup.first(self._program, query.role, [outcome.value.route], prove=False)
+        quick = lookup.first(self._program, query.directive, [outcome.value.route], prove=False)
         return not isinstance(quick, Found)
 
     def find(self, path: Dotted) -> Outcome:
         return lookup.find(self._program, path)
 
-    def glance(self, name: Query | Dotted) -> Outcome:
+    def look_up_quickly(self, name: Query | Dotted) -> Outcome:
         """Do as `read` or `find` does, for one of `names` that is about to be offered."""
-        role = name.role if isinstance(name, Query) else lookup.ANY
+        directive = name.directive if isinstance(name, Query) else lookup.ANY
         routes = name.routes() if isinstance(name, Query) else [Route(name, 0, 1)]
         unclear: Outcome = Unknown(lookup.TOO_INTRICATE, routes[0].path)
-        return self._bounded(lambda: quick_lookup.outcome(self._program, role, routes), unclear)
+        return self._bounded(lambda: quick_lookup.outcome(self._program, directive, routes), unclear)
 
     def find_first(self, routes: tuple[Route, ...], prove: bool) -> Outcome:
         """As `find`, for a name that can be read in several ways."""
@@ -89,23 +89,23 @@ class Library:
     def kind(self, found: Definition) -> Kind:
         return self._bounded(lambda: describe.kind_of(self._program, found), Kind.DATA)
 
-    def profile(self, path: Dotted) -> identity.Profile | None:
+    def identify(self, path: Dotted) -> identity.ObjectIdentity | None:
         """None unless the source has an object of that full name."""
-        if path not in self._profiles:
+        if path not in self._identities:
             found, program = self.find(path), self._program
-            self._profiles[path] = (
-                self._bounded(lambda: identity.profile(program, found.value), None)
+            self._identities[path] = (
+                self._bounded(lambda: identity.identify(program, found.value), None)
                 if isinstance(found, Found)
                 else None
             )
-        return self._profiles[path]
+        return self._identities[path]
 
     def describe(self, found: Definition) -> Symbol:
         bare = Symbol(".".join(found.route.path), Kind.DATA, found.route.path[-1])
         symbol = self._bounded(lambda: describe.describe(self._program, found), bare)
-        if not self._probe or symbol.docstring or not _may_gain_docstring(found):
+        if not self._importer or symbol.docstring or not _may_gain_docstring(found):
             return symbol
-        answer = imported.ask(self._probe, self._program.conf, ENTRY, found.route)
+        answer = imported.ask(self._importer, self._program.conf, ENTRY, found.route)
         if answer is None or answer.depth < len(found.route.path):
             return symbol
         return replace(symbol, docstring=answer.docstring)
@@ -169,24 +169,24 @@ class Library:
         value = self._program.import_module(".".join(module))
         return describe.docstring(self._program.module_frame(value)) if isinstance(value, Module) else ""
 
-    def facts(self, found: Definition) -> Facts:
-        unclear = Facts(found.route.path[-1], Kind.DATA, vague=True, opaque=True)
+    def autodoc_object(self, found: Definition) -> AutodocObject:
+        unclear = AutodocObject(found.route.path[-1], Kind.DATA, vague=True, opaque=True)
         return self._bounded(lambda: autodoc_object.of_found(self._program, found), unclear)
 
-    def member_facts(self, owner: Facts, name: str) -> Facts | None:
+    def autodoc_member(self, owner: AutodocObject, name: str) -> AutodocObject | None:
         """Remembered, since autodoc describes a class again under each class that holds it."""
         if (value := owner.value) is None:
             return None
-        if (value, name) not in self._member_facts:
-            unclear: Facts | None = Facts(name, Kind.DATA, vague=True, opaque=True)
+        if (value, name) not in self._autodoc_members:
+            unclear: AutodocObject | None = AutodocObject(name, Kind.DATA, vague=True, opaque=True)
             found = self._bounded(lambda: autodoc_object.of_member(self._program, value, name), unclear)
-            self._member_facts[value, name] = found
-        return self._member_facts[value, name]
+            self._autodoc_members[value, name] = found
+        return self._autodoc_members[value, name]
 
-    def member_names(self, owner: Facts) -> dict[str, Origin]:
+    def member_names(self, owner: AutodocObject) -> dict[str, Origin]:
         return self._names_on((owner.value,) if owner.value else ())
 
-    def exported(self, owner: Facts) -> tuple[frozenset[str], bool] | None:
+    def exported(self, owner: AutodocObject) -> tuple[frozenset[str], bool] | None:
         """The names in a module's `__all__`, and whether they are all of them. None if it has none."""
         module = owner.value
         if owner.kind is not Kind.MODULE or module is None:
@@ -245,7 +245,7 @@ class Library:
         """Spellings of the first component for a name that is right, but not for this directive."""
         if missing.index == 0:
             first = query.name[0]
-            if query.module and query.role != ENTRY:
+            if query.module and query.directive != ENTRY:
                 yield ".".join((*query.module, first))
             if query.cls:
                 yield ".".join((*query.cls, first))

@@ -21,7 +21,7 @@ from doc_lsp.library.interpreter.values import (
 from doc_lsp.library.queries import (
     ENTRY,
     LISTED,
-    MEMBER_ROLES,
+    MEMBER_DIRECTIVES,
     Absence,
     Definition,
     Dotted,
@@ -39,10 +39,14 @@ TOO_INTRICATE = "the code that defines it is too intricate to follow"
 def look_up(program: Program, query: Query) -> Outcome:
     routes = query.routes()
     if not routes:
-        needs = "class" if len(query.name) == 1 and query.role in MEMBER_ROLES and not query.cls else "module"
-        note = f"{query.role} needs a current {needs} to find '{'.'.join(query.name)}', or a longer name"
+        needs = (
+            "class"
+            if len(query.name) == 1 and query.directive in MEMBER_DIRECTIVES and not query.cls
+            else "module"
+        )
+        note = f"{query.directive} needs a current {needs} to find '{'.'.join(query.name)}', or a longer name"
         return Missing(Absence(Route(query.name), 0, note=note))
-    return first(program, query.role, routes)
+    return first(program, query.directive, routes)
 
 
 def find(program: Program, path: Dotted) -> Outcome:
@@ -50,7 +54,7 @@ def find(program: Program, path: Dotted) -> Outcome:
     return first(program, ANY, [Route(path, 0, 1)])
 
 
-def first(program: Program, role: str, routes: list[Route], *, prove: bool = True) -> Outcome:
+def first(program: Program, directive: str, routes: list[Route], *, prove: bool = True) -> Outcome:
     program.memo.renew_budget()
     outcomes: list[Outcome] = []
     try:
@@ -58,7 +62,7 @@ def first(program: Program, role: str, routes: list[Route], *, prove: bool = Tru
         for thorough in (False, True) if prove else (False,):
             outcomes = []
             for route in routes:
-                if isinstance(outcome := _follow(program, role, route, thorough), Found):
+                if isinstance(outcome := _follow(program, directive, route, thorough), Found):
                     return outcome
                 outcomes.append(outcome)
     except (TooComplexError, RecursionError):
@@ -78,13 +82,13 @@ def _is_stray(missing: Absence, unknown: Route) -> bool:
     return supplied > missing.route.supplied and path[supplied - 1] == path[supplied]
 
 
-def _follow(program: Program, role: str, route: Route, thorough: bool) -> Outcome:
+def _follow(program: Program, directive: str, route: Route, thorough: bool) -> Outcome:
     path = route.path
-    mocks = program.conf.autosummary_mock_imports if role == ENTRY else program.conf.autodoc_mock_imports
-    if mocks.covers(".".join(path)) and role != ANY:
+    mocks = program.conf.autosummary_mock_imports if directive == ENTRY else program.conf.autodoc_mock_imports
+    if mocks.covers(".".join(path)) and directive != ANY:
         return Unknown(f"conf.py mocks '{path[0]}'", route.path)
     if not all(path):
-        return _before_gap(program, role, route, thorough)
+        return _before_gap(program, directive, route, thorough)
     module, length = longest_module(program, path[: route.module_length or max(1, len(path) - 1)])
     if module is None:
         return Missing(Absence(route, 0))
@@ -94,20 +98,22 @@ def _follow(program: Program, role: str, route: Route, thorough: bool) -> Outcom
     owners: Values = (module,)
     for depth in range(length, len(path)):
         if depth > length:
-            owners = _values(program, path[:depth], owners, role, thorough)
-        outcome = _step(program, role, route, depth, owners, thorough)
+            owners = _values(program, path[:depth], owners, directive, thorough)
+        outcome = _step(program, directive, route, depth, owners, thorough)
         if isinstance(outcome, Missing) and depth == len(path) - 1:
             missing = outcome.cause
-            return _declared(program, role, missing, module) or Missing(_explained(program, role, missing))
+            return _declared(program, directive, missing, module) or Missing(
+                _explained(program, directive, missing)
+            )
         if not isinstance(outcome, Found):
             break
     return outcome
 
 
-def _before_gap(program: Program, role: str, route: Route, thorough: bool) -> Outcome:
+def _before_gap(program: Program, directive: str, route: Route, thorough: bool) -> Outcome:
     """A name with a stray dot never resolves. Its first fault may come before the dot."""
     gap = route.path.index("")
-    start = _follow(program, role, route._replace(path=route.path[:gap]), thorough) if gap else None
+    start = _follow(program, directive, route._replace(path=route.path[:gap]), thorough) if gap else None
     return Missing(replace(start.cause, route=route) if isinstance(start, Missing) else Absence(route, gap))
 
 
@@ -121,27 +127,29 @@ def longest_module(program: Program, path: Dotted) -> tuple[Value | None, int]:
     return module, length
 
 
-def _name_on(owner: Value, name: str, role: str) -> str:
+def _name_on(owner: Value, name: str, directive: str) -> str:
     """Autodoc mangles a private name with the name of the class at hand. Autosummary does not."""
-    if role != ENTRY and isinstance(owner, Class) and name.startswith("__") and not name.endswith("__"):
+    if directive != ENTRY and isinstance(owner, Class) and name.startswith("__") and not name.endswith("__"):
         return f"_{owner.node.name}{name}"
     return name
 
 
-def _values(program: Program, path: Dotted, owners: Values, role: str, thorough: bool) -> Values:
-    groups = (program.attribute(owner, _name_on(owner, path[-1], role), thorough) for owner in owners)
+def _values(program: Program, path: Dotted, owners: Values, directive: str, thorough: bool) -> Values:
+    groups = (program.attribute(owner, _name_on(owner, path[-1], directive), thorough) for owner in owners)
     values = program.values_of(tuple(member for group in groups for member in group))
     # `None` is what a failed import leaves behind, or a placeholder for something set later.
     kept = tuple(value for value in values if value != Constant(None))
     return kept or (Opaque(f"'{path[-1]}' is set at run time"),)
 
 
-def _step(program: Program, role: str, route: Route, depth: int, owners: Values, thorough: bool) -> Outcome:
+def _step(
+    program: Program, directive: str, route: Route, depth: int, owners: Values, thorough: bool
+) -> Outcome:
     doubt = None
     for owner in owners:
         if isinstance(owner, Mock):
             return Unknown(f"conf.py mocks '{owner.module}'", route.path)
-        members = program.attribute(owner, _name_on(owner, route.path[depth], role), thorough)
+        members = program.attribute(owner, _name_on(owner, route.path[depth], directive), thorough)
         if member := definite(members):
             return Found(Definition(route, member, owner))
         doubt = doubt or next((member for member in members if isinstance(member, Opaque)), None)
@@ -149,26 +157,30 @@ def _step(program: Program, role: str, route: Route, depth: int, owners: Values,
     if doubt is None:
         return Missing(missing)
     is_last = depth == len(route.path) - 1
-    return (_declared(program, role, missing, None) if is_last else None) or Unknown(doubt.reason, route.path)
+    return (_declared(program, directive, missing, None) if is_last else None) or Unknown(
+        doubt.reason, route.path
+    )
 
 
-def _declared(program: Program, role: str, missing: Absence, module: Value | None) -> Outcome | None:
+def _declared(program: Program, directive: str, missing: Absence, module: Value | None) -> Outcome | None:
     name = missing.route.path[-1]
     for owner in missing.owners:
         members = declarations.declarations(program, owner, name)
-        if role == ENTRY:
+        if directive == ENTRY:
             member = declarations.for_summary(program, owner, name, module) if missing.index > 0 else None
-        elif role == LISTED:
+        elif directive == LISTED:
             member = next(filter(declarations.is_noted, members), None)
         else:
-            allowed = role in (ANY, "autoattribute") or (role == "autodata" and not isinstance(owner, Class))
+            allowed = directive in (ANY, "autoattribute") or (
+                directive == "autodata" and not isinstance(owner, Class)
+            )
             member = next(members, None) if allowed else None
         if member:
             return Found(Definition(missing.route, member, owner))
     return None
 
 
-def _explained(program: Program, role: str, missing: Absence) -> Absence:
+def _explained(program: Program, directive: str, missing: Absence) -> Absence:
     """Say why, where the source does hold the name."""
     name, owner = missing.route.path[-1], missing.owners[0]
     frame = program.module_frame(owner) if isinstance(owner, Module) else None
@@ -180,14 +192,14 @@ def _explained(program: Program, role: str, missing: Absence) -> Absence:
     if any(isinstance(binding.source, Deletion) for binding in bindings):
         reason = "is deleted on import"
     elif any(map(declarations.is_noted, members)):
-        if role == ENTRY and missing.index > 0:
+        if directive == ENTRY and missing.index > 0:
             reason = "is only declared, in a file other than its class's __module__"
-        elif role == ENTRY:
+        elif directive == ENTRY:
             reason = f"is only declared, so autosummary finds it only as '{missing.route.path[-2]}.{name}'"
         else:
             reason = f"is only declared, so it needs {'autodata' if frame else 'autoattribute'}"
     elif isinstance(bindings[0].target, ast.Attribute):
-        needs = "an annotation or a '#:' comment" if role in (ENTRY, LISTED) else "autoattribute"
+        needs = "an annotation or a '#:' comment" if directive in (ENTRY, LISTED) else "autoattribute"
         reason = f"is set on instances only, so it needs {needs}"
     elif all(binding.guards for binding in bindings):
         reason = "is defined only in code that does not run on import"

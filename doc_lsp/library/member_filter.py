@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from doc_lsp.library.autodoc_object import Facts
+from doc_lsp.library.autodoc_object import AutodocObject
 from doc_lsp.library.library import Library
 from doc_lsp.library.members import Origin
 from doc_lsp.symbols import Kind
@@ -43,13 +43,15 @@ class Selection:
         return (self.members | self.private | self.special) - EVERY
 
 
-def select(library: Library, owner: Facts, selection: Selection) -> Iterator[tuple[Facts, bool]]:
+def select(
+    library: Library, owner: AutodocObject, selection: Selection
+) -> Iterator[tuple[AutodocObject, bool]]:
     """The members that are or may be documented, each with whether that is certain."""
     exported = None if selection.ignores_all else library.exported(owner)
     is_exact = exported is not None and exported[1]
     checks_home = owner.kind is Kind.MODULE and selection.wants_all and not (is_exact or selection.imported)
     for name in _names(library, owner, selection, exported):
-        member = library.member_facts(owner, name)
+        member = library.autodoc_member(owner, name)
         if member is None:
             continue
         if member.inherited_from and selection.wants_all and not selection.inherited:
@@ -69,7 +71,7 @@ def select(library: Library, owner: Facts, selection: Selection) -> Iterator[tup
 
 
 def _names(
-    library: Library, owner: Facts, selection: Selection, exported: tuple[frozenset[str], bool] | None
+    library: Library, owner: AutodocObject, selection: Selection, exported: tuple[frozenset[str], bool] | None
 ) -> list[str]:
     if not selection.wants_all:
         return sorted(selection.listed)
@@ -83,21 +85,21 @@ def _names(
     )
 
 
-def _has_type(member: Facts) -> bool:
+def _has_type(member: AutodocObject) -> bool:
     """Autodoc has no directive for a submodule, or for a module's variable without a comment."""
     return member.kind is not Kind.MODULE and (
         member.kind is not Kind.DATA or member.noted or member.declared
     )
 
 
-def _may_keep(member: Facts, selection: Selection, is_foreign: bool, may_be_exported: bool) -> bool:
+def _may_keep(member: AutodocObject, selection: Selection, is_foreign: bool, may_be_exported: bool) -> bool:
     if not (_has_type(member) or member.opaque) or (is_foreign and not (member.vague or may_be_exported)):
         return False
     at_best = replace(member, docstring=member.docstring or "?") if member.vague else member
     return selection.hooked or _keeps(at_best, selection)
 
 
-def _keeps(member: Facts, selection: Selection) -> bool:
+def _keeps(member: AutodocObject, selection: Selection) -> bool:
     name = member.name
     meta = _META.search(member.docstring)
     has_text = bool(_META_LINE.sub("", member.docstring).strip())
@@ -121,7 +123,7 @@ def _admits(names: frozenset[str], name: str) -> bool:
     return "*" in names or name in names
 
 
-def _napoleon_group(member: Facts) -> str:
+def _napoleon_group(member: AutodocObject) -> str:
     if member.kind not in (Kind.METHOD, Kind.FUNCTION, Kind.CLASS) or member.name == "__weakref__":
         return ""
     if member.name == "__init__":

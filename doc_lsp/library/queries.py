@@ -12,8 +12,8 @@ Dotted = tuple[str, ...]
 ENTRY = "autosummary"
 LISTED = "members"
 MODULE = "automodule"
-CLASS_ROLES = frozenset({"autoclass", "autoexception"})
-MEMBER_ROLES = frozenset({"automethod", "autoattribute", "autoproperty"})
+CLASS_DIRECTIVES = frozenset({"autoclass", "autoexception"})
+MEMBER_DIRECTIVES = frozenset({"automethod", "autoattribute", "autoproperty"})
 
 
 class Route(NamedTuple):
@@ -27,7 +27,7 @@ class Route(NamedTuple):
 
 
 class Query(NamedTuple):
-    role: str
+    directive: str
     """The directive's name, or LISTED for an item of a member list."""
     name: Dotted
     module: Dotted = ()
@@ -53,15 +53,15 @@ class Query(NamedTuple):
     def routes(self) -> list[Route]:
         """Empty where Sphinx "does not know which module to import"."""
         name = self.name
-        if self.role == ENTRY:
+        if self.directive == ENTRY:
             return [
                 Route(prefix + name, len(prefix)) for prefix in self.prefixes if not self._repeats(prefix)
             ]
-        if self.role == LISTED:
+        if self.directive == LISTED:
             return [Route(self.module + self.cls + name, len(self.module + self.cls), len(self.module))]
-        if self.role == MODULE or self.module_length:
-            return [Route(name, 0, len(name) if self.role == MODULE else self.module_length)]
-        own = 2 if self.role in MEMBER_ROLES else 1
+        if self.directive == MODULE or self.module_length:
+            return [Route(name, 0, len(name) if self.directive == MODULE else self.module_length)]
+        own = 2 if self.directive in MEMBER_DIRECTIVES else 1
         path = self.cls + name if len(name) < own else name
         if len(path) == own:
             path = self.module + path

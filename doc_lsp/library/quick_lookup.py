@@ -17,7 +17,7 @@ _FIRST_STEPS, _LATER_STEPS = 300, 20
 def names(program: Program, owner: Value) -> tuple[dict[str, Origin], bool]:
     """And whether they take in those that code adds to the owner, as they do if it is cheap to follow."""
     found = member_names(program, owner, traced=False)
-    attempt = next(program.memo.get(("glances", owner), itertools.count, itertools.count()))
+    attempt = next(program.memo.get(("attempts", owner), itertools.count, itertools.count()))
     program.memo.renew_budget(_LATER_STEPS if attempt else _FIRST_STEPS)
     try:
         return member_names(program, owner), True
@@ -27,15 +27,15 @@ def names(program: Program, owner: Value) -> tuple[dict[str, Origin], bool]:
         program.memo.renew_budget()
 
 
-def outcome(program: Program, role: str, routes: list[Route]) -> Outcome:
+def outcome(program: Program, directive: str, routes: list[Route]) -> Outcome:
     """Missing here means only that nothing speaks for the name."""
-    quick = lookup.first(program, role, routes, prove=False)
+    quick = lookup.first(program, directive, routes, prove=False)
     if not isinstance(quick, Missing) or not quick.cause.owners:
         return quick
     route, depth, owner = quick.cause.route, quick.cause.depth, quick.cause.owners[0]
     name, is_on_the_way = route.path[depth], depth < len(route.path) - 1
     if is_on_the_way or name not in member_names(program, owner, traced=False):
-        return lookup.first(program, role, routes)
+        return lookup.first(program, directive, routes)
     if not isinstance(owner, Module):
         return quick
     stub = program.module_frame(owner, stub=True)

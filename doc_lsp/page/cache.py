@@ -32,7 +32,7 @@ class PageCache:
 
     def _find_documents(self) -> dict[Path, str]:
         project = self._project
-        saved = find_documents(project.folder, lambda _: project.conf, project.pages.listing)
+        saved = find_documents(project.folder, lambda _: project.conf, project.page_disk.listing)
         paths = (*project.buffers, *(saved if project.conf.path or is_bounded(project.root) else ()))
         return {path: name for path in paths if (name := possible_name(project, path))}
 
@@ -41,12 +41,12 @@ class PageCache:
         if path not in self._pages:
             self.watch(path)
             page = Page(self._project, path, self._project.text_of(path))
-            self.watch(*page.files)
+            self.watch(*page.included_paths)
             self._pages[path] = page
         return self._pages[path]
 
     def watch(self, *paths: Path) -> None:
-        self._stamps |= {path: self._project.pages.watch(path) for path in paths}
+        self._stamps |= {path: self._project.page_disk.watch(path) for path in paths}
 
     def pages(self) -> Iterator[Page]:
         """Yield every reStructuredText document that can be read."""
@@ -58,11 +58,11 @@ class PageCache:
     def forget(self, path: Path) -> list[Path]:
         """Drop a file that has changed, come or gone. Return the pages that had read it."""
         project = self._project
-        stale = [other for other, page in self._pages.items() if other == path or path in page.files]
+        stale = [other for other, page in self._pages.items() if other == path or path in page.included_paths]
         for other in stale:
             del self._pages[other]
         if self._documents is not None:
-            exists = path in project.buffers or project.pages.exists(path)
+            exists = path in project.buffers or project.page_disk.exists(path)
             if exists and (name := possible_name(project, path)):
                 self._documents[path] = name
             else:
@@ -70,7 +70,7 @@ class PageCache:
         return stale
 
     def changed(self) -> list[Path]:
-        """Return the files that have changed on disk, once `project.pages` has forgotten what it saw."""
+        """Return the files that have changed on disk, once `project.page_disk` has forgotten what it saw."""
         before = dict(self._stamps)
         self.watch(*before)
         listed = self._documents.keys() ^ self._find_documents().keys() if self._documents is not None else ()

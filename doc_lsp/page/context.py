@@ -17,7 +17,7 @@ from doc_lsp.text import Position, Word, split_lines
 
 
 @dataclass(eq=False)
-class Part:
+class PageFile:
     """A page, or a file that it includes."""
 
     path: Path
@@ -44,13 +44,13 @@ class Scope:
     cls: Dotted = ()
     sure: bool = True
     """False after something that may have changed the module in a way that we cannot tell."""
-    broken: Reference | None = None
+    broken: ObjectName | None = None
     """The directive that was meant to set the module or class, if its own name is wrong."""
     intended: Scope | None = None
     """What the scope would be with that name mended."""
 
-    def query(self, role: str, name: Dotted, module_length: int = 0) -> Query:
-        return Query(role, name, self.module, self.cls, module_length)
+    def query(self, directive: str, name: Dotted, module_length: int = 0) -> Query:
+        return Query(directive, name, self.module, self.cls, module_length)
 
 
 class Default(NamedTuple):
@@ -76,8 +76,8 @@ class Context(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Reference:
-    part: Part
+class ObjectName:
+    file: PageFile
     directive: Directive
     word: Word
     query: Query

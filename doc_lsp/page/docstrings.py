@@ -71,7 +71,7 @@ def _drop_rewritten(markup: Markup, escaped: set[int], continued: set[int]) -> N
         return word.line not in continued and is_final(word)
 
     markup.blocks.clear()
-    markup.misfires = [misfire for misfire in markup.misfires if misfire.name.line not in continued]
+    markup.near_directives = [near for near in markup.near_directives if near.name.line not in continued]
     markup.roles = [role for role in markup.roles if all(map(is_final, role.target.words))]
     for directive in markup.directives:
         directive.entries = [entry for entry in directive.entries if is_row(entry.name)]

@@ -9,8 +9,8 @@ from doc_lsp.cancellation import checkpoint
 from doc_lsp.diagnostics import Fix
 from doc_lsp.library.queries import LISTED, MODULE, Absence, Outcome, Query, Route, path_of
 from doc_lsp.outcomes import Missing, Unknown
-from doc_lsp.page.context import Context, Reference, Scope
-from doc_lsp.page.reader import Reading
+from doc_lsp.page.context import Context, ObjectName, Scope
+from doc_lsp.page.reader import PageReader
 from doc_lsp.page.xrefs import Xref, read_xrefs
 from doc_lsp.project.documents import document_name
 from doc_lsp.project.project import Project
@@ -22,29 +22,29 @@ from doc_lsp.text import Position, Span
 
 class Page:
     def __init__(self, project: Project, path: Path, text: str, scope: Scope | None = None) -> None:
-        reading = Reading(project, path, text, scope)
+        reader = PageReader(project, path, text, scope)
         self.project = project
         self.library = project.library
         self.path = path
-        self.parts = reading.parts
-        self.references = reading.references
-        self.scopes = reading.scopes
-        self.inner_scopes = reading.inner_scopes
-        self.unread = reading.unread
-        self.foreign = reading.foreign
-        self.own = self.parts[0]
+        self.files = reader.files
+        self.object_names = reader.object_names
+        self.scopes = reader.scopes
+        self.inner_scopes = reader.inner_scopes
+        self.unread = reader.unread
+        self.foreign = reader.foreign
+        self.own = self.files[0]
         """The file in view, to which positions refer."""
 
     def viewing(self, path: Path) -> "Page":
         """Return this page with one of its included files in view."""
         page = copy.copy(self)
-        page.own = next(part for part in self.parts if part.path == path)
+        page.own = next(file for file in self.files if file.path == path)
         return page
 
     @cached_property
-    def files(self) -> set[Path]:
+    def included_paths(self) -> set[Path]:
         """Those that it includes, or tries to."""
-        return {*(part.path for part in self.parts[1:]), *self.unread, *self.foreign}
+        return {*(file.path for file in self.files[1:]), *self.unread, *self.foreign}
 
     @cached_property
     def document(self) -> str:
@@ -63,7 +63,7 @@ class Page:
 
     @cached_property
     def defined_roles(self) -> dict[str, RoleDefinition]:
-        return {role.name.text.lower(): role for part in self.parts for role in part.markup.role_definitions}
+        return {role.name.text.lower(): role for file in self.files for role in file.markup.role_definitions}
 
     def allows(self, fix: Fix) -> bool:
         return all(self.own.markup.covers(edit.span) for edit in fix.edits)
@@ -76,15 +76,15 @@ class Page:
         return self.own.lines
 
     @cached_property
-    def by_directive(self) -> dict[Directive, list[Reference]]:
-        grouped: dict[Directive, list[Reference]] = {directive: [] for directive in self.scopes}
-        for reference in self.references:
-            grouped[reference.directive].append(reference)
+    def by_directive(self) -> dict[Directive, list[ObjectName]]:
+        grouped: dict[Directive, list[ObjectName]] = {directive: [] for directive in self.scopes}
+        for object_name in self.object_names:
+            grouped[object_name.directive].append(object_name)
         return grouped
 
-    def reference_at(self, position: Position) -> Reference | None:
+    def object_name_at(self, position: Position) -> ObjectName | None:
         return next(
-            (r for r in self.references if r.part is self.own and r.word.span.touches(position)), None
+            (n for n in self.object_names if n.file is self.own and n.word.span.touches(position)), None
         )
 
     def context_at(self, position: Position) -> Context:
@@ -92,25 +92,25 @@ class Page:
 
     @cached_property
     def xrefs(self) -> list[Xref]:
-        return [xref for part in self.parts for xref in read_xrefs(part)]
+        return [xref for file in self.files for xref in read_xrefs(file)]
 
     def xref_at(self, position: Position) -> Xref | None:
-        return next((x for x in self.xrefs if x.part is self.own and x.span.touches(position)), None)
+        return next((x for x in self.xrefs if x.file is self.own and x.span.touches(position)), None)
 
-    def outcome(self, reference: Reference) -> Outcome:
-        return self.verdict(reference)[1]
+    def outcome(self, object_name: ObjectName) -> Outcome:
+        return self.verdict(object_name)[1]
 
-    def verdict(self, reference: Reference) -> tuple[Query, Outcome]:
+    def verdict(self, object_name: ObjectName) -> tuple[Query, Outcome]:
         """The outcome, and the query behind it: under a misspelt module or class, the one that was meant."""
         checkpoint()
-        query, scope = reference.query, reference.scope
-        if fault := _shape_fault(reference):
+        query, scope = object_name.query, object_name.scope
+        if fault := _shape_fault(object_name):
             return query, Missing(Absence(Route(query.name), 0, note=fault))
         outcome = self.library.look_up(query)
-        if not isinstance(outcome, Missing) or query.role == MODULE:
+        if not isinstance(outcome, Missing) or query.directive == MODULE:
             return query, outcome
         if scope.intended:
-            meant = scope.intended.query(query.role, query.name, query.module_length)
+            meant = scope.intended.query(query.directive, query.name, query.module_length)
             second = self.library.look_up(meant)
             if not isinstance(second, Missing) or second.cause.index >= outcome.cause.index:
                 query, outcome = meant, second
@@ -120,8 +120,8 @@ class Page:
         return query, outcome
 
     @cached_property
-    def verdicts(self) -> dict[Reference, tuple[Query, Outcome]]:
-        return {reference: self.verdict(reference) for reference in self.references}
+    def verdicts(self) -> dict[ObjectName, tuple[Query, Outcome]]:
+        return {object_name: self.verdict(object_name) for object_name in self.object_names}
 
 
 def _is_relative(query: Query) -> bool:
@@ -129,10 +129,10 @@ def _is_relative(query: Query) -> bool:
     return not routes or not routes[0].module_length or routes[0].supplied > 0
 
 
-def _shape_fault(reference: Reference) -> str:
+def _shape_fault(object_name: ObjectName) -> str:
     """Why Sphinx rejects an auto* argument before it looks anything up."""
-    directive = reference.directive
-    if directive.kind not in AUTODOC or reference.query.role == LISTED or directive.argument is None:
+    directive = object_name.directive
+    if directive.kind not in AUTODOC or object_name.query.directive == LISTED or directive.argument is None:
         return ""
     argument = parse_argument(directive.argument)
     if argument is None:

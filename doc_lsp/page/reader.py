@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from doc_lsp.library.queries import CLASS_ROLES, ENTRY, LISTED, MODULE, Dotted, Query
+from doc_lsp.library.queries import CLASS_DIRECTIVES, ENTRY, LISTED, MODULE, Dotted, Query
 from doc_lsp.outcomes import Missing, Unknown
 from doc_lsp.page import includes
-from doc_lsp.page.context import Context, Default, Part, Reference, Scope
+from doc_lsp.page.context import Context, Default, ObjectName, PageFile, Scope
 from doc_lsp.page.docstrings import read_docstrings
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.syntax.arguments import argument_components, parse_argument
-from doc_lsp.syntax.nodes import Directive, Misfire, is_template
+from doc_lsp.syntax.nodes import Directive, NearDirective, is_template
 from doc_lsp.syntax.rst.scanner import scan
 from doc_lsp.syntax.signatures import read_signatures
 from doc_lsp.syntax.specs.autodoc import AUTODOC, MODULE_SETTERS, option_spec
 from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
-from doc_lsp.syntax.specs.types import Value
+from doc_lsp.syntax.specs.types import OptionType
 from doc_lsp.text import Position, Word
 
 _SETS_MODULE = re.compile(r"automod\w*|[\w-]*module|cur+\w*mod\w*")
@@ -31,13 +31,13 @@ def dotted(name: Word) -> Dotted:
     return tuple(name.text.split("."))
 
 
-class Reading:
+class PageReader:
     def __init__(self, project: Project, path: Path, text: str, scope: Scope | None = None) -> None:
         """`scope` is for text that does not start a page, such as a docstring."""
         self.project = project
         self.path = path
-        self.parts: list[Part] = []
-        self.references: list[Reference] = []
+        self.files: list[PageFile] = []
+        self.object_names: list[ObjectName] = []
         self.scopes: dict[Directive, Scope] = {}
         """The scope that each directive starts in."""
         self.inner_scopes: dict[Directive, Scope] = {}
@@ -62,61 +62,61 @@ class Reading:
             self._follow_modules(prolog)
         if path.suffix == ".py" and scope is None:
             markup, docstrings = read_docstrings(project, path, text)
-            self._read(Part(path, text, markup), docstrings)
+            self._read(PageFile(path, text, markup), docstrings)
         else:
-            self._read(Part(path, text, scan(text)))
+            self._read(PageFile(path, text, scan(text)))
 
-    def _read(self, part: Part, docstrings: Sequence[tuple[Position, Scope]] = ()) -> None:
+    def _read(self, file: PageFile, docstrings: Sequence[tuple[Position, Scope]] = ()) -> None:
         """Each docstring starts afresh, in a scope of its own."""
-        self.parts.append(part)
-        self._including.append(part.path)
+        self.files.append(file)
+        self._including.append(file.path)
         bodies: list[tuple[Directive, Scope]] = []
-        misfires = part.markup.misfires[::-1]
-        self._note_context(part, Position(0, 0))
+        near_directives = file.markup.near_directives[::-1]
+        self._note_context(file, Position(0, 0))
         unstarted, defaults = list(reversed(docstrings)), (self._domain, self._role)
 
         def start_docstrings(before: Position) -> None:
             while unstarted and unstarted[-1][0] <= before:
                 (start, self._scope), (self._domain, self._role) = unstarted.pop(), defaults
-                self._note_context(part, start)
+                self._note_context(file, start)
 
-        for directive in part.markup.directives:
+        for directive in file.markup.directives:
             while bodies and not _is_inside(directive, bodies[-1][0]):
-                self._leave(part, *bodies.pop())
+                self._leave(file, *bodies.pop())
             start_docstrings(directive.name.span.start)
-            while misfires and misfires[-1].name.line < directive.name.line:
-                self._misfire(misfires.pop())
+            while near_directives and near_directives[-1].name.line < directive.name.line:
+                self._near_directive(near_directives.pop())
             outer = self.scopes[directive] = self._scope
-            if inner := self._directive(part, directive):
+            if inner := self._directive(file, directive):
                 bodies.append((directive, outer))
                 self._scope = self.inner_scopes[directive] = inner
-            self._note_context(part, directive.name.span.start)
+            self._note_context(file, directive.name.span.start)
         while bodies:
-            self._leave(part, *bodies.pop())
-        start_docstrings(Position(len(part.text), 0))
+            self._leave(file, *bodies.pop())
+        start_docstrings(Position(len(file.text), 0))
         # The cells of a table are read one after the other, not line by line.
-        part.contexts.sort(key=lambda context: context.start)
+        file.contexts.sort(key=lambda context: context.start)
         self._including.pop()
 
-    def _note_context(self, part: Part, start: Position) -> None:
-        part.contexts.append(Context(start, self._scope, self._domain, self._role))
+    def _note_context(self, file: PageFile, start: Position) -> None:
+        file.contexts.append(Context(start, self._scope, self._domain, self._role))
 
-    def _leave(self, part: Part, directive: Directive, outer: Scope) -> None:
+    def _leave(self, file: PageFile, directive: Directive, outer: Scope) -> None:
         """A module set inside a body outlives it, unless the directive itself set one for the body."""
         restores = directive.kind in AUTODOC or directive.option("module")
         self._scope = outer if restores else replace(self._scope, cls=outer.cls)
-        self._note_context(part, Position(directive.last_line + 1, 0))
+        self._note_context(file, Position(directive.last_line + 1, 0))
 
-    def _directive(self, part: Part, directive: Directive) -> Scope | None:
+    def _directive(self, file: PageFile, directive: Directive) -> Scope | None:
         """Returns the scope of the body, if it has its own."""
         kind = directive.kind
         is_python = kind.startswith("py:") or self._domain.name == "py"
         if kind == "autosummary":
-            self._entries(part, directive)
+            self._entries(file, directive)
         elif kind in AUTODOC:
-            return self._autodoc(part, directive)
+            return self._autodoc(file, directive)
         elif kind in MODULE_SETTERS and is_python:
-            self._set_module(part, directive)
+            self._set_module(file, directive)
         elif kind.removeprefix("py:") in PYTHON_OBJECTS and is_python:
             return self._described(directive)
         elif kind == "include" and includes.is_parsed(directive):
@@ -137,24 +137,24 @@ class Reading:
         else:
             self._role = Default(name)
 
-    def _add(self, part: Part, directive: Directive, word: Word, query: Query) -> Reference:
-        reference = Reference(part, directive, word, query, self._scope, checked=not directive.tentative)
-        self.references.append(reference)
-        return reference
+    def _add(self, file: PageFile, directive: Directive, word: Word, query: Query) -> ObjectName:
+        object_name = ObjectName(file, directive, word, query, self._scope, checked=not directive.tentative)
+        self.object_names.append(object_name)
+        return object_name
 
-    def _entries(self, part: Part, directive: Directive) -> None:
+    def _entries(self, file: PageFile, directive: Directive) -> None:
         for entry in directive.entries:
             if not is_template(entry.line.text):
                 query = self._scope.query(ENTRY, dotted(entry.name))
-                self._add(part, directive, entry.name, query).entry = entry
+                self._add(file, directive, entry.name, query).entry = entry
 
-    def _misfire(self, misfire: Misfire) -> None:
+    def _near_directive(self, near: NearDirective) -> None:
         """A mistyped `currentmodule` gets its own message. The names below it need no second one."""
-        if misfire.name.text.lower() in (*MODULE_SETTERS, MODULE):
-            meant = dotted(misfire.rest.strip())
+        if near.name.text.lower() in (*MODULE_SETTERS, MODULE):
+            meant = dotted(near.rest.strip())
             self._scope = replace(self._scope, intended=Scope(meant, self._scope.cls))
 
-    def _set_module(self, part: Part, directive: Directive) -> None:
+    def _set_module(self, file: PageFile, directive: Directive) -> None:
         word = directive.argument
         if word is None:
             return
@@ -166,22 +166,22 @@ class Reading:
         elif word.text == "None" and directive.kind.endswith("currentmodule"):
             self._scope = Scope(cls=self._scope.cls)
         else:
-            reference = self._add(part, directive, word, Query(MODULE, dotted(word)))
-            reference.checked = False
+            object_name = self._add(file, directive, word, Query(MODULE, dotted(word)))
+            object_name.checked = False
             self._scope = Scope(dotted(word), self._scope.cls)
-            if isinstance(self.project.library.read(reference.query), Missing):
-                mended = self._mended(reference)
+            if isinstance(self.project.library.read(object_name.query), Missing):
+                mended = self._mended(object_name)
                 intended = Scope(mended.name, self._scope.cls) if mended else None
-                self._scope = replace(self._scope, broken=reference, intended=intended)
+                self._scope = replace(self._scope, broken=object_name, intended=intended)
 
-    def _mended(self, reference: Reference) -> Query | None:
-        library, query = self.project.library, reference.query
+    def _mended(self, object_name: ObjectName) -> Query | None:
+        library, query = self.project.library, object_name.query
         missing = library.read(query)
         if isinstance(missing, Missing) and (suggestions := library.suggest(query, missing.cause)):
             return query.with_component(missing.cause.index, suggestions[0])
         return None
 
-    def _autodoc(self, part: Part, directive: Directive) -> Scope | None:
+    def _autodoc(self, file: PageFile, directive: Directive) -> Scope | None:
         word, kind, scope = directive.argument, directive.kind, self._scope
         argument = parse_argument(word) if word else None
         if word is None or is_template(word.text) or (directive.tentative and kind == MODULE):
@@ -191,15 +191,15 @@ class Reading:
         name = argument.name if argument else word
         words = argument_components(name) if argument else [word]
         query = scope.query(kind, tuple(w.text for w in words), argument.module_length if argument else 0)
-        reference = self._add(part, directive, name, query)
+        object_name = self._add(file, directive, name, query)
         inner = self._scope_of(query) or replace(scope, sure=False)
-        if isinstance(self.project.library.read(query), Missing) and not self._inherits_doubt(reference):
-            mended = self._mended(reference)
+        if isinstance(self.project.library.read(query), Missing) and not self._inherits_doubt(object_name):
+            mended = self._mended(object_name)
             intended = self._scope_of(mended) if mended else None
-            inner = replace(scope if kind == MODULE else inner, broken=reference, intended=intended)
+            inner = replace(scope if kind == MODULE else inner, broken=object_name, intended=intended)
         elif scope.broken or scope.intended or not scope.sure:
-            inner = self._in_doubt(reference, inner)
-        self._listed_members(part, directive, inner, reference)
+            inner = self._in_doubt(object_name, inner)
+        self._listed_members(file, directive, inner, object_name)
         if kind != MODULE:
             return inner
         self._scope = inner
@@ -208,27 +208,29 @@ class Reading:
             self._follow_modules(self.project.library.module_docstring(inner.module))
         return None
 
-    def _inherits_doubt(self, reference: Reference) -> bool:
-        scope, routes = reference.scope, reference.query.routes()
+    def _inherits_doubt(self, object_name: ObjectName) -> bool:
+        scope, routes = object_name.scope, object_name.query.routes()
         relative = not routes or routes[0].supplied > 0
         return relative and bool(scope.broken or scope.intended or not scope.sure)
 
-    def _in_doubt(self, reference: Reference, inner: Scope) -> Scope:
+    def _in_doubt(self, object_name: ObjectName, inner: Scope) -> Scope:
         """The body of a directive whose own name depends on a doubtful scope shares that doubt."""
-        scope, query = reference.scope, reference.query
-        if not (self._inherits_doubt(reference) and isinstance(self.project.library.read(query), Missing)):
+        scope, query = object_name.scope, object_name.query
+        if not (self._inherits_doubt(object_name) and isinstance(self.project.library.read(query), Missing)):
             return inner
-        intended = self._scope_of(scope.intended.query(query.role, query.name)) if scope.intended else None
+        intended = (
+            self._scope_of(scope.intended.query(query.directive, query.name)) if scope.intended else None
+        )
         return replace(inner, sure=scope.sure, broken=scope.broken, intended=intended)
 
     def _scope_of(self, query: Query) -> Scope | None:
         """The module and class that autodoc's output sets for the body."""
         for route in query.routes():
             module, path = route.path[: route.module_length], route.path[route.module_length :]
-            return Scope(module, path if query.role in CLASS_ROLES else path[:-1] or query.cls)
+            return Scope(module, path if query.directive in CLASS_DIRECTIVES else path[:-1] or query.cls)
         return None
 
-    def _listed_members(self, part: Part, directive: Directive, inner: Scope, owner: Reference) -> None:
+    def _listed_members(self, file: PageFile, directive: Directive, inner: Scope, owner: ObjectName) -> None:
         defaults = self.project.conf.autodoc_default_options
         every = directive.option("members")
         # A default of True, or a bare `:members:`, means all members, and then no list is checked.
@@ -238,11 +240,11 @@ class Reading:
         scope = replace(inner, cls=()) if directive.kind == MODULE else inner
         for option in directive.options:
             spec = option_spec(directive.kind, option.name.text.lower())
-            is_list = spec and spec.value is Value.MEMBERS and not is_template(option.value)
+            is_list = spec and spec.value is OptionType.MEMBERS and not is_template(option.value)
             for word in option.items if is_list else ():
                 query = scope.query(LISTED, (word.text,))
                 checked = checks and option is every and owner.checked
-                self.references.append(Reference(part, directive, word, query, scope, checked=checked))
+                self.object_names.append(ObjectName(file, directive, word, query, scope, checked=checked))
 
     def _described(self, directive: Directive) -> Scope:
         """The body of `py:class` and its relatives."""
@@ -270,8 +272,8 @@ class Reading:
         path = includes.included_path(self.project, self.path, directive)
         if path in self._including:
             return
-        self.project.pages.watch(path)
-        is_too_much = len(self.parts) > _MAX_INCLUDES or len(self._including) > _MAX_INCLUDE_DEPTH
+        self.project.page_disk.watch(path)
+        is_too_much = len(self.files) > _MAX_INCLUDES or len(self._including) > _MAX_INCLUDE_DEPTH
         try:
             if is_too_much or directive.tentative:
                 raise UnreadableError("")
@@ -281,7 +283,7 @@ class Reading:
             self.unread.append(path)
             self._scope = replace(self._scope, sure=False)
             return
-        self._read(Part(path, text, scan(includes.clipped(text, directive))))
+        self._read(PageFile(path, text, scan(includes.clipped(text, directive))))
 
 
 def _is_inside(directive: Directive, outer: Directive) -> bool:

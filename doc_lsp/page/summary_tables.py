@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from doc_lsp.library.class_tables import ATTRIBUTES, METHODS, Row
-from doc_lsp.library.queries import CLASS_ROLES, Definition
+from doc_lsp.library.queries import CLASS_DIRECTIVES, Definition
 from doc_lsp.outcomes import Found, Missing
-from doc_lsp.page.context import Part, Reference
+from doc_lsp.page.context import ObjectName, PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.syntax.nodes import Directive, Entry
 from doc_lsp.text import Edit, Position, Span
@@ -18,7 +18,7 @@ from doc_lsp.text import Edit, Position, Span
 class MemberTable:
     """A table in the form that Sphinx's class template generates."""
 
-    part: Part
+    file: PageFile
     directive: Directive
     rubric: str
     owner: str
@@ -33,7 +33,7 @@ class MemberTable:
         return [row.name for row in self.rows if row.rubric == self.rubric and row.name not in listed]
 
     def update(self) -> tuple[Edit, ...]:
-        lines, entries = self.part.lines, self.directive.entries
+        lines, entries = self.file.lines, self.directive.entries
         rank = {row.name: index for index, row in enumerate(self.rows)}
         additions: dict[Entry | None, list[str]] = {}
         for name in self.unlisted:
@@ -83,33 +83,33 @@ def remove(lines: Sequence[str], entry: Entry) -> tuple[Edit, ...]:
 
 
 def class_of(page: Page, directive: Directive) -> Definition | None:
-    references = page.by_directive[directive] if directive.kind in CLASS_ROLES else []
-    outcome = page.outcome(references[0]) if references else None
+    object_names = page.by_directive[directive] if directive.kind in CLASS_DIRECTIVES else []
+    outcome = page.outcome(object_names[0]) if object_names else None
     return outcome.value if isinstance(outcome, Found) else None
 
 
 def member_tables(page: Page) -> Iterator[MemberTable]:
-    for part in page.parts:
+    for file in page.files:
         cls: Definition | None = None
         tables: list[tuple[Directive, str, Definition]] = []
-        for before, directive in pairwise(part.markup.directives):
-            cls = class_of(page, before) if before.kind in CLASS_ROLES else cls
+        for before, directive in pairwise(file.markup.directives):
+            cls = class_of(page, before) if before.kind in CLASS_DIRECTIVES else cls
             rubric = before.argument.text if before.kind == "rubric" and before.argument else ""
             follows = before.last_line + 1 == directive.name.line and not directive.tentative
             if cls and rubric in (METHODS, ATTRIBUTES) and follows and directive.entries:
                 tables.append((directive, rubric, cls))
         for directive, rubric, cls in tables:
             siblings = [other for other, _, owner in tables if owner is cls]
-            if table := _generated(page, part, directive, rubric, cls, siblings):
+            if table := _generated(page, file, directive, rubric, cls, siblings):
                 yield table
 
 
 def _generated(
-    page: Page, part: Part, directive: Directive, rubric: str, cls: Definition, siblings: list[Directive]
+    page: Page, file: PageFile, directive: Directive, rubric: str, cls: Definition, siblings: list[Directive]
 ) -> MemberTable | None:
-    entries, references = directive.entries, page.by_directive[directive]
+    entries, object_names = directive.entries, page.by_directive[directive]
     owners = {entry.name.text.rpartition(".")[0] for entry in entries}
-    owner, lines = owners.pop(), part.lines
+    owner, lines = owners.pop(), file.lines
     plain = all(e.shortened and e.line.text[1:] == e.name.text and stands_alone(lines, e) for e in entries)
     if owners or not plain or directive.dropped or owner.rpartition(".")[2] != cls.route.path[-1]:
         return None
@@ -124,12 +124,12 @@ def _generated(
         rows = [row for row in rows if not row.inherited]
     # A name that is listed elsewhere in the page, or is there with a typo, is not lacking.
     taken = {member_name(entry) for other in siblings if other is not directive for entry in other.entries}
-    taken.update(_meant(page, references))
-    return MemberTable(part, directive, rubric, owner, [row for row in rows if row.name not in taken])
+    taken.update(_meant(page, object_names))
+    return MemberTable(file, directive, rubric, owner, [row for row in rows if row.name not in taken])
 
 
-def _meant(page: Page, references: Sequence[Reference]) -> Iterator[str]:
-    for reference in references:
-        query, outcome = page.verdicts[reference]
+def _meant(page: Page, object_names: Sequence[ObjectName]) -> Iterator[str]:
+    for object_name in object_names:
+        query, outcome = page.verdicts[object_name]
         if isinstance(outcome, Missing):
             yield from page.library.suggest(query, outcome.cause)[:1]

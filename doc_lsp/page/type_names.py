@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from doc_lsp.page.context import Part
+from doc_lsp.page.context import PageFile
 from doc_lsp.syntax.docstring_sections import NAME_SECTIONS, TYPE_SECTIONS, dedented, read_sections
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.text import Span, Word
@@ -45,24 +45,24 @@ def _signature(word: Word) -> Iterator[Word]:
                 yield word.group(token)
 
 
-def field_names(part: Part, directive: Directive) -> Iterator[Word]:
+def field_names(file: PageFile, directive: Directive) -> Iterator[Word]:
     """Those of `:type x:`, `:rtype:`, `:raises X:` and `:param X x:`, which count only when not nested."""
     for row in range(directive.content_line or directive.last_line + 1, directive.last_line + 1):
-        line = Word(part.lines[row], row, 0)
+        line = Word(file.lines[row], row, 0)
         if (field := _FIELD.match(line.text)) and line.strip().column == directive.body_indent:
             yield from line.group(field, field.lastindex or 0).find_all(_NAME)
 
 
-def docstring_names(part: Part, docstring: Span) -> Iterator[Word]:
+def docstring_names(file: PageFile, docstring: Span) -> Iterator[Word]:
     """Those of its fields, and the types in its Google or NumPy sections."""
     rows = range(docstring.start.line + 1, docstring.end.line + 1)
-    texts = (part.lines[row][: docstring.end.column if row == rows[-1] else None].rstrip() for row in rows)
+    texts = (file.lines[row][: docstring.end.column if row == rows[-1] else None].rstrip() for row in rows)
     lines = [Word(text, row, 0) for row, text in zip(rows, texts, strict=True)]
     for line in lines:
         if field := _FIELD.match(line.text):
             yield from line.group(field, field.lastindex or 0).find_all(_NAME)
     # A backslash joins a line to the one above, whatever its indent.
-    unjoined = [line for line in lines if line is lines[0] or not part.lines[line.line - 1].endswith("\\")]
+    unjoined = [line for line in lines if line is lines[0] or not file.lines[line.line - 1].endswith("\\")]
     for section in read_sections(dedented(unjoined)):
         title = section.title.lower()
         for item in section.items if title in NAME_SECTIONS | TYPE_SECTIONS and title != "methods" else ():

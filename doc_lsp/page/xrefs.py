@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from doc_lsp.page.context import Context, Part, Scope
+from doc_lsp.page.context import Context, PageFile, Scope
 from doc_lsp.syntax.arguments import components
 from doc_lsp.syntax.nodes import Directive, Phrase, Role, TocEntry, is_template
 from doc_lsp.targets import DOCUMENT, LABEL, TERM
@@ -45,7 +45,7 @@ _URL = re.compile(r".+://|data:")
 
 @dataclass(eq=False, slots=True)
 class Xref:
-    part: Part
+    file: PageFile
     role: str
     """A key of TYPES, one of PATH_ROLES, `any`, `toctree`, or `glob` for a pattern in a toctree."""
     name: str
@@ -96,17 +96,17 @@ def role_name(context: Context, kind: str) -> tuple[str, str | None] | None:
     return next(((role, external) for role in spellings if role in TYPES), None)
 
 
-def read_xrefs(part: Part) -> list[Xref]:
-    found = (xref for xref in (*_roles(part), *_entries(part), *_paths(part)) if len(xref.name) <= _MAX_NAME)
+def read_xrefs(file: PageFile) -> list[Xref]:
+    found = (xref for xref in (*_roles(file), *_entries(file), *_paths(file)) if len(xref.name) <= _MAX_NAME)
     return sorted(found, key=lambda xref: xref.span)
 
 
-def _roles(part: Part) -> Iterator[Xref]:
-    for role in part.markup.roles:
-        context = part.context_at(role.span.start)
+def _roles(file: PageFile) -> Iterator[Xref]:
+    for role in file.markup.roles:
+        context = file.context_at(role.span.start)
         if (named := role_name(context, role.kind)) is None:
             continue
-        xref = Xref(part, named[0], "", role.target, context.scope, role, role.title is not None)
+        xref = Xref(file, named[0], "", role.target, context.scope, role, role.title is not None)
         xref.implicit, xref.external = not role.kind, named[1]
         if role.name and xref.external:
             # Unlike the rest of a role's name, that of an inventory keeps its case.
@@ -115,7 +115,7 @@ def _roles(part: Part) -> Iterator[Xref]:
         xref.phrase = _bare(xref, role.target.slice(1) if disabled and not xref.titled else role.target)
         xref.name = xref.phrase.value
         # A substitution's text counts only where it is used, and `autolink` falls back on emphasis.
-        optional = (role.kind or context.role.name) == "autolink" or _is_unused(part, role.parent)
+        optional = (role.kind or context.role.name) == "autolink" or _is_unused(file, role.parent)
         has_domain = context.domain.sure or "py:" in (role.kind or context.role.name) or not xref.is_python
         is_meant = has_domain and (bool(role.kind) or context.role.sure)
         xref.checked = is_meant and not (disabled or optional or role.tentative or is_template(xref.name))
@@ -133,23 +133,23 @@ def _bare(xref: Xref, phrase: Phrase) -> Phrase:
     return phrase.slice(0, len(phrase.text) - 2) if phrase.text.endswith("()") else phrase
 
 
-def _is_unused(part: Part, directive: Directive | None) -> bool:
-    return directive is not None and directive.kind == "replace" and directive not in part.used_substitutions
+def _is_unused(file: PageFile, directive: Directive | None) -> bool:
+    return directive is not None and directive.kind == "replace" and directive not in file.used_substitutions
 
 
-def _entries(part: Part) -> Iterator[Xref]:
-    for entry in part.markup.toctree_entries:
+def _entries(file: PageFile) -> Iterator[Xref]:
+    for entry in file.markup.toctree_entries:
         name, titled = entry.target.text, entry.title is not None
         if name == "self" or _URL.match(name):
             continue
         is_glob = entry.directive.option("glob") and not titled and re.search(r"[*?\[]", name)
         checked = not (entry.directive.tentative or is_template(name) or "%}" in name)
-        role, scope = "glob" if is_glob else "toctree", part.context_at(entry.target.span.start).scope
-        yield Xref(part, role, name, Phrase((entry.target,)), scope, entry, titled, checked=checked)
+        role, scope = "glob" if is_glob else "toctree", file.context_at(entry.target.span.start).scope
+        yield Xref(file, role, name, Phrase((entry.target,)), scope, entry, titled, checked=checked)
 
 
-def _paths(part: Part) -> Iterator[Xref]:
-    for directive in part.markup.directives:
+def _paths(file: PageFile) -> Iterator[Xref]:
+    for directive in file.markup.directives:
         if directive.kind not in PATH_DIRECTIVES or not directive.arguments:
             continue
         name = "".join(word.text for word in directive.arguments)
@@ -158,6 +158,6 @@ def _paths(part: Part) -> Iterator[Xref]:
             name = re.sub(r"\\(.)|\s", lambda match: match[1] or "", name)
         if not (_URL.match(name) or name.startswith("<")):
             phrase = Phrase(tuple(directive.arguments))
-            scope = part.context_at(directive.name.span.start).scope
+            scope = file.context_at(directive.name.span.start).scope
             checked = not (directive.tentative or is_template(name))
-            yield Xref(part, directive.kind, name, phrase, scope, directive, checked=checked)
+            yield Xref(file, directive.kind, name, phrase, scope, directive, checked=checked)

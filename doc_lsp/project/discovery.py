@@ -7,7 +7,7 @@ from doc_lsp.config.conf import Config
 from doc_lsp.disk import Disk
 from doc_lsp.recorded_io import list_folder, real_path
 
-_Listing = Callable[[Path], Mapping[str, bool]]
+_ListFolder = Callable[[Path], Mapping[str, bool]]
 
 _USUAL_PLACES = ("docs", "doc", "docs/source", "doc/source", "docs/src", "doc/src", "documentation")
 _SKIPPED = frozenset({"_build", "_templates", "node_modules", "site-packages", "__pycache__"})
@@ -18,7 +18,7 @@ _FOREIGN = frozenset(
 
 
 def find_documents(
-    top: Path, conf_of: Callable[[Path], Config], listing: _Listing = list_folder
+    top: Path, conf_of: Callable[[Path], Config], listing: _ListFolder = list_folder
 ) -> Iterator[Path]:
     """Yield the files under a folder that Sphinx may read. `conf_of` gives the settings of each folder."""
     for folder, files in walk(top, listing):
@@ -31,7 +31,7 @@ def is_bounded(folder: Path) -> bool:
     return folder != Path.home() and len(folder.parts) > 2
 
 
-def walk(top: Path, listing: _Listing = list_folder) -> Iterator[tuple[Path, list[str]]]:
+def walk(top: Path, listing: _ListFolder = list_folder) -> Iterator[tuple[Path, list[str]]]:
     """Each folder that may hold pages, with its files."""
     seen, waiting = set(), [top]
     while waiting:

@@ -17,7 +17,7 @@ def generator_of(project: Project, path: Path) -> str:
         return ".gitignore says that a build makes it"
     folders = source_path(project, path).split("/")[:-1]
     # A file is known by its own name, or by a folder that does not exist yet.
-    names = [path.stem, *(() if project.pages.listing(path.parent) else folders)]
+    names = [path.stem, *(() if project.page_disk.listing(path.parent) else folders)]
     written = [f".{word}." for word in project.extensions.written_names]
     pieces = (re.findall(r"[\w.-]+", name) for name in names)
     is_named = any(

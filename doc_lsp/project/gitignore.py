@@ -11,7 +11,9 @@ from doc_lsp.project.project import Project
 
 def is_ignored(project: Project, path: Path) -> bool:
     folders = [folder for folder in path.parents if folder.is_relative_to(project.root)]
-    texts = {folder: text for folder in folders if (text := project.pages.read_text(folder / ".gitignore"))}
+    texts = {
+        folder: text for folder in folders if (text := project.page_disk.read_text(folder / ".gitignore"))
+    }
     # Nothing is taken back out of an ignored folder, and the deepest .gitignore has the last word.
     for step in (path, *folders):
         names = {f: step.relative_to(f).as_posix() for f in texts if f in step.parents}

@@ -16,7 +16,7 @@ from doc_lsp.library.library import Library
 from doc_lsp.project.files import read_page
 from doc_lsp.python.environment import find_environment
 from doc_lsp.python.finder import Finder
-from doc_lsp.python.importer import Probe, SearchPath
+from doc_lsp.python.importer import Importer, SearchPath
 from doc_lsp.python.source import SourceCache
 from doc_lsp.recorded_io import exists, variable
 from doc_lsp.settings import Settings
@@ -45,7 +45,7 @@ class Project:
     settings: Settings
     settings_file: Path | None
     disk: Disk
-    pages: Disk
+    page_disk: Disk
     """The view of pages and of the files that they name. The editor keeps it apart, so that saving a
     page does not cost the index of the library."""
     sources: SourceCache
@@ -65,12 +65,12 @@ class Project:
         roots = [self.root, *(p for p in _above_docs(folder) if p.is_relative_to(self.root))]
         fallbacks = list(dict.fromkeys(place for root in roots for place in (root, root / "src")))
         self.finder = Finder(disk, path, environment.sites.redirects, fallbacks)
-        self.probe = None
+        self.importer = None
         if settings.allow_import:
             additions = SearchPath(before, conf.path_after, fallbacks)
-            self.probe = Probe(environment.executable, folder, additions, self.on_answer)
+            self.importer = Importer(environment.executable, folder, additions, self.on_answer)
         program = Interpreter(disk, self.finder, conf, environment.version, self.sources, self._companions)
-        self.library = Library(program, self.probe)
+        self.library = Library(program, self.importer)
 
     @cached_property
     def extensions(self) -> Extensions:

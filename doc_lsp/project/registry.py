@@ -20,7 +20,7 @@ from doc_lsp.syntax.specs.bundled import BUNDLED_DIRECTIVES, BUNDLED_ROLES, LOAD
 from doc_lsp.syntax.specs.document import DOCUMENT
 from doc_lsp.syntax.specs.domains import DOMAINS
 from doc_lsp.syntax.specs.roles import ROLES
-from doc_lsp.syntax.specs.types import DirectiveSpec, OptionSpec, RoleSpec, Value
+from doc_lsp.syntax.specs.types import DirectiveSpec, OptionSpec, OptionType, RoleSpec
 
 Spec = TypeVar("Spec", bound=DirectiveSpec | RoleSpec, covariant=True)
 DIRECTIVES = {**BODY, **DOCUMENT, **DOMAINS}
@@ -48,11 +48,11 @@ class Meaning(Generic[Spec]):
         if isinstance(self.spec, DirectiveSpec):
             return self.spec.options
         names = self.addition.options if self.addition else ()
-        return dict.fromkeys(names, OptionSpec("", Value.OPTIONAL))
+        return dict.fromkeys(names, OptionSpec("", OptionType.OPTIONAL))
 
 
 @dataclass(frozen=True, eq=False)
-class Lexicon(Generic[Spec]):
+class Registry(Generic[Spec]):
     """Sphinx's own names are found without reading any extension."""
 
     _project: Project
@@ -130,20 +130,20 @@ def _candidates(name: str, domain: str) -> list[str]:
     return [name, f"std:{bare}"] if colon else [f"{domain}:{name}", f"std:{name}", name]
 
 
-def directives(project: Project) -> Lexicon[DirectiveSpec]:
-    return project.derived(_directive_lexicon)
+def directives(project: Project) -> Registry[DirectiveSpec]:
+    return project.derived(_directive_registry)
 
 
-def roles(project: Project) -> Lexicon[RoleSpec]:
-    return project.derived(_role_lexicon)
+def roles(project: Project) -> Registry[RoleSpec]:
+    return project.derived(_role_registry)
 
 
-def _directive_lexicon(project: Project) -> Lexicon[DirectiveSpec]:
-    return Lexicon(project, DIRECTIVES, BUNDLED_DIRECTIVES, _added_directives)
+def _directive_registry(project: Project) -> Registry[DirectiveSpec]:
+    return Registry(project, DIRECTIVES, BUNDLED_DIRECTIVES, _added_directives)
 
 
-def _role_lexicon(project: Project) -> Lexicon[RoleSpec]:
-    return Lexicon(project, ROLES, BUNDLED_ROLES, _added_roles)
+def _role_registry(project: Project) -> Registry[RoleSpec]:
+    return Registry(project, ROLES, BUNDLED_ROLES, _added_roles)
 
 
 def _added_directives(project: Project) -> dict[str, Addition]:

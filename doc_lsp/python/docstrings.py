@@ -18,7 +18,7 @@ _ASSIGNMENT = re.compile(r"(?!(?:else|try|finally|except)\b)[\w.]+\s*(?:=(?!=)|:
 _LEAD = re.compile(r"(?P<assigned>(?:\w+\.)?__doc__\s*\+?=\s*)?(?P<prefix>[rRuU]?)")
 
 
-class Owner(NamedTuple):
+class Enclosing(NamedTuple):
     name: str
     is_class: bool
     indent: int
@@ -28,7 +28,7 @@ class Docstring(NamedTuple):
     start: int
     end: int
     """Offsets of the text between the quotes."""
-    owners: tuple[Owner, ...]
+    owners: tuple[Enclosing, ...]
     """The definitions around it, outermost first."""
     is_raw: bool
 
@@ -63,14 +63,14 @@ def _statements(text: str) -> Iterator[_Statement]:
 
 def find_docstrings(text: str) -> Iterator[Docstring]:
     """Those of the module, its classes and functions, and the strings that document an assignment above."""
-    owners: list[Owner] = []
+    owners: list[Enclosing] = []
     is_expected = True
     for indent, code, string in _statements(text):
         while owners and owners[-1].indent >= indent:
             owners.pop()
             is_expected = False
         if definition := _DEFINITION.match(code):
-            owners.append(Owner(definition["name"], definition["keyword"] == "class", indent))
+            owners.append(Enclosing(definition["name"], definition["keyword"] == "class", indent))
             # A docstring can share the line of its definition.
             code, is_expected = code.rpartition(":")[2].strip(), True
             if not string:

@@ -50,7 +50,7 @@ class Answer:
     line: int = 0
 
 
-class Probe:
+class Importer:
     """With `on_answer`, questions are answered in the background, and it is called when all have been."""
 
     def __init__(

@@ -1,4 +1,4 @@
-"""The script behind `probe`. It runs in the project's Python, on the standard library of 3.9."""
+"""The script behind `importer`. It runs in the project's Python, on the standard library of 3.9."""
 
 from __future__ import annotations
 
@@ -24,16 +24,16 @@ from typing import Any
 Report = Callable[[dict[str, Any]], None]
 
 
-class Mock:
+class AutodocMock:
     """Has every attribute, and serves as a base class or a decorator."""
 
     def __getattr__(self, name: str) -> Any:
         if name in ("__wrapped__", "__file__"):
             raise AttributeError(name)
-        return [] if name in ("__all__", "__path__") else Mock()
+        return [] if name in ("__all__", "__path__") else AutodocMock()
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Mock:
-        return Mock()
+    def __call__(self, *args: Any, **kwargs: Any) -> AutodocMock:
+        return AutodocMock()
 
     def __mro_entries__(self, bases: object) -> tuple[type]:
         return (type("Mocked", (MockBase,), {}),)
@@ -61,9 +61,9 @@ class MockFinder:
             return importlib.machinery.ModuleSpec(name, self)  # type: ignore[arg-type]
         return None
 
-    def create_module(self, spec: importlib.machinery.ModuleSpec) -> Mock:
+    def create_module(self, spec: importlib.machinery.ModuleSpec) -> AutodocMock:
         self.loaded.append(spec.name)
-        return Mock()
+        return AutodocMock()
 
     def exec_module(self, module: object) -> None: ...
 
@@ -165,7 +165,7 @@ def describe(target: Any, owner: object, name: str) -> dict[str, Any]:
     with contextlib.suppress(Exception):
         facts["kind"] = kind_of(target, in_class=not (owner is None or inspect.ismodule(owner)))
         if type(target).__module__ != "builtins" or callable(target) or facts["kind"] != "data":
-            facts["docstring"] = "" if isinstance(target, Mock) else inspect.getdoc(target) or ""
+            facts["docstring"] = "" if isinstance(target, AutodocMock) else inspect.getdoc(target) or ""
     with contextlib.suppress(Exception):
         facts["signature"] = (
             f"{'class' if isinstance(target, type) else 'def'} {name}{inspect.signature(target)}"

@@ -30,7 +30,7 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
         yield from pattern.finditer(text)
 
 
-def find_mentions(text: str) -> dict[str, list[int]]:
+def find_patch_lines(text: str) -> dict[str, list[int]]:
     """For each word, the lines, from 1, where it is assigned as an attribute or handed to other code.
 
     A word keeps the dot that follows it. There it may be what gains an attribute, but is not the attribute.

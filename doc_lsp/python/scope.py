@@ -22,7 +22,7 @@ def end_of(node: ast.expr | ast.stmt) -> Point:
     return node.end_lineno or node.lineno, node.end_col_offset or 0
 
 
-class Doubt(Enum):
+class Condition(Enum):
     """Why a block may not run, where no expression decides it."""
 
     LOOP = auto()
@@ -31,7 +31,7 @@ class Doubt(Enum):
 
 
 class Guard(NamedTuple):
-    test: ast.expr | Doubt
+    test: ast.expr | Condition
     expected: bool
     end: Point
     """Where the guarded block ends."""
@@ -60,13 +60,13 @@ class Deletion(NamedTuple):
     pass
 
 
-Source = ast.ClassDef | FunctionNode | Import | Assignment | Deletion
+Binder = ast.ClassDef | FunctionNode | Import | Assignment | Deletion
 
 
 @dataclass(eq=False, slots=True)
 class Binding:
     name: str
-    source: Source
+    source: Binder
     statement: ast.stmt | None
     target: ast.expr | ast.stmt | ast.alias
     guards: Guards
@@ -78,7 +78,7 @@ class Binding:
         return self.target.lineno, self.target.col_offset
 
 
-class Store(NamedTuple):
+class AttributeStore(NamedTuple):
     """An assignment to `x.name` or `x[key]`, or a deletion of one."""
 
     target: ast.Attribute | ast.Subscript
@@ -96,12 +96,12 @@ class Step(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Scope:
+class LexicalScope:
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
     stars: list[Binding] = field(default_factory=list)
     annotations: dict[str, list[Binding]] = field(default_factory=dict)
     """Names with an annotation, whether or not they have a value."""
-    stores: list[Store] = field(default_factory=list)
+    stores: list[AttributeStore] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     results: list[Step] = field(default_factory=list)
     definitions: list[Binding] = field(default_factory=list)
@@ -122,9 +122,9 @@ def called_name(node: ast.expr | None) -> str:
     return getattr(callee, "attr", None) or getattr(callee, "id", "")
 
 
-def read_scope(node: ScopeNode, *, walrus: bool = True) -> Scope:
+def read_scope(node: ScopeNode, *, walrus: bool = True) -> LexicalScope:
     """`walrus` is False where the text has no `:=`, which saves a walk over every expression."""
-    reader = _Reader(node.name if isinstance(node, ast.ClassDef) else "", walrus)
+    reader = _ScopeReader(node.name if isinstance(node, ast.ClassDef) else "", walrus)
     if isinstance(node, ast.Lambda):
         reader.result(node.body, ())
     elif isinstance(node, Comprehension):
@@ -159,9 +159,9 @@ def _captures(pattern: ast.AST) -> Iterator[str]:
             yield name
 
 
-class _Reader:
+class _ScopeReader:
     def __init__(self, class_name: str, walrus: bool) -> None:
-        self.scope = Scope()
+        self.scope = LexicalScope()
         self.class_name = class_name
         self.walrus = walrus
 
@@ -185,7 +185,7 @@ class _Reader:
         self._step(value, guards)
 
     def _guarded(
-        self, body: Sequence[ast.stmt], guards: Guards, test: ast.expr | Doubt, expected: bool = True
+        self, body: Sequence[ast.stmt], guards: Guards, test: ast.expr | Condition, expected: bool = True
     ) -> None:
         if body:
             self.block(body, (*guards, Guard(test, expected, end_of(body[-1]))))
@@ -237,18 +237,18 @@ class _Reader:
                 self._guarded(node.body, guards, node.test)
                 self._guarded(node.orelse, guards, node.test, False)
             case ast.For() | ast.AsyncFor() | ast.While():
-                inside = (*guards, Guard(Doubt.LOOP, True, end_of(node.body[-1]), start_of(node.body[0])))
+                inside = (*guards, Guard(Condition.LOOP, True, end_of(node.body[-1]), start_of(node.body[0])))
                 if isinstance(node, ast.While):
                     self._step(node.test, guards)
                 else:
                     self._step(node.iter, guards)
                     self._assign(node.target, Assignment(node.iter, (None,)), None, inside, end_of(node.iter))
                 self.block(node.body, inside)
-                self._guarded(node.orelse, guards, Doubt.BRANCH)
+                self._guarded(node.orelse, guards, Condition.BRANCH)
             case ast.Try() | ast.TryStar():
-                self._guarded([*node.body, *node.orelse], guards, Doubt.BRANCH)
+                self._guarded([*node.body, *node.orelse], guards, Condition.BRANCH)
                 for handler in node.handlers:
-                    self._guarded(handler.body, guards, Doubt.HANDLER)
+                    self._guarded(handler.body, guards, Condition.HANDLER)
                 self.block(node.finalbody, guards)
             case ast.With() | ast.AsyncWith():
                 for item in node.items:
@@ -258,11 +258,11 @@ class _Reader:
                             item.optional_vars, Assignment(None), None, guards, end_of(item.optional_vars)
                         )
                 # A context manager can swallow an exception, as `suppress(ImportError)` does.
-                self._guarded(node.body, guards, Doubt.BRANCH)
+                self._guarded(node.body, guards, Condition.BRANCH)
             case ast.Match():
                 self._step(node.subject, guards)
                 for case in node.cases:
-                    inside = (*guards, Guard(Doubt.BRANCH, True, end_of(case.body[-1])))
+                    inside = (*guards, Guard(Condition.BRANCH, True, end_of(case.body[-1])))
                     for name in _captures(case.pattern):
                         self._bind(name, Assignment(None), None, node.subject, inside)
                     self.block(case.body, inside)
@@ -296,7 +296,7 @@ class _Reader:
             case ast.Name():
                 self._bind(target.id, source, statement, target, guards, at)
             case ast.Attribute() | ast.Subscript():
-                self.scope.stores.append(Store(target, source, statement, guards))
+                self.scope.stores.append(AttributeStore(target, source, statement, guards))
             case ast.Starred():
                 self._assign(target.value, source, statement, guards, at)
             case ast.Tuple() | ast.List():
@@ -311,7 +311,7 @@ class _Reader:
     def _bind(
         self,
         name: str,
-        source: Source,
+        source: Binder,
         statement: ast.stmt | None,
         target: ast.expr | ast.stmt | ast.alias,
         guards: Guards,

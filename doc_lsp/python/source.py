@@ -12,17 +12,17 @@ from pathlib import Path
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.disk import Disk
 from doc_lsp.python.parser import Fidelity, parse
-from doc_lsp.python.patch_search import find_mentions
+from doc_lsp.python.patch_search import find_patch_lines
 from doc_lsp.python.scope import (
     END,
     Assignment,
+    AttributeStore,
     Binding,
-    Doubt,
+    Condition,
     FunctionNode,
     Guard,
-    Scope,
+    LexicalScope,
     ScopeNode,
-    Store,
     read_scope,
 )
 from doc_lsp.recorded_io import Stamp
@@ -68,14 +68,14 @@ class SourceFile:
         self.fidelity = Fidelity.PARTIAL if content is None else fidelity
         self.is_stub = path.suffix == ".pyi"
         self._walrus = ":=" in self.text
-        self._scopes: dict[ScopeNode, Scope] = {}
-        self._attributes: dict[ast.ClassDef, dict[str, list[Store]]] = {}
+        self._scopes: dict[ScopeNode, LexicalScope] = {}
+        self._attributes: dict[ast.ClassDef, dict[str, list[AttributeStore]]] = {}
 
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
-    def scope(self, node: ScopeNode) -> Scope:
+    def scope(self, node: ScopeNode) -> LexicalScope:
         if node not in self._scopes:
             scope = self._scopes[node] = read_scope(node, walrus=self._walrus and ":=" in self.text_of(node))
             if node is self.tree:
@@ -88,13 +88,13 @@ class SourceFile:
             return self.text
         return "\n".join(self.lines[node.lineno - 1 : node.end_lineno])
 
-    def _bind_globals(self, module: Scope) -> None:
+    def _bind_globals(self, module: LexicalScope) -> None:
         """A function that declares a name `global` may have bound it by now."""
-        guards = (Guard(Doubt.HANDLER, True, (0, 0)),)
+        guards = (Guard(Condition.HANDLER, True, (0, 0)),)
         for match in _GLOBAL.finditer(self.text):
             around = self.statements_at(self.text.count("\n", 0, match.end()) + 1)
             owner = next((s for s in reversed(around) if isinstance(s, FunctionNode | ast.ClassDef)), None)
-            inner = self.scope(owner) if owner else Scope()
+            inner = self.scope(owner) if owner else LexicalScope()
             for name in sorted(inner.global_names & inner.bindings.keys()):
                 first = inner.bindings[name][0]
                 binding = Binding(name, Assignment(None), first.statement, first.target, guards, END)
@@ -114,7 +114,7 @@ class SourceFile:
         """The statements around a line, which counts from 1, outermost first."""
         return [block[index] for block, index in self._path_to(line)]
 
-    def instance_attributes(self, node: ast.ClassDef) -> dict[str, list[Store]]:
+    def instance_attributes(self, node: ast.ClassDef) -> dict[str, list[AttributeStore]]:
         """The assignments to `self.name` in `__init__`."""
         if node in self._attributes:
             return self._attributes[node]
@@ -124,7 +124,9 @@ class SourceFile:
                 receiver = [arg.arg for arg in (*init.args.posonlyargs, *init.args.args)][:1]
                 for store in self.scope(init).stores:
                     match store:
-                        case Store(ast.Attribute(ast.Name(id=name), attr), Assignment()) if name in receiver:
+                        case AttributeStore(ast.Attribute(ast.Name(id=name), attr), Assignment()) if (
+                            name in receiver
+                        ):
                             found.setdefault(attr, []).append(store)
         return found
 
@@ -170,7 +172,7 @@ class SourceCache:
 
     def __init__(self) -> None:
         self._files: dict[Path, tuple[Stamp, SourceFile]] = {}
-        self._mentions: dict[Path, tuple[Stamp, dict[str, list[int]]]] = {}
+        self._patch_lines: dict[Path, tuple[Stamp, dict[str, list[int]]]] = {}
 
     def get(self, disk: Disk, path: Path) -> SourceFile:
         stamp = disk.watch(path)
@@ -178,10 +180,10 @@ class SourceCache:
             self._files[path] = stamp, SourceFile(path, disk.read(path))
         return self._files[path][1]
 
-    def mentions(self, disk: Disk, path: Path) -> dict[str, list[int]]:
-        """The file's `find_mentions`, which needs no parse."""
+    def patch_lines(self, disk: Disk, path: Path) -> dict[str, list[int]]:
+        """The file's `find_patch_lines`, which needs no parse."""
         stamp = disk.watch(path)
-        if path not in self._mentions or self._mentions[path][0] != stamp:
+        if path not in self._patch_lines or self._patch_lines[path][0] != stamp:
             checkpoint()
-            self._mentions[path] = stamp, find_mentions(decode(disk.read(path) or b""))
-        return self._mentions[path][1]
+            self._patch_lines[path] = stamp, find_patch_lines(decode(disk.read(path) or b""))
+        return self._patch_lines[path][1]

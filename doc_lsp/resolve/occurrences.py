@@ -11,7 +11,7 @@ from doc_lsp.index.collect.rst import substitutions
 from doc_lsp.index.documented import full_name
 from doc_lsp.library.queries import LISTED, Dotted, path_of
 from doc_lsp.outcomes import Found, Missing
-from doc_lsp.page.context import Part, Reference
+from doc_lsp.page.context import ObjectName, PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.page.type_names import annotated_names, docstring_names, field_names
 from doc_lsp.page.xrefs import Xref
@@ -22,7 +22,7 @@ from doc_lsp.syntax.arguments import components
 from doc_lsp.syntax.nodes import Directive, LabelForm, Phrase, Role, normal_name
 from doc_lsp.syntax.signatures import within
 from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
-from doc_lsp.targets import DOCUMENT, FILE, LABEL, SUBSTITUTION, TERM, Source, Target
+from doc_lsp.targets import DOCUMENT, FILE, LABEL, SUBSTITUTION, TERM, Target, TargetOrigin
 from doc_lsp.text import Position, Span, Word
 
 OBJECT = "object"
@@ -31,7 +31,7 @@ _ROLE_TYPES = {"std:ref": LABEL, "std:numref": LABEL, "std:term": TERM}
 _DOTTED = re.compile(r"[\w.]*\w")
 
 
-class Topic(NamedTuple):
+class SymbolId(NamedTuple):
     type: str
     """OBJECT for all of the Python domain, FILE for documents too, HEADING, or else a target's type."""
     key: Hashable
@@ -40,8 +40,8 @@ class Topic(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
-    topic: Topic
+class Occurrence:
+    symbol: SymbolId
     location: Location
     text: str
     defines: bool = False
@@ -58,15 +58,15 @@ class Mention:
         return self.is_ending and full_name[-len(self.name) :] == self.name
 
 
-def mention_at(page: Page, position: Position) -> Mention | None:
-    near = mentions(page, rows=range(position.line, position.line + 1))
-    own = (mention for mention in near if mention.location.path == page.own.path)
-    return next((mention for mention in own if mention.location.span.touches(position)), None)
+def occurrence_at(page: Page, position: Position) -> Occurrence | None:
+    near = occurrences(page, rows=range(position.line, position.line + 1))
+    own = (occurrence for occurrence in near if occurrence.location.path == page.own.path)
+    return next((occurrence for occurrence in own if occurrence.location.span.touches(position)), None)
 
 
-def mentions(
+def occurrences(
     page: Page, type: str | None = None, rows: range | None = None, word: str = ""
-) -> Iterator[Mention]:
+) -> Iterator[Occurrence]:
     """Those of included files too. `type` and `rows` only save work: others may come along.
 
     With `word`, text in the default role that links to nothing is passed over unless it holds that word.
@@ -81,54 +81,65 @@ def mentions(
         if fits and is_near(xref.span) and (not xref.implicit or word in xref.name or target_of(page, xref)):
             yield from _linked(page, xref)
     if type in (None, OBJECT):
-        for reference in page.references:
-            if is_near(reference.word.span):
-                yield from _listed(page, reference)
-        for part in page.parts:
-            for directive in part.markup.directives:
+        for object_name in page.object_names:
+            if is_near(object_name.word.span):
+                yield from _listed(page, object_name)
+        for file in page.files:
+            for directive in file.markup.directives:
                 if is_near(Span.of_lines(directive.name.line, directive.last_line)):
-                    yield from _described(page, part, directive)
+                    yield from _described(page, file, directive)
         for docstring in filter(is_near, page.own.markup.docstrings or ()):
             names = (n for n in docstring_names(page.own, docstring) if word in n.text and is_near(n.span))
             yield from _implied(page, page.own, None, names)
     if type != OBJECT:
         yield from _labels(page)
         yield from _substitutions(page)
-        for part in page.parts:
-            for term in part.markup.terms:
-                yield _definition(Topic(TERM, normal_name(term.name.text)), part, term.name)
+        for file in page.files:
+            for term in file.markup.terms:
+                yield _definition(SymbolId(TERM, normal_name(term.name.text)), file, term.name)
 
 
-def object_topic(project: Project, name: Dotted) -> Topic:
+def object_id(project: Project, name: Dotted) -> SymbolId:
     """A name that the source lacks is known by its owner, so it can follow a rename in the code."""
     for end in range(len(name), 0, -1):
-        if profile := project.library.profile(name[:end]):
-            return Topic(OBJECT, (profile.identity, name[end:]))
-    return Topic(OBJECT, (None, name))
+        if identity := project.library.identify(name[:end]):
+            return SymbolId(OBJECT, (identity.key, name[end:]))
+    return SymbolId(OBJECT, (None, name))
 
 
 def _dotted(
-    page: Page, part: Part, words: list[Word], name: Dotted, kind: Kind | None = None, defines: bool = False
-) -> Iterator[Mention]:
+    page: Page,
+    file: PageFile,
+    words: list[Word],
+    name: Dotted,
+    kind: Kind | None = None,
+    defines: bool = False,
+) -> Iterator[Occurrence]:
     """`words` are the last components of `name`, and each stands for its own object."""
     for end, word in enumerate(words, len(name) - len(words) + 1):
         if end > 0 and word.text == name[end - 1] != "":
-            topic, place = object_topic(page.project, name[:end]), Location(part.path, word.span)
+            symbol, place = object_id(page.project, name[:end]), Location(file.path, word.span)
             is_last = end == len(name)
-            yield Mention(topic, place, word.text, defines and is_last, name[:end], kind if is_last else None)
+            yield Occurrence(
+                symbol, place, word.text, defines and is_last, name[:end], kind if is_last else None
+            )
 
 
-def meant_name(page: Page, reference: Reference) -> Dotted:
-    outcome = page.outcome(reference)
+def meant_name(page: Page, object_name: ObjectName) -> Dotted:
+    outcome = page.outcome(object_name)
     is_absent = isinstance(outcome, Missing) and outcome.cause.depth == 0
-    return full_name(reference) if is_absent else path_of(outcome)
+    return full_name(object_name) if is_absent else path_of(outcome)
 
 
-def _listed(page: Page, reference: Reference) -> Iterator[Mention]:
+def _listed(page: Page, object_name: ObjectName) -> Iterator[Occurrence]:
     """An entry, an auto* argument, a listed member or a module's name."""
-    kind = reference.directive.kind
-    defines = not (reference.entry or kind.endswith("currentmodule") or reference.query.role == LISTED)
-    return _dotted(page, reference.part, reference.components, meant_name(page, reference), defines=defines)
+    kind = object_name.directive.kind
+    defines = not (
+        object_name.entry or kind.endswith("currentmodule") or object_name.query.directive == LISTED
+    )
+    return _dotted(
+        page, object_name.file, object_name.components, meant_name(page, object_name), defines=defines
+    )
 
 
 def target_of(page: Page, xref: Xref) -> Target | None:
@@ -147,40 +158,42 @@ def python_name(page: Page, xref: Xref, target: Target | None) -> Dotted:
     return tuple(xref.name.split(".")) if is_absent else path_of(outcome)
 
 
-def _linked(page: Page, xref: Xref) -> Iterator[Mention]:
+def _linked(page: Page, xref: Xref) -> Iterator[Occurrence]:
     target = target_of(page, xref)
-    location = Location(xref.part.path, xref.span)
+    location = Location(xref.file.path, xref.span)
     if name := python_name(page, xref, target):
         words = components(xref.phrase.words[0].slice(xref.phrase.words[0].text.find(":") + 1))
-        found = _dotted(page, xref.part, words, name, kind_of(target.type) if target else None)
+        found = _dotted(page, xref.file, words, name, kind_of(target.type) if target else None)
         yield from found if target or not xref.specific else (replace(m, is_ending=True) for m in found)
     elif target:
-        yield Mention(topic_of(target), location, xref.phrase.text)
+        yield Occurrence(target_id(target), location, xref.phrase.text)
     elif xref.role in _ROLE_TYPES and xref.external is None:
-        yield Mention(Topic(_ROLE_TYPES[xref.role], normal_name(xref.name)), location, xref.phrase.text)
+        yield Occurrence(SymbolId(_ROLE_TYPES[xref.role], normal_name(xref.name)), location, xref.phrase.text)
 
 
-def topic_of(target: Target) -> Topic:
-    if target.source is Source.EXTERNAL:
-        return Topic(target.type, (target.document, target.name))
-    if target.source is Source.SECTION and target.location:
-        return Topic(HEADING, target.location)
-    if target.type in (DOCUMENT, FILE) and target.source is Source.WRITTEN and target.location:
-        return Topic(FILE, target.location.path)
-    return Topic(target.type, normal_name(target.name) if target.type in (LABEL, TERM) else target.name)
+def target_id(target: Target) -> SymbolId:
+    if target.origin is TargetOrigin.EXTERNAL:
+        return SymbolId(target.type, (target.document, target.name))
+    if target.origin is TargetOrigin.SECTION and target.location:
+        return SymbolId(HEADING, target.location)
+    if target.type in (DOCUMENT, FILE) and target.origin is TargetOrigin.WRITTEN and target.location:
+        return SymbolId(FILE, target.location.path)
+    return SymbolId(target.type, normal_name(target.name) if target.type in (LABEL, TERM) else target.name)
 
 
-def _described(page: Page, part: Part, directive: Directive) -> Iterator[Mention]:
+def _described(page: Page, file: PageFile, directive: Directive) -> Iterator[Occurrence]:
     """The names in a hand-written description, and in other directives that take some."""
     inner, type = page.inner_scopes.get(directive), directive.kind.removeprefix("py:")
     if directive.kind == "inheritance-diagram":
         names = (name for word in directive.arguments for name in word.find_all(_DOTTED.pattern))
-        yield from _implied(page, part, directive, names)
+        yield from _implied(page, file, directive, names)
     elif type in ("envvar", "confval"):
-        yield from (_definition(Topic(f"std:{type}", word.text), part, word) for word in directive.arguments)
+        yield from (
+            _definition(SymbolId(f"std:{type}", word.text), file, word) for word in directive.arguments
+        )
     if inner is None:
         return
-    yield from _implied(page, part, directive, [*annotated_names(directive), *field_names(part, directive)])
+    yield from _implied(page, file, directive, [*annotated_names(directive), *field_names(file, directive)])
     if type not in PYTHON_OBJECTS:
         return
     cls = page.scopes[directive].cls
@@ -189,42 +202,46 @@ def _described(page: Page, part: Part, directive: Directive) -> Iterator[Mention
             words = components(argument.group(found))
             written = tuple(word.text for word in words)
             name = inner.module + within(cls, written)
-            yield from _dotted(page, part, words, name, kind_of(type), defines=True)
+            yield from _dotted(page, file, words, name, kind_of(type), defines=True)
     for option in filter(None, map(directive.option, ("module", "canonical"))):
         words = components(option.lines[0].strip())
-        yield from _dotted(page, part, words, tuple(option.value.split(".")))
+        yield from _dotted(page, file, words, tuple(option.value.split(".")))
 
 
-def _implied(page: Page, part: Part, directive: Directive | None, names: Iterable[Word]) -> Iterator[Mention]:
+def _implied(
+    page: Page, file: PageFile, directive: Directive | None, names: Iterable[Word]
+) -> Iterator[Occurrence]:
     """Names that Sphinx links as if they stood in a role. Without a directive, they are in a docstring."""
     for name in names:
-        phrase, scope = Phrase((name,)), part.context_at(name.span.start).scope
+        phrase, scope = Phrase((name,)), file.context_at(name.span.start).scope
         if directive:
             scope = page.inner_scopes.get(directive) or page.scopes[directive]
         node = directive or Role(None, phrase, None, phrase, name.span, parent=None)
-        yield from _linked(page, Xref(part, "py:obj", name.text, phrase, scope, node, specific=True))
+        yield from _linked(page, Xref(file, "py:obj", name.text, phrase, scope, node, specific=True))
 
 
-def _definition(topic: Topic, part: Part, word: Word) -> Mention:
-    return Mention(topic, Location(part.path, word.span), word.text, defines=True)
+def _definition(symbol: SymbolId, file: PageFile, word: Word) -> Occurrence:
+    return Occurrence(symbol, Location(file.path, word.span), word.text, defines=True)
 
 
-def _labels(page: Page) -> Iterator[Mention]:
+def _labels(page: Page) -> Iterator[Occurrence]:
     """Headings and labels, and the `name_` links that lead to them within the page."""
-    topics: dict[str, Topic] = {}
-    for part in page.parts:
-        for section in part.markup.sections:
-            topic = Topic(HEADING, Location(part.path, section.title.span))
-            topics.setdefault(normal_name(section.title.text), topic)
-            yield _definition(topic, part, section.title)
-        for label in part.markup.labels:
-            topics[label.key] = Topic(LABEL, label.key, part.path if label.form is LabelForm.LINK else None)
-            yield _definition(topics[label.key], part, label.name)
-    for part in page.parts:
-        for link in part.markup.links:
-            key, place = normal_name(link.name.text), Location(part.path, link.name.span)
-            topic = topics.get(key, Topic(LABEL, key, page.path))
-            yield Mention(topic, place, link.name.text, is_bare_link=link.span.start == place.span.start)
+    symbols: dict[str, SymbolId] = {}
+    for file in page.files:
+        for section in file.markup.sections:
+            symbol = SymbolId(HEADING, Location(file.path, section.title.span))
+            symbols.setdefault(normal_name(section.title.text), symbol)
+            yield _definition(symbol, file, section.title)
+        for label in file.markup.labels:
+            symbols[label.key] = SymbolId(
+                LABEL, label.key, file.path if label.form is LabelForm.LINK else None
+            )
+            yield _definition(symbols[label.key], file, label.name)
+    for file in page.files:
+        for link in file.markup.links:
+            key, place = normal_name(link.name.text), Location(file.path, link.name.span)
+            symbol = symbols.get(key, SymbolId(LABEL, key, page.path))
+            yield Occurrence(symbol, place, link.name.text, is_bare_link=link.span.start == place.span.start)
 
 
 def substitution_finder(page: Page) -> Callable[[str], Target | None]:
@@ -234,13 +251,15 @@ def substitution_finder(page: Page) -> Callable[[str], Target | None]:
     return lambda name: exact.get(name) or caseless.get(name.lower())
 
 
-def _substitutions(page: Page) -> Iterator[Mention]:
+def _substitutions(page: Page) -> Iterator[Occurrence]:
     find = substitution_finder(page)
-    for part in page.parts:
-        for substitution in part.markup.substitutions:
-            yield _definition(Topic(SUBSTITUTION, substitution.name.text, part.path), part, substitution.name)
-        for use in part.markup.substitution_uses:
+    for file in page.files:
+        for substitution in file.markup.substitutions:
+            yield _definition(
+                SymbolId(SUBSTITUTION, substitution.name.text, file.path), file, substitution.name
+            )
+        for use in file.markup.substitution_uses:
             target = find(use.name.value)
-            file = target.location.path if target and target.location else None
-            topic = Topic(SUBSTITUTION, target.name if target else use.name.value, file)
-            yield Mention(topic, Location(part.path, use.name.span), use.name.text)
+            home = target.location.path if target and target.location else None
+            symbol = SymbolId(SUBSTITUTION, target.name if target else use.name.value, home)
+            yield Occurrence(symbol, Location(file.path, use.name.span), use.name.text)

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from doc_lsp.config.conf import glob_pattern
 from doc_lsp.index.collect.documents import BUILT_IN_PAGES
-from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
@@ -18,7 +18,7 @@ from doc_lsp.project.generated_files import generator_of
 from doc_lsp.project.project import Project
 from doc_lsp.spelling import near_misses
 from doc_lsp.symbols import Location
-from doc_lsp.targets import DOCUMENT, FILE, Resolution, Source, Target
+from doc_lsp.targets import DOCUMENT, FILE, Resolution, Target, TargetOrigin
 
 
 def entry_name(page: Page, xref: Xref) -> str:
@@ -29,9 +29,9 @@ def entry_name(page: Page, xref: Xref) -> str:
 def resolve_entry(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
     if xref.role == "glob":
         return _resolve_glob(page, xref, effort)
-    name, index = entry_name(page, xref), catalog(page.project)
+    name, index = entry_name(page, xref), target_index(page.project)
     if name in BUILT_IN_PAGES:
-        return Found((Target(DOCUMENT, name, title=BUILT_IN_PAGES[name], source=Source.BUILT_IN),))
+        return Found((Target(DOCUMENT, name, title=BUILT_IN_PAGES[name], origin=TargetOrigin.BUILT_IN),))
     if name == page.document:
         return Missing("A toctree cannot list its own page: write 'self' to link to it")
     if found := index.find(DOCUMENT, name, effort):
@@ -40,7 +40,7 @@ def resolve_entry(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolu
 
 
 def _resolve_glob(page: Page, xref: Xref, effort: Effort) -> Resolution:
-    index, pattern = catalog(page.project), absolute_name(page.document, xref.name)
+    index, pattern = target_index(page.project), absolute_name(page.document, xref.name)
     glob = glob_pattern(pattern)
     documents = index.targets(DOCUMENT, effort)
     found = [t for t in documents if glob.fullmatch(t.name) and t.name != page.document]
@@ -50,7 +50,7 @@ def _resolve_glob(page: Page, xref: Xref, effort: Effort) -> Resolution:
 
 
 def _why_unknown(page: Page, xref: Xref, name: str) -> Unknown | None:
-    reasons = (doubt.reason for doubt in catalog(page.project).why_unknown(DOCUMENT, name))
+    reasons = (doubt.reason for doubt in target_index(page.project).why_unknown(DOCUMENT, name))
     return next(map(Unknown, chain(reasons, document_doubts(page, xref, name))), None)
 
 
@@ -114,7 +114,7 @@ def _files(page: Page, xref: Xref, path: Path) -> list[Path]:
         language = project.conf.language if isinstance(project.conf.language, str) else "*"
         choices += [path.with_name(f"{path.stem}.{language}{path.suffix}")] if path.name else []
     for choice in choices:
-        listing = project.pages.listing(choice.parent)
+        listing = project.page_disk.listing(choice.parent)
         if choice in project.buffers or listing.get(choice.name) is False:
             return [choice]
         is_pattern = ".*" in choice.suffixes[-2:] and xref.role in ("image", "figure")
@@ -128,7 +128,7 @@ def _file_doubts(project: Project, path: Path) -> Iterator[str]:
     if reason := generator_of(project, path):
         yield reason
     # Code can write a file of any name, but hardly one that is a slip away from its neighbour's.
-    elif writer and not near_misses(path.name, project.pages.listing(path.parent)):
+    elif writer and not near_misses(path.name, project.page_disk.listing(path.parent)):
         yield f"{writer} may write it"
 
 
@@ -142,12 +142,12 @@ class _Gaps:
         self._project, self._listed, self._reason = project, list[str](), ""
 
     def reason(self) -> str:
-        if catalog(self._project).listed() is not self._listed:
-            self._reason, self._listed = next(self._reasons(), ""), catalog(self._project).listed()
+        if target_index(self._project).listed() is not self._listed:
+            self._reason, self._listed = next(self._reasons(), ""), target_index(self._project).listed()
         return self._reason
 
     def _reasons(self) -> Iterator[str]:
-        project, index = self._project, catalog(self._project)
+        project, index = self._project, target_index(self._project)
         for name in index.listed():
             # A doubt about every document does not say that an extension we know makes this one.
             is_generated = any(doubt.prefix for doubt in index.why_unknown(DOCUMENT, name))

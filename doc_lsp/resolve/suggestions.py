@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
-from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.library.queries import Definition, Outcome
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.cache import page_cache
@@ -22,7 +22,7 @@ from doc_lsp.text import Span
 _MAX_TRIES = 30
 
 
-def respell(page: Page, xref: Xref, nitpicky: bool) -> tuple[Span, tuple[str, ...]]:
+def suggest(page: Page, xref: Xref, nitpicky: bool) -> tuple[Span, tuple[str, ...]]:
     """The wrong part of a reference, and up to three replacements for it."""
     if xref.role == "glob" or (xref.is_python and isinstance(xref.node, Directive)):
         return xref.span, ()
@@ -58,7 +58,7 @@ def _candidates(page: Page, xref: Xref, outcome: Outcome | None) -> Iterator[str
         return
     # Marks that mean something elsewhere: `title <~name>`, `name(argument)`, `_label`.
     yield re.sub(r"^[~._]+|\(.*\)$|[_.,:]$", "", xref.name)
-    index = catalog(page.project)
+    index = target_index(page.project)
     for namespace in (DOCUMENT,) if xref.role == "toctree" else namespaces(xref):
         if namespace == DOCUMENT:
             written = page_cache(page.project).documents.values()
@@ -91,7 +91,7 @@ def _paths(page: Page, xref: Xref) -> Iterator[str]:
     steps = xref.name.split("/")
     for index, step in enumerate(steps):
         folder = written_path(page.project, page.path, "".join(f"{name}/" for name in steps[:index]))
-        names = page.project.pages.listing(folder)
+        names = page.project.page_disk.listing(folder)
         if step not in ("", ".", "..") and step not in names:
             stem = posixpath.splitext(step)[0]
             others = (*near_misses(step, names), *(n for n in names if posixpath.splitext(n)[0] == stem))
@@ -101,7 +101,7 @@ def _paths(page: Page, xref: Xref) -> Iterator[str]:
 
 
 def _python(page: Page, xref: Xref, outcome: Outcome) -> Iterator[str]:
-    index, parts = catalog(page.project), xref.name.split(".")
+    index, parts = target_index(page.project), xref.name.split(".")
     if isinstance(outcome, Missing) and (wrong := outcome.cause.index) >= 0:
         before, after = parts[:wrong], parts[wrong + 1 :]
         if before and not after:
@@ -122,7 +122,7 @@ def _python(page: Page, xref: Xref, outcome: Outcome) -> Iterator[str]:
 
 def _moved(page: Page, owner: list[str], last: str) -> list[str]:
     """The objects of that very name that are documented further down in the same package."""
-    index, prefix = catalog(page.project), f"{'.'.join(owner)}."
+    index, prefix = target_index(page.project), f"{'.'.join(owner)}."
     found = (t for t in index.ending_in(last, Effort.NEAR) if t.name.startswith(prefix) and not t.alias_of)
     return sorted(t.name for t in found if t.type in ("py:class", "py:exception", "py:function", "py:data"))
 
@@ -141,8 +141,8 @@ def _within_scope(xref: Xref, names: Iterable[str]) -> Iterator[str]:
 
 def _other_names(page: Page, found: Definition, last: str) -> Iterator[str]:
     """Where the same object is documented: as it is exported, or on the class that defines it."""
-    own = page.library.profile(found.route.path)
-    for target in catalog(page.project).ending_in(last)[:_MAX_TRIES]:
-        other = page.library.profile(target.python_name)
-        if own and other and other.identity == own.identity and not target.alias_of:
+    own = page.library.identify(found.route.path)
+    for target in target_index(page.project).ending_in(last)[:_MAX_TRIES]:
+        other = page.library.identify(target.python_name)
+        if own and other and other.key == own.key and not target.alias_of:
             yield target.name

@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
-from doc_lsp.index.collect.rst import summarise
-from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.index.collect.rst import collect
+from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.library.queries import Outcome, Route
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.page import Page
@@ -26,8 +26,8 @@ from doc_lsp.targets import (
     PYTHON,
     TERM,
     Resolution,
-    Source,
     Target,
+    TargetOrigin,
     namespace_of,
 )
 
@@ -74,7 +74,7 @@ def is_self_link(page: Page, xref: Xref) -> bool:
 def search_local(page: Page, xref: Xref, namespace: str, effort: Effort) -> list[Target]:
     """Return the project's own targets of a role, after indexing what may add to one namespace."""
     names = spellings(page, xref, namespace)
-    return catalog(page.project).search(namespace, names, lambda: _find_local(page, xref), effort)
+    return target_index(page.project).search(namespace, names, lambda: _find_local(page, xref), effort)
 
 
 def resolve_inside(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
@@ -98,7 +98,7 @@ def _unlisted_inventory(page: Page, xref: Xref) -> Unknown | None:
 
 def rivals(page: Page, xref: Xref) -> list[Target]:
     """The targets that Sphinx cannot choose between, if there are several."""
-    index = catalog(page.project)
+    index = target_index(page.project)
 
     def may_be_settled() -> bool:
         """A target under a full name, which we may not know of, would settle the matter."""
@@ -123,7 +123,7 @@ def resolve_outside(page: Page, xref: Xref) -> Resolution | None:
         case Target() as listing:
             return Found((listing,))
         case _ if xref.external is None and _is_forgiven(xref):
-            return Found((Target("py:class", name, source=Source.BUILT_IN),))
+            return Found((Target("py:class", name, origin=TargetOrigin.BUILT_IN),))
         case Unknown() as unknown:
             return unknown
     return None
@@ -168,7 +168,7 @@ def _find_local(page: Page, xref: Xref) -> list[Target]:
     if not xref.is_python:
         return _standard(page, xref, namespaces(xref)[0])
     if not xref.specific:
-        named = (catalog(page.project).find(PYTHON, name) for name in spellings(page, xref, PYTHON))
+        named = (target_index(page.project).find(PYTHON, name) for name in spellings(page, xref, PYTHON))
         return next(filter(None, named), [])[:1]
     roles = () if xref.role in ("py:const", "py:deco") else (xref.role, *_FALLBACKS.get(xref.role, ()))
     kinds = [
@@ -178,7 +178,7 @@ def _find_local(page: Page, xref: Xref) -> list[Target]:
 
 
 def _standard(page: Page, xref: Xref, namespace: str) -> list[Target]:
-    found = iter(catalog(page.project).find(namespace, spellings(page, xref, namespace)[0]))
+    found = iter(target_index(page.project).find(namespace, spellings(page, xref, namespace)[0]))
     if namespace == LABEL and xref.role != "std:numref" and not xref.titled:
         found = (target for target in found if target.title or not target.certain)
     elif namespace == TERM and xref.role == "any":
@@ -195,14 +195,14 @@ def _searched(page: Page, xref: Xref, types: tuple[str, ...]) -> list[Target]:
         return [target for target in targets if target.type in types or not target.certain]
 
     for name in spellings(page, xref, PYTHON):
-        if found := fitting(catalog(page.project).find(PYTHON, name)[:1]):
+        if found := fitting(target_index(page.project).find(PYTHON, name)[:1]):
             return found
-    found = fitting(catalog(page.project).ending_in(xref.name.removesuffix("()")))
+    found = fitting(target_index(page.project).ending_in(xref.name.removesuffix("()")))
     return [target for target in found if not target.alias_of] or found
 
 
 def _doubts(page: Page, xref: Xref) -> Iterator[str]:
-    index = catalog(page.project)
+    index = target_index(page.project)
     if page.is_fragment and xref.name.lower() in _own_names(page):
         yield "it is defined in this file, which no page seems to include"
     for namespace in namespaces(xref):
@@ -225,7 +225,7 @@ def _doubts(page: Page, xref: Xref) -> Iterator[str]:
 
 @lru_cache(maxsize=1)
 def _own_names(page: Page) -> set[str]:
-    return {target.name.lower() for target in summarise(page, "").targets}
+    return {target.name.lower() for target in collect(page, "").targets}
 
 
 def _python_doubts(page: Page, xref: Xref) -> Iterator[str]:
@@ -233,7 +233,7 @@ def _python_doubts(page: Page, xref: Xref) -> Iterator[str]:
     if not xref.scope.sure or (broken and broken.directive.kind in AUTODOC):
         yield "the current module is not known here"
     if xref.specific or xref.role == "any":
-        for doubt in catalog(page.project).why_unknown(PYTHON, None):
+        for doubt in target_index(page.project).why_unknown(PYTHON, None):
             name = doubt.prefix + xref.name
             if doubt.covers(PYTHON, name) and (not doubt.if_exists or _may_exist(page, name)):
                 yield doubt.reason
@@ -249,7 +249,7 @@ def _dead(page: Page, xref: Xref) -> Missing[str]:
     namespace = namespaces(xref)[0]
     if xref.role == "any":
         return Missing(f"Nothing in the project is named '{xref.name}'")
-    if namespace == LABEL and catalog(page.project).find(LABEL, xref.name.lower()):
+    if namespace == LABEL and target_index(page.project).find(LABEL, xref.name.lower()):
         reason = f"The label '{xref.name}' is not before a heading or caption, so the link needs a title"
         return Missing(reason)
     if namespace == DOCUMENT:
@@ -263,7 +263,7 @@ def is_own_and_absent(page: Page, xref: Xref) -> bool:
         missing = python_object(page, xref, prove) if xref.may_be_python else None
         if not isinstance(missing, Missing) or missing.cause.index <= 0:
             return False
-        if not catalog(page.project).covers(missing.cause.route.path[0]):
+        if not target_index(page.project).covers(missing.cause.route.path[0]):
             return False
     return True
 

@@ -26,7 +26,7 @@ from doc_lsp.rules import (
     unresolved_name,
     unresolved_reference,
 )
-from doc_lsp.rules.context import Subject
+from doc_lsp.rules.context import RuleContext
 from doc_lsp.syntax.rst.layout import keeping_layout
 from doc_lsp.text import Edit, apply_edits
 from doc_lsp.workspace.includers import includers_of, rows_left_out
@@ -82,12 +82,12 @@ def check_page(page: Page, on_fault: OnFault | None = None, at_once: bool = Fals
     project = page.project
     if project.conf.is_template(page.path) or project.settings.excludes(page.path):
         return []
-    subject, ignored = Subject(page, at_once), project.settings.ignore or frozenset()
+    context, ignored = RuleContext(page, at_once), project.settings.ignore or frozenset()
     found: list[Diagnostic] = []
     for rule in _RULES:
         checkpoint()
         try:
-            found += () if rule.CODE in ignored else rule.check(subject)
+            found += () if rule.CODE in ignored else rule.check(context)
         except Exception as error:
             if on_fault is None:
                 raise
@@ -109,9 +109,9 @@ def _is_suppressed(page: Page, diagnostic: Diagnostic) -> bool:
     return page.project.settings.excludes(diagnostic.path) or any(
         suppression.span.start <= diagnostic.span.start < suppression.span.end
         and (not suppression.codes or diagnostic.code in suppression.codes)
-        for part in page.parts
-        if part.path == diagnostic.path
-        for suppression in part.markup.suppressions
+        for file in page.files
+        if file.path == diagnostic.path
+        for suppression in file.markup.suppressions
     )
 
 

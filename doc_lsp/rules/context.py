@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from doc_lsp.page.context import Part
+from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.rules.name_failures import Failure, find_failures
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES
 
 
-class Subject:
+class RuleContext:
     def __init__(self, page: Page, at_once: bool = False) -> None:
         self.page = page
         self.at_once = at_once
@@ -19,10 +19,10 @@ class Subject:
     def failures(self) -> list[Failure]:
         return find_failures(self.page)
 
-    def directives(self) -> Iterator[tuple[Part, Directive]]:
+    def directives(self) -> Iterator[tuple[PageFile, Directive]]:
         """Those that name Python objects and that Sphinx is sure to run."""
-        for part in self.page.parts:
-            for directive in part.markup.directives:
+        for file in self.page.files:
+            for directive in file.markup.directives:
                 foreign = directive.kind == "module" and not self.page.by_directive[directive]
                 if directive.kind in API_DIRECTIVES and not directive.tentative and not foreign:
-                    yield part, directive
+                    yield file, directive

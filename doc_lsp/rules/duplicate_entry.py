@@ -16,31 +16,31 @@ from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page import summary_tables
 from doc_lsp.page.page import Page
 from doc_lsp.resolve import paths
-from doc_lsp.rules.context import Subject
+from doc_lsp.rules.context import RuleContext
 from doc_lsp.syntax.nodes import Directive, TocEntry
 
 CODE = Code.DUPLICATE_ENTRY
 
 
-def check(subject: Subject) -> Iterator[Diagnostic]:
-    page = subject.page
-    for part, directive in subject.directives():
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    page = context.page
+    for file, directive in context.directives():
         first_lines: dict[Dotted, int] = {}
-        for reference in page.by_directive[directive]:
-            outcome, word = page.verdicts[reference][1], reference.word
+        for object_name in page.by_directive[directive]:
+            outcome, word = page.verdicts[object_name][1], object_name.word
             # A misspelt name has its own message, each time.
-            if reference.entry is None or (isinstance(outcome, Missing) and outcome.cause.depth):
+            if object_name.entry is None or (isinstance(outcome, Missing) and outcome.cause.depth):
                 continue
-            name = outcome.value.route.path if isinstance(outcome, Found) else reference.query.name
+            name = outcome.value.route.path if isinstance(outcome, Found) else object_name.query.name
             if name not in first_lines:
                 first_lines[name] = word.line
                 continue
             message = f"'{word.text}' is already in this table, on line {first_lines[name] + 1}."
-            removal = summary_tables.remove(part.lines, reference.entry)
+            removal = summary_tables.remove(file.lines, object_name.entry)
             # Words after the name may be a note that the author wants to keep.
-            safe = reference.entry.line.span.end == word.span.end
+            safe = object_name.entry.line.span.end == word.span.end
             fixes = (Fix("Remove the duplicate", removal, safe),) if removal else ()
-            yield Diagnostic(part.path, word.span, CODE, message, fixes=fixes)
+            yield Diagnostic(file.path, word.span, CODE, message, fixes=fixes)
     yield from _repeated_documents(page)
 
 
@@ -53,4 +53,4 @@ def _repeated_documents(page: Page) -> Iterator[Diagnostic]:
             is_heeded = not page.project.conf.may_suppress("toc.duplicate_entry")
             if first != line and is_heeded and paths.is_written(page, name):
                 message = f"'{name}' is already in this toctree, on line {first + 1}."
-                yield Diagnostic(xref.part.path, xref.span, CODE, message)
+                yield Diagnostic(xref.file.path, xref.span, CODE, message)

@@ -16,14 +16,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
-from doc_lsp.index.target_index import Catalog, catalog
-from doc_lsp.page.context import Part
+from doc_lsp.index.target_index import TargetIndex, target_index
+from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.project.documents import document_name, source_path
-from doc_lsp.rules.context import Subject
+from doc_lsp.rules.context import RuleContext
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import Directive, Label, LabelForm
-from doc_lsp.targets import LABEL, PYTHON, TERM, Source, Target, namespace_of
+from doc_lsp.targets import LABEL, PYTHON, TERM, Target, TargetOrigin, namespace_of
 from doc_lsp.text import Span
 
 CODE = Code.DUPLICATE_TARGET
@@ -35,16 +35,16 @@ class Clash(NamedTuple):
     other: Target
 
 
-def check(subject: Subject) -> Iterator[Diagnostic]:
-    page = subject.page
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    page = context.page
     directives = {
-        (part.path, word.line): (part, directive)
-        for part in page.parts
-        for directive in part.markup.directives
+        (file.path, word.line): (file, directive)
+        for file in page.files
+        for directive in file.markup.directives
         for word in directive.arguments
     }
     for clash in _find_clashes(page):
-        sections = [t.document for t in (clash.target, clash.other) if t.source is Source.SECTION]
+        sections = [t.document for t in (clash.target, clash.other) if t.origin is TargetOrigin.SECTION]
         if not page.project.conf.may_suppress(*(f"autosectionlabel.{document}" for document in sections)):
             place = clash.place
             owner = directives.get((place.path, place.span.start.line))
@@ -63,8 +63,8 @@ def _message(page: Page, clash: Clash) -> str:
             where = _second_reading(page, clash)
     if target.type in (LABEL, TERM):
         return f"The {'label' if target.type == LABEL else 'term'} '{target.name}' is also defined {where}."
-    how = {Source.IMPLIED: " by the directive", Source.GENERATED: " by the page generated"}
-    return f"'{target.name}' is also described{how.get(other.source, '')} {where}."
+    how = {TargetOrigin.IMPLIED: " by the directive", TargetOrigin.GENERATED: " by the page generated"}
+    return f"'{target.name}' is also described{how.get(other.origin, '')} {where}."
 
 
 def _second_reading(page: Page, clash: Clash) -> str:
@@ -76,16 +76,16 @@ def _second_reading(page: Page, clash: Clash) -> str:
     return f"in '{clash.other.document}', which includes this file too"
 
 
-def _fixes(clash: Clash, part: Part, directive: Directive) -> tuple[Fix, ...]:
-    is_description = clash.target.type.startswith("py:") and clash.target.source is not Source.GENERATED
+def _fixes(clash: Clash, file: PageFile, directive: Directive) -> tuple[Fix, ...]:
+    is_description = clash.target.type.startswith("py:") and clash.target.origin is not TargetOrigin.GENERATED
     if not is_description or clash.other.location == clash.place:
         return ()
     last = directive.arguments[-1]
-    before = part.lines[directive.marker.line][: directive.marker.column]
+    before = file.lines[directive.marker.line][: directive.marker.column]
     if re.search(r"[|+]", before):
         return ()
     indent = " " * (directive.body_indent or len(before.expandtabs()) + 3)
-    end = len(part.lines[last.line])
+    end = len(file.lines[last.line])
     return (Fix.of("Add ':no-index:'", Span.on_line(last.line, end, end), f"\n{indent}:no-index:"),)
 
 
@@ -95,13 +95,15 @@ def _find_clashes(page: Page) -> Iterator[Clash]:
         return
     yield from _link_clashes(page)
     knows_pages = page.project.conf.path and page.project.conf.knows_documents
-    index = catalog(page.project) if knows_pages else Catalog(page.project, only=page)
-    summary = index.contribution(page)
-    if summary is None:
+    index = target_index(page.project) if knows_pages else TargetIndex(page.project, only=page)
+    contribution = index.contribution(page)
+    if contribution is None:
         return
-    named = [(namespace_of(t.type), t.name) for t in summary.targets if t.certain and not t.alias_of]
-    named += ((PYTHON, request.name) for request, _ in summary.requests)
-    places = {target.location for target in summary.targets} | {place for _, place in summary.requests}
+    named = [(namespace_of(t.type), t.name) for t in contribution.targets if t.certain and not t.alias_of]
+    named += ((PYTHON, request.name) for request, _ in contribution.requests)
+    places = {target.location for target in contribution.targets} | {
+        place for _, place in contribution.requests
+    }
     for namespace, name in dict.fromkeys(named):
         if namespace not in (LABEL, TERM, PYTHON):
             continue
@@ -114,9 +116,9 @@ def _find_clashes(page: Page) -> Iterator[Clash]:
 def _link_clashes(page: Page) -> Iterator[Clash]:
     """A name for a URL is no label, yet its page cannot have a label of that name as well."""
     firsts: dict[str, tuple[Label, Target]] = {}
-    for part in page.parts:
-        for label in (label for label in part.markup.block_labels if not label.tentative):
-            place = Location(part.path, label.name.span)
+    for file in page.files:
+        for label in (label for label in file.markup.block_labels if not label.tentative):
+            place = Location(file.path, label.name.span)
             target = Target(LABEL, label.key, page.document, place)
             first, other = firsts.setdefault(label.key, (label, target))
             if (first.form is LabelForm.LINK) != (label.form is LabelForm.LINK):
@@ -127,20 +129,20 @@ def _distinct(targets: list[Target]) -> list[Target]:
     """A generated page may also lie on disk, from an earlier build, and two entries may ask for one page."""
     seen: dict[str, Target] = {}
     for target in targets:
-        if target.source is Source.GENERATED:
+        if target.origin is TargetOrigin.GENERATED:
             seen.setdefault(target.document, target)
-    written = [t for t in targets if t.source is not Source.GENERATED and t.document not in seen]
+    written = [t for t in targets if t.origin is not TargetOrigin.GENERATED and t.document not in seen]
     return written + list(seen.values())
 
 
 def _clashes(page: Page, targets: list[Target], places: set[Location | None]) -> Iterator[Clash]:
     def is_own(target: Target) -> bool:
-        is_here = target.document == page.document or target.source is Source.GENERATED
+        is_here = target.document == page.document or target.origin is TargetOrigin.GENERATED
         return is_here and target.location in places
 
     def order(target: Target) -> tuple[object, ...]:
         span = target.location.span if target.location else ()
-        return is_own(target), target.source is not Source.IMPLIED, span
+        return is_own(target), target.origin is not TargetOrigin.IMPLIED, span
 
     ordered = sorted(targets, key=order)
     for target in ordered[1:]:
@@ -150,6 +152,6 @@ def _clashes(page: Page, targets: list[Target], places: set[Location | None]) ->
 
 def _conflict(one: Target, other: Target) -> bool:
     """Sphinx lets a label without a title be overwritten, unless its own page does that."""
-    first, second = sorted((one, other), key=lambda t: (t.document, t.source is Source.SECTION))
-    is_local = first.document == second.document and second.source is not Source.SECTION
+    first, second = sorted((one, other), key=lambda t: (t.document, t.origin is TargetOrigin.SECTION))
+    is_local = first.document == second.document and second.origin is not TargetOrigin.SECTION
     return first.type != LABEL or is_local or bool(first.title)

@@ -17,8 +17,8 @@ from doc_lsp.diagnostics import Code, Diagnostic, Fix
 from doc_lsp.library.queries import ENTRY
 from doc_lsp.outcomes import Found
 from doc_lsp.page import summary_tables
-from doc_lsp.page.context import Part
-from doc_lsp.rules.context import Subject
+from doc_lsp.page.context import PageFile
+from doc_lsp.rules.context import RuleContext
 from doc_lsp.spelling import did_you_mean
 from doc_lsp.syntax.nodes import Directive, is_template
 from doc_lsp.syntax.rst.header import FIELD
@@ -30,16 +30,16 @@ _COMMENT = re.compile(r"#|\.\.(?!\s+[\w:-]+::)|\W*$")
 _DECORATED = re.compile(r"(?:[-*+.]\s*|\d+[.)]\s+|(?::[\w:]+:)?`+)(~?[a-zA-Z_][\w.]*)`*")
 
 
-def check(subject: Subject) -> Iterator[Diagnostic]:
-    for part, directive in subject.directives():
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    for file, directive in context.directives():
         for word in directive.dropped:
             if not (_COMMENT.match(word.text) or is_template(word.text) or _continues_note(directive, word)):
-                yield _dropped(part, word)
-        yield from _second_names(subject, part, directive)
+                yield _dropped(file, word)
+        yield from _second_names(context, file, directive)
         if names := directive.unindented:
             fix = Fix("Indent the entries", tuple(Edit(word.slice(0, 0).span, "   ") for word in names))
             message = "Entries must be indented under autosummary. Sphinx reads these lines as a paragraph."
-            yield Diagnostic(part.path, names[0].span, CODE, message, fixes=(fix,))
+            yield Diagnostic(file.path, names[0].span, CODE, message, fixes=(fix,))
 
 
 def _continues_note(directive: Directive, word: Word) -> bool:
@@ -49,29 +49,29 @@ def _continues_note(directive: Directive, word: Word) -> bool:
     return word.text.startswith("--") or word.column > directive.entries[above - 1].line.column
 
 
-def _dropped(part: Part, word: Word) -> Diagnostic:
+def _dropped(file: PageFile, word: Word) -> Diagnostic:
     field, decorated = FIELD.match(word.text), _DECORATED.fullmatch(word.text)
     if field and field[1] in API_DIRECTIVES["autosummary"].options:
         message = (
             "Sphinx ignores this option. Put it directly under the directive, indented like the entries."
         )
-        return Diagnostic(part.path, word.span, CODE, message)
+        return Diagnostic(file.path, word.span, CODE, message)
     suggestions = (decorated[1],) if decorated else ()
     message = "Sphinx ignores this line: an entry starts with an ASCII letter, '_' or '~'."
-    return Diagnostic(part.path, word.span, CODE, message + did_you_mean(suggestions), suggestions)
+    return Diagnostic(file.path, word.span, CODE, message + did_you_mean(suggestions), suggestions)
 
 
-def _second_names(subject: Subject, part: Part, directive: Directive) -> Iterator[Diagnostic]:
+def _second_names(context: RuleContext, file: PageFile, directive: Directive) -> Iterator[Diagnostic]:
     """Words after an entry are often a deliberate note. Only another name that resolves is a lost entry."""
-    page = subject.page
+    page = context.page
     for entry in directive.entries:
         match entry.line.find_all(r"\S+"):
             case [first, second] if not first.text.endswith(","):
                 query = page.scopes[directive].query(ENTRY, tuple(second.text.removeprefix("~").split(".")))
                 outcome = page.library.read(query)
                 if isinstance(outcome, Found) and (outcome.value.route.supplied or "." in second.text):
-                    space = summary_tables.margin(part.lines, first.line, first.column)
+                    space = summary_tables.margin(file.lines, first.line, first.column)
                     gap = Span(first.span.end, second.span.start)
                     fix = Fix.of("Move it to its own line", gap, f"\n{space}")
                     message = f"Sphinx reads one name a line, and ignores '{second.text}'."
-                    yield Diagnostic(part.path, second.span, CODE, message, fixes=(fix,))
+                    yield Diagnostic(file.path, second.span, CODE, message, fixes=(fix,))

@@ -13,12 +13,12 @@ import re
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
-from doc_lsp.page.context import Part
-from doc_lsp.rules.context import Subject
-from doc_lsp.syntax.nodes import Directive, Misfire, Slip, is_template
+from doc_lsp.page.context import PageFile
+from doc_lsp.rules.context import RuleContext
+from doc_lsp.syntax.nodes import Directive, NearDirective, Slip, is_template
 from doc_lsp.syntax.rst.header import FIELD
 from doc_lsp.syntax.specs.autodoc import option_spec
-from doc_lsp.syntax.specs.types import Value
+from doc_lsp.syntax.specs.types import OptionType
 from doc_lsp.text import Word
 
 CODE = Code.MALFORMED_DIRECTIVE
@@ -33,33 +33,33 @@ _SLIPS = {
 _ALMOST_OPTION = re.compile(r"(?::([a-z-]+):?|([a-z-]+):)")
 
 
-def check(subject: Subject) -> Iterator[Diagnostic]:
-    for part in subject.page.parts:
-        yield from (_misfire(part, misfire) for misfire in part.markup.misfires if _was_meant(misfire))
-    for part, directive in subject.directives():
-        yield from _layout(part, directive)
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    for file in context.page.files:
+        yield from (_near_directive(file, near) for near in file.markup.near_directives if _was_meant(near))
+    for file, directive in context.directives():
+        yield from _layout(file, directive)
 
 
-def _was_meant(misfire: Misfire) -> bool:
+def _was_meant(near: NearDirective) -> bool:
     """`.. module: the parts of a program` is an ordinary comment."""
-    return misfire.slip is not Slip.ONE_COLON or len(misfire.rest.text.partition("(")[0].split()) <= 1
+    return near.slip is not Slip.ONE_COLON or len(near.rest.text.partition("(")[0].split()) <= 1
 
 
-def _misfire(part: Part, misfire: Misfire) -> Diagnostic:
-    span, message = misfire.marker.span, _SLIPS[misfire.slip]
-    if misfire.slip is Slip.NO_BLANK_BEFORE:
-        return Diagnostic(part.path, span, CODE, message, fixes=(Fix.blank_line_before(span.start.line),))
-    gap = " " if misfire.rest.text[:1].strip() else ""
-    return Diagnostic(part.path, span, CODE, message, (f".. {misfire.name.text}::{gap}",))
+def _near_directive(file: PageFile, near: NearDirective) -> Diagnostic:
+    span, message = near.marker.span, _SLIPS[near.slip]
+    if near.slip is Slip.NO_BLANK_BEFORE:
+        return Diagnostic(file.path, span, CODE, message, fixes=(Fix.blank_line_before(span.start.line),))
+    gap = " " if near.rest.text[:1].strip() else ""
+    return Diagnostic(file.path, span, CODE, message, (f".. {near.name.text}::{gap}",))
 
 
-def _layout(part: Part, directive: Directive) -> Iterator[Diagnostic]:
+def _layout(file: PageFile, directive: Directive) -> Iterator[Diagnostic]:
     kind = directive.kind
     if kind != "autosummary" and not directive.arguments:
-        yield Diagnostic(part.path, directive.name.span, CODE, f"{kind} needs the name of an object.")
+        yield Diagnostic(file.path, directive.name.span, CODE, f"{kind} needs the name of an object.")
     if kind.endswith("currentmodule") and directive.content_line is not None:
         message = f"{kind} takes no content, so Sphinx drops it. The text below must not be indented."
-        yield Diagnostic(part.path, directive.name.span, CODE, message)
+        yield Diagnostic(file.path, directive.name.span, CODE, message)
     first = directive.argument.text if directive.argument else ""
     is_wrapped_signature = first.count("(") > first.count(")")
     strays = [*([] if is_wrapped_signature else directive.arguments[1:]), *directive.strays]
@@ -68,26 +68,26 @@ def _layout(part: Part, directive: Directive) -> Iterator[Diagnostic]:
         name = option.name.text.lower()
         if name in seen:
             message = f"The option '{name}' is given twice, so Sphinx drops the directive."
-            yield Diagnostic(part.path, option.name.span, CODE, message)
+            yield Diagnostic(file.path, option.name.span, CODE, message)
         seen.add(name)
         spec = option_spec(kind, name) if kind == "autosummary" else None
-        if spec and (spec.value is Value.FLAG or (name == "toctree" and option.lines[0].text)):
+        if spec and (spec.value is OptionType.FLAG or (name == "toctree" and option.lines[0].text)):
             # Deeper than the option, an entry becomes part of its value.
             strays += option.lines[1:]
     strays = sorted((word for word in strays if not is_template(word.text)), key=lambda word: word.line)
     if strays:
-        yield _stray(part, directive, strays[0])
+        yield _stray(file, directive, strays[0])
 
 
-def _stray(part: Part, directive: Directive, word: Word) -> Diagnostic:
+def _stray(file: PageFile, directive: Directive, word: Word) -> Diagnostic:
     """A line between the directive and its content that is no option."""
     almost = _ALMOST_OPTION.match(word.text)
     if FIELD.match(word.text):
         message = "An option must be indented like the rest of the block."
-        return Diagnostic(part.path, word.span, CODE, message)
+        return Diagnostic(file.path, word.span, CODE, message)
     if almost and option_spec(directive.kind, name := almost[1] or almost[2]):
         gap = " " if word.text[almost.end() :][:1].strip() else ""
         message = f"An option is written ':{name}:', with a space before any value."
-        return Diagnostic(part.path, word.group(almost).span, CODE, message, (f":{name}:{gap}",))
+        return Diagnostic(file.path, word.group(almost).span, CODE, message, (f":{name}:{gap}",))
     message = f"{directive.kind} needs a blank line before its content. Sphinx drops the directive."
-    return Diagnostic(part.path, word.span, CODE, message, fixes=(Fix.blank_line_before(word.line),))
+    return Diagnostic(file.path, word.span, CODE, message, fixes=(Fix.blank_line_before(word.line),))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from doc_lsp.library.queries import ENTRY, MODULE, Absence, Query
 from doc_lsp.outcomes import Found, Missing
-from doc_lsp.page.context import Reference
+from doc_lsp.page.context import ObjectName
 from doc_lsp.page.page import Page
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.specs.autodoc import MODULE_SETTERS
@@ -16,7 +16,7 @@ MAX_ADVISED = 200
 
 @dataclass(frozen=True, slots=True)
 class Failure:
-    reference: Reference
+    object_name: ObjectName
     query: Query
     missing: Absence
     suggestions: tuple[str, ...]
@@ -29,54 +29,54 @@ class Failure:
             return None
         # Without a module, a capitalised word is a class that lost its `currentmodule`.
         is_class = route.path[0][0].isupper() and not route.supplied and len(route.path) < 3
-        return None if is_class and query.role != MODULE else route.path[0]
+        return None if is_class and query.directive != MODULE else route.path[0]
 
 
 def find_failures(page: Page) -> list[Failure]:
-    advice = _Advice(page)
-    causes: dict[Reference, None] = {}
-    dependants: dict[Reference, list[Reference]] = defaultdict(list)
-    for reference, (query, outcome) in page.verdicts.items():
-        if not reference.checked or _is_ignored(page, reference):
+    suggester = _Suggester(page)
+    causes: dict[ObjectName, None] = {}
+    dependants: dict[ObjectName, list[ObjectName]] = defaultdict(list)
+    for object_name, (query, outcome) in page.verdicts.items():
+        if not object_name.checked or _is_ignored(page, object_name):
             continue
-        broken = reference.scope.broken
-        if broken and _depends(page, reference, broken):
-            dependants[broken].append(reference)
+        broken = object_name.scope.broken
+        if broken and _depends(page, object_name, broken):
+            dependants[broken].append(object_name)
         elif isinstance(outcome, Missing):
-            causes[reference] = None
-            if broken and query != reference.query:
+            causes[object_name] = None
+            if broken and query != object_name.query:
                 dependants.setdefault(broken, [])
     for broken, names in dependants.items():
         if broken.directive.kind in MODULE_SETTERS and isinstance(page.verdicts[broken][1], Missing):
             # Sphinx never checks `currentmodule`, so with one name at stake and no near miss, we name that.
             alone = len(names) == 1 and not names[0].scope.intended
-            causes[names[0] if alone and not advice.failure(broken).absent_package else broken] = None
-    return [advice.failure(r) for r in page.references if r in causes and not _is_ignored(page, r)]
+            causes[names[0] if alone and not suggester.failure(broken).absent_package else broken] = None
+    return [suggester.failure(n) for n in page.object_names if n in causes and not _is_ignored(page, n)]
 
 
-def _depends(page: Page, reference: Reference, broken: Reference) -> bool:
+def _depends(page: Page, object_name: ObjectName, broken: ObjectName) -> bool:
     """Whether the name fails, as written, for no other reason than the broken module or class."""
-    query, outcome = page.verdicts[reference]
-    if query.role == MODULE or reference is broken:
+    query, outcome = page.verdicts[object_name]
+    if query.directive == MODULE or object_name is broken:
         return False
     if not isinstance(outcome, Missing):
-        return query != reference.query
+        return query != object_name.query
     if outcome.cause.index > 0 or not "".join(query.name).replace("_", "a").isalnum():
         return False
-    if query == reference.query:
+    if query == object_name.query:
         routes = query.routes()
-        return query.role == ENTRY or not routes or routes[0].supplied > 0
+        return query.directive == ENTRY or not routes or routes[0].supplied > 0
     # Under the mended scope it is still wrong: a mistake of its own, unless it is the same word again.
     return query.name[0] in broken.query.name
 
 
-def _is_ignored(page: Page, reference: Reference) -> bool:
-    query = reference.query
+def _is_ignored(page: Page, object_name: ObjectName) -> bool:
+    query = object_name.query
     spellings = [query.name, *(route.path for route in query.routes())]
     return page.project.settings.ignores_name(*(".".join(name) for name in spellings))
 
 
-class _Advice:
+class _Suggester:
     """Adds suggestions to the failures of one page."""
 
     def __init__(self, page: Page) -> None:
@@ -84,21 +84,21 @@ class _Advice:
         self._listed: dict[Directive, set[str]] = {}
         self._advised = 0
 
-    def failure(self, reference: Reference) -> Failure:
-        query, outcome = self._page.verdicts[reference]
+    def failure(self, object_name: ObjectName) -> Failure:
+        query, outcome = self._page.verdicts[object_name]
         assert isinstance(outcome, Missing)
         missing = outcome.cause
         # Whether a package is absent or misspelt turns on the suggestions, so it always gets them.
         self._advised += missing.depth > 0
         if missing.depth and self._advised > MAX_ADVISED:
-            return Failure(reference, query, missing, ())
-        suggestions = self._page.library.suggest(query, missing, self._found_in(reference.directive))
-        return Failure(reference, query, missing, suggestions)
+            return Failure(object_name, query, missing, ())
+        suggestions = self._page.library.suggest(query, missing, self._found_in(object_name.directive))
+        return Failure(object_name, query, missing, suggestions)
 
     def _found_in(self, directive: Directive) -> set[str]:
         """A name that the table already lists is less likely to be the one that was meant."""
         if directive not in self._listed:
             page = self._page
-            found = (r for r in page.by_directive[directive] if isinstance(page.verdicts[r][1], Found))
-            self._listed[directive] = {reference.query.name[-1] for reference in found}
+            found = (n for n in page.by_directive[directive] if isinstance(page.verdicts[n][1], Found))
+            self._listed[directive] = {object_name.query.name[-1] for object_name in found}
         return self._listed[directive]

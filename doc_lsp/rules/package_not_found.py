@@ -14,19 +14,19 @@ that is not installed, add its parent folder to `source-roots`. `doc-lsp doctor`
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic
-from doc_lsp.rules.context import Subject
+from doc_lsp.rules.context import RuleContext
 
 CODE = Code.PACKAGE_NOT_FOUND
 
 
-def check(subject: Subject) -> Iterator[Diagnostic]:
-    project, reported = subject.page.project, set()
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    project, reported = context.page.project, set()
     conf, environment = project.conf, project.environment
     # conf.py may supply the package in a way that we could not evaluate.
     mocks = (conf.autodoc_mock_imports, conf.autosummary_mock_imports, conf.replaced_modules)
     if not (conf.path_complete and all(names.complete for names in mocks)):
         return
-    for failure in subject.failures:
+    for failure in context.failures:
         if (package := failure.absent_package) and package not in reported:
             reported.add(package)
             message = (
@@ -34,4 +34,6 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
                 "so its names are not checked. Install it, or choose another with --python "
                 "or the 'python' setting."
             )
-            yield Diagnostic(failure.reference.part.path, failure.reference.components[0].span, CODE, message)
+            yield Diagnostic(
+                failure.object_name.file.path, failure.object_name.components[0].span, CODE, message
+            )

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from doc_lsp.diagnostics import Code, Diagnostic, Severity
 from doc_lsp.index.collect.rst import surroundings
-from doc_lsp.page.context import Part
+from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses
 from doc_lsp.syntax.markup import Markup
@@ -24,22 +24,22 @@ _NOTE = re.compile(r"\.\.\s+\[#?([^\]\s]+)\]")
 _NUMBERED_NOTE = re.compile(r"\.\.\s+\[#")
 
 
-def check(page: Page, part: Part) -> Iterator[Diagnostic]:
-    if part is page.own and not (page.is_fragment or part.markup.excess):
+def check(page: Page, file: PageFile) -> Iterator[Diagnostic]:
+    if file is page.own and not (page.is_fragment or file.markup.excess):
         yield from _skipped_level(page)
-        yield from _defined_twice(part)
+        yield from _defined_twice(file)
         yield from _dead_links(page)
         yield from _spare_anonymous_link(page)
 
 
-def _error(part: Part, span: Span, message: str, suggestions: tuple[str, ...] = ()) -> Diagnostic:
-    return Diagnostic(part.path, span, Code.SYNTAX, message, suggestions, level=Severity.ERROR)
+def _error(file: PageFile, span: Span, message: str, suggestions: tuple[str, ...] = ()) -> Diagnostic:
+    return Diagnostic(file.path, span, Code.SYNTAX, message, suggestions, level=Severity.ERROR)
 
 
 def _skipped_level(page: Page) -> Iterator[Diagnostic]:
     """Only the first: docutils drops that title, which changes the levels of the rest."""
     sections = page.own.markup.sections
-    has_other_titles = page.unread or any(part.markup.sections for part in page.parts[1:])
+    has_other_titles = page.unread or any(file.markup.sections for file in page.files[1:])
     if has_other_titles or any(section.parent for section in sections):
         return
     for above, section in pairwise(sections):
@@ -49,40 +49,40 @@ def _skipped_level(page: Page) -> Iterator[Diagnostic]:
             return
 
 
-def _defined_twice(part: Part) -> Iterator[Diagnostic]:
+def _defined_twice(file: PageFile) -> Iterator[Diagnostic]:
     """Labels that are targets for `:ref:` are left to `duplicate-target`."""
     names: set[str] = set()
-    for substitution in part.markup.substitutions:
+    for substitution in file.markup.substitutions:
         name = substitution.name
         if not substitution.directive.tentative:
             if name.text in names:
-                yield _error(part, name.span, f'Duplicate substitution definition name: "{name.text}".')
+                yield _error(file, name.span, f'Duplicate substitution definition name: "{name.text}".')
             names.add(name.text)
     links: dict[str, str] = {}
-    for label in part.markup.block_labels:
+    for label in file.markup.block_labels:
         address = "".join(label.link.split())
         is_link = label.form is LabelForm.LINK and not label.tentative
         if is_link and links.setdefault(label.key, address) != address:
             message = f'Duplicate explicit target name: "{label.key}".'
-            yield Diagnostic(part.path, label.name.span, Code.SYNTAX, message)
+            yield Diagnostic(file.path, label.name.span, Code.SYNTAX, message)
 
 
 def _dead_links(page: Page) -> Iterator[Diagnostic]:
-    uses = [(part, name) for part in page.parts for name in _uses(part.markup)]
-    known = {name for part in page.parts for name in _names(part.markup)} if uses else set()
-    uses = [(part, name) for part, name in uses if normal_name(name.text) not in known]
+    uses = [(file, name) for file in page.files for name in _uses(file.markup)]
+    known = {name for file in page.files for name in _names(file.markup)} if uses else set()
+    uses = [(file, name) for file, name in uses if normal_name(name.text) not in known]
     if not uses or not _is_all_visible(page):
         return
     around = list(surroundings(page.project))
-    known |= {name for other in around for part in other.parts for name in _names(part.markup)}
+    known |= {name for other in around for file in other.files for name in _names(file.markup)}
     extensions = page.project.extensions
     in_doubt = any(other.unread for other in around) or extensions.adds_text or extensions.rewrites_source
-    for part, use in uses:
+    for file, use in uses:
         name = normal_name(use.text)
         if name not in known and not (in_doubt and not any(is_slip(name, other) for other in known)):
             suggestions = near_misses(name, known) if use.word and not name.isdigit() else ()
             message = f'Unknown target name: "{name}".{did_you_mean(suggestions)}'
-            yield _error(part, use.words[0].span, message, suggestions)
+            yield _error(file, use.words[0].span, message, suggestions)
 
 
 def _spare_anonymous_link(page: Page) -> Iterator[Diagnostic]:
@@ -91,14 +91,14 @@ def _spare_anonymous_link(page: Page) -> Iterator[Diagnostic]:
     phrases = (prose.phrase.slice(*token.whole) for prose, token in found if not prose.tentative)
     links = [phrase for phrase in phrases if not phrase.text.endswith(">`__")]
     targets = markup.anonymous_targets
-    if len(links) > targets and len(page.parts) == 1 and _is_all_visible(page):
+    if len(links) > targets and len(page.files) == 1 and _is_all_visible(page):
         message = f"Anonymous hyperlink mismatch: {len(links)} references but {targets} targets."
         yield _error(page.own, links[targets].words[0].span, message)
 
 
 def _is_all_visible(page: Page) -> bool:
     """Return whether we see every name. Docstrings, and what unknown directives bring in, can define some."""
-    for d in (directive for part in page.parts for directive in part.markup.directives):
+    for d in (directive for file in page.files for directive in file.markup.directives):
         if d.kind in AUTODOC or d.option("parser") or (d.hides_content and d.kind not in SHAPES):
             return False
     return page.project.conf.knows_surroundings and not page.unread

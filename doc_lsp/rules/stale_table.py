@@ -19,14 +19,14 @@ from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
 from doc_lsp.page.summary_tables import member_tables
-from doc_lsp.rules.context import Subject
+from doc_lsp.rules.context import RuleContext
 
 CODE = Code.STALE_TABLE
 
 
-def check(subject: Subject) -> Iterator[Diagnostic]:
-    for table in member_tables(subject.page):
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    for table in member_tables(context.page):
         if names := table.unlisted:
             message = f"The {table.rubric} table of {table.owner} lacks {', '.join(names)}."
             fix = Fix("Update member table", table.update(), safe=True)
-            yield Diagnostic(table.part.path, table.directive.name.span, CODE, message, fixes=(fix,))
+            yield Diagnostic(table.file.path, table.directive.name.span, CODE, message, fixes=(fix,))

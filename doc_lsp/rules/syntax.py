@@ -15,14 +15,14 @@ from functools import partial
 from itertools import chain, islice
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
-from doc_lsp.page.context import Part
+from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.project import registry
 from doc_lsp.project.project import Project
 from doc_lsp.rules import page_syntax
-from doc_lsp.rules.context import Subject
+from doc_lsp.rules.context import RuleContext
 from doc_lsp.syntax.nodes import is_template
-from doc_lsp.syntax.rst.problems import MAX_PROBLEMS, Problem, Verdict, gist
+from doc_lsp.syntax.rst.problems import MAX_PROBLEMS, Problem, SyntaxReport, gist
 from doc_lsp.syntax.rst.screening import Stretch, suspects, unclosed
 from doc_lsp.text import column_width
 
@@ -35,46 +35,46 @@ _ABOUT_DIRECTIVE = re.compile(r'"([\w:-]+)" directive')
 _NEEDS_BLANK_LINE = re.compile(r"Unexpected indentation|.* ends without a blank line")
 
 
-class _Verdicts(dict[str, Verdict]):
+class _Reports(dict[str, SyntaxReport]):
     """By text, so that an edit costs only the stretch that it changes."""
 
     def __init__(self, project: Project) -> None:
         super().__init__()
         self.has_seen_problems = False
 
-    def __missing__(self, text: str) -> Verdict:
+    def __missing__(self, text: str) -> SyntaxReport:
         from doc_lsp.syntax.rst.docutils_check import parse
 
         if len(self) > _MAX_REMEMBERED:
             del self[next(iter(self))]
-        verdict = self[text] = parse(text)
-        self.has_seen_problems |= not verdict.is_clean
-        return verdict
+        report = self[text] = parse(text)
+        self.has_seen_problems |= not report.is_clean
+        return report
 
 
 def pending(page: Page) -> list[Callable[[], object]]:
     """The steps that `check_file` leaves out if it must answer at once."""
-    verdicts, ignored = page.project.derived(_Verdicts), page.project.settings.ignore or ()
-    texts = (stretch.text for part in _parts(page) for stretch, fits in _stretches(part) if fits)
-    return [] if CODE in ignored else [partial(verdicts.__getitem__, t) for t in texts if t not in verdicts]
+    reports, ignored = page.project.derived(_Reports), page.project.settings.ignore or ()
+    texts = (stretch.text for file in _files(page) for stretch, fits in _stretches(file) if fits)
+    return [] if CODE in ignored else [partial(reports.__getitem__, t) for t in texts if t not in reports]
 
 
-def check(subject: Subject) -> Iterator[Diagnostic]:
-    page = subject.page
-    for part in _parts(page):
-        found = list(islice(chain(_parsed(subject, part), page_syntax.check(page, part)), MAX_PROBLEMS))
-        if found and not ("{%" in part.text and page.project.extensions.rewrites_source):
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    page = context.page
+    for file in _files(page):
+        found = list(islice(chain(_parsed(context, file), page_syntax.check(page, file)), MAX_PROBLEMS))
+        if found and not ("{%" in file.text and page.project.extensions.rewrites_source):
             yield from found
 
 
-def _parts(page: Page) -> list[Part]:
-    return [] if page.is_python else page.parts
+def _files(page: Page) -> list[PageFile]:
+    return [] if page.is_python else page.files
 
 
-def _stretches(part: Part) -> Iterator[tuple[Stretch, bool]]:
+def _stretches(file: PageFile) -> Iterator[tuple[Stretch, bool]]:
     """Each with whether it is within the limits."""
     blocks = 0
-    for stretch in [] if part.markup.excess else suspects(part.markup):
+    for stretch in [] if file.markup.excess else suspects(file.markup):
         fits = stretch.blocks <= _MAX_BLOCKS_IN_STRETCH
         blocks += stretch.blocks if fits else 0
         yield stretch, fits and blocks <= _MAX_BLOCKS_IN_FILE
@@ -82,39 +82,39 @@ def _stretches(part: Part) -> Iterator[tuple[Stretch, bool]]:
             return
 
 
-def _parsed(subject: Subject, part: Part) -> Iterator[Diagnostic]:
-    verdicts = subject.page.project.derived(_Verdicts)
-    if subject.at_once and not verdicts.has_seen_problems:
+def _parsed(context: RuleContext, file: PageFile) -> Iterator[Diagnostic]:
+    reports = context.page.project.derived(_Reports)
+    if context.at_once and not reports.has_seen_problems:
         return
-    paragraphs = sorted(unclosed(part.markup), key=lambda found: found[0].phrase.span, reverse=True)
-    for stretch, fits in _stretches(part):
+    paragraphs = sorted(unclosed(file.markup), key=lambda found: found[0].phrase.span, reverse=True)
+    for stretch, fits in _stretches(file):
         if not fits:
             message = "There is too much here for the syntax check. The other rules still apply."
-            yield Diagnostic(part.path, stretch.lines[0].word.span, CODE, message, level=Severity.INFORMATION)
+            yield Diagnostic(file.path, stretch.lines[0].word.span, CODE, message, level=Severity.INFORMATION)
             continue
         text = stretch.text
-        verdict = verdicts.get(text, Verdict()) if subject.at_once else verdicts[text]
-        if verdict.is_clean or (is_template(text) and subject.page.project.extensions.rewrites_source):
+        report = reports.get(text, SyntaxReport()) if context.at_once else reports[text]
+        if report.is_clean or (is_template(text) and context.page.project.extensions.rewrites_source):
             continue
-        for problem in verdict.problems:
-            if _applies(subject, problem):
-                yield _block_problem(part, stretch, problem)
+        for problem in report.problems:
+            if _applies(context, problem):
+                yield _block_problem(file, stretch, problem)
         while paragraphs and paragraphs[-1][0].phrase.span.start.line <= stretch.lines[-1].word.line:
             prose, broken = paragraphs.pop()
-            for token, message in zip(broken, verdict.inline.get(gist(prose.phrase.text), ()), strict=False):
-                yield Diagnostic(part.path, prose.phrase.slice(*token.whole).words[0].span, CODE, message)
+            for token, message in zip(broken, report.inline.get(gist(prose.phrase.text), ()), strict=False):
+                yield Diagnostic(file.path, prose.phrase.slice(*token.whole).words[0].span, CODE, message)
 
 
-def _applies(subject: Subject, problem: Problem) -> bool:
+def _applies(context: RuleContext, problem: Problem) -> bool:
     if problem.message.startswith(page_syntax.ACROSS_STRETCHES):
         return False
     if about := _ABOUT_DIRECTIVE.search(problem.message):
-        lexicon, kind = registry.directives(subject.page.project), about[1].lower()
-        return bool(lexicon.find(kind, "py")) and not lexicon.is_replaced(kind, "py")
+        registered, kind = registry.directives(context.page.project), about[1].lower()
+        return bool(registered.find(kind, "py")) and not registered.is_replaced(kind, "py")
     return True
 
 
-def _block_problem(part: Part, stretch: Stretch, problem: Problem) -> Diagnostic:
+def _block_problem(file: PageFile, stretch: Stretch, problem: Problem) -> Diagnostic:
     written = [index for index, line in enumerate(stretch.lines[: max(problem.line, 1)]) if line.word.text]
     index = written[-1]
     word, fixes = stretch.lines[index].word, list[Fix]()
@@ -124,4 +124,4 @@ def _block_problem(part: Part, stretch: Stretch, problem: Problem) -> Diagnostic
         underline = word.text[0] * column_width(stretch.lines[index - 1].word.text)
         fixes.append(Fix.of("Lengthen the underline", word.span, underline))
     level = Severity.WARNING if problem.level == 2 else Severity.ERROR
-    return Diagnostic(part.path, word.span, CODE, problem.message, fixes=tuple(fixes), level=level)
+    return Diagnostic(file.path, word.span, CODE, problem.message, fixes=tuple(fixes), level=level)

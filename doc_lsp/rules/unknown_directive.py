@@ -11,7 +11,7 @@ from functools import cache
 
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.project import registry
-from doc_lsp.rules.context import Subject
+from doc_lsp.rules.context import RuleContext
 from doc_lsp.rules.unknown_names import Advice, advise
 
 CODE = Code.UNKNOWN_DIRECTIVE
@@ -31,17 +31,17 @@ _MIX_UPS = {
 }
 
 
-def check(subject: Subject) -> Iterator[Diagnostic]:
-    lexicon = registry.directives(subject.page.project)
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    registered = registry.directives(context.page.project)
 
     @cache
     def advice_on(name: str, *domains: str) -> Advice | None:
-        return advise(lexicon, name, list(domains), _MIX_UPS)
+        return advise(registered, name, list(domains), _MIX_UPS)
 
-    for part in subject.page.parts:
-        for directive in part.markup.directives:
+    for file in context.page.files:
+        for directive in file.markup.directives:
             name = directive.name
-            domains = part.context_at(name.span.start).domains
+            domains = file.context_at(name.span.start).domains
             if not directive.tentative and (advice := advice_on(directive.kind, *domains)):
                 message = f"There is no directive '{name.text}'.{advice.hint}"
-                yield Diagnostic(part.path, name.span, CODE, message, advice.suggestions)
+                yield Diagnostic(file.path, name.span, CODE, message, advice.suggestions)

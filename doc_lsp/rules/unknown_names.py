@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from doc_lsp.project.registry import Lexicon, Spec
+from doc_lsp.project.registry import Registry, Spec
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses
 
 
@@ -14,7 +14,7 @@ class Advice(NamedTuple):
 
 
 def advise(
-    lexicon: Lexicon[Spec],
+    registered: Registry[Spec],
     name: str,
     domains: list[str],
     mix_ups: Mapping[str, str],
@@ -22,11 +22,11 @@ def advise(
     in_doubt: bool = False,
 ) -> Advice | None:
     """None if the name exists, or may. `mix_ups` leads from words that authors confuse to the right ones."""
-    if any(lexicon.find(name, domain) for domain in domains):
+    if any(registered.find(name, domain) for domain in domains):
         return None
-    known = [*lexicon.spellings(domains[0]), *defined]
+    known = [*registered.spellings(domains[0]), *defined]
     prefix, colon, bare = name.rpartition(":")
-    if in_doubt or any(lexicon.may_have(name, domain) for domain in domains):
+    if in_doubt or any(registered.may_have(name, domain) for domain in domains):
         # A prefix that we do not know is the domain of some extension, however like another it looks.
         peers = (other for other in known if other.rpartition(":")[0] == prefix)
         slips = [other for other in peers if is_slip(bare, other.rpartition(":")[2])]
@@ -34,7 +34,7 @@ def advise(
         if prefix == "py" and bare.startswith("auto") and bare in known:
             suggestions = (bare,)
         return Advice(did_you_mean(suggestions), suggestions) if suggestions else None
-    if extension := lexicon.bundled_in(name):
+    if extension := registered.bundled_in(name):
         return Advice(f" It needs '{extension}' among the extensions in conf.py.", ())
     likely = [prefix + colon + mix_ups.get(bare, bare), bare, f"py:{name}"]
     suggestions = tuple(

@@ -10,9 +10,9 @@ known ones are reported.
 from collections.abc import Iterator, Mapping
 
 from doc_lsp.diagnostics import Code, Diagnostic
-from doc_lsp.page.context import Part
+from doc_lsp.page.context import PageFile
 from doc_lsp.project import registry
-from doc_lsp.rules.context import Subject
+from doc_lsp.rules.context import RuleContext
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses
 from doc_lsp.syntax.nodes import Directive, Option, is_template
 from doc_lsp.syntax.specs.autodoc import AUTODOC, CANCELLATIONS
@@ -23,17 +23,17 @@ CODE = Code.UNKNOWN_OPTION
 _FORMER = {("automodule", "no-value"), ("automodule", "no-no-value")}
 
 
-def check(subject: Subject) -> Iterator[Diagnostic]:
-    for part in subject.page.parts:
-        for directive in part.markup.directives:
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    for file in context.page.files:
+        for directive in file.markup.directives:
             if directive.options and not directive.tentative:
-                yield from _options(subject, part, directive)
+                yield from _options(context, file, directive)
 
 
-def _options(subject: Subject, part: Part, directive: Directive) -> Iterator[Diagnostic]:
-    project, kind = subject.page.project, directive.kind
-    lexicon, domains = registry.directives(project), part.context_at(directive.name.span.start).domains
-    meanings = {meaning.name: meaning for domain in domains if (meaning := lexicon.find(kind, domain))}
+def _options(context: RuleContext, file: PageFile, directive: Directive) -> Iterator[Diagnostic]:
+    project, kind = context.page.project, directive.kind
+    registered, domains = registry.directives(project), file.context_at(directive.name.span.start).domains
+    meanings = {meaning.name: meaning for domain in domains if (meaning := registered.find(kind, domain))}
     if len(meanings) != 1:
         return
     [meaning] = meanings.values()
@@ -41,7 +41,7 @@ def _options(subject: Subject, part: Part, directive: Directive) -> Iterator[Dia
 
     def is_open() -> bool:
         if meaning.addition is None:
-            return lexicon.is_replaced(kind, domains[0]) or project.extensions.adds_options
+            return registered.is_replaced(kind, domains[0]) or project.extensions.adds_options
         return meaning.addition.has_other_options or project.extensions.adds_options
 
     # docutils looks for options only in a directive that has some.
@@ -52,23 +52,25 @@ def _options(subject: Subject, part: Part, directive: Directive) -> Iterator[Dia
         if name in specs:
             choices, word = specs[name].choices, option.lines[0]
             is_wrong = choices and word.text and option.value.lower() not in choices
-            if is_wrong and not lexicon.is_replaced(kind, domains[0]):
+            if is_wrong and not registered.is_replaced(kind, domains[0]):
                 word = word if word.text.lower() not in choices else option.lines[1]
                 suggestions = near_misses(word.text, choices)
                 message = f"':{name}:' must be one of {', '.join(choices)}.{did_you_mean(suggestions)}"
-                yield Diagnostic(part.path, word.span, CODE, message, suggestions)
+                yield Diagnostic(file.path, word.span, CODE, message, suggestions)
         elif not is_open():
-            yield _unknown(part, directive, option, near_misses(name, specs))
+            yield _unknown(file, directive, option, near_misses(name, specs))
         # Nobody names a new option within two or three letters of one as long as `show-inheritance`.
         elif slips := near_misses(
             name, (other for other in specs if len(other) > 12 or is_slip(name, other))
         ):
-            yield _unknown(part, directive, option, slips)
+            yield _unknown(file, directive, option, slips)
 
 
-def _unknown(part: Part, directive: Directive, option: Option, suggestions: tuple[str, ...]) -> Diagnostic:
+def _unknown(
+    file: PageFile, directive: Directive, option: Option, suggestions: tuple[str, ...]
+) -> Diagnostic:
     name, kind = option.name, directive.kind
     elsewhere = [other for other in AUTODOC if name.text.lower() in AUTODOC[other].options]
     is_misplaced = elsewhere and kind.startswith("auto")
     hint = did_you_mean(suggestions) or (f" It is for {', '.join(elsewhere)}." if is_misplaced else "")
-    return Diagnostic(part.path, name.span, CODE, f"{kind} has no option '{name.text}'.{hint}", suggestions)
+    return Diagnostic(file.path, name.span, CODE, f"{kind} has no option '{name.text}'.{hint}", suggestions)

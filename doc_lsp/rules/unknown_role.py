@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from doc_lsp.diagnostics import Code, Diagnostic
-from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.page.page import Page
 from doc_lsp.project import registry
-from doc_lsp.rules.context import Subject
+from doc_lsp.rules.context import RuleContext
 from doc_lsp.rules.unknown_names import Advice, advise
 from doc_lsp.targets import ROLE
 
@@ -34,38 +34,38 @@ _MIX_UPS = {
 }
 
 
-def check(subject: Subject) -> Iterator[Diagnostic]:
-    page = subject.page
-    lexicon, defined = registry.roles(page.project), page.defined_roles
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    page = context.page
+    registered, defined = registry.roles(page.project), page.defined_roles
     in_doubt = _may_define_roles(page)
 
     @cache
     def advice_on(name: str, *domains: str) -> Advice | None:
-        advice = name not in defined and advise(lexicon, name, list(domains), _MIX_UPS, defined, in_doubt)
+        advice = name not in defined and advise(registered, name, list(domains), _MIX_UPS, defined, in_doubt)
         return advice if advice and not _may_come_from_another_page(page, name) else None
 
-    for part in page.parts:
-        for role in part.markup.roles:
+    for file in page.files:
+        for role in file.markup.roles:
             if (name := role.name) is None or role.tentative:
                 continue
-            domains = part.context_at(name.span.start).domains
+            domains = file.context_at(name.span.start).domains
             if (external := _EXTERNAL.match(role.kind)) and _has_intersphinx(page):
                 name = name.slice(external.end())
             if advice := advice_on(name.text.lower(), *domains):
                 message = f"There is no role '{name.text}'.{advice.hint}"
-                yield Diagnostic(part.path, name.span, CODE, message, advice.suggestions)
+                yield Diagnostic(file.path, name.span, CODE, message, advice.suggestions)
 
 
 def _may_define_roles(page: Page) -> bool:
     """Whether text that we do not see is read along with the page. `<s5defs.txt>` comes with docutils."""
-    arguments = (d.argument for part in page.parts for d in part.markup.directives if d.kind == "include")
+    arguments = (d.argument for file in page.files for d in file.markup.directives if d.kind == "include")
     is_included = page.is_fragment and not page.is_python
     return is_included or bool(page.unread) or any(a and a.text.endswith("defs.txt>") for a in arguments)
 
 
 def _may_come_from_another_page(page: Page, name: str) -> bool:
     """docutils keeps a role that one page defines for all the pages that it reads later."""
-    index = catalog(page.project)
+    index = target_index(page.project)
     return bool(index.find(ROLE, name, Effort.NEAR)) or index.is_out_of_time
 
 

@@ -15,18 +15,18 @@ from pathlib import Path
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.outcomes import Unknown
 from doc_lsp.project.files import UnreadableError
-from doc_lsp.rules.context import Subject
+from doc_lsp.rules.context import RuleContext
 from doc_lsp.text import Span
 from doc_lsp.workspace.workspace import Workspace
 
 CODE = Code.UNREADABLE_FILE
 
 
-def check(subject: Subject) -> Iterator[Diagnostic]:
-    for part in subject.page.parts:
-        if excess := part.markup.excess:
-            place = f"line {excess.span.start.line + 1} of {part.path.name}"
-            yield Diagnostic(part.path, excess.span, CODE, f"{excess.message}, so {place} is not checked.")
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    for file in context.page.files:
+        if excess := file.markup.excess:
+            place = f"line {excess.span.start.line + 1} of {file.path.name}"
+            yield Diagnostic(file.path, excess.span, CODE, f"{excess.message}, so {place} is not checked.")
 
 
 def report(workspace: Workspace, path: Path, error: UnreadableError) -> list[Diagnostic]:

@@ -14,13 +14,13 @@ from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.java.links.presence import may_hold_java
-from doc_lsp.rules.context import Subject
+from doc_lsp.rules.context import RuleContext
 
 CODE = Code.UNRESOLVED_JAVA
 
 
-def check(subject: Subject) -> Iterator[Diagnostic]:
-    if may_hold_java(subject.page):
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    if may_hold_java(context.page):
         from doc_lsp.java.links.findings import findings
 
-        yield from findings(subject.page)
+        yield from findings(context.page)

@@ -20,16 +20,16 @@ from functools import partial
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
 from doc_lsp.index.collect import rst
-from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.library.queries import path_of
 from doc_lsp.outcomes import Found, Missing
-from doc_lsp.page.context import Part
+from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import PATH_ROLES, Xref
 from doc_lsp.project.documents import absolute_name
 from doc_lsp.resolve import paths
 from doc_lsp.resolve.nitpick import Nitpick
-from doc_lsp.resolve.suggestions import respell
+from doc_lsp.resolve.suggestions import suggest
 from doc_lsp.resolve.xrefs import (
     is_own_and_absent,
     is_self_link,
@@ -39,7 +39,7 @@ from doc_lsp.resolve.xrefs import (
     resolve_outside,
     rivals,
 )
-from doc_lsp.rules.context import Subject
+from doc_lsp.rules.context import RuleContext
 from doc_lsp.spelling import did_you_mean, near_misses
 from doc_lsp.syntax.nodes import Phrase, Role, TocEntry, is_template, normal_name
 from doc_lsp.targets import LABEL, PYTHON, SUBSTITUTION, Resolution
@@ -48,11 +48,11 @@ from doc_lsp.text import Span
 CODE = Code.UNRESOLVED_REFERENCE
 
 # Each suggestion searches the whole index.
-_MAX_RESPELT = 200
+_MAX_SUGGESTED = 200
 
 
-def check(subject: Subject) -> Iterator[Diagnostic]:
-    page, count = subject.page, 0
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    page, count = context.page, 0
     for xref in (*page.xrefs, *_rows(page)):
         if not xref.checked:
             continue
@@ -62,26 +62,28 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
             nitpick.excuses(xref) or _is_ignored(page, xref)
         ):
             count += 1
-            span, suggestions = respell(page, xref, not is_note) if count <= _MAX_RESPELT else (xref.span, ())
+            span, suggestions = (
+                suggest(page, xref, not is_note) if count <= _MAX_SUGGESTED else (xref.span, ())
+            )
             message = f"{_problem(page, xref, dead)}.{did_you_mean(suggestions)}"
             level = Severity.INFORMATION if is_note else None
-            yield Diagnostic(xref.part.path, span, CODE, message, suggestions, _fixes(page, xref), level)
+            yield Diagnostic(xref.file.path, span, CODE, message, suggestions, _fixes(page, xref), level)
         elif not dead:
             yield from _ambiguous(page, xref)
-    for part, use, suggestions in _undefined_substitutions(page):
+    for file, use, suggestions in _undefined_substitutions(page):
         message = f"The substitution '{use.value}' is not defined.{did_you_mean(suggestions)}"
-        yield Diagnostic(part.path, use.span, CODE, message, suggestions)
+        yield Diagnostic(file.path, use.span, CODE, message, suggestions)
 
 
 def _rows(page: Page) -> Iterator[Xref]:
     """Each row of an autosummary table is a link, which `nitpicky` holds to the same standard."""
-    for reference in page.references:
-        is_bare = reference.entry and reference.checked and not reference.directive.option("toctree")
+    for object_name in page.object_names:
+        is_bare = object_name.entry and object_name.checked and not object_name.directive.option("toctree")
         if is_bare and page.project.derived(Nitpick).is_on:
-            outcome, phrase = page.outcome(reference), Phrase((reference.word,))
+            outcome, phrase = page.outcome(object_name), Phrase((object_name.word,))
             if isinstance(outcome, Found):
                 name = ".".join(outcome.value.route.path)
-                yield Xref(reference.part, "py:obj", name, phrase, reference.scope, reference.directive)
+                yield Xref(object_name.file, "py:obj", name, phrase, object_name.scope, object_name.directive)
 
 
 def _dead(page: Page, xref: Xref, nitpicky: bool) -> Missing[str] | None:
@@ -121,7 +123,7 @@ def _is_foreign(page: Page, xref: Xref) -> bool:
     """Whether it starts with another project's package, whose source costs more to read than an inventory."""
     package, dot, _ = xref.name.partition(".")
     is_package = bool(dot) and (package,) != xref.scope.module[:1] and page.project.finder.find(package)
-    return bool(is_package) and not catalog(page.project).covers(package)
+    return bool(is_package) and not target_index(page.project).covers(package)
 
 
 def _is_nowhere(page: Page, xref: Xref, prove: bool = True) -> bool:
@@ -147,7 +149,7 @@ def _problem(page: Page, xref: Xref, dead: Missing[str]) -> str:
     outcome = python_object(page, xref) if xref.may_be_python and xref.external is None else None
     if isinstance(outcome, Found):
         name = ".".join(outcome.value.route.path)
-        if documented := catalog(page.project).find(PYTHON, name):
+        if documented := target_index(page.project).find(PYTHON, name):
             kind = documented[0].type.removeprefix("py:")
             return f"This role does not find the {kind} '{name}'"
         return f"'{name}' exists, but no page documents it"
@@ -163,12 +165,12 @@ def _fixes(page: Page, xref: Xref) -> tuple[Fix, ...]:
     node = xref.node
     if isinstance(node, TocEntry):
         line = node.target.line
-        if line == node.directive.name.line or xref.part.lines[line].lstrip().startswith(("|", "+")):
+        if line == node.directive.name.line or xref.file.lines[line].lstrip().startswith(("|", "+")):
             return ()
         return (Fix.of(f"Remove '{xref.name}'", Span.of_lines(line, line), ""),)
     if not isinstance(node, Role) or xref.role == "download" or xref.external is not None:
         return ()
-    if xref.role == "std:ref" and catalog(page.project).find(LABEL, xref.name.lower()):
+    if xref.role == "std:ref" and target_index(page.project).find(LABEL, xref.name.lower()):
         return (Fix.of("Give the link a title", xref.span, f"{xref.name} <{xref.name}>"),)
     text = node.title.text if node.title else node.content.text
     return (Fix.of("Show it without a link", node.content.span, f"!{text}"),)
@@ -182,27 +184,27 @@ def _ambiguous(page: Page, xref: Xref) -> Iterator[Diagnostic]:
         names = [target.name for target in targets if target.python_name and target.name != xref.name]
         shown = ", ".join(f"the {target.type.partition(':')[2]} '{target.name}'" for target in targets[:3])
         message = f"'{xref.name}' has {len(targets)} targets: {shown}{', ...' if targets[3:] else '.'}"
-        yield Diagnostic(xref.part.path, xref.span, CODE, message, tuple(names[:3]))
+        yield Diagnostic(xref.file.path, xref.span, CODE, message, tuple(names[:3]))
 
 
-def _undefined_substitutions(page: Page) -> Iterator[tuple[Part, Phrase, tuple[str, ...]]]:
+def _undefined_substitutions(page: Page) -> Iterator[tuple[PageFile, Phrase, tuple[str, ...]]]:
     """Each with its suggestions."""
-    uses = [(part, u.name) for part in page.parts for u in part.markup.substitution_uses if not u.tentative]
+    uses = [(file, u.name) for file in page.files for u in file.markup.substitution_uses if not u.tentative]
     if not uses:
         return
     known = {normal_name(target.name): target.name for target in rst.substitutions(page)}
-    uses = [(part, name) for part, name in uses if normal_name(name.text) not in known]
+    uses = [(file, name) for file, name in uses if normal_name(name.text) not in known]
     if uses and (imported := _from_docstrings(page)) is not None:
-        texts = {name.value for _, name in uses[:_MAX_RESPELT]}
+        texts = {name.value for _, name in uses[:_MAX_SUGGESTED]}
         suggestions = {text: near_misses(text, known.values()) for text in texts}
-        for part, name in uses:
+        for file, name in uses:
             if normal_name(name.text) not in imported and not is_template(name.text):
-                yield part, name, suggestions.get(name.value, ())
+                yield file, name, suggestions.get(name.value, ())
 
 
 def _from_docstrings(page: Page) -> set[str] | None:
     """Return the names that docstrings define for a page, or None if we may not see all definitions."""
-    conf, index = page.project.conf, catalog(page.project)
+    conf, index = page.project.conf, target_index(page.project)
     if page.is_fragment or conf.may_suppress("docutils") or not conf.knows_surroundings:
         return None
     if any(other.unread for other in (page, *rst.surroundings(page.project))):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from lsprotocol import types
 
 from doc_lsp.diagnostics import Diagnostic
-from doc_lsp.features.code_actions import Action
+from doc_lsp.features.code_actions import CodeAction
 from doc_lsp.page.page import Page
 from doc_lsp.server.positions import Positions
 from doc_lsp.text import Edit, line_end_of
@@ -40,10 +40,10 @@ class View:
         text = edit.text.replace("\n", line_end_of(self.page.own.text))
         return types.TextEdit(self.positions.write_range(edit.span), text)
 
-    def action(self, action: Action) -> types.CodeAction:
+    def action(self, action: CodeAction) -> types.CodeAction:
         return types.CodeAction(
             title=action.fix.title,
-            kind=action.purpose.value,
+            kind=action.kind.value,
             diagnostics=[diagnostic(action.diagnostic, self.positions)] if action.diagnostic else None,
             is_preferred=action.preferred or None,
             edit=types.WorkspaceEdit(changes={self.uri: [self.edit(edit) for edit in action.fix.edits]}),

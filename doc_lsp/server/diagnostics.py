@@ -10,7 +10,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from doc_lsp.diagnostics import Diagnostic
-from doc_lsp.index.target_index import catalog, time_limit
+from doc_lsp.index.target_index import target_index, time_limit
 from doc_lsp.page.cache import page_cache
 from doc_lsp.rules.checker import check_file
 from doc_lsp.server import convert
@@ -19,7 +19,7 @@ from doc_lsp.server.documents import Document
 from doc_lsp.server.session import Session
 from doc_lsp.server.syntax_pass import SyntaxPass
 from doc_lsp.server.worker import Priority
-from doc_lsp.server.workspace_diagnostics import Survey
+from doc_lsp.server.workspace_diagnostics import WorkspaceDiagnostics
 
 # docutils takes less on nearly every page, which then gets all its findings in one go.
 _PATIENCE_SECONDS = 0.2
@@ -29,10 +29,10 @@ _SHORT_PAGE = 1_000
 _SMALL_PROJECT = 50
 
 
-class Findings:
-    def __init__(self, session: Session, survey: Survey) -> None:
+class DocumentDiagnostics:
+    def __init__(self, session: Session, closed_files: WorkspaceDiagnostics) -> None:
         self._session = session
-        self._survey = survey
+        self._closed_files = closed_files
         self._syntax = SyntaxPass(session)
         self._pulled = False
         self._due: dict[str, asyncio.Task[None]] = {}
@@ -62,7 +62,7 @@ class Findings:
                 return types.RelatedFullDocumentDiagnosticReport(items=found)
 
     def opened(self, document: Document) -> None:
-        self._survey.opened(document.uri, is_pushed=not self._pulled)
+        self._closed_files.opened(document.uri, is_pushed=not self._pulled)
         self.edited(document)
         self._unchecked.add(document.uri)
 
@@ -83,7 +83,7 @@ class Findings:
             self._session.server.publish(document.uri, [])
         self._context.pop(document.uri, None)
         self._pushed.pop(document.uri, None)
-        self._survey.note_included(document.path, [])
+        self._closed_files.note_included(document.path, [])
         self._renew_around(document)
 
     def _renew_around(self, changed: Document) -> None:
@@ -135,7 +135,7 @@ class Findings:
             find = partial(check_file, session.workspace, view.alone.path, session.report_fault, at_once=True)
             found, project = find(), view.page.project
             # A small project is worth the wait, so that no link goes unchecked at first.
-            is_early = is_new and catalog(project).is_out_of_time
+            is_early = is_new and target_index(project).is_out_of_time
             if is_early and len(page_cache(project).documents) <= _SMALL_PROJECT:
                 with time_limit(_FIRST_PATIENCE_SECONDS):
                     found = find()
@@ -147,7 +147,7 @@ class Findings:
         session, is_new = self._session, uri in self._unchecked
         await session.configured.wait()
         if uri in self._deleted and (document := session.documents.get(uri)):
-            self._survey.note_included(document.path, [])
+            self._closed_files.note_included(document.path, [])
             return []
         with session.server.guarding(f"checking {uri}"):
             checked = await session.ask(uri, check_if_parsed, priority)
@@ -164,11 +164,13 @@ class Findings:
         """Returns those of the document itself."""
         path = view.alone.path
         self._unchecked.discard(view.uri)
-        self._context[view.uri] = {file for page in view.includers for file in (page.path, *page.files)}
+        self._context[view.uri] = {
+            file for page in view.includers for file in (page.path, *page.included_paths)
+        }
         # The document's own set goes out first, for a client that waits for the next one.
         self._session.spawn(self._show_included(view.uri, [d for d in found if d.path != path]))
         return [convert.diagnostic(d, view.positions) for d in found if d.path == path]
 
     async def _show_included(self, uri: str, found: list[Diagnostic]) -> None:
         if document := self._session.documents.get(uri):
-            self._survey.note_included(document.path, found)
+            self._closed_files.note_included(document.path, found)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from doc_lsp.index.target_index import catalog
+from doc_lsp.index.target_index import target_index
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.server.progress import Progress
 from doc_lsp.server.session import Session
@@ -62,6 +62,6 @@ class Indexing:
         for path in self._session.documents.paths():
             with contextlib.suppress(UnreadableError):
                 for includer in includers_of(workspace, workspace.page(path)):
-                    if state := catalog(includer.project).step():
+                    if state := target_index(includer.project).step():
                         return state
         return None

@@ -6,7 +6,7 @@ import sys
 from typing import NoReturn
 
 from doc_lsp.server.connection import Connection
-from doc_lsp.server.diagnostics import Findings
+from doc_lsp.server.diagnostics import DocumentDiagnostics
 from doc_lsp.server.garbage import Garbage
 from doc_lsp.server.handlers import (
     code_actions,
@@ -22,7 +22,7 @@ from doc_lsp.server.handlers import (
 )
 from doc_lsp.server.indexing import Indexing
 from doc_lsp.server.session import Session
-from doc_lsp.server.workspace_diagnostics import Survey
+from doc_lsp.server.workspace_diagnostics import WorkspaceDiagnostics
 from doc_lsp.settings import Settings
 
 
@@ -31,13 +31,13 @@ def serve(flags: Settings) -> NoReturn:
     # pygls warns of every notification that it has no handler for, and of every late cancellation.
     logging.getLogger("pygls").setLevel(logging.ERROR)
     session = Session(Connection(), flags)
-    survey = Survey(session)
-    findings = Findings(session, survey)
+    closed_files = WorkspaceDiagnostics(session)
+    diagnostics = DocumentDiagnostics(session, closed_files)
     garbage = Garbage()
     session.on_outdated.append(lambda _: garbage.edited())
     Indexing(session, when_done=garbage.collect)
-    lifecycle.register(session, findings)
-    sync.register(session, findings, survey)
+    lifecycle.register(session, diagnostics)
+    sync.register(session, diagnostics, closed_files)
     for requests in (status, completion, hover, code_actions, navigation, outline, rename, semantic_tokens):
         requests.register(session)
     # A message changes threads several times on its way in, and each time waits this long for a busy worker.

@@ -148,11 +148,11 @@ class Session:
         """
 
         def attempt(view: View) -> tuple[T, bool]:
-            probe = view.page.project.probe
-            before = probe.deferrals if probe else 0
+            importer = view.page.project.importer
+            before = importer.deferrals if importer else 0
             with time_limit(_INDEX_PATIENCE_SECONDS):
                 answer = question(view)
-            return answer, bool(probe and probe.deferrals > before)
+            return answer, bool(importer and importer.deferrals > before)
 
         deadline = self._loop.time() + _IMPORT_PATIENCE_SECONDS
         while (result := await self.ask(uri, attempt)) and result[1] and self._loop.time() < deadline:

@@ -15,7 +15,7 @@ from doc_lsp.spelling import plural
 COMMAND = "doc-lsp.checkWorkspace"
 
 
-class Survey:
+class WorkspaceDiagnostics:
     """An open document's diagnostics are not its business: they are always up to date."""
 
     def __init__(self, session: Session) -> None:

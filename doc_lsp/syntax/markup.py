@@ -12,7 +12,7 @@ from doc_lsp.syntax.nodes import (
     Label,
     LabelForm,
     Link,
-    Misfire,
+    NearDirective,
     Prose,
     Role,
     RoleDefinition,
@@ -38,7 +38,7 @@ class Markup:
     """The first, if there are several."""
     directives: list[Directive] = field(default_factory=list)
     """Nested ones included."""
-    misfires: list[Misfire] = field(default_factory=list)
+    near_directives: list[NearDirective] = field(default_factory=list)
     suppressions: list[Suppression] = field(default_factory=list)
     inert: list[range] = field(default_factory=list)
     """Lines of comments, literal blocks and code."""

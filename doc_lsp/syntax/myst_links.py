@@ -35,7 +35,7 @@ _CODE = ("", "code", "code-block", "code-cell", "sourcecode")
 _LISTS = ("toctree", "autosummary")
 
 
-class Line(NamedTuple):
+class RestatedLine(NamedTuple):
     """A piece of the file, with the markup that it needs around it."""
 
     before: str
@@ -50,14 +50,14 @@ class Line(NamedTuple):
         return Position(self.word.line, self.word.column + column - len(self.before))
 
 
-Block = list[Line]
+RestatedBlock = list[RestatedLine]
 
 
-def shadow_lines(path: Path, text: str, suffixes: tuple[str, ...]) -> list[Line]:
+def restated_lines(path: Path, text: str, suffixes: tuple[str, ...]) -> list[RestatedLine]:
     """`suffixes` are those of the project's documents."""
     lines = (line if len(line) < _MAX_LINE else "" for line in split_lines(text))
     words = [Word(line, row, 0) for row, line in enumerate(lines)]
-    blocks: list[Block] = []
+    blocks: list[RestatedBlock] = []
     if path.suffix == ".ipynb":
         words = [word.group(m, 1) for word in words if (m := _JSON_STRING.fullmatch(word.text))]
     if path.suffix in MARKDOWN:
@@ -68,7 +68,7 @@ def shadow_lines(path: Path, text: str, suffixes: tuple[str, ...]) -> list[Line]
     return _spaced(blocks)
 
 
-def attribute_comments(text: str) -> Iterator[tuple[tuple[str, ...], list[Line]]]:
+def attribute_comments(text: str) -> Iterator[tuple[tuple[str, ...], list[RestatedLine]]]:
     """The roles in the `#:` comments of Python source, by the class in whose scope autodoc reads them."""
     comments: dict[tuple[str, ...], list[Word]] = defaultdict(list)
     classes: list[tuple[int, str]] = []
@@ -87,17 +87,17 @@ def attribute_comments(text: str) -> Iterator[tuple[tuple[str, ...], list[Line]]
             yield owner, _spaced(blocks)
 
 
-def _spaced(blocks: list[Block]) -> list[Line]:
+def _spaced(blocks: list[RestatedBlock]) -> list[RestatedLine]:
     return [line for block in blocks for line in (*block, _markup("", block[-1].word))]
 
 
-def _markup(text: str, near: Word) -> Line:
-    return Line(text, near.slice(0, 0))
+def _markup(text: str, near: Word) -> RestatedLine:
+    return RestatedLine(text, near.slice(0, 0))
 
 
-def _fences(words: list[Word]) -> tuple[list[Block], list[Word]]:
+def _fences(words: list[Word]) -> tuple[list[RestatedBlock], list[Word]]:
     """MyST's directives, and the lines that are left as prose."""
-    blocks: list[Block] = []
+    blocks: list[RestatedBlock] = []
     prose, open_fences = [], [("", "document")]
     for word in words:
         marks, name = open_fences[-1]
@@ -107,11 +107,11 @@ def _fences(words: list[Word]) -> tuple[list[Block], list[Word]]:
         elif name in _CODE and not (name and word.text.lstrip().startswith(":name:")):
             continue
         elif name == "eval-rst":
-            blocks[-1].append(Line("", word))
+            blocks[-1].append(RestatedLine("", word))
         elif marks and _OPTION.fullmatch(word.text) and blocks[-1][-1].word.line == word.line - 1:
-            blocks[-1].append(Line("   ", word.strip()))
+            blocks[-1].append(RestatedLine("   ", word.strip()))
         elif name in _LISTS:
-            blocks[-1] += [_markup("", word), Line("   ", word.strip())]
+            blocks[-1] += [_markup("", word), RestatedLine("   ", word.strip())]
         elif fence:
             name = fence["name"] or ("div" if fence["marks"][0] == ":" else "")
             open_fences.append((fence["marks"], name))
@@ -121,38 +121,42 @@ def _fences(words: list[Word]) -> tuple[list[Block], list[Word]]:
     return blocks, prose
 
 
-def _directive(name: str, argument: Word) -> Line:
+def _directive(name: str, argument: Word) -> RestatedLine:
     if name in ("", "eval-rst"):
         return _markup("", argument)
     # What Markdown includes is Markdown, so only its path is of interest.
-    return Line(f".. {'literalinclude' if name == 'include' else name}:: ", argument)
+    return RestatedLine(f".. {'literalinclude' if name == 'include' else name}:: ", argument)
 
 
-def _links(word: Word, suffixes: tuple[str, ...]) -> Iterator[Block]:
+def _links(word: Word, suffixes: tuple[str, ...]) -> Iterator[RestatedBlock]:
     for link in _LINK.finditer(word.text):
         address = word.group(link, link.lastgroup or 0)
         if link["label"]:
-            yield [Line(":ref:`title <", address, ">`")]
+            yield [RestatedLine(":ref:`title <", address, ">`")]
         elif address.text.endswith(suffixes):
             # Unlike `:doc:`, a toctree takes a name with its suffix.
-            yield [_markup(".. toctree::", word), _markup("", word), Line("   ", address)]
+            yield [_markup(".. toctree::", word), _markup("", word), RestatedLine("   ", address)]
         else:
-            yield [Line(":any:`", address, "`")]
+            yield [RestatedLine(":any:`", address, "`")]
             if Path(address.text).suffix:
-                yield [Line(":download:`", address, "`")]
+                yield [RestatedLine(":download:`", address, "`")]
 
 
-def _labels(words: list[Word]) -> Iterator[Block]:
+def _labels(words: list[Word]) -> Iterator[RestatedBlock]:
     for word in words:
         if label := _LABEL.fullmatch(word.text):
-            yield [Line(".. _", word.group(label, label.lastindex or 0), ":")]
+            yield [RestatedLine(".. _", word.group(label, label.lastindex or 0), ":")]
 
 
-def _roles(words: list[Word]) -> Iterator[Block]:
+def _roles(words: list[Word]) -> Iterator[RestatedBlock]:
     """A title can run over several lines."""
     starts = [0, *accumulate(len(word.text) + 1 for word in words)]
     for role in _ROLE.finditer("\n".join(word.text for word in words)):
         name, (start, end) = role[1] or role[2], role.span(role.lastindex or 0)
         index = bisect_right(starts, start) - 1
         target = words[index].slice(start - starts[index], end - starts[index])
-        yield [Line(f":{name}:`title <", target, ">`") if role[3] else Line(f":{name}:`", target, "`")]
+        yield [
+            RestatedLine(f":{name}:`title <", target, ">`")
+            if role[3]
+            else RestatedLine(f":{name}:`", target, "`")
+        ]

@@ -162,7 +162,7 @@ class Slip(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Misfire:
+class NearDirective:
     """Text that was meant as a directive, and that docutils reads as a comment or as prose."""
 
     slip: Slip

@@ -38,7 +38,7 @@ def includers_of(workspace: Workspace, page: Page) -> list[Page]:
 
 def rows_left_out(page: Page, includers: Sequence[Page]) -> set[int]:
     """Return the rows of a file that none of these pages includes."""
-    texts = (part.markup.source for other in includers for part in other.parts if part.path == page.path)
+    texts = (file.markup.source for other in includers for file in other.files if file.path == page.path)
     taken = {row for text in texts for row, line in enumerate(split_lines(text)) if line.strip()}
     return {row for row, line in enumerate(page.lines) if line.strip()} - taken
 
@@ -62,7 +62,7 @@ def _including_pages(workspace: Workspace, page: Page) -> Iterator[Page]:
     opened = (path for path in project.buffers if path in cache.documents)
     for path in dict.fromkeys((*opened, *project.derived(_Includers).of(page.path))):
         with contextlib.suppress(UnreadableError):
-            if any(part.path == page.path for part in cache.get(path).parts[1:]):
+            if any(file.path == page.path for file in cache.get(path).files[1:]):
                 yield cache.get(path)
 
 
@@ -75,11 +75,11 @@ class _Includers:
         self._pages: dict[Path, list[Path]] = {}
 
     def of(self, file: Path) -> list[Path]:
-        if self._generation != self._project.pages.generation:
+        if self._generation != self._project.page_disk.generation:
             pages = defaultdict(list)
             for included, page in self._search():
                 pages[included].append(page)
-            self._generation, self._pages = self._project.pages.generation, pages
+            self._generation, self._pages = self._project.page_disk.generation, pages
         return self._pages.get(file, [])
 
     def _search(self) -> Iterator[tuple[Path, Path]]:
@@ -88,7 +88,7 @@ class _Includers:
         @cache
         def names_in(path: Path) -> list[str]:
             checkpoint()
-            return _INCLUDE.findall(project.pages.read_text(path))
+            return _INCLUDE.findall(project.page_disk.read_text(path))
 
         for page in sorted(page_cache(project).documents):
             seen, waiting = {page}, [page] if page.name.endswith(project.conf.suffixes) else []

@@ -17,7 +17,7 @@ from doc_lsp.project.discovery import files_under, is_bounded
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
-from doc_lsp.syntax.myst_links import MARKDOWN, Line, attribute_comments, shadow_lines
+from doc_lsp.syntax.myst_links import MARKDOWN, RestatedLine, attribute_comments, restated_lines
 from doc_lsp.text import Span
 from doc_lsp.workspace.workspace import Workspace
 
@@ -30,18 +30,18 @@ def holding(words: Collection[str]) -> Filter:
 
 
 @dataclass(frozen=True, slots=True)
-class Writing:
+class SearchedFile:
     """A file as a page. If it has a shadow, the page was made from that."""
 
     path: Path
     page: Page
-    shadow: Sequence[Line] = ()
+    restated: Sequence[RestatedLine] = ()
 
     def locate(self, location: Location) -> Location:
         """Where a place in the page really is."""
-        if not self.shadow or location.path != self.page.path:
+        if not self.restated or location.path != self.page.path:
             return location
-        start, end = (self.shadow[row].true_position(column) for row, column in location.span)
+        start, end = (self.restated[row].true_position(column) for row, column in location.span)
         return Location(self.path, Span(start, end))
 
 
@@ -64,33 +64,35 @@ def all_pages(workspace: Workspace, project: Project, wanted: Filter = lambda *_
                     yield workspace.page(path)
 
 
-def writings(workspace: Workspace, project: Project, wanted: Filter) -> Iterator[Writing]:
-    yield from (Writing(page.path, page) for page in all_pages(workspace, project, wanted))
-    yield from outskirts(project, wanted)
+def searched_files(workspace: Workspace, project: Project, wanted: Filter) -> Iterator[SearchedFile]:
+    yield from (SearchedFile(page.path, page) for page in all_pages(workspace, project, wanted))
+    yield from other_files(project, wanted)
 
 
-def outskirts(project: Project, wanted: Filter) -> Iterator[Writing]:
+def other_files(project: Project, wanted: Filter) -> Iterator[SearchedFile]:
     """The files other than pages whose text can end up in the build."""
-    for path in dict.fromkeys(_outlying_files(project)):
+    for path in dict.fromkeys(_other_paths(project)):
         checkpoint()
         with contextlib.suppress(UnreadableError):
             text = project.text_of(path)
             if not wanted(path, text.lower()):
                 continue
             if path.suffix == ".py":
-                yield Writing(path, Page(project, path, text))
+                yield SearchedFile(path, Page(project, path, text))
                 for cls, lines in attribute_comments(text):
-                    yield _shadowed(project, path, lines, Scope(module_name(project, path), cls, sure=False))
-            if shadow := shadow_lines(path, text, project.conf.all_suffixes):
-                yield _shadowed(project, path, shadow)
+                    yield _restated(project, path, lines, Scope(module_name(project, path), cls, sure=False))
+            if restated := restated_lines(path, text, project.conf.all_suffixes):
+                yield _restated(project, path, restated)
 
 
-def _shadowed(project: Project, path: Path, shadow: list[Line], scope: Scope | None = None) -> Writing:
-    name = path if path.suffix in MARKDOWN else path.with_name(f"{path.name}.shadow")
-    return Writing(path, Page(project, name, "\n".join(line.text for line in shadow), scope), shadow)
+def _restated(
+    project: Project, path: Path, restated: list[RestatedLine], scope: Scope | None = None
+) -> SearchedFile:
+    name = path if path.suffix in MARKDOWN else path.with_name(f"{path.name}.restated")
+    return SearchedFile(path, Page(project, name, "\n".join(line.text for line in restated), scope), restated)
 
 
-def _outlying_files(project: Project) -> Iterator[Path]:
+def _other_paths(project: Project) -> Iterator[Path]:
     conf = project.conf
     if conf.path is None:
         return

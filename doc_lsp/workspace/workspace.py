@@ -9,7 +9,7 @@ from pathlib import Path
 from doc_lsp.config.conf import Config
 from doc_lsp.config.reader import find_conf, read_conf
 from doc_lsp.disk import Disk
-from doc_lsp.index.target_index import catalog
+from doc_lsp.index.target_index import target_index
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
 from doc_lsp.project.discovery import find_docs, find_documents
@@ -55,12 +55,12 @@ class Workspace:
         self._projects = {}
         self._confs: dict[Path | None, Config] = {None: Config()}
         self._settings: dict[Path, tuple[Path | None, Settings]] = {}
-        self._pages = Disk() if self._stepwise else self._disk
+        self._page_disk = Disk() if self._stepwise else self._disk
 
     def close(self) -> None:
         for project in self._projects.values():
-            if project.probe:
-                project.probe.close()
+            if project.importer:
+                project.importer.close()
 
     def configure(self, overrides: Settings, by_folder: Mapping[Path, Settings]) -> bool:
         """Inside a folder of `by_folder`, its settings take the place of `overrides`.
@@ -79,16 +79,16 @@ class Workspace:
         if self._disk.changed():
             self._reset()
             return True
-        if changed := self._stepwise and self._pages.changed():
-            self._pages.forget()
+        if changed := self._stepwise and self._page_disk.changed():
+            self._page_disk.forget()
             for project in self._projects.values():
-                catalog(project).refresh()
+                target_index(project).refresh()
         return changed
 
     def forget_verdicts(self) -> bool:
         for project in self._projects.values():
             for path in self._buffers:
-                catalog(project).forget(path)
+                target_index(project).forget(path)
         return bool(self._buffers)
 
     def edit(self, path: Path, text: str | None) -> list[Path]:
@@ -102,7 +102,7 @@ class Workspace:
         if min(self._edits, misses) >= _MAX_MISSES:
             self._reset()
             return [other for other in self._buffers if other != path]
-        stale = [other for project in self._projects.values() for other in catalog(project).forget(path)]
+        stale = [other for project in self._projects.values() for other in target_index(project).forget(path)]
         return [other for other in stale if other != path and other in self._buffers]
 
     def index_step(self) -> tuple[int, int] | None:
@@ -111,7 +111,7 @@ class Workspace:
         None means that nothing is left, and that no open page's findings have changed since the last step.
         """
         projects = dict.fromkeys(self.project_of(path) for path in self._buffers)
-        return next(filter(None, (catalog(project).step() for project in projects)), None)
+        return next(filter(None, (target_index(project).step() for project in projects)), None)
 
     def note(self, problem: str) -> None:
         (self._on_problem or self.notes.append)(problem)
@@ -154,7 +154,7 @@ class Workspace:
         conf, settings = self._conf_in(folder), self._settings_in(folder)
         home, settings_file = conf.path.parent if conf.path else find_root(folder), self._settings[folder][0]
         key = home, settings_file, self._overrides_in(folder)
-        shared = self._disk, self._pages, self._sources, self._buffers, self._on_answer
+        shared = self._disk, self._page_disk, self._sources, self._buffers, self._on_answer
         # If the chosen interpreter is unusable, the editor goes on without it.
         for attempt in (settings, replace(settings, python=None, allow_import=None)):
             if key not in self._projects:

@@ -52,7 +52,7 @@ def examine(box, files, name=PAGE, cursors=4):
     WORKSPACE.refresh()
     with contextlib.suppress(UnreadableError):
         page = WORKSPACE.page(box.root / name)
-        lines = {part.path: part.lines for part in page.parts}
+        lines = {part.path: part.lines for part in page.files}
         for diagnostic in check_page(page):
             for span in (diagnostic.span, *(edit.span for fix in diagnostic.fixes for edit in fix.edits)):
                 assert_inside(span, lines[diagnostic.path])
@@ -63,7 +63,7 @@ def examine(box, files, name=PAGE, cursors=4):
                 assert_inside(item.edit.span, page.lines)
             if answer := hover(page, position):
                 assert_inside(answer.span, page.lines)
-        for outcome in map(page.outcome, page.references):
+        for outcome in map(page.outcome, page.object_names):
             place = page.library.describe(outcome.value).location if isinstance(outcome, Found) else None
             if place and place.path.is_relative_to(box.root):
                 assert_inside(place.span, split_lines(decode(place.path.read_bytes())))

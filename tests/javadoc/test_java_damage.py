@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from doc_lsp.disk import Disk
 from doc_lsp.java.javadoc import html_page, stores
-from doc_lsp.java.javadoc.source import Source
+from doc_lsp.java.javadoc.source import JavadocSource
 from doc_lsp.java.lookup.javadoc import Javadoc
 from doc_lsp.java.lookup.names import look_up
 from doc_lsp.java.lookup.paths import Paths
@@ -147,7 +147,7 @@ def damaged(content, cuts):
 
 
 def read_everything(path):
-    source = Source(Disk(), path)
+    source = JavadocSource(Disk(), path)
     types = [owner for package in source.packages for owner in source.types(package).values()]
     for package in source.packages:
         to_text(html_page.read_package_details(source.package_page(package)[1]).description, True)
@@ -196,7 +196,7 @@ def test_any_html_gives_markdown_without_tags_or_links(pieces):
 
 @pytest.fixture(scope="module")
 def javadoc():
-    return Javadoc([Source(Disk(), archive("25-modular"))])
+    return Javadoc([JavadocSource(Disk(), archive("25-modular"))])
 
 
 PIECES = ["org.ex", "org/ex/", "Door", "Dor", ".html", "open", "<init>", "int", *"./#(),<> \n$-%"]

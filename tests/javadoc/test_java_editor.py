@@ -5,7 +5,7 @@ from house import LATCH, TREES, archive, labels, name_sources, opened, shown, un
 
 from doc_lsp.features.completion.complete import complete
 from doc_lsp.features.hover import hover
-from doc_lsp.features.navigation import definition, landmarks, references
+from doc_lsp.features.navigation import definition, references, workspace_symbols
 from doc_lsp.text import Position, apply_edits
 
 from sandbox import marked
@@ -261,12 +261,12 @@ def test_workspace_symbols(box, tree):
     _, page, _ = box.open("")
 
     def names(query):
-        return [landmark.name for landmark in landmarks([page.project], query)]
+        return [symbol.name for symbol in workspace_symbols([page.project], query)]
 
     assert names("Hinge")[0] == "org.ex.parts.Hinge"
     assert names("Door#isopen") == ["org.ex.Door#isOpen()"]
     assert names("swing") == ["org.yard.Gate.swing(int, String)"]
-    place = landmarks([page.project], "slam")[0].location
+    place = workspace_symbols([page.project], "slam")[0].location
     assert '="slam' in place.path.read_text("utf-8").split("\n")[place.span.start.line]
 
 

@@ -46,7 +46,7 @@ def test_a_request_is_cancelled_while_it_runs(box):
 
 @pytest.mark.parametrize("method", ["textDocument/references", "workspace/symbol"])
 def test_completion_does_not_wait_for_a_search(box, method):
-    patch = "from doc_lsp.features import navigation\nnavigation.references = navigation.landmarks = endless"
+    patch = "from doc_lsp.features import navigation as n; n.references = n.workspace_symbols = endless"
     with connected(box, patch=ENDLESS + patch) as wire:
         wire.show(SOUND)
         wire.begin(method, {**wire.at_cursor(), "context": {"includeDeclaration": True}, "query": ""})
@@ -102,7 +102,7 @@ def test_the_syntax_of_the_edited_page_does_not_wait_for_a_search(box):
     patch = """
 from doc_lsp.features import navigation
 from doc_lsp.server import diagnostics
-navigation.landmarks = endless
+navigation.workspace_symbols = endless
 diagnostics._FIRST_PATIENCE_SECONDS = 1e6
 """
     with connected(box, patch=ENDLESS + patch) as wire:

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 
 from doc_lsp.diagnostics import Code, Severity
-from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.resolve.intersphinx.inventory import parse_inventory
 from doc_lsp.rules.checker import check_page
 from doc_lsp.settings import Settings
 from doc_lsp.syntax.nodes import TocEntry
-from doc_lsp.targets import DOCUMENT, LABEL, PYTHON, TERM, Source
+from doc_lsp.targets import DOCUMENT, LABEL, PYTHON, TERM, TargetOrigin
 from doc_lsp.workspace.workspace import Workspace
 
 NAMESPACES = (PYTHON, LABEL, DOCUMENT, TERM, "std:envvar", "std:confval", "std:cmdoption")
@@ -24,9 +24,9 @@ _TWICE = re.compile(r'duplicate (?:label|\w+ description of) (.+?), other|explic
 
 def our_targets(box):
     """Type, name and document, as in objects.inv."""
-    index = catalog(Workspace(Settings()).project(box.root / "docs"))
+    index = target_index(Workspace(Settings()).project(box.root / "docs"))
     found = [target for namespace in NAMESPACES for target in index.targets(namespace, Effort.ALL)]
-    listed = (t for t in found if t.source is not Source.BUILT_IN)
+    listed = (t for t in found if t.origin is not TargetOrigin.BUILT_IN)
     return {(t.type, t.name, t.document) for t in listed}
 
 

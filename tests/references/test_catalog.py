@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from doc_lsp.index.target_index import Effort, catalog, time_limit
+from doc_lsp.index.target_index import Effort, target_index, time_limit
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.resolve.xrefs import resolve
 from doc_lsp.rules.checker import check_page, fixed_text
@@ -28,8 +28,8 @@ class Session:
         self.workspace.edit(self.docs / name, text)
 
     @property
-    def catalog(self):
-        return catalog(self.workspace.project(self.docs))
+    def target_index(self):
+        return target_index(self.workspace.project(self.docs))
 
     def steps(self):
         return list(iter(self.workspace.index_step, None))
@@ -122,7 +122,7 @@ def test_checking_one_page_reads_only_the_pages_that_it_needs(box):
     box.write({"docs/api.rst": ".. automodule:: kitchen\n   :members:"})
     page = box.open(":ref:`about-tea` :doc:`milk` :class:`kitchen.Kettle`")[1]
     assert check_page(page) == []
-    index = catalog(page.project)
+    index = target_index(page.project)
     assert [name for name in index.names(LABEL) if name.startswith("about")] == ["about-tea"]
     assert index.names(PYTHON) == []
 
@@ -150,7 +150,7 @@ def test_a_template_that_cannot_be_followed_leaves_its_object_documented(box, te
 def test_docstrings_that_document_each_other_end(box):
     box.write({"a.py": '""".. automodule:: b"""', "b.py": '""".. automodule:: a"""'})
     page = box.open(".. automodule:: a")[1]
-    assert {target.name for target in catalog(page.project).targets(PYTHON, Effort.ALL)} == {"a", "b"}
+    assert {target.name for target in target_index(page.project).targets(PYTHON, Effort.ALL)} == {"a", "b"}
 
 
 @pytest.mark.parametrize(
@@ -172,7 +172,7 @@ def member_after_checking(box, text):
     box.write({"docs/api.rst": ".. autoclass:: kitchen.Kettle\n   :members:\n"})
     page = box.open(text)[1]
     found = check_page(page)
-    index, member = catalog(page.project), "kitchen.Kettle.boil"
+    index, member = target_index(page.project), "kitchen.Kettle.boil"
     indexed = index.find(PYTHON, member)
     assert index.find(PYTHON, member, Effort.ALL)
     return [d.code.value for d in found], indexed

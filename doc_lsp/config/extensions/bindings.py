@@ -15,15 +15,15 @@ _MUTATORS = frozenset({"append", "extend", "insert", "add", "update", "setdefaul
 
 
 @dataclass(eq=False)
-class Block:
+class CodeBlock:
     """A module, class or function."""
 
-    module: Module
+    module: ExtensionModule
     node: ast.AST
-    parent: Block | None = None
-    names: dict[str, list[Binding]] = field(default_factory=lambda: defaultdict(list))
+    parent: CodeBlock | None = None
+    names: dict[str, list[Bound]] = field(default_factory=lambda: defaultdict(list))
 
-    def owner(self, name: str) -> Block:
+    def owner(self, name: str) -> CodeBlock:
         """The block in which a name that is used here is bound."""
         block = self
         while name not in block.names and block.parent:
@@ -31,59 +31,59 @@ class Block:
         return block
 
 
-class Site(NamedTuple):
+class ScopedNode(NamedTuple):
     node: ast.AST
-    block: Block
+    block: CodeBlock
 
 
-class Imported(NamedTuple):
+class ImportedName(NamedTuple):
     name: str
 
 
-class Element(NamedTuple):
+class LoopItem(NamedTuple):
     """A loop variable: each item of a collection, or one position within each."""
 
-    collection: Site
+    collection: ScopedNode
     position: int | None
 
 
-Binding = Site | Imported | Element | None
-Origin = Site | Imported | None
+Bound = ScopedNode | ImportedName | LoopItem | None
+Referent = ScopedNode | ImportedName | None
 """An expression or definition, a module or something in one that we do not read, or None if unknown."""
 
 
-class Module:
+class ExtensionModule:
     def __init__(self, spec: ModuleSpec, file: SourceFile) -> None:
         self.spec = spec
         self.file = file
         self.is_whole = file.fidelity is not Fidelity.PARTIAL
-        self.sites: list[Site] = []
+        self.sites: list[ScopedNode] = []
         """Every call, attribute and subscript."""
         self.imports: list[str] = []
-        self.blocks: dict[ast.AST, Block] = {file.tree: Block(self, file.tree)}
+        self.blocks: dict[ast.AST, CodeBlock] = {file.tree: CodeBlock(self, file.tree)}
         self.top = self.blocks[file.tree]
         self._bound: set[ast.AST] = set()
-        pending = [Site(file.tree, self.top)]
+        pending = [ScopedNode(file.tree, self.top)]
         while pending:
             node, block = pending.pop()
             inner = self._note(node, block)
-            pending += reversed([Site(child, inner) for child in ast.iter_child_nodes(node)])
+            pending += reversed([ScopedNode(child, inner) for child in ast.iter_child_nodes(node)])
 
-    def _note(self, node: ast.AST, block: Block) -> Block:
+    def _note(self, node: ast.AST, block: CodeBlock) -> CodeBlock:
         if isinstance(node, ast.Call | ast.Attribute | ast.Subscript):
-            self.sites.append(Site(node, block))
+            self.sites.append(ScopedNode(node, block))
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.Lambda():
-                block.names[getattr(node, "name", "")].append(Site(node, block))
-                return self.blocks.setdefault(node, Block(self, node, block))
+                block.names[getattr(node, "name", "")].append(ScopedNode(node, block))
+                return self.blocks.setdefault(node, CodeBlock(self, node, block))
             case ast.arg(name):
-                block.names[name].append(Site(node, block))
+                block.names[name].append(ScopedNode(node, block))
             case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
-                self._bind(target, Site(value, block), block)
+                self._bind(target, ScopedNode(value, block), block)
             case ast.For(target, collection) | ast.comprehension(target, collection):
-                self._bind(target, Element(Site(collection, block), None), block)
+                self._bind(target, LoopItem(ScopedNode(collection, block), None), block)
                 for position, part in enumerate(target.elts if isinstance(target, ast.Tuple) else ()):
-                    self._bind(part, Element(Site(collection, block), position), block)
+                    self._bind(part, LoopItem(ScopedNode(collection, block), position), block)
             case ast.Import() | ast.ImportFrom():
                 self._import(node, block)
             case ast.Name(name, ast.Store()) if node not in self._bound:
@@ -97,12 +97,12 @@ class Module:
                     (block.parent or block).owner(name).names[name].append(None)
         return block
 
-    def _bind(self, target: ast.AST, binding: Binding, block: Block) -> None:
+    def _bind(self, target: ast.AST, binding: Bound, block: CodeBlock) -> None:
         if isinstance(target, ast.Name):
             block.names[target.id].append(binding)
             self._bound.add(target)
 
-    def _import(self, node: ast.Import | ast.ImportFrom, block: Block) -> None:
+    def _import(self, node: ast.Import | ast.ImportFrom, block: CodeBlock) -> None:
         package = []
         if isinstance(node, ast.ImportFrom):
             here = (f"{self.spec.name}.__init__" if self.spec.folders else self.spec.name).split(".")
@@ -112,4 +112,4 @@ class Module:
             name = ".".join([*package, alias.name])
             self.imports.append(name)
             bound = alias.asname or alias.name.partition(".")[0]
-            block.names[bound].append(Imported(name if package or alias.asname else bound))
+            block.names[bound].append(ImportedName(name if package or alias.asname else bound))

@@ -11,8 +11,15 @@ from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.config.conf import Config
-from doc_lsp.config.extensions.bindings import Binding, Block, Element, Imported, Module, Site
-from doc_lsp.config.extensions.code import Code, argument, is_built_in
+from doc_lsp.config.extensions.bindings import (
+    Bound,
+    CodeBlock,
+    ExtensionModule,
+    ImportedName,
+    LoopItem,
+    ScopedNode,
+)
+from doc_lsp.config.extensions.code import ExtensionCode, argument, is_built_in
 from doc_lsp.config.extensions.effects import note_build_files, note_extension
 from doc_lsp.config.extensions.records import ANY, CONF, Addition, Extensions
 from doc_lsp.config.extensions.themes import theme_module
@@ -41,7 +48,7 @@ def read_extensions(finder: Finder, conf: Config, sources: SourceCache, root: Pa
         return Extensions(unread={CONF}, doubts=doubts, adds_options=True, rewrites_source=True)
     # An HTML build sets up the theme's package like an extension.
     theme = theme_module(finder, conf)
-    reader = _Reader(finder, sources, conf.path, conf.extensions.known, theme)
+    reader = _ExtensionReader(finder, sources, conf.path, conf.extensions.known, theme)
     found = reader.found
     found.unread |= set() if conf.is_whole and conf.extensions.complete else {CONF}
     for name in (CONF, *sorted(found.loaded)):
@@ -57,12 +64,12 @@ def read_extensions(finder: Finder, conf: Config, sources: SourceCache, root: Pa
     return found
 
 
-class _Reader:
+class _ExtensionReader:
     def __init__(
         self, finder: Finder, sources: SourceCache, conf: Path, names: tuple[str, ...], theme: str | None
     ) -> None:
         self._finder = finder
-        self._code = Code(finder, sources)
+        self._code = ExtensionCode(finder, sources)
         self._seen: set[tuple[str, Path]] = set()
         self._pending: list[tuple[str, ModuleSpec]] = []
         self._read: set[str] = set()
@@ -123,28 +130,28 @@ class _Reader:
                     self._call(extension, _method(function), node, block)
                     given = (*node.args, *(keyword.value for keyword in node.keywords))
                     if any(isinstance(value, ast.Name) and value.id in applications for value in given):
-                        self._hand_over(extension, Site(function, block))
+                        self._hand_over(extension, ScopedNode(function, block))
                 case ast.Subscript(ast.Attribute(ast.Name("self"))):
                     pass  # A domain's own table, which we take to be open anyway.
                 case ast.Subscript(ast.Attribute(_, table), key, ast.Store()):
-                    self._stored(extension, table, self._code.strings(Site(key, block)))
+                    self._stored(extension, table, self._code.strings(ScopedNode(key, block)))
                 case ast.Attribute(ast.Attribute(_, table), "update"):
                     self._stored(extension, table, [ANY])
                 case ast.Attribute(_, method, ast.Load()) if method in _CALLS and node not in called:
                     # The method is kept, to be called in a way that we do not follow.
                     self._stored(extension, "roles" if "role" in method else "directives", [ANY])
 
-    def _hand_over(self, extension: str, function: Binding) -> None:
+    def _hand_over(self, extension: str, function: Bound) -> None:
         """Read on in a function that is given the application."""
-        for origin in self._code.origins(function):
-            if isinstance(origin, Site) and isinstance(origin.node, ast.FunctionDef | ast.ClassDef):
-                self._follow(extension, origin.block.module.spec, surely=True)
-            elif isinstance(origin, Imported):
-                if not is_built_in(origin.name):
+        for referent in self._code.referents(function):
+            if isinstance(referent, ScopedNode) and isinstance(referent.node, ast.FunctionDef | ast.ClassDef):
+                self._follow(extension, referent.block.module.spec, surely=True)
+            elif isinstance(referent, ImportedName):
+                if not is_built_in(referent.name):
                     self.found.unread.add(extension)
-                elif origin.name.endswith(".setup"):
-                    self._load(origin.name.removesuffix(".setup"))
-            elif isinstance(function, Site) and getattr(function.node, "attr", "") == "setup":
+                elif referent.name.endswith(".setup"):
+                    self._load(referent.name.removesuffix(".setup"))
+            elif isinstance(function, ScopedNode) and getattr(function.node, "attr", "") == "setup":
                 self.found.unread.add(extension)
 
     def _stored(self, extension: str, table: str, names: list[str]) -> None:
@@ -154,21 +161,21 @@ class _Reader:
             for name in filter(None, map(str.lower, names)):
                 added[name] = added[f"{ANY}:{name}"] = Addition(extension)
 
-    def _call(self, extension: str, method: str, call: ast.Call, block: Block) -> None:
+    def _call(self, extension: str, method: str, call: ast.Call, block: CodeBlock) -> None:
         code, directives, roles = self._code, self.found.directives, self.found.roles
 
-        def given(position: int, *keywords: str) -> Binding:
+        def given(position: int, *keywords: str) -> Bound:
             node = argument(call, position, *keywords)
-            return Site(node, block) if node else None
+            return ScopedNode(node, block) if node else None
 
-        def add(table: dict[str, Addition], names: list[str], code_of: Binding, prefix: str = "") -> None:
+        def add(table: dict[str, Addition], names: list[str], code_of: Bound, prefix: str = "") -> None:
             for name in names:
                 # Of two registrations we cannot tell which is in effect.
                 key = f"{prefix}{name}".lower()
                 table[key] = code.describe(extension, None if key in table or len(names) > 1 else code_of)
 
-        def attribute(owner: Binding, name: str) -> list[str]:
-            values = [value for origin in code.origins(owner) for value in code.attribute(origin, name)]
+        def attribute(owner: Bound, name: str) -> list[str]:
+            values = [value for referent in code.referents(owner) for value in code.attribute(referent, name)]
             return [text for value in values or [None] for text in code.strings(value)]
 
         if method in _DIRECTIVE_CALLS or method in _ROLE_CALLS:
@@ -187,9 +194,9 @@ class _Reader:
             cls = argument(call, 0, "domain") or ast.Constant(0)
             for domain in attribute(given(0, "domain"), "name"):
                 for table, listing in ((directives, "directives"), (roles, "roles")):
-                    names = Site(ast.Attribute(cls, listing), block)
+                    names = ScopedNode(ast.Attribute(cls, listing), block)
                     # A domain can make further ones on request.
-                    add(table, list({*code.strings(Element(names, None)), ANY}), None, f"{domain}:")
+                    add(table, list({*code.strings(LoopItem(names, None)), ANY}), None, f"{domain}:")
         elif method == "setup_extension":
             for name in code.strings(given(0, "extname")):
                 if ANY in name:
@@ -211,6 +218,6 @@ def _method(function: ast.expr) -> str:
     return function.attr if isinstance(function, ast.Attribute) else ""
 
 
-def _application_names(module: Module) -> set[str]:
+def _application_names(module: ExtensionModule) -> set[str]:
     setups = (node for node in module.blocks if isinstance(node, ast.FunctionDef) and node.name == "setup")
     return {"app", *(parameter.arg for setup in setups for parameter in setup.args.args[:1])} - {"self"}

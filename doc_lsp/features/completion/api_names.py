@@ -5,19 +5,24 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 
-from doc_lsp.answers import Item, Syntax, matches
-from doc_lsp.features.completion.context import ObjectName, OptionValue, Typing, typing_at
+from doc_lsp.answers import CompletionItem, Syntax, matches
+from doc_lsp.features.completion.context import (
+    ApiNameContext,
+    CompletionContext,
+    OptionValueContext,
+    completion_context,
+)
 from doc_lsp.features.describe.objects import object_documentation
 from doc_lsp.index.documented import documented_symbols
 from doc_lsp.library.members import Origin
-from doc_lsp.library.queries import ENTRY, LISTED, MEMBER_ROLES, MODULE, Dotted, Query
+from doc_lsp.library.queries import ENTRY, LISTED, MEMBER_DIRECTIVES, MODULE, Dotted, Query
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.page import Page
 from doc_lsp.page.summary_tables import class_of
 from doc_lsp.project.discovery import files_under
 from doc_lsp.symbols import Kind
 from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, MODULE_SETTERS, option_spec
-from doc_lsp.syntax.specs.types import Value
+from doc_lsp.syntax.specs.types import OptionType
 from doc_lsp.text import Edit, Position, Span
 
 _CALLABLES = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.DATA})
@@ -46,34 +51,38 @@ class Candidate:
     """Its kind, if only the project's pages know of it."""
 
 
-def complete(page: Page, position: Position) -> Iterable[Item] | None:
-    match typing := typing_at(page, position):
-        case OptionValue():
-            return _values(page, typing)
-        case ObjectName():
-            table = page.by_directive[typing.directive]
-            alike = (r for r in table if matches(typing.typed, r.query.name[-1]))
-            rivals = (r.query for r in alike if not r.word.span.touches(position))
+def complete(page: Page, position: Position) -> Iterable[CompletionItem] | None:
+    match context := completion_context(page, position):
+        case OptionValueContext():
+            return _values(page, context)
+        case ApiNameContext():
+            table = page.by_directive[context.directive]
+            alike = (n for n in table if matches(context.typed, n.query.name[-1]))
+            rivals = (n.query for n in alike if not n.word.span.touches(position))
             listed = {route.path for query in rivals for route in query.routes()}
-            return _objects(page, typing, _query_at(page, typing), listed)
+            return _objects(page, context, _query_at(page, context), listed)
     return None
 
 
-def _values(page: Page, typing: OptionValue) -> Iterable[Item] | None:
-    directive, name = typing.directive, typing.option.name.text.lower()
+def _values(page: Page, context: OptionValueContext) -> Iterable[CompletionItem] | None:
+    directive, name = context.directive, context.option.name.text.lower()
     spec = option_spec(directive.kind, name) if directive.kind in API_DIRECTIVES else None
     if spec is None:
         return None
     if (directive.kind, name) == ("autosummary", "template"):
-        return _templates(page, typing)
-    if spec.value is Value.BASES and (cls := class_of(page, directive)):
-        return (Item(base, Kind.CLASS, Edit(typing.span, base)) for base in page.library.bases(cls))
-    if spec.value is Value.MEMBERS and (scope := page.inner_scopes.get(directive)):
+        return _templates(page, context)
+    if spec.value is OptionType.BASES and (cls := class_of(page, directive)):
+        return (
+            CompletionItem(base, Kind.CLASS, Edit(context.span, base)) for base in page.library.bases(cls)
+        )
+    if spec.value is OptionType.MEMBERS and (scope := page.inner_scopes.get(directive)):
         query = (scope.intended or scope).query(LISTED, ("_",))
         owner = query.module + query.cls
-        listed = {(*owner, word.text) for word in typing.option.items if not word.span.overlaps(typing.span)}
+        listed = {
+            (*owner, word.text) for word in context.option.items if not word.span.overlaps(context.span)
+        }
         wanted = {"private-members": 1, "special-members": 2}.get(name)
-        items = _objects(page, typing, query, listed)
+        items = _objects(page, context, query, listed)
         return (item for item in items if wanted in (None, privacy(item.label)))
     return None
 
@@ -84,7 +93,7 @@ def privacy(name: str) -> int:
 
 def _near_packages(page: Page) -> set[str]:
     """Those that the page names, and those whose source is in the project."""
-    named = {route.path[0] for r in page.references for route in r.query.routes()[:1]}
+    named = {route.path[0] for n in page.object_names for route in n.query.routes()[:1]}
     return named | page.project.own_packages()
 
 
@@ -93,68 +102,70 @@ def _distance(package: str, near: set[str]) -> int:
     return 0 if package in near else 2 if package in sys.stdlib_module_names else 1
 
 
-def _templates(page: Page, typing: OptionValue) -> Iterator[Item]:
+def _templates(page: Page, context: OptionValueContext) -> Iterator[CompletionItem]:
     """The files under `templates_path`, except those of the HTML theme."""
-    project, (start, end) = page.project, typing.span
+    project, (start, end) = page.project, context.span
     span = Span.on_line(start.line, start.column, max(len(page.lines[start.line].rstrip()), end.column))
     tops = (project.folder / name for name in project.conf.templates_path.known)
     files = {path.relative_to(top) for top in tops for path in files_under(top, "")}
     names = sorted(file.as_posix() for file in files if file.suffix != ".html")
-    return (Item(name, Syntax.FILE, Edit(span, name)) for name in names)
+    return (CompletionItem(name, Syntax.FILE, Edit(span, name)) for name in names)
 
 
-def _objects(page: Page, typing: Typing, query: Query, listed: set[Dotted]) -> Iterator[Item]:
+def _objects(
+    page: Page, context: CompletionContext, query: Query, listed: set[Dotted]
+) -> Iterator[CompletionItem]:
     near = cache(partial(_near_packages, page))
 
     def rank(candidate: Candidate) -> tuple[object, ...]:
         name = candidate.path[-1]
-        loosely = not name.lower().startswith(typing.typed.lower())
+        loosely = not name.lower().startswith(context.typed.lower())
         distance = _distance(name, near()) if len(candidate.path) == 1 else 0
         is_listed = candidate.path in listed
         return loosely, is_listed, privacy(name), candidate.origin, distance, name.lower(), name
 
     offered = set()
-    for candidate in sorted(_candidates(page, query, typing), key=rank):
+    for candidate in sorted(_candidates(page, query, context), key=rank):
         name = candidate.path[-1]
         if name not in offered and (kind := _kind_if_fitting(page, candidate)):
             offered.add(name)
             describe = partial(object_documentation, page, candidate.path)
-            yield Item(name, kind, Edit(typing.span, name), describe=describe)
+            yield CompletionItem(name, kind, Edit(context.span, name), describe=describe)
 
 
-def _query_at(page: Page, typing: ObjectName) -> Query:
-    kind, scope = typing.directive.kind, page.scopes[typing.directive]
-    role = MODULE if kind in MODULE_SETTERS else kind
-    return (scope.intended or scope).query(role, (*typing.before, "_"), typing.module_length)
+def _query_at(page: Page, context: ApiNameContext) -> Query:
+    kind, scope = context.directive.kind, page.scopes[context.directive]
+    directive = MODULE if kind in MODULE_SETTERS else kind
+    return (scope.intended or scope).query(directive, (*context.before, "_"), context.module_length)
 
 
-def _candidates(page: Page, query: Query, typing: Typing) -> Iterator[Candidate]:
+def _candidates(page: Page, query: Query, context: CompletionContext) -> Iterator[Candidate]:
     """Cheap to list. `_kind_if_fitting` does the work, for those that are about to be shown."""
     library, before = page.library, query.name[:-1]
     owners = [route.path[:-1] for route in query.routes()]
-    if query.role not in (ENTRY, LISTED):
+    if query.directive not in (ENTRY, LISTED):
         # The name may go on: dotted ones are absolute, except that `Class.member` starts in the module.
-        owners += [before, *([query.module] if query.role in MEMBER_ROLES and not before else [])]
+        owners += [before, *([query.module] if query.directive in MEMBER_DIRECTIVES and not before else [])]
     owners = list(dict.fromkeys(owners))
     for rank, owner in enumerate(owners):
-        if query.role == MODULE:
+        if query.directive == MODULE:
             names = dict.fromkeys(library.submodules(owner), Origin.OWN)
         else:
             names = library.names(owner, hurried=True)
-        for name in filter(partial(matches, typing.typed), names):
+        for name in filter(partial(matches, context.typed), names):
             # In a class, the module's names come after the members.
             origin = Origin.OBJECT if rank and query.cls and not before else names[name]
             yield Candidate((*owner, name), origin, query.with_component(len(before), name))
     absent = {owner for owner in owners if not owner or isinstance(library.find(owner[:1]), Missing)}
-    is_relative = query.module and query.role != MODULE
+    is_relative = query.module and query.directive != MODULE
     if absent and (not is_relative or isinstance(library.find(query.module[:1]), Missing)):
-        documented = _documented(page, query, absent, typing.span.start)
-        yield from (candidate for candidate in documented if matches(typing.typed, candidate.path[-1]))
+        documented = _documented(page, query, absent, context.span.start)
+        yield from (candidate for candidate in documented if matches(context.typed, candidate.path[-1]))
 
 
 def _documented(page: Page, query: Query, owners: set[Dotted], cursor: Position) -> Iterator[Candidate]:
     kinds: dict[Dotted, Kind] = {}
-    typed = page.reference_at(cursor)
+    typed = page.object_name_at(cursor)
     for path, symbol in documented_symbols(page):
         # The half-typed name is itself in a page.
         place = symbol.location
@@ -181,14 +192,14 @@ def _kind_if_fitting(page: Page, candidate: Candidate) -> Kind | None:
     ends_here = any(route.path == path for route in query.routes())
     kind = candidate.documented
     if kind is None:
-        outcome = library.glance(query if ends_here else path)
+        outcome = library.look_up_quickly(query if ends_here else path)
         if isinstance(outcome, Missing):
             return None
         if not isinstance(outcome, Found):
             return Kind.DATA if ends_here else None
-        kind = Kind.MODULE if query.role == MODULE else library.kind(outcome.value)
-    if query.role not in _WANTED or (ends_here and kind in _WANTED[query.role]):
+        kind = Kind.MODULE if query.directive == MODULE else library.kind(outcome.value)
+    if query.directive not in _WANTED or (ends_here and kind in _WANTED[query.directive]):
         return kind
-    holds_members = query.role in MEMBER_ROLES and kind in _WANTED["autoclass"]
+    holds_members = query.directive in MEMBER_DIRECTIVES and kind in _WANTED["autoclass"]
     leads_on = (kind is Kind.MODULE or holds_members) and path == query.name
     return kind if leads_on or (holds_members and path == query.module + query.name) else None

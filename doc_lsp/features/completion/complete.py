@@ -2,9 +2,9 @@
 
 from itertools import islice
 
-from doc_lsp.answers import Completions, Item, matches
+from doc_lsp.answers import CompletionItem, Completions, matches
 from doc_lsp.features.completion import api_names, directives, targets
-from doc_lsp.index.target_index import catalog
+from doc_lsp.index.target_index import target_index
 from doc_lsp.java.features import providers as java
 from doc_lsp.page.page import Page
 from doc_lsp.text import Position
@@ -16,7 +16,7 @@ _PROVIDERS = (java.complete, targets.complete, api_names.complete, directives.co
 
 
 def complete(page: Page, position: Position) -> Completions:
-    def fits(item: Item) -> bool:
+    def fits(item: CompletionItem) -> bool:
         typed = page.lines[position.line][item.edit.span.start.column : position.column]
         return matches(typed, item.filter_text or item.label)
 
@@ -25,7 +25,7 @@ def complete(page: Page, position: Position) -> Completions:
         if (items := provider(page, position)) is not None:
             shown = tuple(islice(filter(fits, items), MAX_ITEMS + 1))
             is_early = provider is targets.complete and (
-                not catalog(page.project).is_complete or targets.may_grow(page, position)
+                not target_index(page.project).is_complete or targets.may_grow(page, position)
             )
             is_partial = is_early or page.library.shortcuts > shortcuts
             return Completions(shown[:MAX_ITEMS], incomplete=is_partial or len(shown) > MAX_ITEMS)

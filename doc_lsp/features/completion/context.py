@@ -23,7 +23,7 @@ _DOTTED = re.compile(r"(?:([\w.]+)::)?([\w.]*)$")
 
 
 @dataclass(frozen=True, slots=True)
-class Typing:
+class CompletionContext:
     typed: str
     """The part of the word that is before the cursor."""
     span: Span
@@ -31,43 +31,43 @@ class Typing:
 
 
 @dataclass(frozen=True, slots=True)
-class DirectiveName(Typing):
+class DirectiveContext(CompletionContext):
     in_substitution: bool
 
 
 @dataclass(frozen=True, slots=True)
-class RoleName(Typing):
+class RoleContext(CompletionContext):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class Argument(Typing):
+class ArgumentContext(CompletionContext):
     """The first word after a directive that names no Python object."""
 
     directive: Directive
 
 
 @dataclass(frozen=True, slots=True)
-class OptionName(Typing):
+class OptionNameContext(CompletionContext):
     directive: Directive
     may_be_role: bool
 
 
 @dataclass(frozen=True, slots=True)
-class OptionValue(Typing):
+class OptionValueContext(CompletionContext):
     directive: Directive
     option: Option
 
 
 @dataclass(frozen=True, slots=True)
-class ObjectName(Typing):
+class ApiNameContext(CompletionContext):
     directive: Directive
     before: tuple[str, ...]
     """The components that are already written."""
     module_length: int
 
 
-def typing_at(page: Page, position: Position) -> Typing | None:
+def completion_context(page: Page, position: Position) -> CompletionContext | None:
     row, column = position
     markup = page.own.markup
     if row >= len(page.lines):
@@ -83,23 +83,23 @@ def typing_at(page: Page, position: Position) -> Typing | None:
     if directive and _in_options(page, directive, row):
         if name := _OPTION_NAME.match(before):
             may_be_role = directive.kind in PARSED_AT_ONCE and directive.marker.line == row - 1
-            return OptionName(*word(name.start(1), r"[\w-]*"), directive, may_be_role)
+            return OptionNameContext(*word(name.start(1), r"[\w-]*"), directive, may_be_role)
         option = next((o for o in reversed(directive.options) if o.name.span.end < position), None)
         pattern = _FILE_NAME if option and option.name.text == "template" else _ITEM
         if option and option.lines[-1].line >= row and (item := pattern.search(before[-200:])):
-            return OptionValue(*word(column - len(item[0])), directive, option)
+            return OptionValueContext(*word(column - len(item[0])), directive, option)
     if any(row in lines for lines in markup.inert):
         return None
     if name := _DIRECTIVE_NAME.match(before):
-        return DirectiveName(*word(name.start("name"), _NAME), bool(name["substitution"]))
+        return DirectiveContext(*word(name.start("name"), _NAME), bool(name["substitution"]))
     if (name := _ROLE_NAME.search(before, max(column - 200, 0))) and _is_prose(page, position):
-        return RoleName(*word(name.start(1), _NAME))
+        return RoleContext(*word(name.start(1), _NAME))
     if directive is None or any(o.name.line <= row <= o.lines[-1].line for o in directive.options):
         return None
     marker = directive.marker
     if directive.kind not in API_DIRECTIVES:
         first = _FIRST_WORD.fullmatch(before, marker.span.end.column) if row == marker.line else None
-        return Argument(*word(first.start(1), r"\S*"), directive) if first else None
+        return ArgumentContext(*word(first.start(1), r"\S*"), directive) if first else None
 
     start = _name_start(directive, row, before)
     text = before[start:].lstrip()
@@ -108,7 +108,7 @@ def typing_at(page: Page, position: Position) -> Typing | None:
         return None
     module = dotted[1].split(".") if dotted[1] else []
     *written, last = dotted[2].split(".")
-    return ObjectName(*word(column - len(last)), directive, (*module, *written), len(module))
+    return ApiNameContext(*word(column - len(last)), directive, (*module, *written), len(module))
 
 
 def _in_options(page: Page, directive: Directive, row: int) -> bool:

@@ -5,26 +5,26 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 
-from doc_lsp.answers import Item, Syntax, snippet_text
+from doc_lsp.answers import CompletionItem, Syntax, snippet_text
 from doc_lsp.features.completion.context import (
-    Argument,
-    DirectiveName,
-    OptionName,
-    OptionValue,
-    RoleName,
-    Typing,
-    typing_at,
+    ArgumentContext,
+    CompletionContext,
+    DirectiveContext,
+    OptionNameContext,
+    OptionValueContext,
+    RoleContext,
+    completion_context,
 )
 from doc_lsp.features.describe.directives import describe, directive_meaning
 from doc_lsp.outcomes import Unknown
 from doc_lsp.page.page import Page
 from doc_lsp.project import registry
 from doc_lsp.project.project import Project
-from doc_lsp.project.registry import Lexicon, Meaning, Spec
+from doc_lsp.project.registry import Meaning, Registry, Spec
 from doc_lsp.render.escaping import code_span
 from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, CANCELLATIONS
-from doc_lsp.syntax.specs.types import DOMAIN_NAMES, Content, DirectiveSpec, Value
+from doc_lsp.syntax.specs.types import DOMAIN_NAMES, Content, DirectiveSpec, OptionType
 from doc_lsp.text import Edit, Position
 
 _ONLY_IN_SUBSTITUTIONS = ("replace", "unicode", "date")
@@ -32,51 +32,58 @@ _TAKE_LANGUAGE = ("code-block", "code", "sourcecode", "highlight")
 _LEXER_NAMES = re.compile(r"Lexer': \('[\w.]+', .*?, \(([^)]*)\)")
 
 
-def complete(page: Page, position: Position) -> Iterable[Item] | None:
-    match typing := typing_at(page, position):
-        case DirectiveName():
-            items: Iterable[Item] = _directives(page, typing)
-        case RoleName():
-            items = _roles(page, typing)
-        case OptionName():
-            items = chain(_options(page, typing), _roles(page, typing) if typing.may_be_role else ())
-        case OptionValue() | Argument():
-            items = (Item(name, Syntax.CHOICE, Edit(typing.span, name)) for name in _choices(page, typing))
+def complete(page: Page, position: Position) -> Iterable[CompletionItem] | None:
+    match context := completion_context(page, position):
+        case DirectiveContext():
+            items: Iterable[CompletionItem] = _directives(page, context)
+        case RoleContext():
+            items = _roles(page, context)
+        case OptionNameContext():
+            items = chain(_options(page, context), _roles(page, context) if context.may_be_role else ())
+        case OptionValueContext() | ArgumentContext():
+            items = (
+                CompletionItem(name, Syntax.CHOICE, Edit(context.span, name))
+                for name in _choices(page, context)
+            )
         case _:
             return None
-    return sorted(items, key=lambda item: not item.label.startswith(typing.typed))
+    return sorted(items, key=lambda item: not item.label.startswith(context.typed))
 
 
-def _rest(page: Page, typing: Typing) -> str:
-    end = typing.span.end
+def _rest(page: Page, context: CompletionContext) -> str:
+    end = context.span.end
     return page.lines[end.line][end.column :]
 
 
-def _offers(lexicon: Lexicon[Spec], page: Page, typing: Typing) -> Iterator[tuple[str, Meaning[Spec]]]:
-    for name, meaning in lexicon.spellings(page.context_at(typing.span.start).domain.name).items():
-        if not (meaning.is_deprecated or (name.startswith("std:") and not typing.typed.startswith("std"))):
+def _offers(
+    registered: Registry[Spec], page: Page, context: CompletionContext
+) -> Iterator[tuple[str, Meaning[Spec]]]:
+    for name, meaning in registered.spellings(page.context_at(context.span.start).domain.name).items():
+        if not (meaning.is_deprecated or (name.startswith("std:") and not context.typed.startswith("std"))):
             yield name, meaning
 
 
-def _item(name: str, kind: Syntax, meaning: Meaning[Spec], edit: Edit, snippet: str) -> Item:
+def _item(name: str, kind: Syntax, meaning: Meaning[Spec], edit: Edit, snippet: str) -> CompletionItem:
     if meaning.addition:
         later = partial(describe, name, kind, meaning)
-        return Item(name, kind, edit, detail=meaning.addition.extension, snippet=snippet, describe=later)
-    return Item(name, kind, edit, meaning.spec.summary if meaning.spec else "", snippet=snippet)
+        return CompletionItem(
+            name, kind, edit, detail=meaning.addition.extension, snippet=snippet, describe=later
+        )
+    return CompletionItem(name, kind, edit, meaning.spec.summary if meaning.spec else "", snippet=snippet)
 
 
-def _directives(page: Page, typing: DirectiveName) -> Iterator[Item]:
-    rest, line = _rest(page, typing), page.lines[typing.span.start.line]
+def _directives(page: Page, context: DirectiveContext) -> Iterator[CompletionItem]:
+    rest, line = _rest(page, context), page.lines[context.span.start.line]
     # An editor starts each further line of a snippet with the white space that starts this one.
     margin = " " * (line.index("..") - (len(line) - len(line.lstrip())) + 3)
-    for name, meaning in _offers(registry.directives(page.project), page, typing):
-        if name not in ("image", "raw") and (name in _ONLY_IN_SUBSTITUTIONS) != typing.in_substitution:
+    for name, meaning in _offers(registry.directives(page.project), page, context):
+        if name not in ("image", "raw") and (name in _ONLY_IN_SUBSTITUTIONS) != context.in_substitution:
             continue
-        takes_text = meaning.spec is None or meaning.spec.usage or typing.in_substitution
+        takes_text = meaning.spec is None or meaning.spec.usage or context.in_substitution
         ending = "" if rest.lstrip().startswith("::") else ":: " if takes_text and not rest else "::"
-        is_bare = not (rest.strip() or typing.in_substitution)
+        is_bare = not (rest.strip() or context.in_substitution)
         snippet = _snippet(name, meaning.spec, margin) if meaning.spec and is_bare else ""
-        yield _item(name, Syntax.DIRECTIVE, meaning, Edit(typing.span, name + ending), snippet)
+        yield _item(name, Syntax.DIRECTIVE, meaning, Edit(context.span, name + ending), snippet)
 
 
 def _snippet(name: str, spec: DirectiveSpec, margin: str) -> str:
@@ -90,60 +97,64 @@ def _snippet(name: str, spec: DirectiveSpec, margin: str) -> str:
     return f"{name}::{arguments}" + (f"\n\n{margin}$0" if has_body else "")
 
 
-def _roles(page: Page, typing: Typing) -> Iterator[Item]:
-    is_bare = not _rest(page, typing).startswith(":")
+def _roles(page: Page, context: CompletionContext) -> Iterator[CompletionItem]:
+    is_bare = not _rest(page, context).startswith(":")
 
     def texts(name: str) -> tuple[Edit, str]:
         escaped = snippet_text(name)
-        return Edit(typing.span, f"{name}:`" if is_bare else name), f"{escaped}:`$1`$0" if is_bare else ""
+        return Edit(context.span, f"{name}:`" if is_bare else name), f"{escaped}:`$1`$0" if is_bare else ""
 
     for name in page.defined_roles:
         edit, snippet = texts(name)
-        yield Item(name, Syntax.ROLE, edit, detail="this page", snippet=snippet)
-    for name, meaning in _offers(registry.roles(page.project), page, typing):
+        yield CompletionItem(name, Syntax.ROLE, edit, detail="this page", snippet=snippet)
+    for name, meaning in _offers(registry.roles(page.project), page, context):
         yield _item(name, Syntax.ROLE, meaning, *texts(name))
-    yield from _external_roles(page, typing, texts)
+    yield from _external_roles(page, context, texts)
 
 
-def _external_roles(page: Page, typing: Typing, texts: Callable[[str], tuple[Edit, str]]) -> Iterator[Item]:
+def _external_roles(
+    page: Page, context: CompletionContext, texts: Callable[[str], tuple[Edit, str]]
+) -> Iterator[CompletionItem]:
     """First the choice of an inventory, and then the roles that have targets in it."""
     sites = inventories(page.project)
     prefixes = {"external": "", **{f"external+{name}": name for name in sites.site_names}}
-    written, colon, _ = typing.typed.partition(":")
+    written, colon, _ = context.typed.partition(":")
     if not colon:
         for prefix, site in prefixes.items() if sites.sites else ():
             summary = f"Link into {f'the inventory {code_span(site)}' if site else 'any inventory'}."
-            yield Item(prefix, Syntax.ROLE, Edit(typing.span, f"{prefix}:"), summary)
+            yield CompletionItem(prefix, Syntax.ROLE, Edit(context.span, f"{prefix}:"), summary)
     elif written in prefixes:
-        for name, meaning in _offers(registry.roles(page.project), page, typing):
+        for name, meaning in _offers(registry.roles(page.project), page, context):
             if ":" in meaning.name and any(sites.names(meaning.name, prefixes[written])):
                 yield _item(f"{written}:{name}", Syntax.ROLE, meaning, *texts(f"{written}:{name}"))
 
 
-def _options(page: Page, typing: OptionName) -> Iterator[Item]:
-    directive, meaning = typing.directive, directive_meaning(page, typing.directive)
-    used = {option.name.text for option in directive.options if option.name.line != typing.span.start.line}
+def _options(page: Page, context: OptionNameContext) -> Iterator[CompletionItem]:
+    directive, meaning = context.directive, directive_meaning(page, context.directive)
+    used = {option.name.text for option in directive.options if option.name.line != context.span.start.line}
     setting = page.project.conf.autodoc_default_options
     defaults = () if isinstance(setting, Unknown) else setting
     cancellations = CANCELLATIONS.get(directive.kind, {}).items()
     specs = {name: spec for name, spec in cancellations if name.removeprefix("no-") in defaults}
     for name, spec in {**(meaning.options if meaning else {}), **specs}.items():
         if name not in used and not spec.deprecated:
-            needs_value = spec.value in (Value.TEXT, Value.NUMBER)
-            ending = "" if _rest(page, typing).lstrip().startswith(":") else ": " if needs_value else ":"
+            needs_value = spec.value in (OptionType.TEXT, OptionType.NUMBER)
+            ending = "" if _rest(page, context).lstrip().startswith(":") else ": " if needs_value else ":"
             snippet = f"{name}: ${{1|{','.join(spec.choices)}|}}" if spec.choices and ending == ": " else ""
-            yield Item(name, Syntax.OPTION, Edit(typing.span, name + ending), spec.summary, snippet=snippet)
+            yield CompletionItem(
+                name, Syntax.OPTION, Edit(context.span, name + ending), spec.summary, snippet=snippet
+            )
 
 
-def _choices(page: Page, typing: OptionValue | Argument) -> Iterable[str]:
-    kind = typing.directive.kind
-    if isinstance(typing, OptionValue):
-        name, meaning = typing.option.name.text.lower(), directive_meaning(page, typing.directive)
+def _choices(page: Page, context: OptionValueContext | ArgumentContext) -> Iterable[str]:
+    kind = context.directive.kind
+    if isinstance(context, OptionValueContext):
+        name, meaning = context.option.name.text.lower(), directive_meaning(page, context.directive)
         if (kind, name) in (("literalinclude", "language"), ("include", "code")):
             return page.project.derived(_languages)
         return spec.choices if meaning and (spec := meaning.options.get(name)) else ()
     if kind == "default-role":
-        return (name for name, _ in _offers(registry.roles(page.project), page, typing))
+        return (name for name, _ in _offers(registry.roles(page.project), page, context))
     if kind == "default-domain":
         return DOMAIN_NAMES
     return page.project.derived(_languages) if kind in _TAKE_LANGUAGE else ()

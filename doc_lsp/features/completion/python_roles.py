@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from doc_lsp.answers import Item, matches
+from doc_lsp.answers import CompletionItem, matches
 from doc_lsp.features.completion.api_names import guess_kind, privacy
 from doc_lsp.features.describe.targets import describe_object
 from doc_lsp.index.collect.descriptions import kind_of
-from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.library.members import Origin
 from doc_lsp.library.queries import Dotted
 from doc_lsp.outcomes import Found
@@ -54,7 +54,7 @@ class Choice(NamedTuple):
         return cls(label, target.name, kind_of(target.type) or Kind.DATA, leads_on, Found((target,)), detail)
 
 
-def object_items(page: Page, role: Slot, name: str, external: str | None) -> Iterator[Item]:
+def object_items(page: Page, role: Slot, name: str, external: str | None) -> Iterator[CompletionItem]:
     typed = _TYPED.fullmatch(role.typed)
     if typed is None:
         return
@@ -73,7 +73,7 @@ def object_items(page: Page, role: Slot, name: str, external: str | None) -> Ite
             path = tuple(choice.name.split("."))
             describe = partial(describe_object, page, path, choice.resolution)
             edit = Edit(span, choice.label + closing)
-            yield Item(choice.label, choice.kind, edit, detail=choice.detail, describe=describe)
+            yield CompletionItem(choice.label, choice.kind, edit, detail=choice.detail, describe=describe)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +93,7 @@ class _Search:
 
     def choices(self) -> Iterator[Choice]:
         """Names that start with the typed letters come before all that merely hold them."""
-        names = catalog(self.page.project).names(PYTHON, Effort.ALL) if self.external is None else []
+        names = target_index(self.page.project).names(PYTHON, Effort.ALL) if self.external is None else []
         steps = self._steps(names)
         for exact in (True, False):
             yield from self._documented(steps, exact)
@@ -133,7 +133,7 @@ class _Search:
         return steps
 
     def _documented(self, steps: list[dict[str, tuple[str, list[str]]]], exact: bool) -> Iterator[Choice]:
-        named = partial(catalog(self.page.project).find, PYTHON)
+        named = partial(target_index(self.page.project).find, PYTHON)
         for members in steps:
             for label in self._sorted(members, exact):
                 full, below = members[label]
@@ -149,7 +149,7 @@ class _Search:
     def _far(self, names: list[str]) -> Iterator[Choice]:
         """Targets anywhere in the project, by their last component."""
         for name in self._by_last_component(names):
-            target = next(iter(catalog(self.page.project).find(PYTHON, name)), None)
+            target = next(iter(target_index(self.page.project).find(PYTHON, name)), None)
             is_offered = tuple(name.split(".")[:-1]) in self.owners
             if target and target.type in self.types and not (target.alias_of or is_offered):
                 label, detail = (self._shortest(name), name) if self.by_ending else (name, "")
@@ -157,7 +157,7 @@ class _Search:
 
     def _shortest(self, name: str) -> str:
         """Sphinx warns of an ending that several targets share."""
-        parts, index = name.split("."), catalog(self.page.project)
+        parts, index = name.split("."), target_index(self.page.project)
         endings = (".".join(parts[start:]) for start in range(len(parts) - 1, 0, -1))
         rivals = (
             (e, [t for t in index.ending_in(e) if t.type in self.types and not t.alias_of]) for e in endings
@@ -195,7 +195,7 @@ class _Search:
             for label in self._sorted(origins, exact):
                 if origins[label] is Origin.OBJECT or (privacy(label) and not self.typed.startswith("_")):
                     continue
-                if isinstance(found := library.glance((*owner, label)), Found):
+                if isinstance(found := library.look_up_quickly((*owner, label)), Found):
                     kind, name = library.kind(found.value), ".".join((*owner, label))
                     is_submodule = kind is Kind.MODULE and origins[label] is Origin.OWN
                     leads_on = is_submodule or (kind is Kind.CLASS and wants_members)

@@ -7,11 +7,11 @@ from functools import lru_cache, partial
 from itertools import chain
 
 from doc_lsp import recorded_io
-from doc_lsp.answers import Item, Syntax, matches, snippet_text
+from doc_lsp.answers import CompletionItem, Syntax, matches, snippet_text
 from doc_lsp.features.completion.python_roles import MIN_FAR_LETTERS, Slot, object_items
 from doc_lsp.features.describe.targets import describe_target, icon_of
 from doc_lsp.index.collect.rst import substitutions
-from doc_lsp.index.target_index import Effort, catalog
+from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import PATH_DIRECTIVES, TYPES, role_name
@@ -20,14 +20,14 @@ from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.resolve.paths import entry_name
 from doc_lsp.syntax.nodes import Directive, TocEntry
 from doc_lsp.syntax.rst.unfinished import OpenRole, open_role, prose_at
-from doc_lsp.targets import DOCUMENT, LABEL, TERM, Source, Target
+from doc_lsp.targets import DOCUMENT, LABEL, TERM, Target, TargetOrigin
 from doc_lsp.text import Edit, Position, Span
 
 _SUBSTITUTION = re.compile(r"(?<![^\s(\[{<\"'/:-])\|([^\s|][^|\n]{0,80})?$")
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".svgz", ".webp", ".pdf", ".ai", ".eps")
 
 
-def complete(page: Page, position: Position) -> Iterable[Item] | None:
+def complete(page: Page, position: Position) -> Iterable[CompletionItem] | None:
     markup = page.own.markup
     if position.line >= len(page.lines):
         return None
@@ -49,7 +49,7 @@ def may_grow(page: Page, position: Position) -> bool:
     return bool(role and is_python and len(role.typed.rpartition(":")[2].lstrip("!~.")) < MIN_FAR_LETTERS)
 
 
-def _role(page: Page, found: OpenRole, position: Position) -> Iterable[Item] | None:
+def _role(page: Page, found: OpenRole, position: Position) -> Iterable[CompletionItem] | None:
     named = role_name(page.context_at(position), found.kind)
     if named is None:
         return None
@@ -77,9 +77,9 @@ def _role(page: Page, found: OpenRole, position: Position) -> Iterable[Item] | N
     return chain(own, objects, _published(page, role, name, external))
 
 
-def _item(page: Page, target: Target, name: str, span: Span, closing: str = "") -> Item:
+def _item(page: Page, target: Target, name: str, span: Span, closing: str = "") -> CompletionItem:
     describe, edit = partial(describe_target, page, target), Edit(span, name + closing)
-    return Item(name, icon_of(target.type), edit, detail=target.title, describe=describe)
+    return CompletionItem(name, icon_of(target.type), edit, detail=target.title, describe=describe)
 
 
 def _spelling(page: Page, type: str, name: str, typed: str) -> str:
@@ -99,7 +99,7 @@ def _way(origin: str, folder: str) -> str:
 
 def _ranked(page: Page, types: Sequence[str], typed: str) -> Iterator[tuple[str, Target]]:
     """The project's own targets, each as it would be written."""
-    index = catalog(page.project)
+    index = target_index(page.project)
     written, choices = set(page_cache(page.project).documents.values()), []
     for type in types:
         for name in index.names(type, Effort.ALL):
@@ -108,13 +108,13 @@ def _ranked(page: Page, types: Sequence[str], typed: str) -> Iterator[tuple[str,
             target = None if is_made else index.find(type, name)[0]
             text = _spelling(page, type, target.name if target else name, typed)
             if matches(typed, f"{text} {target.title}" if target else text):
-                is_made = is_made or bool(target and target.source is Source.BUILT_IN)
+                is_made = is_made or bool(target and target.origin is TargetOrigin.BUILT_IN)
                 rank = not text.lower().startswith(typed.lower()), is_made, text[:3] == "../", text.lower()
                 choices.append((rank, text, type, name))
     return ((text, index.find(type, name)[0]) for _, text, type, name in sorted(choices))
 
 
-def _own_targets(page: Page, role: Slot, types: Sequence[str]) -> Iterator[Item]:
+def _own_targets(page: Page, role: Slot, types: Sequence[str]) -> Iterator[CompletionItem]:
     for name, target in _ranked(page, types, role.typed):
         item = _item(page, target, name, role.span, role.closing)
         # Authors remember a heading better than its label.
@@ -127,8 +127,8 @@ def _own_targets(page: Page, role: Slot, types: Sequence[str]) -> Iterator[Item]
         yield item
 
 
-def _published(page: Page, role: Slot, name: str, external: str | None) -> Iterator[Item]:
-    sites, index, typed = inventories(page.project), catalog(page.project), role.typed.lower()
+def _published(page: Page, role: Slot, name: str, external: str | None) -> Iterator[CompletionItem]:
+    sites, index, typed = inventories(page.project), target_index(page.project), role.typed.lower()
     found = {
         n: type for type, n in sites.typed_names(name, external) if type[:3] != "py:" and matches(typed, n)
     }
@@ -140,7 +140,7 @@ def _published(page: Page, role: Slot, name: str, external: str | None) -> Itera
             yield replace(item, detail=" · ".join(filter(None, (listing.title, listing.document))))
 
 
-def _entries(page: Page, toctree: Directive, position: Position) -> Iterable[Item] | None:
+def _entries(page: Page, toctree: Directive, position: Position) -> Iterable[CompletionItem] | None:
     row, column = position
     line = page.lines[row]
     entry = re.match(
@@ -159,7 +159,7 @@ def _entries(page: Page, toctree: Directive, position: Position) -> Iterable[Ite
     return (_item(page, target, name, span, closing) for name, target in choices if target.name not in listed)
 
 
-def _argument(page: Page, directive: Directive, position: Position) -> Iterable[Item] | None:
+def _argument(page: Page, directive: Directive, position: Position) -> Iterable[CompletionItem] | None:
     row, column = position
     if column <= directive.marker.span.end.column:
         return None
@@ -170,7 +170,9 @@ def _argument(page: Page, directive: Directive, position: Position) -> Iterable[
     return _paths(page, page.lines[row][start:column], span, _IMAGES if is_image else ())
 
 
-def _paths(page: Page, typed: str, span: Span, images: tuple[str, ...], closing: str = "") -> Iterator[Item]:
+def _paths(
+    page: Page, typed: str, span: Span, images: tuple[str, ...], closing: str = ""
+) -> Iterator[CompletionItem]:
     """One step of a path at a time. With `images`, only files with those suffixes."""
     before, slash, last = typed.rpartition("/")
     row, start = span.start.line, span.start.column + len(before + slash)
@@ -184,12 +186,14 @@ def _paths(page: Page, typed: str, span: Span, images: tuple[str, ...], closing:
         text = name.replace(" ", "\\ ") if images else name
         if names[name]:
             end = start + rest.index("/") + 1 if "/" in rest else span.end.column
-            yield Item(f"{name}/", Syntax.FOLDER, Edit(Span.on_line(row, start, end), f"{text}/"))
+            yield CompletionItem(f"{name}/", Syntax.FOLDER, Edit(Span.on_line(row, start, end), f"{text}/"))
         elif not images or name.lower().endswith(images):
-            yield Item(name, Syntax.FILE, Edit(Span.on_line(row, start, span.end.column), text + closing))
+            yield CompletionItem(
+                name, Syntax.FILE, Edit(Span.on_line(row, start, span.end.column), text + closing)
+            )
 
 
-def _substitutions(page: Page, position: Position) -> Iterable[Item] | None:
+def _substitutions(page: Page, position: Position) -> Iterable[CompletionItem] | None:
     row, column = position
     line = page.lines[row]
     begun = _SUBSTITUTION.search(line, max(column - 90, 0), column)

@@ -75,9 +75,9 @@ def definition(page: Page, position: Position) -> Location | None:
     if name is None:
         return None
     defined = (
-        Location(part.path, role.name.span)
-        for part in (page.parts if name.kind is Syntax.ROLE else ())
-        for role in part.markup.role_definitions
+        Location(file.path, role.name.span)
+        for file in (page.files if name.kind is Syntax.ROLE else ())
+        for role in file.markup.role_definitions
         if role.name.text.lower() == name.meaning.name
     )
     added = name.meaning.addition

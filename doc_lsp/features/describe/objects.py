@@ -14,19 +14,19 @@ from doc_lsp.text import Position, Span
 
 
 @dataclass(frozen=True, slots=True)
-class Account:
+class ObjectDescription:
     name: str
     symbol: Symbol | None
     caveat: str = ""
     """Why the source could not tell."""
 
 
-def account_of(page: Page, path: Dotted, outcome: Outcome | None = None) -> Account | None:
+def description_of(page: Page, path: Dotted, outcome: Outcome | None = None) -> ObjectDescription | None:
     name, outcome = ".".join(path), outcome or page.library.find(path)
     if isinstance(outcome, Found):
-        return Account(name, page.library.describe(outcome.value))
+        return ObjectDescription(name, page.library.describe(outcome.value))
     if isinstance(outcome, Unknown):
-        return Account(name, None, f"Not checked: {outcome.reason}.")
+        return ObjectDescription(name, None, f"Not checked: {outcome.reason}.")
     if not isinstance(page.library.find(path[:1]), Missing):
         return None
     symbols = [symbol for other, symbol in documented_symbols(page) if other == path]
@@ -34,33 +34,35 @@ def account_of(page: Page, path: Dotted, outcome: Outcome | None = None) -> Acco
         return None
     # A hand-written description says more than a line in a table, and another page more than this one.
     best = max(symbols, key=lambda s: (bool(s.signature), bool(s.location and s.location.path != page.path)))
-    return Account(name, best, f"'{path[0]}' is not installed, so this is what the project's pages say.")
+    return ObjectDescription(
+        name, best, f"'{path[0]}' is not installed, so this is what the project's pages say."
+    )
 
 
-def _account_at(page: Page, position: Position) -> tuple[Account, Span] | None:
+def _description_at(page: Page, position: Position) -> tuple[ObjectDescription, Span] | None:
     """Each component of a dotted name stands for its own object."""
-    reference = page.reference_at(position)
-    if reference is None:
+    object_name = page.object_name_at(position)
+    if object_name is None:
         return None
-    index, outcome = reference.component_at(position), page.outcome(reference)
-    after = len(reference.components) - 1 - index
-    path = meant_name(page, reference)
+    index, outcome = object_name.component_at(position), page.outcome(object_name)
+    after = len(object_name.components) - 1 - index
+    path = meant_name(page, object_name)
     path = path[: len(path) - after]
-    account = account_of(page, path, None if after else outcome) if path else None
-    return (account, reference.components[index].span) if account else None
+    description = description_of(page, path, None if after else outcome) if path else None
+    return (description, object_name.components[index].span) if description else None
 
 
-def documentation(account: Account | None, markdown: bool, note: str = "") -> str:
+def documentation(description: ObjectDescription | None, markdown: bool, note: str = "") -> str:
     """`note` is already in the right format."""
     # Imported here so that the first diagnostics do not wait for docutils.
     from doc_lsp.render.markdown import to_markdown
 
-    if account is None:
+    if description is None:
         return ""
     code, prose = (code_span, escape) if markdown else (str, str)
-    symbol = account.symbol
+    symbol = description.symbol
     if symbol is None:
-        return f"{code(account.name)}\n\n{prose(account.caveat)}"
+        return f"{code(description.name)}\n\n{prose(description.caveat)}"
     origin = f"{symbol.kind.capitalize()} {code(symbol.name)}"
     if symbol.inherited_from:
         origin += f", inherited from {code(symbol.inherited_from)}"
@@ -68,18 +70,18 @@ def documentation(account: Account | None, markdown: bool, note: str = "") -> st
     if markdown:
         signature = signature and code_block(signature, "python")
         docstring = below_rule(docstring and to_markdown(docstring))
-    return "\n\n".join(filter(None, (signature, origin, prose(account.caveat), note, docstring)))
+    return "\n\n".join(filter(None, (signature, origin, prose(description.caveat), note, docstring)))
 
 
 def object_documentation(page: Page, path: Dotted, markdown: bool) -> str:
-    return documentation(account_of(page, path), markdown)
+    return documentation(description_of(page, path), markdown)
 
 
 def hover(page: Page, position: Position, markdown: bool) -> Hover | None:
-    found = _account_at(page, position)
+    found = _description_at(page, position)
     return Hover(documentation(found[0], markdown), found[1]) if found else None
 
 
 def definition(page: Page, position: Position) -> Location | None:
-    found = _account_at(page, position)
+    found = _description_at(page, position)
     return found[0].symbol.location if found and found[0].symbol else None

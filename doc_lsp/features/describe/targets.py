@@ -5,11 +5,11 @@ import os
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from doc_lsp.answers import Hover, Landmark, Link, Syntax, matches
-from doc_lsp.features.describe.objects import Account, account_of, documentation
+from doc_lsp.answers import DocumentLink, Hover, Syntax, WorkspaceSymbol, matches
+from doc_lsp.features.describe.objects import ObjectDescription, description_of, documentation
 from doc_lsp.index.collect.descriptions import kind_of
 from doc_lsp.index.documented import full_name
-from doc_lsp.index.target_index import catalog
+from doc_lsp.index.target_index import target_index
 from doc_lsp.library.queries import Dotted
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.cache import page_cache
@@ -21,10 +21,10 @@ from doc_lsp.render.escaping import code_block, code_span, escape
 from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.resolve.occurrences import (
     OBJECT,
-    Mention,
+    Occurrence,
     meant_name,
-    mention_at,
-    mentions,
+    occurrence_at,
+    occurrences,
     substitution_finder,
     target_of,
 )
@@ -32,7 +32,17 @@ from doc_lsp.resolve.xrefs import resolve, resolve_inside, resolve_outside
 from doc_lsp.settings import is_url
 from doc_lsp.symbols import Kind, Location, Symbol
 from doc_lsp.syntax.rst.inline import plain_text
-from doc_lsp.targets import DOCUMENT, FILE, LABEL, PYTHON, SUBSTITUTION, TERM, Resolution, Source, Target
+from doc_lsp.targets import (
+    DOCUMENT,
+    FILE,
+    LABEL,
+    PYTHON,
+    SUBSTITUTION,
+    TERM,
+    Resolution,
+    Target,
+    TargetOrigin,
+)
 from doc_lsp.text import Position, split_lines
 
 _SYNTAX = {
@@ -53,20 +63,20 @@ def icon_of(type: str) -> Kind | Syntax:
 
 
 def hover(page: Page, position: Position, markdown: bool) -> Hover | None:
-    mention, xref = mention_at(page, position), page.xref_at(position)
+    occurrence, xref = occurrence_at(page, position), page.xref_at(position)
     resolution = _resolution(page, xref) if xref else None
-    if mention and mention.topic.type == OBJECT:
-        is_last = xref is not None and mention.location.span.end == xref.span.end
+    if occurrence and occurrence.symbol.type == OBJECT:
+        is_last = xref is not None and occurrence.location.span.end == xref.span.end
         # Many projects also write parameters in the default role, and those need no word on the link.
         is_wanted = xref and is_last and (not xref.implicit or isinstance(resolution, Found))
-        link = resolution if is_wanted else None if is_last else _published(page, mention.name)
-        text = describe_object(page, mention.name, link, markdown)
-        return Hover(text, mention.location.span) if text else None
+        link = resolution if is_wanted else None if is_last else _published(page, occurrence.name)
+        text = describe_object(page, occurrence.name, link, markdown)
+        return Hover(text, occurrence.location.span) if text else None
     if xref and resolution:
         text = _describe(page, resolution, markdown)
         return Hover(text, xref.span) if text else None
-    if mention and not mention.defines and (target := _local_target(page, mention)):
-        return Hover(describe_target(page, target, markdown), mention.location.span)
+    if occurrence and not occurrence.defines and (target := _local_target(page, occurrence)):
+        return Hover(describe_target(page, target, markdown), occurrence.location.span)
     return None
 
 
@@ -87,60 +97,62 @@ def _published(page: Page, name: Dotted) -> Resolution | None:
 
 def definition(page: Page, position: Position) -> Location | None:
     """For a Python name, its source. Where a page describes the object by hand, that description."""
-    mention, xref = mention_at(page, position), page.xref_at(position)
+    occurrence, xref = occurrence_at(page, position), page.xref_at(position)
     target = target_of(page, xref) if xref else None
-    if mention and mention.topic.type == OBJECT:
-        if not (xref and mention.location.span.end == xref.span.end):
+    if occurrence and occurrence.symbol.type == OBJECT:
+        if not (xref and occurrence.location.span.end == xref.span.end):
             target = None
-        if target is None or target.source is not Source.WRITTEN:
-            account = _account(page, mention.name)
-            if account and account.symbol and account.symbol.location:
-                return account.symbol.location
-    elif mention and xref is None and not mention.defines:
-        target = _local_target(page, mention)
+        if target is None or target.origin is not TargetOrigin.WRITTEN:
+            description = _description(page, occurrence.name)
+            if description and description.symbol and description.symbol.location:
+                return description.symbol.location
+    elif occurrence and xref is None and not occurrence.defines:
+        target = _local_target(page, occurrence)
     elif xref and xref.role == "glob" and isinstance(found := resolve(page, xref), Found):
         target = found.value[0]
     return target.location if target else None
 
 
-def _local_target(page: Page, mention: Mention) -> Target | None:
+def _local_target(page: Page, occurrence: Occurrence) -> Target | None:
     """That of `|name|` or `name_`."""
-    if mention.topic.type == SUBSTITUTION:
-        return substitution_finder(page)(" ".join(mention.text.split()))
+    if occurrence.symbol.type == SUBSTITUTION:
+        return substitution_finder(page)(" ".join(occurrence.text.split()))
     defined = next(
-        (m for m in mentions(page, LABEL, range(0)) if m.defines and m.topic == mention.topic), None
+        (m for m in occurrences(page, LABEL, range(0)) if m.defines and m.symbol == occurrence.symbol), None
     )
     if defined is None:
         return None
-    labels = (label for part in page.parts for label in part.markup.labels)
+    labels = (label for file in page.files for label in file.markup.labels)
     label = next((label for label in labels if label.name.span == defined.location.span), None)
     if label is None:
-        return Target(LABEL, defined.text, "", defined.location, defined.text, Source.SECTION)
+        return Target(LABEL, defined.text, "", defined.location, defined.text, TargetOrigin.SECTION)
     return Target(LABEL, defined.text, "", defined.location, label.title or "", url=label.link)
 
 
-def _account(page: Page, name: Dotted) -> Account | None:
+def _description(page: Page, name: Dotted) -> ObjectDescription | None:
     """Of a package that is not installed, a role's own target says all that the pages know."""
-    return None if isinstance(page.library.find(name[:1]), Missing) else account_of(page, name)
+    return None if isinstance(page.library.find(name[:1]), Missing) else description_of(page, name)
 
 
 def describe_object(page: Page, name: Dotted, resolution: Resolution | None, markdown: bool) -> str:
     """What the source says, and where the link goes."""
     target = resolution.value[0] if isinstance(resolution, Found) else None
-    account = _account(page, name)
-    if target is None and len(name) == 1 and not (account and account.symbol):
-        account = None
-    if target and not (account and account.symbol):
+    description = _description(page, name)
+    if target is None and len(name) == 1 and not (description and description.symbol):
+        description = None
+    if target and not (description and description.symbol):
         kind = kind_of(target.type) or Kind.DATA
-        account = Account(target.name, Symbol(target.name, kind, target.title, _excerpt(page, target)))
-    if account is None:
+        description = ObjectDescription(
+            target.name, Symbol(target.name, kind, target.title, _excerpt(page, target))
+        )
+    if description is None:
         return _describe(page, resolution, markdown) if isinstance(resolution, Unknown) else ""
     note = _whereabouts(target, markdown) if target else ""
     if isinstance(resolution, Missing):
         note = "No page documents it."
-    elif isinstance(resolution, Unknown) and account.symbol:
+    elif isinstance(resolution, Unknown) and description.symbol:
         note = (escape if markdown else str)(f"The link is not checked: {resolution.reason}.")
-    return documentation(account, markdown, note)
+    return documentation(description, markdown, note)
 
 
 def _describe(page: Page, resolution: Resolution, markdown: bool) -> str:
@@ -168,7 +180,7 @@ def describe_target(page: Page, target: Target, markdown: bool) -> str:
 
     code, prose = (code_span, escape) if markdown else (str, str)
     noun = _NOUNS.get(target.type) or target.type.removeprefix("std:").replace(":", " ").capitalize()
-    noun = "Heading" if target.source is Source.SECTION else noun
+    noun = "Heading" if target.origin is TargetOrigin.SECTION else noun
     title, excerpt = target.title, _excerpt(page, target)
     if markdown and target.type == SUBSTITUTION:
         title = title and code_block(title, "rst")
@@ -185,23 +197,27 @@ def _whereabouts(target: Target, markdown: bool) -> str:
     code, prose = (code_span, escape) if markdown else (str, str)
     # An inventory comes from another site, so its addresses are kept from ending the link or running code.
     url = quote(target.url, safe="%/:?#&=+,;@!$*~") if is_url(target.url) else ""
-    if target.source is Source.EXTERNAL:
+    if target.origin is TargetOrigin.EXTERNAL:
         site = prose(target.document)
         site = site if not url else f"[{site}]({url})" if markdown else f"{site}: {url}"
         return f"Published in {site}"
     if target.url:
         return f"Leads to {f'<{url}>' if url and markdown else code(target.url)}"
-    if target.source is Source.BUILT_IN or not target.document:
+    if target.origin is TargetOrigin.BUILT_IN or not target.document:
         return ""
     if target.type == DOCUMENT:
-        return "Autosummary generates it." if target.source is Source.GENERATED else ""
+        return "Autosummary generates it." if target.origin is TargetOrigin.GENERATED else ""
     return f"On the page {code(target.document)}"
 
 
 def _excerpt(page: Page, target: Target) -> str:
     """The first paragraph at a target, or the first lines of a file."""
     place = target.location
-    if place is None or target.source not in (Source.WRITTEN, Source.SECTION) or target.type == SUBSTITUTION:
+    if (
+        place is None
+        or target.origin not in (TargetOrigin.WRITTEN, TargetOrigin.SECTION)
+        or target.type == SUBSTITUTION
+    ):
         return ""
     with contextlib.suppress(UnreadableError):
         if target.type == FILE:
@@ -215,7 +231,9 @@ def _excerpt(page: Page, target: Target) -> str:
 def _first_paragraph(page: Page, target: Target, row: int) -> str:
     markup = page.own.markup
     headings = [section.title.line for section in markup.sections if section.title.line > row]
-    own_heading = target.type in (LABEL, DOCUMENT) and target.source is not Source.SECTION and target.title
+    own_heading = (
+        target.type in (LABEL, DOCUMENT) and target.origin is not TargetOrigin.SECTION and target.title
+    )
     is_above_heading = own_heading and all(section.title.line != row for section in markup.sections)
     ends = headings[1:] if is_above_heading else headings
     if target.type not in (LABEL, DOCUMENT):
@@ -227,44 +245,46 @@ def _first_paragraph(page: Page, target: Target, row: int) -> str:
     return next((phrase.text for phrase in paragraphs if phrase.words[0].line not in skipped), "")
 
 
-def links(page: Page) -> Iterator[Link]:
+def links(page: Page) -> Iterator[DocumentLink]:
     """To documents, files and published pages. Other names are left to go-to-definition."""
     for xref in page.xrefs:
-        if xref.part is not page.own:
+        if xref.file is not page.own:
             continue
         is_file = xref.role in PATH_ROLES or xref.role in ("toctree", "std:doc")
         if not is_file and not isinstance(resolve_outside(page, xref), Found):
             continue
         target = target_of(page, xref)
         if target and is_url(target.url):
-            yield Link(xref.span, target.url)
-        elif target and is_file and target.location and target.source is Source.WRITTEN:
-            yield Link(xref.span, target.location.path)
+            yield DocumentLink(xref.span, target.url)
+        elif target and is_file and target.location and target.origin is TargetOrigin.WRITTEN:
+            yield DocumentLink(xref.span, target.location.path)
 
 
-def landmarks(project: Project, query: str) -> Iterator[Landmark]:
-    index = catalog(project)
+def workspace_symbols(project: Project, query: str) -> Iterator[WorkspaceSymbol]:
+    index = target_index(project)
     index.complete()
     for namespace in (PYTHON, LABEL, DOCUMENT, TERM, "std:envvar", "std:confval"):
         for target in index.targets(namespace):
-            is_generated = target.type == DOCUMENT and target.source is Source.GENERATED
-            if target.location and not (target.alias_of or is_generated or target.source is Source.SECTION):
-                yield Landmark(target.name, icon_of(target.type), target.location, target.document)
+            is_generated = target.type == DOCUMENT and target.origin is TargetOrigin.GENERATED
+            if target.location and not (
+                target.alias_of or is_generated or target.origin is TargetOrigin.SECTION
+            ):
+                yield WorkspaceSymbol(target.name, icon_of(target.type), target.location, target.document)
     for page in page_cache(project).pages():
         for section in page.own.markup.sections:
             if matches(query, section.title.text):
                 place = Location(page.path, section.title.span)
-                yield Landmark(plain_text(section.title.text), Syntax.SECTION, place, page.document)
+                yield WorkspaceSymbol(plain_text(section.title.text), Syntax.SECTION, place, page.document)
         yield from _undescribed_entries(page, query) if query else ()
 
 
-def _undescribed_entries(page: Page, query: str) -> Iterator[Landmark]:
+def _undescribed_entries(page: Page, query: str) -> Iterator[WorkspaceSymbol]:
     """Of many members, a row in a table is all that the docs have."""
-    for reference in page.references:
-        is_bare = reference.entry and not reference.directive.option("toctree")
-        if is_bare and matches(query, ".".join(full_name(reference))):
-            path = meant_name(page, reference)
-            name, profile = ".".join(path), page.library.profile(path)
-            if profile and not catalog(page.project).find(PYTHON, name):
-                place = Location(reference.part.path, reference.components[-1].span)
-                yield Landmark(name, profile.kind, place, page.document)
+    for object_name in page.object_names:
+        is_bare = object_name.entry and not object_name.directive.option("toctree")
+        if is_bare and matches(query, ".".join(full_name(object_name))):
+            path = meant_name(page, object_name)
+            name, identity = ".".join(path), page.library.identify(path)
+            if identity and not target_index(page.project).find(PYTHON, name):
+                place = Location(object_name.file.path, object_name.components[-1].span)
+                yield WorkspaceSymbol(name, identity.kind, place, page.document)

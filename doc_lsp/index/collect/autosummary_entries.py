@@ -8,7 +8,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from doc_lsp.index.contribution import Stub
+from doc_lsp.index.contribution import GeneratedPage
 from doc_lsp.project.project import Project
 from doc_lsp.text import Span, Word, split_lines
 
@@ -27,7 +27,9 @@ def generates(project: Project, document: str) -> bool:
     return setting is not False
 
 
-def find_stubs(project: Project, text: str, folder: str, module: str = "") -> Iterator[tuple[Stub, Span]]:
+def find_generated_pages(
+    project: Project, text: str, folder: str, module: str = ""
+) -> Iterator[tuple[GeneratedPage, Span]]:
     """`folder` is that of the document. With `module`, the text is that module's docstring."""
     if "autosummary::" not in text and "automodule::" not in text:
         return
@@ -40,8 +42,8 @@ def find_stubs(project: Project, text: str, folder: str, module: str = "") -> It
             if (entry := _ENTRY.match(line)) and "toctree" in options:
                 name = entry[1] if not module or entry[1].startswith(f"{module}.") else f"{module}.{entry[1]}"
                 place = posixpath.normpath(posixpath.join(folder, options["toctree"]))
-                stub = Stub(name, place, options.get("template", ""), "recursive" in options)
-                yield stub, Word(line, row, 0).group(entry, 1).span
+                generated = GeneratedPage(name, place, options.get("template", ""), "recursive" in options)
+                yield generated, Word(line, row, 0).group(entry, 1).span
             if entry or not line.strip() or line.startswith(f"{margin} "):
                 continue
             margin = None
@@ -52,4 +54,7 @@ def find_stubs(project: Project, text: str, folder: str, module: str = "") -> It
             if directive[3] == "automodule" and not in_docstring:
                 docstring = project.library.module_docstring(tuple(module.split(".")))
                 span = Word(line, row, 0).group(directive, 4).span
-                yield from ((stub, span) for stub, _ in find_stubs(project, docstring, folder, module))
+                yield from (
+                    (generated, span)
+                    for generated, _ in find_generated_pages(project, docstring, folder, module)
+                )

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from doc_lsp.index.collect import rst
 from doc_lsp.index.collect.autodoc import unlisted_members
-from doc_lsp.index.contribution import Stub, Summary
-from doc_lsp.library.autodoc_object import Facts
+from doc_lsp.index.contribution import Contribution, GeneratedPage
+from doc_lsp.library.autodoc_object import AutodocObject
 from doc_lsp.library.queries import ENTRY, Dotted, Query
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Kind
-from doc_lsp.targets import DOCUMENT, PYTHON, Doubt, Source, Target
+from doc_lsp.targets import DOCUMENT, PYTHON, Doubt, Target, TargetOrigin
 
 _LISTS = {
     "functions": (Kind.FUNCTION,),
@@ -24,105 +24,116 @@ _LISTS = {
 }
 
 
-def document_of(project: Project, stub: Stub) -> str:
-    name = project.conf.autosummary_filename_map.known.get(stub.name, stub.name)
-    return posixpath.normpath(posixpath.join(stub.folder, name))
+def document_of(project: Project, generated: GeneratedPage) -> str:
+    name = project.conf.autosummary_filename_map.known.get(generated.name, generated.name)
+    return posixpath.normpath(posixpath.join(generated.folder, name))
 
 
-def expand(project: Project, stub: Stub) -> Summary:
-    conf, summary = project.conf, _generated(project, stub)
+def expand(project: Project, generated: GeneratedPage) -> Contribution:
+    conf, contribution = project.conf, _generated(project, generated)
     if not (conf.templates_path.complete and conf.autosummary_context.complete):
         reason = "conf.py computes what autosummary's templates give"
-        summary.doubts.append(Doubt(PYTHON, reason, if_exists=True))
+        contribution.doubts.append(Doubt(PYTHON, reason, if_exists=True))
     if not conf.knows_autosummary:
-        summary.doubt()
-        summary.doubts += _guess(stub, document_of(project, stub), None).doubts
+        contribution.doubt()
+        contribution.doubts += _guess(generated, document_of(project, generated), None).doubts
     if not conf.autosummary_filename_map.complete:
-        prefix = f"{stub.folder}/".removeprefix("./")
-        summary.doubts.append(Doubt(DOCUMENT, "conf.py computes autosummary_filename_map", prefix))
-    return summary
+        prefix = f"{generated.folder}/".removeprefix("./")
+        contribution.doubts.append(Doubt(DOCUMENT, "conf.py computes autosummary_filename_map", prefix))
+    return contribution
 
 
-def _generated(project: Project, stub: Stub) -> Summary:
-    path, document = tuple(stub.name.split(".")), document_of(project, stub)
+def _generated(project: Project, generated: GeneratedPage) -> Contribution:
+    path, document = tuple(generated.name.split(".")), document_of(project, generated)
     file = project.folder / f"{document}{project.conf.suffixes[0]}"
-    if project.conf.autosummary_generate_overwrite is False and project.pages.exists(file):
-        return Summary()
+    if project.conf.autosummary_generate_overwrite is False and project.page_disk.exists(file):
+        return Contribution()
     outcome = project.library.read(Query(ENTRY, path))
     if isinstance(outcome, Missing) and project.finder.find(path[0]):
-        return Summary()
-    facts = project.library.facts(outcome.value) if isinstance(outcome, Found) else None
-    text = _text(project, stub, path, facts) if facts else None
-    if facts is None or text is None:
-        return _guess(stub, document, facts)
+        return Contribution()
+    obj = project.library.autodoc_object(outcome.value) if isinstance(outcome, Found) else None
+    text = _text(project, generated, path, obj) if obj else None
+    if obj is None or text is None:
+        return _guess(generated, document, obj)
     page = Page(project, file, text)
-    summary = rst.summarise(page, document)
-    summary.requests += rst.stubs(page, text, document, generated=True)
-    summary.targets.append(Target(DOCUMENT, document, document, title=summary.title or stub.name))
-    summary.targets = [replace(target, source=Source.GENERATED) for target in summary.targets]
-    if facts.kind is Kind.CLASS and any(isinstance(request, Stub) for request, _ in summary.requests):
-        summary.doubts.append(unlisted_members(project, path, facts))
-    if facts.opaque or not (project.conf.knows_documents and page.own.contexts[0].domain.sure):
-        summary.doubt()
-    if facts.opaque or (facts.vague and facts.kind is Kind.CLASS and project.conf.templates_path.known):
-        summary.doubts += _guess(stub, document, facts).doubts
-    return summary
+    contribution = rst.collect(page, document)
+    contribution.requests += rst.generated_pages(page, text, document, is_generated=True)
+    contribution.targets.append(
+        Target(DOCUMENT, document, document, title=contribution.title or generated.name)
+    )
+    contribution.targets = [replace(target, origin=TargetOrigin.GENERATED) for target in contribution.targets]
+    if obj.kind is Kind.CLASS and any(
+        isinstance(request, GeneratedPage) for request, _ in contribution.requests
+    ):
+        contribution.doubts.append(unlisted_members(project, path, obj))
+    if obj.opaque or not (project.conf.knows_documents and page.own.contexts[0].domain.sure):
+        contribution.doubt()
+    if obj.opaque or (obj.vague and obj.kind is Kind.CLASS and project.conf.templates_path.known):
+        contribution.doubts += _guess(generated, document, obj).doubts
+    return contribution
 
 
-def _guess(stub: Stub, document: str, facts: Facts | None) -> Summary:
+def _guess(generated: GeneratedPage, document: str, obj: AutodocObject | None) -> Contribution:
     """Any template describes its object. What else it describes, only a build could tell."""
-    reason = f"the page generated for '{stub.name}' may describe it"
-    type = f"py:{facts.kind}" if facts else "py:obj"
+    reason = f"the page generated for '{generated.name}' may describe it"
+    type = f"py:{obj.kind}" if obj else "py:obj"
     targets = [
-        Target(DOCUMENT, document, document, title=stub.name, source=Source.GENERATED),
-        Target(type, stub.name, document, source=Source.GENERATED, certain=False),
+        Target(DOCUMENT, document, document, title=generated.name, origin=TargetOrigin.GENERATED),
+        Target(type, generated.name, document, origin=TargetOrigin.GENERATED, certain=False),
     ]
-    doubts = [Doubt(PYTHON, reason, f"{stub.name}.", if_exists=True), Doubt(DOCUMENT, reason, f"{document}.")]
-    return Summary(targets, doubts=doubts)
+    doubts = [
+        Doubt(PYTHON, reason, f"{generated.name}.", if_exists=True),
+        Doubt(DOCUMENT, reason, f"{document}."),
+    ]
+    return Contribution(targets, doubts=doubts)
 
 
-def _text(project: Project, stub: Stub, path: Dotted, facts: Facts) -> str | None:
+def _text(project: Project, generated: GeneratedPage, path: Dotted, obj: AutodocObject) -> str | None:
     """None if the template cannot be found or followed."""
-    length = project.library.module_length(path if facts.kind is Kind.MODULE else path[:-1]) or 1
+    length = project.library.module_length(path if obj.kind is Kind.MODULE else path[:-1]) or 1
     module, inner = ".".join(path[:length]), ".".join(path[length:])
-    names = (stub.template,) if stub.template else (f"autosummary/{facts.kind}.rst", "autosummary/base.rst")
+    names = (
+        (generated.template,)
+        if generated.template
+        else (f"autosummary/{obj.kind}.rst", "autosummary/base.rst")
+    )
     folders = [project.folder / folder for folder in project.conf.templates_path.known]
     # Sphinx's own templates for a class and a module come before a project's base.rst.
-    own = names[:1] if facts.kind in (Kind.CLASS, Kind.MODULE) else names
+    own = names[:1] if obj.kind in (Kind.CLASS, Kind.MODULE) else names
     if not any(project.disk.exists(folder / name) for folder in folders for name in own):
-        return None if stub.template else _standard_text(project, stub, facts, module, inner)
+        return None if generated.template else _standard_text(project, generated, obj, module, inner)
     from doc_lsp.index.collect.templates import Renderer, UnrenderableError
 
     values = {
         **project.conf.autosummary_context.known,
-        **_member_lists(project, stub, facts),
-        "fullname": stub.name,
+        **_member_lists(project, generated, obj),
+        "fullname": generated.name,
         "module": module,
-        "objname": inner or stub.name,
-        "name": inner if facts.kind is Kind.CLASS else path[-1] if inner else stub.name,
+        "objname": inner or generated.name,
+        "name": inner if obj.kind is Kind.CLASS else path[-1] if inner else generated.name,
         "class": inner.rpartition(".")[0],
-        "objtype": facts.kind.value,
-        "underline": "=" * len(stub.name),
+        "objtype": obj.kind.value,
+        "underline": "=" * len(generated.name),
     }
     try:
-        return project.derived(Renderer).fill(stub.template or facts.kind.value, values)
+        return project.derived(Renderer).fill(generated.template or obj.kind.value, values)
     except UnrenderableError:
         return None
 
 
-def _standard_text(project: Project, stub: Stub, facts: Facts, module: str, inner: str) -> str:
+def _standard_text(
+    project: Project, generated: GeneratedPage, obj: AutodocObject, module: str, inner: str
+) -> str:
     """As much of Sphinx's own templates as makes targets."""
-    title = f"{stub.name}\n{'=' * len(stub.name)}\n\n"
-    if facts.kind is not Kind.MODULE:
-        body = "\n   .. automethod:: __init__\n" if facts.kind is Kind.CLASS else ""
-        return f"{title}.. currentmodule:: {module}\n\n.. auto{facts.kind}:: {inner}\n{body}"
-    entries = "".join(f"   {name}\n" for name in _submodules(project, stub, facts)[0])
-    return (
-        f"{title}.. automodule:: {stub.name}\n\n.. autosummary::\n   :toctree:\n   :recursive:\n\n{entries}"
-    )
+    title = f"{generated.name}\n{'=' * len(generated.name)}\n\n"
+    if obj.kind is not Kind.MODULE:
+        body = "\n   .. automethod:: __init__\n" if obj.kind is Kind.CLASS else ""
+        return f"{title}.. currentmodule:: {module}\n\n.. auto{obj.kind}:: {inner}\n{body}"
+    entries = "".join(f"   {name}\n" for name in _submodules(project, generated, obj)[0])
+    return f"{title}.. automodule:: {generated.name}\n\n.. autosummary::\n   :toctree:\n   :recursive:\n\n{entries}"
 
 
-def _member_lists(project: Project, stub: Stub, owner: Facts) -> dict[str, list[str]]:
+def _member_lists(project: Project, generated: GeneratedPage, owner: AutodocObject) -> dict[str, list[str]]:
     if owner.kind not in (Kind.MODULE, Kind.CLASS):
         return {}
     members = _members(project, owner)
@@ -134,7 +145,7 @@ def _member_lists(project: Project, stub: Stub, owner: Facts) -> dict[str, list[
     if owner.kind is Kind.CLASS:
         lists["inherited_members"] = [member.name for member in members if member.inherited_from]
     else:
-        lists["modules"], lists["all_modules"] = _submodules(project, stub, owner)
+        lists["modules"], lists["all_modules"] = _submodules(project, generated, owner)
     return lists
 
 
@@ -142,16 +153,16 @@ def _public(names: Iterable[str]) -> list[str]:
     return [name for name in names if name == "__init__" or not name.startswith("_")]
 
 
-def _exported(project: Project, module: Facts) -> frozenset[str] | None:
+def _exported(project: Project, module: AutodocObject) -> frozenset[str] | None:
     ignores_all = project.conf.autosummary_ignore_module_all is True
     exported = None if ignores_all else project.library.exported(module)
     return exported[0] if exported else None
 
 
-def _members(project: Project, owner: Facts) -> list[Facts]:
+def _members(project: Project, owner: AutodocObject) -> list[AutodocObject]:
     library, exported = project.library, _exported(project, owner)
     names = exported if exported is not None else library.member_names(owner)
-    members = filter(None, (library.member_facts(owner, name) for name in sorted(names)))
+    members = filter(None, (library.autodoc_member(owner, name) for name in sorted(names)))
     takes_imported = project.conf.autosummary_imported_members is not False
     if owner.kind is Kind.CLASS or exported is not None or takes_imported:
         return list(members)
@@ -160,8 +171,12 @@ def _members(project: Project, owner: Facts) -> list[Facts]:
     ]
 
 
-def _submodules(project: Project, stub: Stub, package: Facts) -> tuple[list[str], list[str]]:
+def _submodules(
+    project: Project, generated: GeneratedPage, package: AutodocObject
+) -> tuple[list[str], list[str]]:
     """The public ones, and all."""
-    names = sorted(project.library.submodules(tuple(stub.name.split(".")))) if stub.recursive else []
+    names = (
+        sorted(project.library.submodules(tuple(generated.name.split(".")))) if generated.recursive else []
+    )
     exported = _exported(project, package)
     return _public(names) if exported is None else [name for name in names if name in exported], names

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from doc_lsp.index.contribution import Summary
-from doc_lsp.page.context import Part
+from doc_lsp.index.contribution import Contribution
+from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.symbols import Kind, Location
 from doc_lsp.syntax.nodes import Directive
@@ -30,25 +30,25 @@ def kind_of(type: str) -> Kind | None:
     return Kind.DATA if name == "type" else Kind(name) if name else None
 
 
-def summarise(page: Page, part: Part, document: str) -> Summary:
-    summary, program = Summary(), ""
-    for directive in part.markup.directives:
+def collect(page: Page, file: PageFile, document: str) -> Contribution:
+    contribution, program = Contribution(), ""
+    for directive in file.markup.directives:
         kind, argument = directive.kind.removeprefix("std:"), directive.argument
         if argument is None or directive.option("no-index") or directive.option("noindex"):
             continue
         if kind == "program":
             program = "" if argument.text == "None" else "-".join(argument.text.split())
         for type, name, word, title in _names(page, directive, program):
-            place = Location(part.path, word.span)
-            has_domain = ":" in directive.kind or part.context_at(word.span.start).domain.sure
+            place = Location(file.path, word.span)
+            has_domain = ":" in directive.kind or file.context_at(word.span.start).domain.sure
             target = Target(
                 type, name, document, place, title, certain=has_domain and not directive.tentative
             )
-            summary.targets.append(target)
+            contribution.targets.append(target)
             if (canonical := directive.option("canonical")) and type != "py:type":
-                summary.targets.append(replace(target, name=canonical.value, alias_of=name))
-        summary.doubts += _doubts(page, directive, argument)
-    return summary
+                contribution.targets.append(replace(target, name=canonical.value, alias_of=name))
+        contribution.doubts += _doubts(page, directive, argument)
+    return contribution
 
 
 def _names(page: Page, directive: Directive, program: str) -> Iterator[tuple[str, str, Word, str]]:

@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from doc_lsp.index.collect import rst
-from doc_lsp.index.contribution import Summary
+from doc_lsp.index.contribution import Contribution
 from doc_lsp.page.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import normal_name
-from doc_lsp.targets import LABEL, TERM, Source, Target, doubt_all
+from doc_lsp.targets import LABEL, TERM, Target, TargetOrigin, doubt_all
 from doc_lsp.text import Word, split_lines
 
 _MAX_LINE = 2_000
@@ -31,19 +31,21 @@ _DESCRIBES = re.compile(
 )
 
 
-def summarise(project: Project, path: Path, text: str, document: str) -> Summary:
+def collect(project: Project, path: Path, text: str, document: str) -> Contribution:
     if path.suffix == ".md":
         return _Markdown(project, path, document).read(text)
     if path.suffix == ".ipynb" and (cells := _cells(text)) is not None:
-        summary = _Markdown(project, path, document).read("\n\n".join(cells))
+        contribution = _Markdown(project, path, document).read("\n\n".join(cells))
         # Our lines are those of the cells, not of the JSON around them.
         start = Location(path)
-        summary.targets = [replace(t, location=start, source=Source.IMPLIED) for t in summary.targets]
-        summary.requests = [(request, start) for request, _ in summary.requests]
-        return summary
+        contribution.targets = [
+            replace(t, location=start, origin=TargetOrigin.IMPLIED) for t in contribution.targets
+        ]
+        contribution.requests = [(request, start) for request, _ in contribution.requests]
+        return contribution
     if path.suffix == ".py":
-        return Summary(list(example_labels(path, text)))
-    return Summary(doubts=doubt_all(f"'{path.name}' may define it, and cannot be read"))
+        return Contribution(list(example_labels(path, text)))
+    return Contribution(doubts=doubt_all(f"'{path.name}' may define it, and cannot be read"))
 
 
 def example_labels(path: Path, text: str) -> Iterator[Target]:
@@ -70,7 +72,7 @@ class _Markdown:
 
     def __init__(self, project: Project, path: Path, document: str) -> None:
         self.project, self.path, self.document = project, path, document
-        self.summary = Summary()
+        self.contribution = Contribution()
         self.fences: list[tuple[str, str]] = []
         self.waiting: list[Word] = []
         """Labels that belong to whatever comes next."""
@@ -83,22 +85,22 @@ class _Markdown:
         self._attach("")
         return rewritten
 
-    def read(self, text: str) -> Summary:
+    def read(self, text: str) -> Contribution:
         rewritten = self._rewrite(text)
         if any(rewritten):
             page = Page(self.project, self.path, _TOUCHING.sub("\u2028", "\n".join(rewritten)))
-            self.summary.add(rst.summarise(page, self.document))
-            self.summary.requests += rst.stubs(page, text, self.document)
-            for part in page.parts[1:]:
-                if part.path.suffix == ".md" and part.path != self.path:
-                    included = _Markdown(self.project, part.path, self.document)
-                    self.summary.targets += included.labels(part.text)
-        return self.summary
+            self.contribution.add(rst.collect(page, self.document))
+            self.contribution.requests += rst.generated_pages(page, text, self.document)
+            for file in page.files[1:]:
+                if file.path.suffix == ".md" and file.path != self.path:
+                    included = _Markdown(self.project, file.path, self.document)
+                    self.contribution.targets += included.labels(file.text)
+        return self.contribution
 
     def labels(self, text: str) -> list[Target]:
         """Of a Markdown file that a page includes."""
         self._rewrite(text)
-        return [replace(target, certain=False) for target in self.summary.targets]
+        return [replace(target, certain=False) for target in self.contribution.targets]
 
     def _line(self, line: Word, lines: list[str]) -> str:
         marker, kind = self.fences[-1] if self.fences else ("", "page")
@@ -142,16 +144,16 @@ class _Markdown:
             following = "".join(lines[line.line + 1 : line.line + 3]).lstrip()
             if self.in_glossary and following.startswith(": ") and not line.text.startswith((":", "{")):
                 name, place = re.sub(r"[`*]", "", line.text.strip()), Location(self.path, line.strip().span)
-                self.summary.targets.append(Target(TERM, name, self.document, place, certain=False))
+                self.contribution.targets.append(Target(TERM, name, self.document, place, certain=False))
 
     def _heading(self, title: Word, level: int) -> None:
         text = re.sub(r"[`*]| +#+$", "", title.text)
         self._attach(text)
         self.in_glossary = False
-        self.summary.title = self.summary.title or text
+        self.contribution.title = self.contribution.title or text
         place = Location(self.path, title.span)
         labels = rst.section_label(self.project, self.document, text, level, place)
-        self.summary.targets += (replace(t, certain=t.certain and text == title.text) for t in labels)
+        self.contribution.targets += (replace(t, certain=t.certain and text == title.text) for t in labels)
 
     def _attach(self, title: str) -> None:
         for word in self.waiting:
@@ -160,4 +162,4 @@ class _Markdown:
 
     def _label(self, word: Word, title: str, certain: bool) -> None:
         name, place = normal_name(word.text), Location(self.path, word.span)
-        self.summary.targets.append(Target(LABEL, name, self.document, place, title, certain=certain))
+        self.contribution.targets.append(Target(LABEL, name, self.document, place, title, certain=certain))

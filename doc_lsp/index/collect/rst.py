@@ -9,10 +9,10 @@ from pathlib import Path
 from doc_lsp.config.conf import Flag
 from doc_lsp.index.collect import autosummary_entries, descriptions
 from doc_lsp.index.collect.autodoc_options import is_indexed, read_selection
-from doc_lsp.index.contribution import Autodoc, Stub, Summary
+from doc_lsp.index.contribution import Autodoc, Contribution, GeneratedPage
 from doc_lsp.library.queries import LISTED
 from doc_lsp.outcomes import Unknown
-from doc_lsp.page.context import Part, Reference, Scope
+from doc_lsp.page.context import ObjectName, PageFile, Scope
 from doc_lsp.page.includes import standard_markup
 from doc_lsp.page.page import Page
 from doc_lsp.project.documents import absolute_name, split_suffix
@@ -32,8 +32,8 @@ from doc_lsp.targets import (
     SUBSTITUTION,
     TERM,
     Doubt,
-    Source,
     Target,
+    TargetOrigin,
 )
 from doc_lsp.text import Word
 
@@ -41,34 +41,36 @@ _CALL = re.compile(r":(?:py:)?(?:func|meth):`[~.\w]+`")
 _CITATION = re.compile(r" *+\.\. \[(\w[\w.:+-]*+)\](?: |$)")
 
 
-def summarise(page: Page, document: str) -> Summary:
-    summary = Summary(title=title_of(page))
-    for part in page.parts:
-        summary.targets += _labels(page, part, document)
-        summary.targets += _section_labels(page, part, document)
-        summary.targets += _citations(part, document)
-        summary.targets += _terms(page.project, part, document)
-        summary.targets += (Target(ROLE, role.name.text.lower()) for role in part.markup.role_definitions)
-        summary.add(descriptions.summarise(page, part, document))
-        summary.listed += _listed(page, part, document)
-    summary.doubts += (doubt for path in page.unread for doubt in unread_doubts(page.project, path))
-    for reference in page.references:
-        if reference.directive.kind in AUTODOC and reference.query.role != LISTED:
-            place = Location(reference.part.path, reference.word.span)
-            summary.requests += ((request, place) for request in _requests(page, reference, document))
-    return summary
+def collect(page: Page, document: str) -> Contribution:
+    contribution = Contribution(title=title_of(page))
+    for file in page.files:
+        contribution.targets += _labels(page, file, document)
+        contribution.targets += _section_labels(page, file, document)
+        contribution.targets += _citations(file, document)
+        contribution.targets += _terms(page.project, file, document)
+        contribution.targets += (
+            Target(ROLE, role.name.text.lower()) for role in file.markup.role_definitions
+        )
+        contribution.add(descriptions.collect(page, file, document))
+        contribution.listed += _listed(page, file, document)
+    contribution.doubts += (doubt for path in page.unread for doubt in unread_doubts(page.project, path))
+    for object_name in page.object_names:
+        if object_name.directive.kind in AUTODOC and object_name.query.directive != LISTED:
+            place = Location(object_name.file.path, object_name.word.span)
+            contribution.requests += ((request, place) for request in _requests(page, object_name, document))
+    return contribution
 
 
 def unread_doubts(project: Project, path: Path) -> Iterator[Doubt]:
     """For an included file that we cannot read, unless Sphinx cannot either."""
-    if reason := "it cannot be read" if project.pages.exists(path) else generator_of(project, path):
+    if reason := "it cannot be read" if project.page_disk.exists(path) else generator_of(project, path):
         why = f"'{path.name}' may define it, and {reason}"
         yield from (Doubt(space, why, if_exists=space == PYTHON) for space in NAMESPACES if space != DOCUMENT)
 
 
-def _terms(project: Project, part: Part, document: str) -> Iterator[Target]:
-    for term in part.markup.terms:
-        text, place = term.name.text, Location(part.path, term.name.span)
+def _terms(project: Project, file: PageFile, document: str) -> Iterator[Target]:
+    for term in file.markup.terms:
+        text, place = term.name.text, Location(file.path, term.name.span)
         is_call = bool(_CALL.fullmatch(text)) and project.conf.add_function_parentheses
         names = _either(is_call, f"{plain_text(text)}()", plain_text(text))
         certain = len(names) == 1 and not term.directive.tentative
@@ -79,20 +81,22 @@ def _either(flag: Flag, when_set: str, otherwise: str) -> list[str]:
     return [when_set, otherwise] if isinstance(flag, Unknown) else [when_set if flag else otherwise]
 
 
-def _listed(page: Page, part: Part, document: str) -> Iterator[str]:
-    for entry in part.markup.toctree_entries:
+def _listed(page: Page, file: PageFile, document: str) -> Iterator[str]:
+    for entry in file.markup.toctree_entries:
         if (name := entry.target.text) != "self" and "://" not in name:
             yield absolute_name(document, split_suffix(page.project, name)[0])
 
 
-def stubs(page: Page, text: str, document: str, generated: bool = False) -> Iterator[tuple[Stub, Location]]:
-    if generated or autosummary_entries.generates(page.project, document):
-        found = autosummary_entries.find_stubs(page.project, text, posixpath.dirname(document))
-        yield from ((stub, Location(page.path, span)) for stub, span in found)
+def generated_pages(
+    page: Page, text: str, document: str, is_generated: bool = False
+) -> Iterator[tuple[GeneratedPage, Location]]:
+    if is_generated or autosummary_entries.generates(page.project, document):
+        found = autosummary_entries.find_generated_pages(page.project, text, posixpath.dirname(document))
+        yield from ((generated, Location(page.path, span)) for generated, span in found)
 
 
 def title_of(page: Page) -> str:
-    sections = (section for part in page.parts for section in part.markup.sections)
+    sections = (section for file in page.files for section in file.markup.sections)
     return next((plain_text(section.title.text) for section in sections), "")
 
 
@@ -114,38 +118,38 @@ def _shared_substitutions(project: Project) -> list[Target]:
     conf = project.conf.path
     shared = [replace(t, location=None) if t.location and t.location.path == conf else t for t in found]
     names = ("version", "release", "today", "translation progress")
-    return shared + [Target(SUBSTITUTION, name, source=Source.BUILT_IN) for name in names]
+    return shared + [Target(SUBSTITUTION, name, origin=TargetOrigin.BUILT_IN) for name in names]
 
 
 def own_substitutions(page: Page) -> Iterator[Target]:
-    for part in page.parts:
-        for substitution in part.markup.substitutions:
+    for file in page.files:
+        for substitution in file.markup.substitutions:
             name, directive = substitution.name, substitution.directive
-            text = part.lines[name.line][directive.marker.span.end.column :].strip()
-            yield Target(SUBSTITUTION, name.text, location=Location(part.path, name.span), title=text)
-        for markup in standard_markup(page.project, part.markup):
+            text = file.lines[name.line][directive.marker.span.end.column :].strip()
+            yield Target(SUBSTITUTION, name.text, location=Location(file.path, name.span), title=text)
+        for markup in standard_markup(page.project, file.markup):
             for name, directive in ((each.name, each.directive) for each in markup.substitutions):
                 text = " ".join((f"{directive.kind}::", *(word.text for word in directive.arguments)))
-                yield Target(SUBSTITUTION, name.text, title=text, source=Source.BUILT_IN)
+                yield Target(SUBSTITUTION, name.text, title=text, origin=TargetOrigin.BUILT_IN)
 
 
-def _labels(page: Page, part: Part, document: str) -> Iterator[Target]:
-    captioned = set(_around_captions(part))
-    for label in part.markup.labels:
+def _labels(page: Page, file: PageFile, document: str) -> Iterator[Target]:
+    captioned = set(_around_captions(file))
+    for label in file.markup.labels:
         if label.form is not LabelForm.LINK:
             # What follows it in the built page may be a heading from another file.
             is_lent = label.before and (label.before in captioned or _may_lend_title(label.before))
-            may_get_title = part is not page.own or is_lent
+            may_get_title = file is not page.own or is_lent
             certain = not label.tentative and not (label.title is None and may_get_title)
-            place = Location(part.path, label.name.span)
+            place = Location(file.path, label.name.span)
             # Only part of its name stands at the place.
-            source = Source.IMPLIED if label.tail else Source.WRITTEN
-            yield Target(LABEL, label.key, document, place, label.title or "", source, certain=certain)
+            origin = TargetOrigin.IMPLIED if label.tail else TargetOrigin.WRITTEN
+            yield Target(LABEL, label.key, document, place, label.title or "", origin, certain=certain)
 
 
-def _around_captions(part: Part) -> Iterator[Directive]:
+def _around_captions(file: PageFile) -> Iterator[Directive]:
     """A label before a directive takes the caption of a toctree anywhere inside it."""
-    for directive in part.markup.directives:
+    for directive in file.markup.directives:
         outer = directive.parent if directive.kind == "toctree" and directive.option("caption") else None
         while outer:
             # Sphinx takes a `container` for a code block, and looks no further.
@@ -154,14 +158,16 @@ def _around_captions(part: Part) -> Iterator[Directive]:
             outer = outer.parent
 
 
-def _citations(part: Part, document: str) -> Iterator[Target]:
+def _citations(file: PageFile, document: str) -> Iterator[Target]:
     """Each is a label too, for a link with a title of its own."""
-    if ".. [" in part.text:
-        inert = {row for rows in part.markup.inert for row in rows}
-        for row, line in enumerate(part.lines):
+    if ".. [" in file.text:
+        inert = {row for rows in file.markup.inert for row in rows}
+        for row, line in enumerate(file.lines):
             if row not in inert and (match := _CITATION.match(line)) and not match[1].isdigit():
-                place = Location(part.path, Word(line, row, 0).group(match, 1).span)
-                yield Target(LABEL, match[1].lower(), document, place, source=Source.IMPLIED, certain=False)
+                place = Location(file.path, Word(line, row, 0).group(match, 1).span)
+                yield Target(
+                    LABEL, match[1].lower(), document, place, origin=TargetOrigin.IMPLIED, certain=False
+                )
 
 
 def _may_lend_title(directive: Directive) -> bool:
@@ -171,9 +177,9 @@ def _may_lend_title(directive: Directive) -> bool:
     return bool(is_generator) or directive.hides_content or kind in PANELS
 
 
-def _section_labels(page: Page, part: Part, document: str) -> Iterator[Target]:
-    for section in part.markup.sections:
-        place = Location(part.path, section.title.span)
+def _section_labels(page: Page, file: PageFile, document: str) -> Iterator[Target]:
+    for section in file.markup.sections:
+        place = Location(file.path, section.title.span)
         yield from section_label(page.project, document, section.title.text, section.level, place)
 
 
@@ -187,15 +193,15 @@ def section_label(
     depth = conf.autosectionlabel_maxdepth
     if isinstance(depth, Unknown) or not 0 < depth < level:
         for name in (names := _either(conf.autosectionlabel_prefix_document, f"{document}:{title}", title)):
-            label = Target(LABEL, normal_name(name), document, place, plain_text(title), Source.SECTION)
+            label = Target(LABEL, normal_name(name), document, place, plain_text(title), TargetOrigin.SECTION)
             yield label if len(names) == 1 and isinstance(depth, int) else replace(label, certain=False)
 
 
-def _requests(page: Page, reference: Reference, document: str) -> Iterator[Autodoc]:
-    directive, query = reference.directive, page.verdict(reference)[0]
+def _requests(page: Page, object_name: ObjectName, document: str) -> Iterator[Autodoc]:
+    directive, query = object_name.directive, page.verdict(object_name)[0]
     if query.routes():
         indexed = is_indexed(page.project, directive)
-        certain = page.project.conf.knows_autodoc and not directive.tentative and query == reference.query
+        certain = page.project.conf.knows_autodoc and not directive.tentative and query == object_name.query
         yield Autodoc(query, document, indexed, certain)
         if selection := read_selection(page.project, directive):
             yield Autodoc(query, document, indexed, certain, selection)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from doc_lsp.answers import Item, matches
-from doc_lsp.java.features.cursor import Typing, typing_at
+from doc_lsp.answers import CompletionItem, matches
+from doc_lsp.java.features.cursor import JavaNameContext, completion_context
 from doc_lsp.java.features.descriptions import describe
-from doc_lsp.java.javadoc.members import Member, without_generics
+from doc_lsp.java.javadoc.members import JavaMember, without_generics
 from doc_lsp.java.javadoc.source import OBJECT, PACKAGE_PAGE, JavaType
 from doc_lsp.java.links.resolver import Resolver, paths_of, spelling
-from doc_lsp.java.links.roles import DOMAIN_ROLES, Dialect, is_about_java
+from doc_lsp.java.links.roles import DOMAIN_ROLES, JavaDialect, is_about_java
 from doc_lsp.java.lookup.outcomes import Declaration, Entity, Sort, Thing
 from doc_lsp.java.lookup.paths import Paths, own_members
 from doc_lsp.outcomes import Found
@@ -34,21 +34,21 @@ _REST_OF_ANCHOR = re.compile(r"(?:<init>|[^`>\s])*")
 _Offer = tuple[str, Thing]
 
 
-def complete(page: Page, position: Position) -> Iterable[Item] | None:
+def complete(page: Page, position: Position) -> Iterable[CompletionItem] | None:
     resolver = Resolver(page)
-    typing = typing_at(page, resolver.java, position)
-    if typing is None:
+    context = completion_context(page, resolver.java, position)
+    if context is None:
         return None
-    if typing.dialect is Dialect.PATH:
-        paths = paths_of(page.project, typing.role)
-        if not (paths.base or paths.is_published or is_about_java(page.project, typing.role)):
+    if context.dialect is JavaDialect.PATH:
+        paths = paths_of(page.project, context.role)
+        if not (paths.base or paths.is_published or is_about_java(page.project, context.role)):
             return None
-        word = re.split("[/#]", typing.typed)[-1]
-        offers = _in_path(paths, typing.typed.removesuffix(word))
-        rest = _REST_OF_ANCHOR if "#" in typing.typed else _REST_OF_PATH
-    elif name := _NAME.fullmatch(without_generics(typing.typed)):
+        word = re.split("[/#]", context.typed)[-1]
+        offers = _in_path(paths, context.typed.removesuffix(word))
+        rest = _REST_OF_ANCHOR if "#" in context.typed else _REST_OF_PATH
+    elif name := _NAME.fullmatch(without_generics(context.typed)):
         word = name["word"]
-        offers = _in_name(resolver, typing, name["owner"] or "", name["separator"] or "", word)
+        offers = _in_name(resolver, context, name["owner"] or "", name["separator"] or "", word)
         rest = _REST_OF_LIST if "(" in word else _REST_OF_NAME
     else:
         return ()
@@ -66,7 +66,7 @@ def _without_repeats(offers: Iterable[_Offer]) -> Iterator[_Offer]:
             yield label, thing
 
 
-def _item(resolver: Resolver, label: str, thing: Thing, span: Span) -> Item:
+def _item(resolver: Resolver, label: str, thing: Thing, span: Span) -> CompletionItem:
     if isinstance(thing, Declaration):
         detail = thing.owner
     elif thing.member:
@@ -74,7 +74,7 @@ def _item(resolver: Resolver, label: str, thing: Thing, span: Span) -> Item:
     else:
         detail = thing.package
     is_qualified = isinstance(thing, Entity) and thing.type and label == thing.type.full_name
-    return Item(
+    return CompletionItem(
         label,
         KINDS[thing.sort],
         Edit(span, label),
@@ -84,28 +84,30 @@ def _item(resolver: Resolver, label: str, thing: Thing, span: Span) -> Item:
     )
 
 
-def _in_name(resolver: Resolver, typing: Typing, owner: str, separator: str, word: str) -> Iterator[_Offer]:
-    is_dotted = typing.dialect in (Dialect.EXTDOC, Dialect.DOMAIN)
+def _in_name(
+    resolver: Resolver, context: JavaNameContext, owner: str, separator: str, word: str
+) -> Iterator[_Offer]:
+    is_dotted = context.dialect in (JavaDialect.EXTDOC, JavaDialect.DOMAIN)
     # `java:import` takes a package, a space and a type.
-    is_split = typing.dialect is Dialect.DOMAIN and not typing.role
-    if (separator == " " and not is_split) or (separator == "#" and (is_dotted or not typing.role)):
+    is_split = context.dialect is JavaDialect.DOMAIN and not context.role
+    if (separator == " " and not is_split) or (separator == "#" and (is_dotted or not context.role)):
         return
     owner = "".join(owner.split())
-    if typing.dialect is Dialect.DOMAIN:
-        yield from _declared(resolver, typing, owner, separator)
+    if context.dialect is JavaDialect.DOMAIN:
+        yield from _declared(resolver, context, owner, separator)
     if separator in ("", "."):
         yield from _subpackages(resolver.javadoc.known_packages, owner)
     if is_split and separator != " ":
         return
     if not owner:
-        yield from _short_names(resolver, typing, word)
+        yield from _short_names(resolver, context, word)
         return
     types = resolver.javadoc.types(owner) if separator != "#" else {}
     yield from ((name, Entity(owner, found)) for name, found in sorted(types.items()) if "." not in name)
-    outcome = resolver.in_javadoc(typing.dialect, owner).outcome
+    outcome = resolver.in_javadoc(context.dialect, owner).outcome
     if isinstance(outcome, Found) and isinstance(outcome.value, Entity) and (outer := outcome.value.type):
-        if typing.role and (separator == "#" or is_dotted):
-            yield from _members(resolver, typing.dialect, outer, word.partition("(")[0])
+        if context.role and (separator == "#" or is_dotted):
+            yield from _members(resolver, context.dialect, outer, word.partition("(")[0])
         if separator == ".":
             nested = resolver.javadoc.nested(outer)
             # A link to an inherited one would name a page that does not exist.
@@ -121,15 +123,15 @@ def _subpackages(packages: Iterable[str], owner: str) -> Iterator[_Offer]:
             yield name, Entity(prefix + name)
 
 
-def _short_names(resolver: Resolver, typing: Typing, word: str) -> Iterator[_Offer]:
+def _short_names(resolver: Resolver, context: JavaNameContext, word: str) -> Iterator[_Offer]:
     """Imported types. After a capital, any type, which is then written in full."""
     javadoc = resolver.javadoc
     offered = set()
-    if typing.role and typing.dialect is not Dialect.EXTDOC:
-        imports = resolver.java.imports[typing.dialect]
+    if context.role and context.dialect is not JavaDialect.EXTDOC:
+        imports = resolver.java.imports[context.dialect]
         named = {name: javadoc.type_named(f"{owner}.{name}") for name, owner in sorted(imports.names.items())}
         short = {name: found or JavaType(imports.names[name], name) for name, found in named.items()}
-        implied = ["java.lang"] if word and typing.dialect is not Dialect.JAVADOC else []
+        implied = ["java.lang"] if word and context.dialect is not JavaDialect.JAVADOC else []
         for package in (*imports.packages, *implied):
             short |= {name: found for name, found in javadoc.types(package).items() if name not in short}
         offered = set(short.values())
@@ -145,15 +147,15 @@ def _short_names(resolver: Resolver, typing: Typing, word: str) -> Iterator[_Off
                     yield found.full_name, Entity(package, found)
 
 
-def _members(resolver: Resolver, dialect: Dialect, owner: JavaType, typed: str) -> Iterator[_Offer]:
+def _members(resolver: Resolver, dialect: JavaDialect, owner: JavaType, typed: str) -> Iterator[_Offer]:
     members = [member for same in owner.members.values() for member in same]
     # javasphinx would take a field for a nested type, and javalink looks at no base class.
-    if dialect in (Dialect.EXTDOC, Dialect.DOMAIN):
+    if dialect in (JavaDialect.EXTDOC, JavaDialect.DOMAIN):
         members = [member for member in members if member.is_method]
-    elif dialect is Dialect.JAVAREF:
+    elif dialect is JavaDialect.JAVAREF:
         members = own_members(owner)
 
-    def rank(member: Member) -> tuple[object, ...]:
+    def rank(member: JavaMember) -> tuple[object, ...]:
         name, base = member.name, member.inherited_from
         return not name.startswith(typed), base is not None, base == OBJECT, name, member.parameters or ()
 
@@ -162,13 +164,13 @@ def _members(resolver: Resolver, dialect: Dialect, owner: JavaType, typed: str) 
         yield spelling(resolver.project, dialect, owner, member), Entity(owner.package, owner, member)
 
 
-def _declared(resolver: Resolver, typing: Typing, owner: str, separator: str) -> Iterator[_Offer]:
-    declared, scopes = resolver.declared, typing.scope.prefixes
-    wanted = DOMAIN_ROLES.get(typing.role.removeprefix("java:"))
+def _declared(resolver: Resolver, context: JavaNameContext, owner: str, separator: str) -> Iterator[_Offer]:
+    declared, scopes = resolver.declared, context.scope.prefixes
+    wanted = DOMAIN_ROLES.get(context.role.removeprefix("java:"))
     if separator != " ":
         packages = (d.name for d in declared.all if d.sort is Sort.PACKAGE)
         yield from _subpackages(sorted(packages), owner)
-    if not typing.role and separator != " ":
+    if not context.role and separator != " ":
         return
     if owner:
         found = declared.find(owner, None, scopes)

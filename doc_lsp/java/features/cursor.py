@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from doc_lsp.java.links.links import IMPORTS, JavaPage, Scope, java_kind
+from doc_lsp.java.links.links import IMPORTS, JavaPage, JavaScope, java_kind
 from doc_lsp.java.links.resolver import Resolver
-from doc_lsp.java.links.roles import Dialect, dialect_for, dialect_of, opens_target
+from doc_lsp.java.links.roles import JavaDialect, dialect_for, dialect_of, opens_target
 from doc_lsp.java.lookup.outcomes import Thing
 from doc_lsp.outcomes import Found, Unknown
 from doc_lsp.page.page import Page
@@ -23,7 +23,7 @@ def thing_at(resolver: Resolver, position: Position) -> tuple[Thing | Unknown, S
     for declaration in resolver.java.declarations:
         if declaration.location.path == own.path and declaration.location.span.touches(position):
             return declaration, declaration.location.span
-    link = next((k for k in resolver.java.links if k.part is own and k.whole.touches(position)), None)
+    link = next((k for k in resolver.java.links if k.file is own and k.whole.touches(position)), None)
     if link is None:
         return None
     verdict, (start, end) = resolver.verdict(link), link.phrase.span
@@ -41,22 +41,22 @@ def thing_at(resolver: Resolver, position: Position) -> tuple[Thing | Unknown, S
 
 
 @dataclass(frozen=True, slots=True)
-class Typing:
-    dialect: Dialect
+class JavaNameContext:
+    dialect: JavaDialect
     role: str
     """Empty in an import."""
     typed: str
     """The target up to the cursor."""
-    scope: Scope
+    scope: JavaScope
 
 
-def typing_at(page: Page, java: JavaPage, position: Position) -> Typing | None:
+def completion_context(page: Page, java: JavaPage, position: Position) -> JavaNameContext | None:
     if position.line >= len(page.lines):
         return None
     return _in_import(page, java, position) or _in_role(page, java, position)
 
 
-def _in_import(page: Page, java: JavaPage, position: Position) -> Typing | None:
+def _in_import(page: Page, java: JavaPage, position: Position) -> JavaNameContext | None:
     directive = page.own.markup.directive_at(position)
     if directive is None:
         return None
@@ -65,10 +65,10 @@ def _in_import(page: Page, java: JavaPage, position: Position) -> Typing | None:
     start = (marker.span.end.column if position.line == marker.line else marker.column) + 1
     if dialect is None or position.column < start:
         return None
-    return Typing(dialect, "", page.lines[position.line][start : position.column].lstrip(), scope)
+    return JavaNameContext(dialect, "", page.lines[position.line][start : position.column].lstrip(), scope)
 
 
-def _in_role(page: Page, java: JavaPage, position: Position) -> Typing | None:
+def _in_role(page: Page, java: JavaPage, position: Position) -> JavaNameContext | None:
     markup = page.own.markup
     around = prose_at(page.lines, markup, position)
     if around is None:
@@ -85,10 +85,10 @@ def _in_role(page: Page, java: JavaPage, position: Position) -> Typing | None:
     dialect = dialect_of(page.project, name, scope.java_is_default)
     if dialect is None:
         return None
-    if dialect is Dialect.PATH:
+    if dialect is JavaDialect.PATH:
         bracket = title_end(f"{typed}>") if "#<" not in typed.partition(" ")[0] else None
     else:
         brackets = (found.start() for found in re.finditer("<", typed))
         bracket = next((at for at in brackets if opens_target(typed[:at], typed[at:])), None)
     typed = typed[bracket + 1 if bracket else 0 :].removeprefix("~")
-    return Typing(dialect_for(dialect, typed), name, typed, scope)
+    return JavaNameContext(dialect_for(dialect, typed), name, typed, scope)

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 
-from doc_lsp.answers import Link, Use
+from doc_lsp.answers import DocumentLink, Reference
 from doc_lsp.java.features.cursor import thing_at
 from doc_lsp.java.features.descriptions import details_of
 from doc_lsp.java.javadoc.source import PACKAGE_PAGE
-from doc_lsp.java.javadoc.stores import Site, Store
+from doc_lsp.java.javadoc.stores import FetchedSite, Store
 from doc_lsp.java.links.presence import may_hold_java
 from doc_lsp.java.links.resolver import Resolver
-from doc_lsp.java.links.roles import Dialect, extlinks, is_about_java, named_roles
+from doc_lsp.java.links.roles import JavaDialect, extlinks, is_about_java, named_roles
 from doc_lsp.java.lookup.javadoc import Javadoc
 from doc_lsp.java.lookup.outcomes import Declaration, Entity, Identity, Thing
 from doc_lsp.outcomes import Found, Unknown
 from doc_lsp.page.page import Page
 from doc_lsp.symbols import Location
 from doc_lsp.text import Position, Span
-from doc_lsp.workspace.search import holding, outskirts
+from doc_lsp.workspace.search import holding, other_files
 
 
 def _known_at(resolver: Resolver, position: Position) -> Thing | None:
@@ -47,44 +47,54 @@ def definition(page: Page, position: Position) -> Location | None:
     return location_of(resolver.javadoc, entity, details.line if details else 0)
 
 
-def uses(page: Page, position: Position, pages: Iterable[Page], widely: bool) -> list[Use] | None:
+def find_references(
+    page: Page, position: Position, pages: Iterable[Page], widely: bool
+) -> list[Reference] | None:
     thing, project = _known_at(Resolver(page), position), page.project
     if thing is None:
         return None
-    found = [use for other in pages if may_hold_java(other) for use in _uses(Resolver(other), thing)]
+    found = [
+        reference
+        for other in pages
+        if may_hold_java(other)
+        for reference in _references(Resolver(other), thing)
+    ]
     roles = (*project.derived(named_roles), *project.derived(extlinks))
     words = {"java", *(role for role in roles if is_about_java(project, role))}
-    for writing in outskirts(project, holding(words)) if widely else ():
-        found += (Use(writing.locate(u.location), u.defines) for u in _uses(Resolver(writing.page), thing))
+    for searched in other_files(project, holding(words)) if widely else ():
+        found += (
+            Reference(searched.locate(r.location), r.defines)
+            for r in _references(Resolver(searched.page), thing)
+        )
     return found
 
 
-def _uses(resolver: Resolver, wanted: Thing) -> Iterator[Use]:
+def _references(resolver: Resolver, wanted: Thing) -> Iterator[Reference]:
     def identity(thing: Thing) -> Identity:
         return (resolver.javadoc.declared(thing) if isinstance(thing, Entity) else thing).identity
 
     def is_wanted(thing: Thing) -> bool:
         return thing.sort is wanted.sort and identity(thing) == identity(wanted)
 
-    yield from (Use(d.location, defines=True) for d in resolver.java.declarations if is_wanted(d))
+    yield from (Reference(d.location, defines=True) for d in resolver.java.declarations if is_wanted(d))
     for link, verdict in resolver.verdicts():
         spans = [link.span(word) for word, thing in verdict.trail if is_wanted(thing)]
         if not spans and isinstance(verdict.outcome, Found) and is_wanted(verdict.outcome.value):
             spans = [link.phrase.span]
-        yield from (Use(Location(link.part.path, span)) for span in spans if span)
+        yield from (Reference(Location(link.file.path, span)) for span in spans if span)
 
 
-def web_links(page: Page) -> Iterator[Link]:
+def web_links(page: Page) -> Iterator[DocumentLink]:
     """Into Javadoc that has an address. A path's role already says where it leads."""
     resolver = Resolver(page)
-    if not any(isinstance(source.store, Site) for source in resolver.javadoc.sources):
+    if not any(isinstance(source.store, FetchedSite) for source in resolver.javadoc.sources):
         return
     for link, verdict in resolver.verdicts():
         thing = verdict.outcome.value if isinstance(verdict.outcome, Found) else None
-        if isinstance(thing, Entity) and link.part is page.own and link.dialect is not Dialect.PATH:
+        if isinstance(thing, Entity) and link.file is page.own and link.dialect is not JavaDialect.PATH:
             entity = resolver.javadoc.declared(thing)
             store, file = _page_of(resolver.javadoc, entity)
-            if isinstance(store, Site):
+            if isinstance(store, FetchedSite):
                 member = entity.member
                 anchor = f"#{member.anchor}" if member and member.inherited_from is None else ""
-                yield Link(link.phrase.span, store.address(file) + anchor)
+                yield DocumentLink(link.phrase.span, store.address(file) + anchor)

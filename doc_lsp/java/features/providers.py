@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from doc_lsp.answers import Hover, Item, Landmark, Link, Use
+from doc_lsp.answers import CompletionItem, DocumentLink, Hover, Reference, WorkspaceSymbol
 from doc_lsp.java.links.presence import has_java, has_javadoc, may_hold_java
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
@@ -11,7 +11,7 @@ from doc_lsp.symbols import Location
 from doc_lsp.text import Position
 
 
-def complete(page: Page, position: Position) -> Iterable[Item] | None:
+def complete(page: Page, position: Position) -> Iterable[CompletionItem] | None:
     if not may_hold_java(page):
         return None
     from doc_lsp.java.features import completion
@@ -35,23 +35,25 @@ def definition(page: Page, position: Position) -> Location | None:
     return places.definition(page, position)
 
 
-def uses(page: Page, position: Position, pages: Iterable[Page], widely: bool) -> Iterable[Use] | None:
+def find_references(
+    page: Page, position: Position, pages: Iterable[Page], widely: bool
+) -> Iterable[Reference] | None:
     if not may_hold_java(page):
         return None
     from doc_lsp.java.features import places
 
-    return places.uses(page, position, pages, widely)
+    return places.find_references(page, position, pages, widely)
 
 
-def landmarks(project: Project, query: str) -> Iterable[Landmark]:
+def workspace_symbols(project: Project, query: str) -> Iterable[WorkspaceSymbol]:
     if not (has_java(project) or any(map(may_hold_java, page_cache(project).pages()))):
         return ()
     from doc_lsp.java.features import search
 
-    return search.landmarks(project, query)
+    return search.workspace_symbols(project, query)
 
 
-def links(page: Page) -> Iterable[Link]:
+def links(page: Page) -> Iterable[DocumentLink]:
     if not has_javadoc(page.project):
         return ()
     from doc_lsp.java.features import places

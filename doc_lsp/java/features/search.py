@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterator
 
-from doc_lsp.answers import Landmark, matches
+from doc_lsp.answers import WorkspaceSymbol, matches
 from doc_lsp.java.features.completion import KINDS
 from doc_lsp.java.features.places import location_of
 from doc_lsp.java.javadoc.members import member_of
@@ -16,19 +16,19 @@ from doc_lsp.project.project import Project
 # Each costs the reading of a page, and for an archive a copy of it.
 _MAX_FROM_JAVADOC = 50
 
-_Entry = tuple[str, str, str, str]
+_IndexEntry = tuple[str, str, str, str]
 """A simple name, its package, its type, and a member's anchor or name."""
 
 
-def landmarks(project: Project, query: str) -> Iterator[Landmark]:
+def workspace_symbols(project: Project, query: str) -> Iterator[WorkspaceSymbol]:
     for declaration in declared_in(project).all:
         name = f"{declaration.owner}.{declaration.spelling}".lstrip(".")
-        yield Landmark(name, KINDS[declaration.sort], declaration.location)
+        yield WorkspaceSymbol(name, KINDS[declaration.sort], declaration.location)
     javadoc = javadoc_of(project)
     separator = "#" if "#" in query else "."
     owner, _, wanted = query.lower().partition("(")[0].rpartition(separator)
 
-    def rank(entry: _Entry) -> tuple[object, ...]:
+    def rank(entry: _IndexEntry) -> tuple[object, ...]:
         simple = entry[0].lower()
         return simple != wanted, not simple.startswith(wanted), bool(entry[3]), len(simple), entry
 
@@ -43,10 +43,10 @@ def landmarks(project: Project, query: str) -> Iterator[Landmark]:
             title += f"{separator}{member.name}{listed}"
         line = owner_type.line_of(member) if owner_type and member else 0
         if location := location_of(javadoc, entity, line):
-            yield Landmark(title, KINDS[entity.sort], location)
+            yield WorkspaceSymbol(title, KINDS[entity.sort], location)
 
 
-def _entries(javadoc: Javadoc, wanted: str) -> Iterator[_Entry]:
+def _entries(javadoc: Javadoc, wanted: str) -> Iterator[_IndexEntry]:
     """From the indexes alone. Members are too many to match as loosely as types."""
     for package in javadoc.packages:
         if matches(wanted, simple := package.rpartition(".")[2]):

@@ -1,16 +1,16 @@
 """Hover for the names of the roles and directives that link to Java."""
 
 from doc_lsp.answers import Hover
-from doc_lsp.java.links.roles import DOMAIN_ROLES, Dialect, dialect_of
+from doc_lsp.java.links.roles import DOMAIN_ROLES, JavaDialect, dialect_of
 from doc_lsp.page.page import Page
 from doc_lsp.render.escaping import code_span
 from doc_lsp.text import Position
 
 _IN_JAVADOC = "Link to a package, type or member in Javadoc."
 _ROLES = {
-    Dialect.JAVADOC: ("package.Type#member(types)", _IN_JAVADOC),
-    Dialect.JAVAREF: ("package.Type#member(types)", _IN_JAVADOC),
-    Dialect.EXTDOC: ("package.Type.member(types)", _IN_JAVADOC),
+    JavaDialect.JAVADOC: ("package.Type#member(types)", _IN_JAVADOC),
+    JavaDialect.JAVAREF: ("package.Type#member(types)", _IN_JAVADOC),
+    JavaDialect.EXTDOC: ("package.Type.member(types)", _IN_JAVADOC),
 }
 _DIRECTIVES = {
     "javadoc-import": (
@@ -36,7 +36,7 @@ def hover(page: Page, position: Position, markdown: bool) -> Hover | None:
 def _role_help(page: Page, role: str) -> tuple[str, str] | None:
     """A role of `extlinks` has its own, which gives the address."""
     dialect = dialect_of(page.project, role, java_is_default=False)
-    if dialect is Dialect.DOMAIN:
+    if dialect is JavaDialect.DOMAIN:
         sort = DOMAIN_ROLES[role.removeprefix("java:")] or "package, type or member"
         return "name", f"Link to a Java {sort} that a page declares or that Javadoc has."
     return _ROLES.get(dialect) if dialect else None

@@ -12,14 +12,14 @@ from doc_lsp.java.javadoc.html_page import is_html, is_whole
 from doc_lsp.java.javadoc.indexes import NOT_LISTED, Index, package_modules, search_entries
 from doc_lsp.java.javadoc.outline import DamageError
 from doc_lsp.java.javadoc.source import ARCHIVES, is_tree
-from doc_lsp.java.javadoc.stores import PACKAGE_LISTS, Site
+from doc_lsp.java.javadoc.stores import PACKAGE_LISTS, FetchedSite
 
 _AT_ONCE = 8
 # Buckets answer 403 for a file that they do not have.
 _ABSENT = (403, 404, 410)
 
 
-class _Download(Site):
+class _Download(FetchedSite):
     """A site that downloads each file as it is asked for."""
 
     def __init__(self, root: str) -> None:

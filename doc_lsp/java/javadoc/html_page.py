@@ -10,13 +10,20 @@ from dataclasses import replace
 from html import unescape
 from urllib.parse import unquote
 
-from doc_lsp.java.javadoc.members import DOTTED, IDENTIFIER, PACKAGE_PREFIX, Member, element_type, member_of
-from doc_lsp.java.javadoc.outline import DamageError, Details, Outline, tidy_signature
+from doc_lsp.java.javadoc.members import (
+    DOTTED,
+    IDENTIFIER,
+    PACKAGE_PREFIX,
+    JavaMember,
+    element_type,
+    member_of,
+)
+from doc_lsp.java.javadoc.outline import ClassPage, DamageError, Details, tidy_signature
 from doc_lsp.render.html import Element, Node, parse_html, text_of
 
 _MAX_SECTION = 100_000
 # The page of an annotation lists nothing as inherited.
-_ANNOTATION_TYPE = Member(
+_ANNOTATION_TYPE = JavaMember(
     "annotationType", (), inherited_from="java.lang.annotation.Annotation", is_method=True
 )
 _ANCHOR = re.compile(r' (?:id|name)="([^"]{1,5000})"')
@@ -56,12 +63,12 @@ def _anchors(text: str) -> Iterator[tuple[str, re.Match[str]]]:
         yield unescape(match[1][:4000]), match
 
 
-def read_outline(text: str) -> Outline:
+def read_outline(text: str) -> ClassPage:
     title = _TITLE.search(text)
     signature = _TYPE_SIGNATURE.search(text)
     if title is None or signature is None:
         raise DamageError("it is not a Javadoc class page" if is_whole(text) else _cause(text))
-    outline = Outline(title[1], _package(text), anchors=anchors_in(text), cut_short=not is_whole(text))
+    outline = ClassPage(title[1], _package(text), anchors=anchors_in(text), cut_short=not is_whole(text))
     outline.members += (member for member, _, _ in _own_members(text, outline.name))
     if "@interface " in text[signature.end() : signature.end() + _MAX_SECTION].partition(f">{title[1]}<")[0]:
         outline.members.append(_ANNOTATION_TYPE)
@@ -76,7 +83,7 @@ def read_outline(text: str) -> Outline:
                 # A type from another library has no links, unless javadoc was told where its pages are.
                 linked = member_of(unquote(unescape(anchor[:4000])), owner, owner)
                 outline.members.append(
-                    linked or Member(name, inherited_from=owner, is_method=kind == "methods")
+                    linked or JavaMember(name, inherited_from=owner, is_method=kind == "methods")
                 )
     return outline
 
@@ -93,9 +100,9 @@ def _package(text: str) -> str:
     return words[-1] if words else ""
 
 
-def _own_members(text: str, type_name: str) -> list[tuple[Member, int, int]]:
+def _own_members(text: str, type_name: str) -> list[tuple[JavaMember, int, int]]:
     """Each with the offsets of its first anchor and of its signature."""
-    groups: dict[int, tuple[int, list[Member]]] = {}
+    groups: dict[int, tuple[int, list[JavaMember]]] = {}
     for anchor, match in _anchors(text):
         member = member_of(anchor, type_name)
         heading = member and _MEMBER_HEADING.match(text, match.end())
@@ -110,7 +117,7 @@ def _own_members(text: str, type_name: str) -> list[tuple[Member, int, int]]:
     return members
 
 
-def _merged(same: list[Member]) -> Member:
+def _merged(same: list[JavaMember]) -> JavaMember:
     """A method with a type variable has two anchors. The erased one has a qualified name in its place."""
     declared, *others = sorted(same, key=lambda member: member.anchor.replace("...", "").count("."))
     erased = others[-1].parameters if others else declared.parameters
@@ -142,7 +149,7 @@ def _listed(text: str, start: int, end: int) -> Iterator[tuple[str, str]]:
             yield anchor, name
 
 
-def read_details(text: str, type_name: str, member: Member | None) -> Details | None:
+def read_details(text: str, type_name: str, member: JavaMember | None) -> Details | None:
     if member is None:
         signature = _TYPE_SIGNATURE.search(text)
         return signature and _details(text, signature.start(), len(text))

@@ -13,7 +13,7 @@ _DASHED = re.compile(rf"({IDENTIFIER})-([\w$.\[\]-]*)-")
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class JavaMember:
     name: str
     """A constructor has the simple name of its type."""
     parameters: tuple[str, ...] | None = None
@@ -30,7 +30,7 @@ class Member:
         return self.anchor.endswith("-")
 
 
-def member_of(anchor: str, type_name: str, inherited_from: str | None = None) -> Member | None:
+def member_of(anchor: str, type_name: str, inherited_from: str | None = None) -> JavaMember | None:
     """The member that an anchor of either form stands for."""
     plain = anchor.removeprefix("Z:Z").replace(":D", "$").replace(":A", "[]")
     match = _DASHED.fullmatch(plain) or _PARENTHESISED.fullmatch(plain)
@@ -38,7 +38,7 @@ def member_of(anchor: str, type_name: str, inherited_from: str | None = None) ->
         return None
     name = type_name.rpartition(".")[2] if match[1] == CONSTRUCTOR else match[1]
     parameters = None if match[2] is None else tuple(re.findall(r"[^\s,-]+", match[2]))
-    return Member(name, parameters, anchor, None, inherited_from, is_method=parameters is not None)
+    return JavaMember(name, parameters, anchor, None, inherited_from, is_method=parameters is not None)
 
 
 def dashed_parameters(parameters: tuple[str, ...]) -> str:

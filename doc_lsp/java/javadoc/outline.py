@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from doc_lsp.java.javadoc.members import ANNOTATION, PACKAGE_PREFIX, Member
+from doc_lsp.java.javadoc.members import ANNOTATION, PACKAGE_PREFIX, JavaMember
 from doc_lsp.render.html import Node
 
 _STRING_OR_PACKAGE = re.compile(rf'("(?:[^"\\]|\\.)*+"?)|(?<![\w.]){PACKAGE_PREFIX}')
@@ -15,13 +15,13 @@ class DamageError(Exception):
 
 
 @dataclass(slots=True)
-class Outline:
+class ClassPage:
     """All that checking a link needs, without the page's text."""
 
     name: str
     """Dotted for a nested type."""
     package: str
-    members: list[Member] = field(default_factory=list)
+    members: list[JavaMember] = field(default_factory=list)
     nested: dict[str, str] = field(default_factory=dict)
     """Own and inherited nested types: the simple name, and as much of the full name as the page gives."""
     anchors: frozenset[str] = frozenset()

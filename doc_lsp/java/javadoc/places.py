@@ -7,19 +7,19 @@ from urllib.parse import unquote
 from doc_lsp.config.conf import Config
 from doc_lsp.disk import Disk
 from doc_lsp.java.javadoc.stores import PACKAGE_LISTS
-from doc_lsp.settings import Settings, Source, is_url
+from doc_lsp.settings import PathOrUrl, Settings, is_url
 
 _FRONT_PAGES = ("index.html", "overview-summary.html")
 
 
-def find_places(disk: Disk, folder: Path, conf: Config, settings: Settings) -> list[Source]:
+def find_places(disk: Disk, folder: Path, conf: Config, settings: Settings) -> list[PathOrUrl]:
     places = list(settings.javadoc or ())
     for address in _addresses(conf):
         places += [address] if is_url(address) else _local_trees(disk, folder, conf, address)[:1]
     return list(dict.fromkeys(map(_top, places)))
 
 
-def _top(place: Source) -> Source:
+def _top(place: PathOrUrl) -> PathOrUrl:
     """People copy the address of a tree's front page."""
     if isinstance(place, Path):
         return place.parent if place.name in _FRONT_PAGES else place

@@ -10,9 +10,9 @@ from doc_lsp.disk import Disk
 from doc_lsp.download import cached_copy, without_credentials
 from doc_lsp.java.javadoc import html_page, text_page
 from doc_lsp.java.javadoc.indexes import Index
-from doc_lsp.java.javadoc.members import DOTTED, Member, member_of
-from doc_lsp.java.javadoc.outline import DamageError, Details, Outline
-from doc_lsp.java.javadoc.stores import Archive, Folder, Site, Store
+from doc_lsp.java.javadoc.members import DOTTED, JavaMember, member_of
+from doc_lsp.java.javadoc.outline import ClassPage, DamageError, Details
+from doc_lsp.java.javadoc.stores import Archive, FetchedSite, Folder, Store
 from doc_lsp.recorded_io import is_folder
 
 ARCHIVES = (".jar", ".zip")
@@ -47,7 +47,7 @@ class JavaType:
         """Whether it comes from a single page, which says nothing about its neighbours."""
 
     @cached_property
-    def _page(self) -> tuple[Outline | None, str]:
+    def _page(self) -> tuple[ClassPage | None, str]:
         if self.store is None:
             return None, ""
         file = self.file
@@ -60,7 +60,7 @@ class JavaType:
                     return None, ""
                 file = file if siblings else folder
                 raise DamageError("it is in the index, but missing from the tree")
-            outline: Outline = self._reader(text).read_outline(text)
+            outline: ClassPage = self._reader(text).read_outline(text)
         except DamageError as error:
             return None, damage_message(self.store.address(file), error)
         return outline, damage_message(
@@ -71,7 +71,7 @@ class JavaType:
         return text_page if self.stands_alone and not html_page.is_html(text) else html_page
 
     @property
-    def outline(self) -> Outline | None:
+    def outline(self) -> ClassPage | None:
         return self._page[0]
 
     @property
@@ -84,22 +84,22 @@ class JavaType:
         return self.outline is not None and not self.damage
 
     @cached_property
-    def members(self) -> dict[str, list[Member]]:
+    def members(self) -> dict[str, list[JavaMember]]:
         """The overloads of each name, the type's own first."""
         listed = self.outline.members if self.outline else []
         own = {member.anchor for member in listed if member.inherited_from is None}
         indexed = (member_of(anchor, self.name) for anchor in self.indexed if anchor not in own)
         of_object = (member_of(anchor, OBJECT, OBJECT) for anchor in _OBJECT_METHODS)
-        found: dict[object, Member] = {}
+        found: dict[object, JavaMember] = {}
         for member in (*listed, *indexed, *of_object):
             if member and (member.inherited_from != OBJECT or member.parameters is not None):
                 found.setdefault((member.name, member.parameters, member.is_method), member)
-        members: dict[str, list[Member]] = {}
+        members: dict[str, list[JavaMember]] = {}
         for member in found.values():
             members.setdefault(member.name, []).append(member)
         return members
 
-    def details(self, member: Member | None) -> Details | None:
+    def details(self, member: JavaMember | None) -> Details | None:
         if self.store is None or self.outline is None:
             return None
         # The text is read again, since keeping every checked page would cost more than this does.
@@ -109,7 +109,7 @@ class JavaType:
             return details
         return None
 
-    def line_of(self, member: Member) -> int:
+    def line_of(self, member: JavaMember) -> int:
         """Much cheaper than `details`, for a member from the index."""
         if self.store and not self.stands_alone:
             with contextlib.suppress(DamageError):
@@ -121,7 +121,7 @@ class JavaType:
         return next((details.line for details in same if details), 0)
 
 
-class Source:
+class JavadocSource:
     """A source that cannot be opened is an empty one, with a message in `damage`."""
 
     def __init__(self, disk: Disk, place: Path | str) -> None:
@@ -153,19 +153,19 @@ class Source:
 
     def _open_url(self, disk: Disk, url: str) -> None:
         if is_tree(url):
-            self._open_tree(Site(disk, url))
+            self._open_tree(FetchedSite(disk, url))
         elif not disk.exists(cached_copy(url)):
             self.awaits_fetch = True
         elif url.lower().endswith(ARCHIVES):
             self._open_tree(Archive(cached_copy(url), self.address))
         else:
             folder, _, name = url.rpartition("/")
-            self._open_page(Site(disk, folder), name)
+            self._open_page(FetchedSite(disk, folder), name)
 
     def _open_tree(self, store: Store) -> None:
         self.store = store
         self.index.read(store)
-        self.awaits_fetch = isinstance(store, Site) and not self.index.is_listed
+        self.awaits_fetch = isinstance(store, FetchedSite) and not self.index.is_listed
         self.damage += (damage_message(store.address(n), cause) for n, cause in self.index.damage.items())
 
     def _open_page(self, store: Store, file: str) -> None:

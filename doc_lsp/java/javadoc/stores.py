@@ -85,7 +85,7 @@ class Folder(Store):
         return str(self._root / name)
 
 
-class Site(Store):
+class FetchedSite(Store):
     """What `doc-lsp fetch` has downloaded from below a URL."""
 
     def __init__(self, disk: Disk, root: str) -> None:

@@ -12,12 +12,12 @@ from itertools import pairwise
 from doc_lsp.java.javadoc.members import (
     ANNOTATION,
     IDENTIFIER,
-    Member,
+    JavaMember,
     parameter_types,
     without_generics,
     without_package,
 )
-from doc_lsp.java.javadoc.outline import DamageError, Details, Outline, tidy_signature
+from doc_lsp.java.javadoc.outline import ClassPage, DamageError, Details, tidy_signature
 from doc_lsp.render.html import Element
 from doc_lsp.text import split_lines
 
@@ -42,18 +42,18 @@ _HEADING = re.compile(
 
 
 @dataclass(slots=True)
-class _Entry:
+class _Description:
     line: int
     signature: str
     text: list[str] = field(default_factory=list)
 
 
-def read_outline(text: str) -> Outline:
-    return _Reading(text).outline
+def read_outline(text: str) -> ClassPage:
+    return _TextReader(text).outline
 
 
-def read_details(text: str, type_name: str, member: Member | None) -> Details | None:
-    entry = _Reading(text).entries.get(member)
+def read_details(text: str, type_name: str, member: JavaMember | None) -> Details | None:
+    entry = _TextReader(text).entries.get(member)
     if entry is None:
         return None
     deprecated = bool(entry.text) and entry.text[0].startswith("Deprecated")
@@ -87,14 +87,14 @@ def _bare(line: str) -> str:
     return " ".join(without_generics(ANNOTATION.sub(" ", line[:_MAX_DECLARATION])).split())
 
 
-class _Reading:
+class _TextReader:
     def __init__(self, text: str) -> None:
-        self.entries: dict[Member | None, _Entry] = {}
+        self.entries: dict[JavaMember | None, _Description] = {}
         lines = list(_lines(text))
         for index, (number, line) in enumerate(lines):
             if declared := _TYPE_DECLARATION.match(_bare(line)):
-                self.outline = Outline(declared[1], _package([line for _, line in lines[:index]]))
-                self.entries[None] = _Entry(number, line)
+                self.outline = ClassPage(declared[1], _package([line for _, line in lines[:index]]))
+                self.entries[None] = _Description(number, line)
                 self._read(lines[index + 1 :])
                 self.outline.members[:0] = (member for member in self.entries if member)
                 self.outline.calls = frozenset(re.findall(rf"(?<![\w$])({IDENTIFIER})\u200b?\(", text))
@@ -102,7 +102,7 @@ class _Reading:
         raise DamageError("it declares no Java class, interface or enum")
 
     def _read(self, lines: list[tuple[int, str]]) -> None:
-        current: _Entry | None = self.entries[None]
+        current: _Description | None = self.entries[None]
         cell, owner, in_details = "", "", False
         for number, line in lines:
             # The full stop of the sentence before can stick to a signature.
@@ -125,11 +125,11 @@ class _Reading:
             elif current and not _NAMES.fullmatch(line):
                 current.text.append(line)
 
-    def _add(self, member: Member, number: int, signature: str) -> _Entry | None:
+    def _add(self, member: JavaMember, number: int, signature: str) -> _Description | None:
         """Returns the entry that takes the following text."""
         entry = self.entries.get(member)
         if entry is None:
-            entry = self.entries[member] = _Entry(number, signature)
+            entry = self.entries[member] = _Description(number, signature)
             return entry
         if len(signature) > len(entry.signature):
             entry.line, entry.signature = number, signature
@@ -141,15 +141,17 @@ class _Reading:
             if "." in name:
                 self.outline.nested[name.rpartition(".")[2]] = name
             else:
-                self.outline.members.append(Member(name, inherited_from=owner, is_method=not name.isupper()))
+                self.outline.members.append(
+                    JavaMember(name, inherited_from=owner, is_method=not name.isupper())
+                )
 
 
-def _member(bare: str) -> tuple[Member | None, str]:
+def _member(bare: str) -> tuple[JavaMember | None, str]:
     """The member that a line may declare, and the modifiers and type before its name."""
     match = _MEMBER.fullmatch(bare)
     if match is None:
         return None, ""
-    member, prefix = Member(match["name"]), match["prefix"]
+    member, prefix = JavaMember(match["name"]), match["prefix"]
     if match["parameters"] is None:
         # Two words of prose also look like a type and a name.
         return (member if not prefix[:1].isupper() else None), prefix

@@ -7,7 +7,7 @@ from itertools import takewhile
 from doc_lsp.java.javadoc.members import ANNOTATION, IDENTIFIER, parameter_types, without_generics
 from doc_lsp.java.lookup.outcomes import Declaration, Sort
 from doc_lsp.java.lookup.targets import MAX_LENGTH
-from doc_lsp.page.context import Part
+from doc_lsp.page.context import PageFile
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.text import Word
@@ -24,7 +24,7 @@ _NAMES = {
 
 
 def declaration_of(
-    part: Part, directive: Directive, sort: Sort, owner: str, line: Word
+    file: PageFile, directive: Directive, sort: Sort, owner: str, line: Word
 ) -> Declaration | None:
     """`line` is one of the directive's signatures."""
     bare = without_generics(ANNOTATION.sub(lambda found: " " * len(found[0]), line.text[:MAX_LENGTH]))
@@ -32,16 +32,16 @@ def declaration_of(
     if match is None:
         return None
     parameters = (parameter_types(match[2]) or ()) if match.re is _CALL else None
-    location = Location(part.path, line.group(match, 1).span)
-    return Declaration(sort, owner, match[1], parameters, line.text, _description(part, directive), location)
+    location = Location(file.path, line.group(match, 1).span)
+    return Declaration(sort, owner, match[1], parameters, line.text, _description(file, directive), location)
 
 
-def _description(part: Part, directive: Directive) -> str:
+def _description(file: PageFile, directive: Directive) -> str:
     """The body, up to the first directive in it."""
     start = directive.content_line
     if start is None:
         return ""
-    lines = part.lines[start : min(directive.last_line + 1, start + _MAX_DESCRIPTION_LINES)]
+    lines = file.lines[start : min(directive.last_line + 1, start + _MAX_DESCRIPTION_LINES)]
     return textwrap.dedent(
         "\n".join(takewhile(lambda line: not line.lstrip().startswith(".. "), lines))
     ).strip()

@@ -7,20 +7,24 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from doc_lsp.java.links.declarations import declaration_of
-from doc_lsp.java.links.roles import Dialect, dialect_for, dialect_of, target_range
+from doc_lsp.java.links.roles import JavaDialect, dialect_for, dialect_of, target_range
 from doc_lsp.java.lookup.outcomes import Declaration, Sort
 from doc_lsp.page import includes
-from doc_lsp.page.context import Part
+from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.syntax.nodes import Directive, Phrase, is_template
 from doc_lsp.text import Position, Span, Word
 
-IMPORTS = {"javadoc-import": Dialect.JAVADOC, "javaimport": Dialect.JAVAREF, "java:import": Dialect.DOMAIN}
+IMPORTS = {
+    "javadoc-import": JavaDialect.JAVADOC,
+    "javaimport": JavaDialect.JAVAREF,
+    "java:import": JavaDialect.DOMAIN,
+}
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class JavaScope:
     package: str = ""
     outer: str = ""
     """The type whose description this is in."""
@@ -32,9 +36,9 @@ class Scope:
 
 
 @dataclass(eq=False, slots=True)
-class Link:
-    part: Part
-    dialect: Dialect
+class JavaLink:
+    file: PageFile
+    dialect: JavaDialect
     role: str
     """Empty for an import."""
     whole: Span
@@ -42,7 +46,7 @@ class Link:
     phrase: Phrase
     text: str
     """The target. It has the same offsets as the phrase."""
-    scope: Scope
+    scope: JavaScope
     checked: bool
     prefix: str = ""
     """What an import's shorthand stands for."""
@@ -66,63 +70,65 @@ class Imports:
 class JavaPage:
     def __init__(self, page: Page) -> None:
         self.project = page.project
-        self.links: list[Link] = []
+        self.links: list[JavaLink] = []
         self.declarations: list[Declaration] = []
         self.imports = {dialect: Imports() for dialect in IMPORTS.values()}
         self._path = page.path
         self._package = ""
-        self._changes: dict[Part, list[tuple[Position, str]]] = {}
+        self._changes: dict[PageFile, list[tuple[Position, str]]] = {}
         self._outers: dict[Directive | None, str] = {None: ""}
-        self._aliases = {d.name.text.lower(): d.base for p in page.parts for d in p.markup.role_definitions}
-        self._unread = {part.path: part for part in page.parts[1:] if part.path != page.path}
-        self._read(page.parts[0])
+        self._aliases = {d.name.text.lower(): d.base for p in page.files for d in p.markup.role_definitions}
+        self._unread = {file.path: file for file in page.files[1:] if file.path != page.path}
+        self._read(page.files[0])
 
-    def scope_at(self, part: Part, position: Position, parent: Directive | None) -> Scope:
-        changes = self._changes[part]
+    def scope_at(self, file: PageFile, position: Position, parent: Directive | None) -> JavaScope:
+        changes = self._changes[file]
         package = changes[bisect_right(changes, position, key=lambda change: change[0]) - 1][1]
-        return Scope(package, self._outers[parent], part.context_at(position).domain.name == "java")
+        return JavaScope(package, self._outers[parent], file.context_at(position).domain.name == "java")
 
-    def role_name(self, part: Part, position: Position, written: str) -> str:
+    def role_name(self, file: PageFile, position: Position, written: str) -> str:
         """Through `default-role` and `role`."""
-        written = written or part.context_at(position).role.name
+        written = written or file.context_at(position).role.name
         return self._aliases.get(written) or written
 
-    def _read(self, part: Part) -> None:
-        changes = self._changes[part] = [(Position(0, 0), self._package)]
-        for directive in part.markup.directives:
+    def _read(self, file: PageFile) -> None:
+        changes = self._changes[file] = [(Position(0, 0), self._package)]
+        for directive in file.markup.directives:
             self._outers[directive] = self._outers[directive.parent]
-            self._directive(part, directive)
+            self._directive(file, directive)
             changes.append((directive.name.span.end, self._package))
-        for role in part.markup.roles:
-            scope = self.scope_at(part, role.span.start, role.parent)
-            name, content = self.role_name(part, role.span.start, role.kind), role.content
+        for role in file.markup.roles:
+            scope = self.scope_at(file, role.span.start, role.parent)
+            name, content = self.role_name(file, role.span.start, role.kind), role.content
             dialect = dialect_of(self.project, name, scope.java_is_default)
             if dialect and not is_template(content.text) and not content.text.startswith("!"):
                 target = content.slice(*target_range(content.text, dialect))
                 dialect = dialect_for(dialect, target.text)
                 self.links.append(
-                    Link(part, dialect, name, content.span, target, target.text, scope, not role.tentative)
+                    JavaLink(
+                        file, dialect, name, content.span, target, target.text, scope, not role.tentative
+                    )
                 )
 
-    def _directive(self, part: Part, directive: Directive) -> None:
-        kind = java_kind(directive, self.scope_at(part, directive.name.span.start, directive.parent))
+    def _directive(self, file: PageFile, directive: Directive) -> None:
+        kind = java_kind(directive, self.scope_at(file, directive.name.span.start, directive.parent))
         if kind in IMPORTS:
-            self.links += self._imports(part, directive, IMPORTS[kind])
+            self.links += self._imports(file, directive, IMPORTS[kind])
         elif kind.startswith("java:") and kind[5:] in tuple(Sort):
-            self._declare(part, directive, Sort(kind[5:]))
+            self._declare(file, directive, Sort(kind[5:]))
         elif directive.kind == "include" and includes.is_parsed(directive):
             path = includes.included_path(self.project, self._path, directive)
             if included := self._unread.pop(path, None):
                 self._read(included)
 
-    def _declare(self, part: Part, directive: Directive, sort: Sort) -> None:
+    def _declare(self, file: PageFile, directive: Directive, sort: Sort) -> None:
         def option(name: str, otherwise: str) -> str:
             return given.value if (given := directive.option(name)) else otherwise
 
         package, outer = option("package", self._package), option("outertype", self._outers[directive])
         owner = "" if sort is Sort.PACKAGE else f"{package}.{outer}".strip(".")
         found = [
-            d for line in directive.arguments if (d := declaration_of(part, directive, sort, owner, line))
+            d for line in directive.arguments if (d := declaration_of(file, directive, sort, owner, line))
         ]
         if found and sort is Sort.PACKAGE:
             self._package = found[0].name
@@ -132,32 +138,32 @@ class JavaPage:
         if sort is Sort.PACKAGE or not directive.option("noindex"):
             self.declarations += found
 
-    def _imports(self, part: Part, directive: Directive, dialect: Dialect) -> Iterator[Link]:
+    def _imports(self, file: PageFile, directive: Directive, dialect: JavaDialect) -> Iterator[JavaLink]:
         imports = self.imports[dialect]
-        for line in _lines(part, directive):
+        for line in _lines(file, directive):
             short, colon, _ = line.text.rpartition(":")
             prefix = self.project.derived(_shorthands).get(short, "")
             if colon and not prefix:
                 continue
             word = line.slice(len(short + colon), len(line.text.removesuffix(".*")))
-            text = re.sub(r"(?<=\S)\s", ".", word.text) if dialect is Dialect.DOMAIN else word.text
+            text = re.sub(r"(?<=\S)\s", ".", word.text) if dialect is JavaDialect.DOMAIN else word.text
             name = "".join(f"{prefix}.{text}".lstrip(".").split())
             if line.text.endswith(".*"):
                 imports.packages.append(name)
             else:
                 imports.names.setdefault(name.rpartition(".")[2], name.rpartition(".")[0])
-            phrase, scope = Phrase((word,)), Scope(self._package)
-            yield Link(part, dialect, "", line.span, phrase, text, scope, not directive.tentative, prefix)
+            phrase, scope = Phrase((word,)), JavaScope(self._package)
+            yield JavaLink(file, dialect, "", line.span, phrase, text, scope, not directive.tentative, prefix)
 
 
-def java_kind(directive: Directive, scope: Scope) -> str:
+def java_kind(directive: Directive, scope: JavaScope) -> str:
     is_short = scope.java_is_default and directive.kind in (*Sort, "import")
     return f"java:{directive.kind}" if is_short else directive.kind
 
 
-def _lines(part: Part, directive: Directive) -> Iterator[Word]:
+def _lines(file: PageFile, directive: Directive) -> Iterator[Word]:
     first, end = directive.marker.span.end
-    words = (Word(part.lines[row], row, 0) for row in range(first, directive.last_line + 1))
+    words = (Word(file.lines[row], row, 0) for row in range(first, directive.last_line + 1))
     return (w for word in words if (w := word.slice(end if word.line == first else 0).strip()).text)
 
 

@@ -17,4 +17,4 @@ def has_java(project: Project) -> bool:
 
 
 def may_hold_java(page: Page) -> bool:
-    return has_java(page.project) or any(" java:" in p.text or ":java:" in p.text for p in page.parts)
+    return has_java(page.project) or any(" java:" in p.text or ":java:" in p.text for p in page.files)

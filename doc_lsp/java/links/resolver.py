@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 
 from doc_lsp.cancellation import checkpoint
-from doc_lsp.java.javadoc.members import Member, dashed_parameters, without_package
+from doc_lsp.java.javadoc.members import JavaMember, dashed_parameters, without_package
 from doc_lsp.java.javadoc.places import find_places
-from doc_lsp.java.javadoc.source import JavaType, Source
-from doc_lsp.java.links.links import Imports, JavaPage, Link, java_page
-from doc_lsp.java.links.roles import Dialect, extlinks
+from doc_lsp.java.javadoc.source import JavadocSource, JavaType
+from doc_lsp.java.links.links import Imports, JavaLink, JavaPage, java_page
+from doc_lsp.java.links.roles import JavaDialect, extlinks
 from doc_lsp.java.lookup import names
 from doc_lsp.java.lookup.declared import Declared
 from doc_lsp.java.lookup.javadoc import Javadoc
 from doc_lsp.java.lookup.outcomes import Mistake, Verdict
 from doc_lsp.java.lookup.paths import Paths
-from doc_lsp.java.lookup.targets import Target, dotted, parse_target
+from doc_lsp.java.lookup.targets import JavaName, dotted, parse_target
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
@@ -33,7 +33,7 @@ def javadoc_of(project: Project) -> Javadoc:
 
 def _open_javadoc(project: Project) -> Javadoc:
     places = find_places(project.disk, project.folder, project.conf, project.settings)
-    return Javadoc([Source(project.disk, place) for place in places])
+    return Javadoc([JavadocSource(project.disk, place) for place in places])
 
 
 def paths_of(project: Project, role: str) -> Paths:
@@ -58,7 +58,7 @@ def declared_in(project: Project, page: Page | None = None) -> Declared:
 
 def _may_declare(page: Page) -> bool:
     checkpoint()
-    return any("java" in p.text for p in page.parts) or page.project.conf.primary_domain == "java"
+    return any("java" in p.text for p in page.files) or page.project.conf.primary_domain == "java"
 
 
 class _Latest:
@@ -69,15 +69,15 @@ class _Latest:
         self.declared = Declared(())
 
 
-def spelling(project: Project, dialect: Dialect, owner: JavaType, member: Member) -> str:
+def spelling(project: Project, dialect: JavaDialect, owner: JavaType, member: JavaMember) -> str:
     """A member, as the role's extension must be given it to make a link that works."""
-    if dialect is Dialect.PATH:
+    if dialect is JavaDialect.PATH:
         return member.anchor
-    is_javasphinx = dialect in (Dialect.EXTDOC, Dialect.DOMAIN)
+    is_javasphinx = dialect in (JavaDialect.EXTDOC, JavaDialect.DOMAIN)
     if member.parameters is None:
         return f"{member.name}()" if member.is_method and is_javasphinx else member.name
     # JDLinker takes a parameter's package for part of the link's own. It needs imported names.
-    if dialect is Dialect.JAVADOC and project.conf.javadoc_links.known:
+    if dialect is JavaDialect.JAVADOC and project.conf.javadoc_links.known:
         return f"{member.name}({', '.join(map(without_package, member.parameters))})"
     form = _form(project, owner.package) if is_javasphinx else None
     # javasphinx copies the text into the anchor. For JDK 8 it replaces the parentheses, and nothing else.
@@ -115,25 +115,25 @@ class Resolver:
     def declared(self) -> Declared:
         return declared_in(self.project, self.page)
 
-    def verdicts(self) -> Iterator[tuple[Link, Verdict]]:
+    def verdicts(self) -> Iterator[tuple[JavaLink, Verdict]]:
         for link in self.java.links:
             checkpoint()
             yield link, self.verdict(link)
 
-    def verdict(self, link: Link) -> Verdict:
+    def verdict(self, link: JavaLink) -> Verdict:
         key = link.dialect, link.role, link.prefix, link.text, link.scope
         if key not in self._verdicts:
             self._verdicts[key] = self._look_up(link)
         return self._verdicts[key]
 
-    def _look_up(self, link: Link) -> Verdict:
-        if link.dialect is Dialect.PATH:
+    def _look_up(self, link: JavaLink) -> Verdict:
+        if link.dialect is JavaDialect.PATH:
             return paths_of(self.project, link.role).look_up(link.text)
         target = parse_target(link.text)
         if target is None:
             return _NOT_A_NAME
         target = target.under(link.prefix)
-        if link.dialect is Dialect.DOMAIN:
+        if link.dialect is JavaDialect.DOMAIN:
             verdict = self._in_domain(link, target)
         else:
             verdict = self._in_javadoc(link.dialect, target, bool(link.role))
@@ -143,18 +143,18 @@ class Resolver:
         if first.text in self._imports(link.dialect).names:
             is_reported = isinstance(outcome, Missing) and outcome.cause.word is first
             return Verdict(Unknown("its import is wrong")) if is_reported else verdict
-        if link.dialect is Dialect.JAVADOC and isinstance(outcome, Unknown):
+        if link.dialect is JavaDialect.JAVADOC and isinstance(outcome, Unknown):
             return self._misspelt_import(first) or verdict
         return verdict
 
-    def _imports(self, dialect: Dialect) -> Imports:
-        return self.java.imports[Dialect.DOMAIN if dialect is Dialect.EXTDOC else dialect]
+    def _imports(self, dialect: JavaDialect) -> Imports:
+        return self.java.imports[JavaDialect.DOMAIN if dialect is JavaDialect.EXTDOC else dialect]
 
-    def in_javadoc(self, dialect: Dialect, text: str) -> Verdict:
+    def in_javadoc(self, dialect: JavaDialect, text: str) -> Verdict:
         target = parse_target(text)
         return self._in_javadoc(dialect, target, True) if target else _NOT_A_NAME
 
-    def _in_javadoc(self, dialect: Dialect, target: Target, with_imports: bool) -> Verdict:
+    def _in_javadoc(self, dialect: JavaDialect, target: JavaName, with_imports: bool) -> Verdict:
         look_up = partial(names.look_up, self.javadoc, spell=partial(spelling, self.project, dialect))
         if not (with_imports and target.names and target.names[0].text[0].isupper()):
             return look_up(target)
@@ -166,7 +166,7 @@ class Resolver:
 
     @cached_property
     def _indexed_imports(self) -> list[str]:
-        imported = self.java.imports[Dialect.JAVADOC].names
+        imported = self.java.imports[JavaDialect.JAVADOC].names
         return [name for name, owner in imported.items() if self.javadoc.type_named(f"{owner}.{name}")]
 
     def _misspelt_import(self, word: Word) -> Verdict | None:
@@ -176,8 +176,8 @@ class Resolver:
         near = near_misses(word.text, self._indexed_imports)
         return Verdict(Missing(Mistake(word, f"'{word.text}' is not imported.", near))) if near else None
 
-    def _in_domain(self, link: Link, target: Target) -> Verdict:
-        imports = self.java.imports[Dialect.DOMAIN].names
+    def _in_domain(self, link: JavaLink, target: JavaName) -> Verdict:
+        imports = self.java.imports[JavaDialect.DOMAIN].names
         package = imports.get(target.names[0].text, "") if link.role and target.names else ""
         full, scopes = target.under(package), link.scope.prefixes
         for attempt in (full, target):

@@ -20,7 +20,7 @@ _OTHER_REPORT = re.compile(r"(?i)\b(?:xref|src-html|jacoco|cobertura|clover|cove
 _NAME = re.compile(r"[~@]?[\w$.]+")
 
 
-class Dialect(Enum):
+class JavaDialect(Enum):
     JAVADOC = auto()
     JAVAREF = auto()
     EXTDOC = auto()
@@ -49,29 +49,29 @@ def is_about_java(project: Project, role: str) -> bool:
     )
 
 
-def dialect_of(project: Project, role: str, java_is_default: bool) -> Dialect | None:
+def dialect_of(project: Project, role: str, java_is_default: bool) -> JavaDialect | None:
     if role == "java:extdoc" or (java_is_default and role == "extdoc"):
-        return Dialect.EXTDOC
+        return JavaDialect.EXTDOC
     if (role.startswith("java:") or java_is_default) and role.removeprefix("java:") in DOMAIN_ROLES:
-        return Dialect.DOMAIN
+        return JavaDialect.DOMAIN
     if template := project.derived(extlinks).get(role):
-        return None if _OTHER_REPORT.search(f"{role} {template[0]}") else Dialect.PATH
+        return None if _OTHER_REPORT.search(f"{role} {template[0]}") else JavaDialect.PATH
     if role == "javaref":
-        return Dialect.JAVAREF
-    return Dialect.JAVADOC if role in project.derived(named_roles) else None
+        return JavaDialect.JAVAREF
+    return JavaDialect.JAVADOC if role in project.derived(named_roles) else None
 
 
-def dialect_for(dialect: Dialect, target: str) -> Dialect:
+def dialect_for(dialect: JavaDialect, target: str) -> JavaDialect:
     """Return the dialect of one link. A role that conf.py defines by running code may take paths."""
-    return Dialect.PATH if dialect is Dialect.JAVADOC and "/" in target else dialect
+    return JavaDialect.PATH if dialect is JavaDialect.JAVADOC and "/" in target else dialect
 
 
-def target_range(content: str, dialect: Dialect) -> tuple[int, int]:
+def target_range(content: str, dialect: JavaDialect) -> tuple[int, int]:
     """Where the target is, without a title of either kind or a `~`."""
     start, end = 0, len(content)
-    if dialect is Dialect.JAVADOC and content.endswith("}") and "{" in content:
+    if dialect is JavaDialect.JAVADOC and content.endswith("}") and "{" in content:
         end = len(content[: content.rindex("{")].rstrip())
-    elif bracket := title_end(content) if dialect is Dialect.PATH else _title_end(content):
+    elif bracket := title_end(content) if dialect is JavaDialect.PATH else _title_end(content):
         start, end = bracket + 1, end - 1
     start = end - len(content[start:end].lstrip())
     return start + content.startswith("~", start), end

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from doc_lsp.java.lookup.outcomes import Declaration, Mistake, Sort, Thing, Verdict
-from doc_lsp.java.lookup.targets import Target, dotted
+from doc_lsp.java.lookup.targets import JavaName, dotted
 from doc_lsp.outcomes import Missing
 from doc_lsp.spelling import near_misses
 from doc_lsp.text import Word
@@ -48,7 +48,7 @@ class Declared:
                 trail.append((word, owner))
         return tuple(trail)
 
-    def miss(self, target: Target, scopes: list[str]) -> Verdict | None:
+    def miss(self, target: JavaName, scopes: list[str]) -> Verdict | None:
         """For a name that is not declared, but whose package or type is."""
         names = (*target.names, *filter(None, [target.member]))
         trail = self.trail(names[:-1], scopes)

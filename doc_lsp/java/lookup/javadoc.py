@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from doc_lsp.java.javadoc.members import Member, element_type
-from doc_lsp.java.javadoc.source import JavaType, Source
+from doc_lsp.java.javadoc.members import JavaMember, element_type
+from doc_lsp.java.javadoc.source import JavadocSource, JavaType
 from doc_lsp.java.lookup.outcomes import Entity
 from doc_lsp.outcomes import Unknown
 
@@ -16,9 +16,9 @@ FETCH_HINT = "run 'doc-lsp fetch'"
 class Javadoc:
     """Where two sources have a type, the first one counts."""
 
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[JavadocSource]) -> None:
         self.sources = sources
-        self.packages: dict[str, list[Source]] = {}
+        self.packages: dict[str, list[JavadocSource]] = {}
         for source in sources:
             for package in sorted(source.packages):
                 self.packages.setdefault(package, []).append(source)
@@ -100,7 +100,7 @@ def incomplete(owner: JavaType) -> Unknown:
     return Unknown(f"the page of {owner.full_name} {state}")
 
 
-def overloads(owner: JavaType, name: str, written: tuple[str, ...] | None) -> Iterator[Member]:
+def overloads(owner: JavaType, name: str, written: tuple[str, ...] | None) -> Iterator[JavaMember]:
     """The members that a link may mean, best first. Without parameters, a field comes before any method."""
     members = owner.members.get(name, [])
     if written is None:
@@ -111,7 +111,7 @@ def overloads(owner: JavaType, name: str, written: tuple[str, ...] | None) -> It
         yield from (member for member in members if _takes(member, written, loosely))
 
 
-def _takes(member: Member, written: tuple[str, ...], loosely: bool) -> bool:
+def _takes(member: JavaMember, written: tuple[str, ...], loosely: bool) -> bool:
     """Loosely, a type variable whose bound we cannot see stands for any class."""
     if member.parameters is None or len(member.parameters) != len(written):
         return loosely and member.is_method and member.parameters is None
@@ -130,7 +130,7 @@ def _same(one: str, other: str) -> bool:
     return one.endswith(other) or other.endswith(one)
 
 
-def _may_stand_for(given: str, declared: str, member: Member) -> bool:
+def _may_stand_for(given: str, declared: str, member: JavaMember) -> bool:
     name = element_type(declared)
     # Anchors qualify every class, but a page saved as text does not.
     is_variable = "." not in name and name not in _PRIMITIVES and bool(member.anchor or name.isupper())

@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from doc_lsp.java.javadoc.members import CONSTRUCTOR, Member
+from doc_lsp.java.javadoc.members import CONSTRUCTOR, JavaMember
 from doc_lsp.java.javadoc.source import JavaType
 from doc_lsp.java.lookup.javadoc import Javadoc, incomplete, overloads
 from doc_lsp.java.lookup.outcomes import Entity, JavaOutcome, Mistake, Thing, Verdict
-from doc_lsp.java.lookup.targets import Target, dotted
+from doc_lsp.java.lookup.targets import JavaName, dotted
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.spelling import near_misses
 from doc_lsp.text import Word
 
-Spell = Callable[[JavaType, Member], str]
+Spell = Callable[[JavaType, JavaMember], str]
 """How a role writes a member."""
 
 
-def look_up(javadoc: Javadoc, target: Target, spell: Spell) -> Verdict:
+def look_up(javadoc: Javadoc, target: JavaName, spell: Spell) -> Verdict:
     names = target.names
     start = _package_length(javadoc, target)
     package = dotted(names[:start])
@@ -34,7 +34,7 @@ def look_up(javadoc: Javadoc, target: Target, spell: Spell) -> Verdict:
     return Verdict(outcome, tuple(trail))
 
 
-def _package_length(javadoc: Javadoc, target: Target) -> int:
+def _package_length(javadoc: Javadoc, target: JavaName) -> int:
     """How many of the names are those of the package."""
     names = target.names
     most = len(names) - bool(target.member and names)
@@ -77,7 +77,7 @@ def _no_type(javadoc: Javadoc, package: str, names: tuple[Word, ...]) -> JavaOut
 
 
 def _inside(
-    javadoc: Javadoc, owner: JavaType, rest: Target, spell: Spell, trail: list[tuple[Word, Thing]]
+    javadoc: Javadoc, owner: JavaType, rest: JavaName, spell: Spell, trail: list[tuple[Word, Thing]]
 ) -> JavaOutcome:
     for index, word in enumerate(rest.names):
         nested = javadoc.nested(owner)
@@ -85,7 +85,7 @@ def _inside(
             owner = nested[word.text]
             trail.append((word, Entity(owner.package, owner)))
         elif rest.member is None and index == len(rest.names) - 1:
-            return _member(javadoc, owner, Target((), word), spell)
+            return _member(javadoc, owner, JavaName((), word), spell)
         elif owner.is_complete:
             message = f"{owner.name} has no nested type '{word.text}'."
             return Missing(Mistake(word, message, near_misses(word.text, nested)))
@@ -94,7 +94,7 @@ def _inside(
     return _member(javadoc, owner, rest, spell)
 
 
-def _member(javadoc: Javadoc, owner: JavaType, target: Target, spell: Spell) -> JavaOutcome:
+def _member(javadoc: Javadoc, owner: JavaType, target: JavaName, spell: Spell) -> JavaOutcome:
     word = target.member
     if word is None:
         return Found(Entity(owner.package, owner))
@@ -117,14 +117,14 @@ def _member(javadoc: Javadoc, owner: JavaType, target: Target, spell: Spell) -> 
     return Missing(Mistake(target.call, message, tuple(dict.fromkeys(spellings))[:3]))
 
 
-def by_likeness(members: list[Member], written: tuple[str, ...]) -> list[Member]:
+def by_likeness(members: list[JavaMember], written: tuple[str, ...]) -> list[JavaMember]:
     """The overloads, those with the most similar parameters first."""
     from rapidfuzz.distance import OSA
 
     def simple(parameters: tuple[str, ...]) -> str:
         return ",".join(parameter.replace("...", "[]").rpartition(".")[2] for parameter in parameters)
 
-    def distance(member: Member) -> tuple[int, int, str]:
+    def distance(member: JavaMember) -> tuple[int, int, str]:
         own = member.parameters or ()
         return abs(len(own) - len(written)), OSA.distance(simple(own), simple(written)), simple(own)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from doc_lsp.java.javadoc.members import Member, element_type
+from doc_lsp.java.javadoc.members import JavaMember, element_type
 from doc_lsp.java.javadoc.source import JavaType
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.symbols import Location
@@ -35,7 +35,7 @@ class Entity:
 
     package: str
     type: JavaType | None = None
-    member: Member | None = None
+    member: JavaMember | None = None
 
     @property
     def sort(self) -> Sort:

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 from doc_lsp.download import without_credentials
 from doc_lsp.java.javadoc.html_page import anchors_in, is_whole
-from doc_lsp.java.javadoc.members import Member, member_of
-from doc_lsp.java.javadoc.source import PACKAGE_PAGE, JavaType, Source
+from doc_lsp.java.javadoc.members import JavaMember, member_of
+from doc_lsp.java.javadoc.source import PACKAGE_PAGE, JavadocSource, JavaType
 from doc_lsp.java.lookup.javadoc import Javadoc, incomplete, overloads
 from doc_lsp.java.lookup.names import by_likeness
 from doc_lsp.java.lookup.outcomes import Entity, JavaOutcome, Mistake, Verdict
@@ -88,7 +88,7 @@ class Paths:
         return next((name for name in names if name in self.javadoc.packages), None)
 
     def _other_page(
-        self, source: Source, package: str, folder: Word, page: Word, anchor: Word | None
+        self, source: JavadocSource, package: str, folder: Word, page: Word, anchor: Word | None
     ) -> JavaOutcome:
         if page.text == PACKAGE_PAGE and anchor:
             text = source.package_page(package)[1]
@@ -134,11 +134,11 @@ class Paths:
         return Missing(Mistake(word, message, (), ((whole, place),)))
 
 
-def own_members(owner: JavaType) -> list[Member]:
+def own_members(owner: JavaType) -> list[JavaMember]:
     return [member for same in owner.members.values() for member in same if member.inherited_from is None]
 
 
-def _near_anchors(owner: JavaType, anchor: str, written: Member | None) -> tuple[str, ...]:
+def _near_anchors(owner: JavaType, anchor: str, written: JavaMember | None) -> tuple[str, ...]:
     own = own_members(owner)
     if written:
         names = {member.name for member in own}

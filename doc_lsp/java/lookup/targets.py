@@ -15,7 +15,7 @@ _TARGET = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Target:
+class JavaName:
     names: tuple[Word, ...]
     member: Word | None = None
     call: Word | None = None
@@ -23,17 +23,17 @@ class Target:
     parameters: tuple[str, ...] | None = None
     """None also if the list cannot be read."""
 
-    def under(self, prefix: str) -> "Target":
+    def under(self, prefix: str) -> "JavaName":
         """With the words that an import supplies, which stand nowhere in the link."""
         supplied = tuple(Word(name, 0, -MAX_LENGTH) for name in prefix.split(".") if name)
-        return Target((*supplied, *self.names), self.member, self.call, self.parameters)
+        return JavaName((*supplied, *self.names), self.member, self.call, self.parameters)
 
 
 def dotted(words: tuple[Word, ...]) -> str:
     return ".".join(word.text for word in words)
 
 
-def parse_target(text: str) -> Target | None:
+def parse_target(text: str) -> JavaName | None:
     """Both `a.B#c(int)` and `a.B.c(int)`. Generics are passed over."""
     if len(text) > MAX_LENGTH:
         return None
@@ -44,10 +44,10 @@ def parse_target(text: str) -> Target | None:
     names = whole.group(match, "names").find_all(IDENTIFIER)
     member = whole.group(match, "member") if match["member"] else None
     if match["list"] is None:
-        return Target(tuple(names), member)
+        return JavaName(tuple(names), member)
     member = member or names.pop()
     # For JDK 8, javasphinx needs the anchor's own dashes and `:A`.
     listed = match["parameters"].replace("-", ",").replace(":A", "[]")
-    return Target(
+    return JavaName(
         tuple(names), member, whole.slice(member.column, match.end("list")), parameter_types(listed)
     )

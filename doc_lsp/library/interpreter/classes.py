@@ -33,7 +33,7 @@ from doc_lsp.library.interpreter.values import (
     union,
 )
 from doc_lsp.python.parser import Fidelity
-from doc_lsp.python.scope import Assignment, Binding, Deletion, Store, end_of, mangle
+from doc_lsp.python.scope import Assignment, AttributeStore, Binding, Deletion, end_of, mangle
 
 # Set by the interpreter, in some version of Python or for some kinds of class.
 _IMPLICIT = frozenset(
@@ -91,7 +91,7 @@ def own_attribute(program: Program, cls: Ancestor, name: str) -> Members:
 def _is_deleted(cls: Class, name: str) -> bool:
     for store in cls.frame.scope.stores:
         match store:
-            case Store(ast.Attribute(ast.Name(id=owner), attr), Deletion(), guards=()):
+            case AttributeStore(ast.Attribute(ast.Name(id=owner), attr), Deletion(), guards=()):
                 if (owner, attr) == (cls.node.name, name):
                     return True
     return False

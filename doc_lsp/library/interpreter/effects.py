@@ -33,7 +33,15 @@ from doc_lsp.library.interpreter.values import (
     given,
     union,
 )
-from doc_lsp.python.scope import Assignment, Binding, Comprehension, FunctionNode, Step, Store, end_of
+from doc_lsp.python.scope import (
+    Assignment,
+    AttributeStore,
+    Binding,
+    Comprehension,
+    FunctionNode,
+    Step,
+    end_of,
+)
 
 EVERY_LINE = range(1 << 31)
 _SHALLOW = 3
@@ -171,7 +179,7 @@ class Trace:
     ) -> None:
         self.writes += (Write(target, names, value or given(ANYTHING), frame, node) for target in targets)
 
-    def _store(self, store: Store, frame: Frame) -> None:
+    def _store(self, store: AttributeStore, frame: Frame) -> None:
         target, source = store.target, store.source
         if not isinstance(source, Assignment):
             return

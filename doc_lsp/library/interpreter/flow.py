@@ -15,7 +15,17 @@ from doc_lsp.library.interpreter.values import (
     definite,
     given,
 )
-from doc_lsp.python.scope import END, Binding, Comprehension, Deletion, Doubt, Guards, Import, Point, mangle
+from doc_lsp.python.scope import (
+    END,
+    Binding,
+    Comprehension,
+    Condition,
+    Deletion,
+    Guards,
+    Import,
+    Point,
+    mangle,
+)
 
 # Any other call in a condition may depend on the machine or the moment.
 _STABLE_CALLS = frozenset({"startswith", "endswith", "system", "python_implementation"})
@@ -27,7 +37,7 @@ def holds(program: Program, frame: Frame, guards: Guards, at: Point = END) -> bo
     for test, expected, end, _ in guards:
         if at < end:
             continue
-        outcome = None if isinstance(test, Doubt) else _decide(program, frame, test)
+        outcome = None if isinstance(test, Condition) else _decide(program, frame, test)
         if outcome is None:
             certain = False
         elif outcome != expected:
@@ -69,7 +79,7 @@ def bound(
             certain &= arrives
         elif not isinstance(binding.source, Deletion):
             members = (Member(name, frame.owner, frame, binding),)
-        is_fallback = any(guard.test is Doubt.HANDLER for guard in binding.guards)
+        is_fallback = any(guard.test is Condition.HANDLER for guard in binding.guards)
         (fallbacks if is_fallback else found).extend(members)
         if runs and certain:
             return tuple(dict.fromkeys(found + fallbacks)), not isinstance(binding.source, Deletion)
@@ -78,7 +88,7 @@ def bound(
 
 def _comes_round(binding: Binding, at: Point) -> bool:
     """Whether a later binding reaches `at` through the next pass of a loop around both."""
-    loops = (guard for guard in binding.guards if guard.test is Doubt.LOOP)
+    loops = (guard for guard in binding.guards if guard.test is Condition.LOOP)
     return any(guard.start <= at for guard in loops)
 
 

@@ -5,7 +5,7 @@ import re
 
 from doc_lsp.library.interpreter import data, flow
 from doc_lsp.library.interpreter.values import ANYTHING, Frame, Items, Program, Table, Value, Values
-from doc_lsp.python.scope import Assignment, Store
+from doc_lsp.python.scope import Assignment, AttributeStore
 
 _LOOK_BACK = 400
 _WORD = re.compile(r"\w+")
@@ -56,7 +56,9 @@ def _additions(
                         pairs += _added_by(program, frame, method, call)
     for store in frame.scope.stores:
         match store:
-            case Store(ast.Subscript(ast.Name(id=owner), key), Assignment(value, path)) if owner == name:
+            case AttributeStore(ast.Subscript(ast.Name(id=owner), key), Assignment(value, path)) if (
+                owner == name
+            ):
                 unexplained -= 1
                 is_plain = isinstance(value, ast.Name | ast.Constant) and not path
                 values = program.evaluate(value, frame) if value and is_plain else ANYTHING

@@ -57,7 +57,9 @@ def _places(program: Program, key: Hashable, modules: Callable[[], Iterable[Modu
     def compute() -> Places:
         places: Places = {}
         for module in modules():
-            found = program.sources.mentions(program.disk, module.spec.source) if module.spec.source else {}
+            found = (
+                program.sources.patch_lines(program.disk, module.spec.source) if module.spec.source else {}
+            )
             for word, lines in found.items():
                 places.setdefault(word, []).extend((module, line) for line in lines)
         return places

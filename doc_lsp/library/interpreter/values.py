@@ -11,7 +11,7 @@ from doc_lsp.config.conf import Config
 from doc_lsp.disk import Disk
 from doc_lsp.library.interpreter.memo import Memo
 from doc_lsp.python.finder import Finder, ModuleSpec
-from doc_lsp.python.scope import Assignment, Binding, FunctionNode, Scope, ScopeNode, Source
+from doc_lsp.python.scope import Assignment, Binder, Binding, FunctionNode, LexicalScope, ScopeNode
 from doc_lsp.python.source import SourceCache, SourceFile
 
 T = TypeVar("T")
@@ -182,7 +182,7 @@ class Frame:
     """Counts the frames below one outermost call, which all share it."""
 
     @property
-    def scope(self) -> Scope:
+    def scope(self) -> LexicalScope:
         return self.file.scope(self.node)
 
     @property
@@ -208,7 +208,7 @@ class Member:
     """The member as its class holds it, before the descriptor protocol."""
 
     @property
-    def source(self) -> Source | None:
+    def source(self) -> Binder | None:
         return self.binding.source if self.binding else None
 
     @property

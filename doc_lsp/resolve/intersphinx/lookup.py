@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from doc_lsp.outcomes import Unknown
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.intersphinx.mapping import Site, find_sites
-from doc_lsp.targets import Source, Target
+from doc_lsp.targets import Target, TargetOrigin
 
 _METHODS = ("method", "classmethod", "staticmethod")
 _CLASSES = ("class", "exception")
@@ -48,7 +48,7 @@ class Inventories:
 
     @property
     def site_names(self) -> list[str]:
-        return [site.origin.name for site in self.sites]
+        return [site.entry.name for site in self.sites]
 
     def lacks(self, name: str) -> bool:
         return self.complete and not self._named(name)
@@ -89,7 +89,7 @@ class Inventories:
 
     def _named(self, name: str | None) -> list[Site]:
         """Where two hold the same target, Sphinx takes the one whose name sorts last."""
-        return [site for site in reversed(self.sites) if not name or site.origin.name == name]
+        return [site for site in reversed(self.sites) if not name or site.entry.name == name]
 
     def _reachable(self, role: str, external: str | None) -> list[Site]:
         return self._named(external) if self._leads_outside(role, external) else []
@@ -118,8 +118,8 @@ class Inventories:
         if absent := [site for site in reversed(sites) if site.problem]:
             # An inventory is usually named after its package.
             packages = {spelling.partition(".")[0] for spelling in spellings}
-            site = next((site for site in absent if site.origin.name in packages), absent[0])
-            return Unknown(f"the inventory '{site.origin.name}' {site.problem}")
+            site = next((site for site in absent if site.entry.name in packages), absent[0])
+            return Unknown(f"the inventory '{site.entry.name}' {site.problem}")
         if self.complete or (external and sites) or not self._leads_outside(role, external):
             return None
         return Unknown("conf.py computes intersphinx_mapping (list its 'inventories' in the settings)")
@@ -129,8 +129,10 @@ class Inventories:
             return None
         for type in self._types(role, inventory.tables, external):
             if listing := inventory.find(type, name):
-                url, project = site.url(listing.address), inventory.project or site.origin.name
-                return Target(type, listing.name, project, None, listing.title, Source.EXTERNAL, url=url)
+                url, project = site.url(listing.address), inventory.project or site.entry.name
+                return Target(
+                    type, listing.name, project, None, listing.title, TargetOrigin.EXTERNAL, url=url
+                )
         return None
 
 

@@ -11,7 +11,7 @@ from doc_lsp.disk import Disk
 from doc_lsp.download import cached_copy, without_credentials
 from doc_lsp.recorded_io import Stamp, read_file
 from doc_lsp.resolve.intersphinx.inventory import Inventory, InventoryError, parse_inventory
-from doc_lsp.settings import Settings, Source
+from doc_lsp.settings import PathOrUrl, Settings
 
 _FILE = "objects.inv"
 _BUILDS = ("_build", "build", "../_build", "../build")
@@ -19,13 +19,13 @@ _DOCTREES = ("doctrees", ".doctrees", "html/.doctrees", "dirhtml/.doctrees")
 
 
 @dataclass(frozen=True, slots=True)
-class Origin:
+class MappingEntry:
     """An entry of `intersphinx_mapping` or of the `inventories` setting."""
 
     name: str
     base: str
     """The address of the published site. Empty if it is not known."""
-    places: tuple[Source, ...]
+    places: tuple[PathOrUrl, ...]
     """Where its inventory is, first choice first."""
 
     @property
@@ -36,18 +36,18 @@ class Origin:
 class Site:
     """Another project's documentation. Its inventory is read when it is first needed."""
 
-    def __init__(self, origin: Origin, disk: Disk, sphinx_copy: Path | None) -> None:
-        self.origin = origin
+    def __init__(self, entry: MappingEntry, disk: Disk, sphinx_copy: Path | None) -> None:
+        self.entry = entry
         self._disk = disk
         self._sphinx_copy = sphinx_copy
 
     def _copies(self) -> Iterator[Path]:
-        for place in self.origin.places:
+        for place in self.entry.places:
             copies = [place] if isinstance(place, Path) else [cached_copy(place), self._sphinx_copy]
             stamps = {path: stamp for path in copies if path and (stamp := self._disk.watch(path))}
             yield from sorted(stamps, key=stamps.__getitem__, reverse=True)
         # Sphinx's copy also serves where we could not work out the address.
-        if self._sphinx_copy and not self.origin.places:
+        if self._sphinx_copy and not self.entry.places:
             yield self._sphinx_copy
 
     @cached_property
@@ -60,10 +60,10 @@ class Site:
             failures.append((path, f"cannot be read from {path}: {result}"))
         if failures:
             return failures[0]
-        if self.origin.urls:
+        if self.entry.urls:
             return None, "is not downloaded (run 'doc-lsp fetch')"
-        if self.origin.places:
-            return None, f"is missing from {self.origin.places[0]}"
+        if self.entry.places:
+            return None, f"is missing from {self.entry.places[0]}"
         return None, "has an address that conf.py computes (give it in the 'inventories' setting)"
 
     @property
@@ -82,7 +82,7 @@ class Site:
         return result if isinstance(result, str) else ""
 
     def url(self, address: str) -> str:
-        base = without_credentials(self.origin.base)
+        base = without_credentials(self.entry.base)
         return f"{base.rstrip('/')}/{address}" if base else ""
 
 
@@ -100,32 +100,32 @@ def _load(path: Path, stamp: Stamp) -> Inventory | str:
 def find_sites(disk: Disk, folder: Path, conf: Config, settings: Settings) -> tuple[list[Site], bool]:
     """The sites, and whether they are all that there are."""
     mapping = conf.intersphinx_mapping
-    origins = {
-        name: Origin(name, base, tuple(place if "://" in place else folder / place for place in places))
+    entries = {
+        name: MappingEntry(name, base, tuple(place if "://" in place else folder / place for place in places))
         for name, (base, places) in mapping.known.items()
     }
     # The setting is how a user lists the inventories of a mapping that we cannot evaluate.
     complete = mapping.complete or settings.inventories is not None
     for name, place in settings.inventories or ():
-        name = name or _name_of(place, origins)
+        name = name or _name_of(place, entries)
         base = posixpath.dirname(place) if isinstance(place, str) else ""
-        origin = origins.get(name, Origin(name, base, ()))
-        origins[name] = replace(origin, places=tuple(dict.fromkeys((place, *origin.places))))
-    copies = dict(_sphinx_copies(disk, folder)) if origins or not complete else {}
+        entry = entries.get(name, MappingEntry(name, base, ()))
+        entries[name] = replace(entry, places=tuple(dict.fromkeys((place, *entry.places))))
+    copies = dict(_sphinx_copies(disk, folder)) if entries or not complete else {}
     if not complete:
-        origins = {name: Origin(name, "", ()) for name in copies} | origins
-    return [Site(origin, disk, copies.get(name)) for name, origin in sorted(origins.items())], complete
+        entries = {name: MappingEntry(name, "", ()) for name in copies} | entries
+    return [Site(entry, disk, copies.get(name)) for name, entry in sorted(entries.items())], complete
 
 
-def _name_of(place: Source, origins: dict[str, Origin]) -> str:
+def _name_of(place: PathOrUrl, entries: dict[str, MappingEntry]) -> str:
     """For an item of a plain list: `numpy.inv`, `numpy_objects.inv` and `numpy/objects.inv` are 'numpy'."""
-    if mapped := next((origin for origin in origins.values() if place in origin.places), None):
+    if mapped := next((entry for entry in entries.values() if place in entry.places), None):
         return mapped.name
     if isinstance(place, str):
         return without_credentials(place)
     name = place.parent.name if place.name == _FILE else place.stem.removesuffix("_objects")
     # Two builds can both be called `html`.
-    taken = name in origins and not origins[name].base
+    taken = name in entries and not entries[name].base
     return str(place) if taken else name
 
 

@@ -2,15 +2,19 @@
 
 from lsprotocol import types
 
-from doc_lsp.features.code_actions import Purpose, actions
+from doc_lsp.features.code_actions import CodeActionKind, code_actions
 from doc_lsp.server.convert import View
 from doc_lsp.server.session import Session
 
 
 def register(session: Session) -> None:
-    @session.on_request(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([p.value for p in Purpose]))
+    @session.on_request(
+        types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([p.value for p in CodeActionKind])
+    )
     def on_code_action(view: View, params: types.CodeActionParams) -> list[types.CodeAction]:
         only = [str(getattr(kind, "value", kind)) for kind in params.context.only or ()]
-        purposes = {p for p in Purpose if not only or any(f"{p}.".startswith(f"{kind}.") for kind in only)}
+        kinds = {
+            p for p in CodeActionKind if not only or any(f"{p}.".startswith(f"{kind}.") for kind in only)
+        }
         span = view.positions.read_range(params.range)
-        return [view.action(action) for action in actions(session.workspace, view.alone, span, purposes)]
+        return [view.action(action) for action in code_actions(session.workspace, view.alone, span, kinds)]

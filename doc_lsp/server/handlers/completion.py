@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from lsprotocol import types
 
-from doc_lsp.answers import Item
+from doc_lsp.answers import CompletionItem
 from doc_lsp.features.completion.complete import complete
 from doc_lsp.server import convert
 from doc_lsp.server.convert import View
@@ -18,7 +18,7 @@ _TRIGGERS = ".~:`</|#"
 def register(session: Session) -> None:
     options = types.CompletionOptions(trigger_characters=list(_TRIGGERS), resolve_provider=True)
     # An editor asks about the items of its latest list only.
-    latest: dict[str, Item] = {}
+    latest: dict[str, CompletionItem] = {}
 
     def takes_markdown() -> bool:
         return session.takes_markdown(f"{_ITEM}.documentation_format")
@@ -26,7 +26,7 @@ def register(session: Session) -> None:
     def documentation(text: str) -> types.MarkupContent | str:
         return convert.markup(text, markdown=True) if takes_markdown() else text
 
-    def converted(view: View, rank: int, item: Item) -> types.CompletionItem:
+    def converted(view: View, rank: int, item: CompletionItem) -> types.CompletionItem:
         result = types.CompletionItem(
             label=item.label,
             kind=completion_kind(item.kind),

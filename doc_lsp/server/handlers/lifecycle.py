@@ -10,7 +10,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from doc_lsp.server.diagnostics import Findings
+from doc_lsp.server.diagnostics import DocumentDiagnostics
 from doc_lsp.server.documents import path_of
 from doc_lsp.server.handlers import sync
 from doc_lsp.server.session import Session
@@ -21,7 +21,7 @@ _SETTINGS_PATIENCE_SECONDS = 2.0
 _EDITOR_POLL_SECONDS = 1.0
 
 
-def register(session: Session, findings: Findings) -> None:
+def register(session: Session, diagnostics: DocumentDiagnostics) -> None:
     server = session.server
     configuration = _Configuration(session)
 
@@ -34,7 +34,7 @@ def register(session: Session, findings: Findings) -> None:
     def initialize(params: types.InitializeParams) -> None:
         session.start()
         note_folders()
-        findings.negotiate()
+        diagnostics.negotiate()
         configuration.begin(params.initialization_options)
         # From inside a container the editor cannot be seen, which does not mean that it is gone.
         if params.process_id and _is_running(params.process_id):
@@ -42,7 +42,7 @@ def register(session: Session, findings: Findings) -> None:
 
     @server.feature(types.INITIALIZED)
     async def initialized(params: types.InitializedParams) -> None:
-        session.spawn(sync.watch(session, findings))
+        session.spawn(sync.watch(session, diagnostics))
         await asyncio.wait([session.spawn(configuration.pull())], timeout=_SETTINGS_PATIENCE_SECONDS)
         session.configured.set()
 

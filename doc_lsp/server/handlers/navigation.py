@@ -30,8 +30,8 @@ def register(session: Session) -> None:
 
     @session.on_request(types.TEXT_DOCUMENT_REFERENCES, ask=session.ask_at_leisure)
     def on_references(view: View, params: types.ReferenceParams) -> list[types.Location]:
-        uses = navigation.references(workspace, view.page, view.positions.read(params.position))
-        return locations(u.location for u in uses if params.context.include_declaration or not u.defines)
+        found = navigation.references(workspace, view.page, view.positions.read(params.position))
+        return locations(r.location for r in found if params.context.include_declaration or not r.defines)
 
     @session.on_request(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT, ask=session.ask_at_leisure)
     def on_highlight(
@@ -39,10 +39,10 @@ def register(session: Session) -> None:
     ) -> list[types.DocumentHighlight] | None:
         return [
             types.DocumentHighlight(
-                view.positions.write_range(use.location.span),
-                types.DocumentHighlightKind.Write if use.defines else types.DocumentHighlightKind.Read,
+                view.positions.write_range(found.location.span),
+                types.DocumentHighlightKind.Write if found.defines else types.DocumentHighlightKind.Read,
             )
-            for use in navigation.highlights(view.page, view.positions.read(params.position))
+            for found in navigation.highlights(view.page, view.positions.read(params.position))
         ] or None
 
     @session.on_request(types.TEXT_DOCUMENT_DOCUMENT_LINK, ask=session.ask_at_leisure)
@@ -59,12 +59,12 @@ def register(session: Session) -> None:
     async def on_symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
         def answer() -> list[types.SymbolInformation]:
             projects = projects_in(workspace, documents.folders, documents.paths())
-            found = navigation.landmarks(projects, params.query)
+            found = navigation.workspace_symbols(projects, params.query)
             return [
                 types.SymbolInformation(
-                    place, mark.name, symbol_kind(mark.kind), container_name=mark.container or None
+                    place, symbol.name, symbol_kind(symbol.kind), container_name=symbol.container or None
                 )
-                for mark, place in zip(found, locations(mark.location for mark in found), strict=True)
+                for symbol, place in zip(found, locations(symbol.location for symbol in found), strict=True)
             ]
 
         return await session.run(answer, Priority.OPEN_PAGES)

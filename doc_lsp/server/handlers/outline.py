@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from doc_lsp.features.outline import Heading, folds, headings
+from doc_lsp.features.outline import DocumentSymbol, document_symbols, folding_ranges
 from doc_lsp.server.convert import View
 from doc_lsp.server.kinds import symbol_kind
 from doc_lsp.server.session import Session
@@ -18,7 +18,11 @@ def register(session: Session) -> None:
         if view.page.is_python:
             return None
         nests = session.supports("text_document.document_symbol.hierarchical_document_symbol_support")
-        return _nested(view, headings(view.alone)) if nests else list(_flat(view, headings(view.alone), None))
+        return (
+            _nested(view, document_symbols(view.alone))
+            if nests
+            else list(_flat(view, document_symbols(view.alone), None))
+        )
 
     @session.on_request(types.TEXT_DOCUMENT_FOLDING_RANGE)
     def on_folding(view: View, params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
@@ -27,26 +31,26 @@ def register(session: Session) -> None:
         comment = types.FoldingRangeKind.Comment
         return [
             types.FoldingRange(fold.first_line, fold.last_line, kind=comment if fold.is_comment else None)
-            for fold in folds(view.alone)
+            for fold in folding_ranges(view.alone)
         ]
 
 
-def _nested(view: View, level: list[Heading]) -> list[types.DocumentSymbol]:
+def _nested(view: View, level: list[DocumentSymbol]) -> list[types.DocumentSymbol]:
     return [
         types.DocumentSymbol(
-            name=heading.name,
-            kind=symbol_kind(heading.kind),
-            detail=heading.detail or None,
-            range=view.positions.write_range(heading.span),
-            selection_range=view.positions.write_range(heading.name_span),
-            children=_nested(view, heading.children) or None,
+            name=symbol.name,
+            kind=symbol_kind(symbol.kind),
+            detail=symbol.detail or None,
+            range=view.positions.write_range(symbol.span),
+            selection_range=view.positions.write_range(symbol.name_span),
+            children=_nested(view, symbol.children) or None,
         )
-        for heading in level
+        for symbol in level
     ]
 
 
-def _flat(view: View, level: list[Heading], owner: str | None) -> Iterator[types.SymbolInformation]:
-    for heading in level:
-        place = types.Location(view.uri, view.positions.write_range(heading.span))
-        yield types.SymbolInformation(place, heading.name, symbol_kind(heading.kind), container_name=owner)
-        yield from _flat(view, heading.children, heading.name)
+def _flat(view: View, level: list[DocumentSymbol], owner: str | None) -> Iterator[types.SymbolInformation]:
+    for symbol in level:
+        place = types.Location(view.uri, view.positions.write_range(symbol.span))
+        yield types.SymbolInformation(place, symbol.name, symbol_kind(symbol.kind), container_name=owner)
+        yield from _flat(view, symbol.children, symbol.name)

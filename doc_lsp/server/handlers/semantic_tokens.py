@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from doc_lsp.features.semantic_tokens import colours
+from doc_lsp.features.semantic_tokens import semantic_tokens
 from doc_lsp.server.convert import View
 from doc_lsp.server.session import Session
 from doc_lsp.symbols import Kind
@@ -45,15 +45,15 @@ def _tokens(view: View, rows: range | None) -> types.SemanticTokens | None:
     if view.page.is_python:
         return None
     data, last = [], types.Position(0, 0)
-    for colour in colours(view.page, rows):
-        span = view.positions.write_range(colour.span)
+    for token in semantic_tokens(view.page, rows):
+        span = view.positions.write_range(token.span)
         start = span.start
         data += [
             start.line - last.line,
             start.character - (last.character if start.line == last.line else 0),
             span.end.character - start.character,
-            _LEGEND.token_types.index(_TYPES[colour.kind]),
-            colour.deprecated | colour.defines << 1,
+            _LEGEND.token_types.index(_TYPES[token.kind]),
+            token.deprecated | token.defines << 1,
         ]
         last = start
     return types.SemanticTokens(data)

@@ -6,11 +6,11 @@ import time
 
 from lsprotocol import types
 
-from doc_lsp.server.diagnostics import Findings
+from doc_lsp.server.diagnostics import DocumentDiagnostics
 from doc_lsp.server.positions import after_change
 from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
-from doc_lsp.server.workspace_diagnostics import Survey
+from doc_lsp.server.workspace_diagnostics import WorkspaceDiagnostics
 
 _WATCHED = ("**/*.{rst,py,pyi,pth}", "**/{pyproject,doc-lsp}.toml")
 # The docstrings of an installed package belong to other people's documentation.
@@ -20,7 +20,7 @@ _POLL_SECONDS = 0.5
 _POLL_SHARE_OF_TIME = 0.02
 
 
-def register(session: Session, findings: Findings, survey: Survey) -> None:
+def register(session: Session, diagnostics: DocumentDiagnostics, closed_files: WorkspaceDiagnostics) -> None:
     server, documents = session.server, session.documents
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
@@ -31,7 +31,7 @@ def register(session: Session, findings: Findings, survey: Survey) -> None:
             session.refresh()
             document = documents.open(item.uri, item.language_id, item.version, item.text)
             session.set_text(document.path, document.text)
-            findings.opened(document)
+            diagnostics.opened(document)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
@@ -41,15 +41,15 @@ def register(session: Session, findings: Findings, survey: Survey) -> None:
                 text = after_change(text, change, session.encoding)
             document = documents.put(old.uri, old.path, params.text_document.version, text)
             session.set_text(document.path, text)
-            findings.edited(document)
+            diagnostics.edited(document)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
         if document := documents.get(params.text_document.uri):
             documents.close(document.uri)
             session.set_text(document.path, None)
-            findings.closed(document)
-            survey.renew()
+            diagnostics.closed(document)
+            closed_files.renew()
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
@@ -58,11 +58,11 @@ def register(session: Session, findings: Findings, survey: Survey) -> None:
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def did_change_watched_files(params: types.DidChangeWatchedFilesParams) -> None:
         session.refresh()
-        findings.files_changed()
-        survey.renew()
+        diagnostics.files_changed()
+        closed_files.renew()
 
 
-async def watch(session: Session, findings: Findings) -> None:
+async def watch(session: Session, diagnostics: DocumentDiagnostics) -> None:
     if session.supports("workspace.did_change_watched_files.dynamic_registration"):
         watchers = [types.FileSystemWatcher(glob) for glob in _WATCHED]
         options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
@@ -80,6 +80,6 @@ async def watch(session: Session, findings: Findings) -> None:
             with session.server.guarding("looking for changes"):
                 changed, cost = await session.run(look, Priority.BACKGROUND)
                 pause = _POLL_SECONDS if changed else max(_POLL_SECONDS, cost / _POLL_SHARE_OF_TIME)
-                findings.files_changed()
+                diagnostics.files_changed()
                 if changed:
                     session.outdate(None)

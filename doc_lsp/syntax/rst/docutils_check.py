@@ -20,10 +20,10 @@ from doc_lsp.cancellation import checkpoint
 from doc_lsp.syntax.rst.contents import has_inline_arguments
 from doc_lsp.syntax.rst.docutils_setup import new_document, new_inliner
 from doc_lsp.syntax.rst.inline import tokens
-from doc_lsp.syntax.rst.problems import MAX_PROBLEMS, Problem, Verdict, gist
+from doc_lsp.syntax.rst.problems import MAX_PROBLEMS, Problem, SyntaxReport, gist
 from doc_lsp.syntax.rst.shapes import SELF_CONTAINED, SHAPES
 from doc_lsp.syntax.specs.content import CARDS, NO_ARGUMENTS, allows_sections, card_separators, parses_content
-from doc_lsp.syntax.specs.types import Content, Value
+from doc_lsp.syntax.specs.types import Content, OptionType
 from doc_lsp.syntax.tokens import Inline
 
 _DIRECTIVE = re.compile(r"\.\. +((?!_)\w+(?:[-.+:]\w+)*) ?::(?: +|$)")
@@ -90,7 +90,10 @@ def _directive_class(kind: str, is_real: bool) -> type[rst.Directive]:
     if kind not in SHAPES:
         return type(kind, (_StandIn,), {"optional_arguments": int(kind not in NO_ARGUMENTS)})
     spec = SHAPES[kind]
-    converters: dict[Value, Callable[[str], Any]] = {Value.FLAG: directives.flag, Value.NUMBER: _number}
+    converters: dict[OptionType, Callable[[str], Any]] = {
+        OptionType.FLAG: directives.flag,
+        OptionType.NUMBER: _number,
+    }
     options = {name: converters[o.value] for name, o in spec.options.items() if o.value in converters}
     attributes = {
         "required_arguments": spec.required_arguments,
@@ -137,8 +140,8 @@ _STATES = [_state_class(base) for base in states.state_classes]
 class _Inliner:
     """Hands docutils only text with unclosed markup, and only so much: it searches anew from each mark."""
 
-    def __init__(self, verdict: Verdict) -> None:
-        self._verdict = verdict
+    def __init__(self, report: SyntaxReport) -> None:
+        self._report = report
 
     def adjust_uri(self, address: str) -> str:
         return address
@@ -156,7 +159,7 @@ class _Inliner:
             document.reporter.attach_observer((messages := list[nodes.system_message]()).append)
             context = SimpleNamespace(document=document, reporter=document.reporter, language=memo.language)
             _real_inliner().parse(text[: broken[-1].whole[1] + 1], line, context, document)
-            self._verdict.inline[gist(text)] = [_problem(m).message for m in messages if m["level"] > 1]
+            self._report.inline[gist(text)] = [_problem(m).message for m in messages if m["level"] > 1]
         return [nodes.Text(text)], []
 
 
@@ -169,21 +172,21 @@ def _problem(message: nodes.system_message) -> Problem:
     return Problem(message.get("line") or 1, message["level"], " ".join(message[0].astext().split()))
 
 
-def parse(text: str) -> Verdict:
-    verdict, document = Verdict(), new_document()
+def parse(text: str) -> SyntaxReport:
+    report, document = SyntaxReport(), new_document()
 
     def note(message: nodes.system_message) -> None:
         if message["level"] > 1:
-            verdict.problems.append(_problem(message))
-        if len(verdict.problems) >= MAX_PROBLEMS:
+            report.problems.append(_problem(message))
+        if len(report.problems) >= MAX_PROBLEMS:
             raise _Enough
 
     document.reporter.attach_observer(note)
     machine: Any = states.RSTStateMachine(_STATES, "Body")
     try:
-        machine.run(StringList(text.split("\n"), ""), document, inliner=_Inliner(verdict))
+        machine.run(StringList(text.split("\n"), ""), document, inliner=_Inliner(report))
     except (_Enough, RecursionError):
         pass
     finally:
         machine.unlink()
-    return verdict
+    return report

@@ -25,7 +25,7 @@ def read_lines(text: str) -> list[Line]:
     return lines
 
 
-class Outline:
+class Indentation:
     """The extent of indented blocks, found without reading any line twice."""
 
     def __init__(self, lines: Sequence[Line]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from doc_lsp.syntax.nodes import Misfire, Slip
+from doc_lsp.syntax.nodes import NearDirective, Slip
 from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES
 from doc_lsp.text import Word
 
@@ -18,7 +18,7 @@ _EVERYDAY = frozenset(
 )
 
 
-def misfire_in(word: Word) -> Misfire | None:
+def near_directive_in(word: Word) -> NearDirective | None:
     """`word` is a line of a paragraph, or the first of a comment."""
     match = _ALMOST_DIRECTIVE.match(word.text)
     if not match or not (match["name"].lower() in API_DIRECTIVES or match["name"] in _EVERYDAY):
@@ -34,4 +34,4 @@ def misfire_in(word: Word) -> Misfire | None:
         slip = Slip.ONE_COLON if match["colons"] == ":" else Slip.EXTRA_COLONS
     else:
         slip = Slip.NO_SPACE_AFTER_COLONS if rest.text[:1].strip() else Slip.NO_BLANK_BEFORE
-    return Misfire(slip, word.group(match), word.group(match, "name"), rest)
+    return NearDirective(slip, word.group(match), word.group(match, "name"), rest)

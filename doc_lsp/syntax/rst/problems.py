@@ -16,7 +16,7 @@ class Problem(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class SyntaxReport:
     problems: list[Problem] = field(default_factory=list)
     inline: dict[str, list[str]] = field(default_factory=dict)
     """The messages about a paragraph, by its gist. docutils gives them no position of their own."""

@@ -22,8 +22,8 @@ from doc_lsp.syntax.rst import tables
 from doc_lsp.syntax.rst.contents import read_contents
 from doc_lsp.syntax.rst.header import FIELD, read_entries, read_header
 from doc_lsp.syntax.rst.inline import tokens
-from doc_lsp.syntax.rst.lines import Outline, read_lines
-from doc_lsp.syntax.rst.near_directives import misfire_in
+from doc_lsp.syntax.rst.lines import Indentation, read_lines
+from doc_lsp.syntax.rst.near_directives import near_directive_in
 from doc_lsp.syntax.rst.structure import Structure
 from doc_lsp.syntax.specs.content import (
     CARDS,
@@ -79,7 +79,7 @@ class _Scanner:
         self, lines: list[Line], markup: Markup, structure: Structure, table: "_Scanner | None" = None
     ) -> None:
         self.lines = lines
-        self.outline = Outline(lines)
+        self.indentation = Indentation(lines)
         self.markup = markup
         self.structure = structure
         self.table_depth: int = table.table_depth + 1 if table else 0
@@ -94,7 +94,7 @@ class _Scanner:
 
     def run(self) -> None:
         index = 0
-        while (index := self.outline.skip_blank(index)) < len(self.lines):
+        while (index := self.indentation.skip_blank(index)) < len(self.lines):
             while index >= self.open[-1][1]:
                 self.open.pop()
             if not self.lines[index].word.text:
@@ -113,7 +113,7 @@ class _Scanner:
         word, indent = self.lines[index]
         message = f"Blocks may be nested at most {MAX_DEPTH} levels deep"
         self.markup.excess = self.markup.excess or Excess(message, word.slice(0, 1).span)
-        return self._inert(index, self.outline.block(index + 1, indent)[0])
+        return self._inert(index, self.indentation.block(index + 1, indent)[0])
 
     def _note(self, index: int, form: Form, inner: int | None = None) -> None:
         blocks = self.markup.blocks
@@ -121,7 +121,7 @@ class _Scanner:
             blocks[-1].size += index > 0
         else:
             shares_line = bool(blocks) and blocks[-1].index == index
-            touches = index > 0 and not shares_line and not self.outline.is_blank(index - 1)
+            touches = index > 0 and not shares_line and not self.indentation.is_blank(index - 1)
             blocks.append(Block(form, index, self.lines[index], inner, touches, self.parent))
 
     def _construct(self, index: int) -> int:
@@ -141,7 +141,7 @@ class _Scanner:
             is_note = match.re is _FOOTNOTE and match.end() < len(text)
             form = Form.FIELD if match.re is FIELD else Form.EXPLICIT if is_note else Form.OTHER
             self._note(index, form, line.indent + 1)
-            return self._enter(index, match.end(), self.outline.block(index + 1, line.indent)[1])
+            return self._enter(index, match.end(), self.indentation.block(index + 1, line.indent)[1])
         if _EXPLICIT.match(text):
             return self._comment(index)
         if match := _BULLET.match(text) or self._enumerator(index):
@@ -155,7 +155,9 @@ class _Scanner:
             return self._inert(index, index + len(run))
         if text == "|" or text.startswith("| "):
             self._note(index, Form.OTHER)
-            end = index + 1 + len(self._run_from(index + 1, self.outline.block(index + 1, line.indent)[0]))
+            end = (
+                index + 1 + len(self._run_from(index + 1, self.indentation.block(index + 1, line.indent)[0]))
+            )
             self.structure.block()
             self._prose(line.word.slice(1).strip(), *self._words(index + 1, end))
             return end
@@ -231,7 +233,7 @@ class _Scanner:
     def _label(self, index: int) -> int | None:
         """None if no label starts here. Its name, like its address, can take several lines."""
         line = self.lines[index]
-        rest = self._run_from(index + 1, self.outline.block(index + 1, line.indent)[0])
+        rest = self._run_from(index + 1, self.indentation.block(index + 1, line.indent)[0])
         phrase = Phrase((line.word, *(more.word for more in rest)))
         if not (match := _LABEL.match(phrase.text)):
             return None
@@ -260,10 +262,10 @@ class _Scanner:
             if text.startswith("."):
                 if end > start and is_template(self.lines[end - 1].word.text) and _EXPLICIT.match(text):
                     break
-                self._note_misfire(self.lines[end].word)
+                self._note_near_directive(self.lines[end].word)
             end += 1
         self._prose(*self._words(start, end))
-        following = self.outline.skip_blank(end)
+        following = self.indentation.skip_blank(end)
         below = self.lines[following] if following < len(self.lines) else None
         is_term = below and following == start + 1 and below.indent > indent
         self.structure.block(self.lines[start].word.text.partition(" : ")[0] if is_term else None)
@@ -276,7 +278,7 @@ class _Scanner:
         if below is None or not announces_literal:
             return end
         if below.indent > indent:
-            return self._inert(end, self.outline.block(end, indent)[0])
+            return self._inert(end, self.indentation.block(end, indent)[0])
         if below.indent == indent and _PUNCTUATION.match(below.word.text):
             # A quoted literal block: unindented lines that all start with the same punctuation.
             end = following
@@ -289,12 +291,12 @@ class _Scanner:
         line = self.lines[index]
         self.structure.block()
         self._note(index, Form.OTHER if line.word.text[2:].lstrip().startswith(("_", "|")) else Form.EXPLICIT)
-        if line.word.text == ".." and self.outline.skip_blank(index + 1) > index + 1:
+        if line.word.text == ".." and self.indentation.skip_blank(index + 1) > index + 1:
             return index + 1
-        end = self.outline.block(index + 1, line.indent)[0]
+        end = self.indentation.block(index + 1, line.indent)[0]
         if suppression := _SUPPRESSION.match(line.word.text):
             self._suppress(frozenset(re.findall(r"[\w-]+", suppression[1] or "")), end)
-        self._note_misfire(line.word)
+        self._note_near_directive(line.word)
         return self._inert(index + 1, end)
 
     def _suppress(self, codes: frozenset[str], start: int) -> None:
@@ -303,14 +305,14 @@ class _Scanner:
         if start < len(self.lines) and not _SUPPRESSION.match(self.lines[start].word.text):
             first = self.lines[start]
             last = start if _EXPLICIT.match(first.word.text) else start + len(self._run_from(start)) - 1
-            end = self.outline.block(last + 1, first.indent)[0]
+            end = self.indentation.block(last + 1, first.indent)[0]
             span = Span.of_lines(first.word.line, self.lines[end - 1].word.line)
             self.markup.suppressions += (Suppression(each, span) for each in dict.fromkeys(self.ignored))
             self.ignored = []
 
-    def _note_misfire(self, word: Word) -> None:
-        if not (self.parent and self.parent.hides_content) and (misfire := misfire_in(word)):
-            self.markup.misfires.append(misfire)
+    def _note_near_directive(self, word: Word) -> None:
+        if not (self.parent and self.parent.hides_content) and (near := near_directive_in(word)):
+            self.markup.near_directives.append(near)
 
     def _table(self, start: int) -> int:
         self.structure.block()
@@ -318,7 +320,7 @@ class _Scanner:
         if self.lines[start].word.text.startswith("="):
             # A simple table may hold blank lines. It ends at a border that a blank line follows.
             while end == start + 1 or not tables.SIMPLE_BORDER.match(self.lines[end - 1].word.text):
-                following = self.outline.skip_blank(end)
+                following = self.indentation.skip_blank(end)
                 if following == len(self.lines) or self.lines[following].indent < self.lines[start].indent:
                     return end
                 end = following + len(self._run_from(following))
@@ -330,7 +332,7 @@ class _Scanner:
 
     def _directive(self, index: int, match: re.Match[str]) -> int:
         line, parent = self.lines[index], self.parent
-        end, body_indent = self.outline.block(index + 1, line.indent)
+        end, body_indent = self.indentation.block(index + 1, line.indent)
         directive = Directive(
             name=line.word.group(match, "name"),
             marker=line.word.group(match, "marker"),
@@ -352,7 +354,7 @@ class _Scanner:
         leading = read_header(directive, [Line(rest, 0), *header] if rest.text else header)
         if kind not in NO_ARGUMENTS:
             directive.arguments, leading = leading, []
-        first = self.outline.skip_blank(content)
+        first = self.indentation.skip_blank(content)
         if leading or first < end:
             directive.content_line = (leading[0] if leading else self.lines[first].word).line
         caption = self._run_from(first, end) if kind == "figure" else []

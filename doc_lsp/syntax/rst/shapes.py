@@ -6,7 +6,7 @@ from doc_lsp.syntax.specs.body import BODY
 from doc_lsp.syntax.specs.bundled import BUNDLED_DIRECTIVES
 from doc_lsp.syntax.specs.document import DOCUMENT
 from doc_lsp.syntax.specs.domains import DOMAINS
-from doc_lsp.syntax.specs.types import Content, DirectiveSpec, Value
+from doc_lsp.syntax.specs.types import Content, DirectiveSpec, OptionType
 
 _ALL = {
     **BODY,
@@ -41,6 +41,10 @@ def _options_fit(directive: Directive, spec: DirectiveSpec) -> bool:
     values = {option.name.text.lower(): option.value for option in directive.options}
     for name, value in values.items():
         kind = spec.options[name].value if name in spec.options else None
-        if kind is None or (kind is Value.FLAG and value) or (kind is Value.NUMBER and not value.isdecimal()):
+        if (
+            kind is None
+            or (kind is OptionType.FLAG and value)
+            or (kind is OptionType.NUMBER and not value.isdecimal())
+        ):
             return False
     return len(values) == len(directive.options)

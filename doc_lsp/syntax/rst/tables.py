@@ -14,7 +14,7 @@ SIMPLE_BORDER = re.compile(r"=+(?: +=+)+$")
 _COLUMN_SPANS = re.compile(r"-[- ]*$|=[= ]*$")
 
 
-class _Row:
+class _TableLine:
     """A line of a table, with one character for each column that it takes on screen."""
 
     def __init__(self, line: Line, margin: int) -> None:
@@ -39,11 +39,11 @@ class _Row:
 
 def cells(table: Sequence[Line]) -> Iterator[list[Line]]:
     """The lines of each cell of a grid or simple table, as far as the table is well formed."""
-    rows = [_Row(line, table[0].indent) for line in table]
+    rows = [_TableLine(line, table[0].indent) for line in table]
     return _grid_cells(rows) if rows[0].text.startswith("+") else _simple_cells(rows)
 
 
-def _grid_cells(rows: list[_Row]) -> Iterator[list[Line]]:
+def _grid_cells(rows: list[_TableLine]) -> Iterator[list[Line]]:
     if any(len(row.text) != len(rows[0].text) for row in rows):
         return
     # For each column, the border down to which its cells are done.
@@ -66,10 +66,10 @@ def _closes(text: str, left: int, right: int) -> bool:
     return text[left] == text[right] == "+" and not text[left:right].strip("+-=")
 
 
-def _simple_cells(rows: list[_Row]) -> Iterator[list[Line]]:
+def _simple_cells(rows: list[_TableLine]) -> Iterator[list[Line]]:
     columns = _column_starts(rows[0])
     first_column = slice(rows[0].text.index(" "))
-    pending: list[_Row] = []
+    pending: list[_TableLine] = []
     for row in rows[1:]:
         is_border = _COLUMN_SPANS.match(row.text)
         if is_border or row.text[first_column].strip():
@@ -84,7 +84,7 @@ def _simple_cells(rows: list[_Row]) -> Iterator[list[Line]]:
             pending.append(row)
 
 
-def _column_starts(border: _Row) -> list[int]:
+def _column_starts(border: _TableLine) -> list[int]:
     return [run.start() for run in re.finditer(r"\S+", border.text)]
 
 

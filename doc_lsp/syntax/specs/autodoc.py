@@ -1,6 +1,6 @@
 """The directives that name Python objects, and their options."""
 
-from doc_lsp.syntax.specs.types import Content, DirectiveSpec, OptionSpec, Value
+from doc_lsp.syntax.specs.types import Content, DirectiveSpec, OptionSpec, OptionType
 
 INDEXING = {
     "no-index": OptionSpec("Describe the object without making it a link target or an index entry."),
@@ -9,27 +9,29 @@ INDEXING = {
 _OBJECT = {**INDEXING, "noindex": OptionSpec("The older spelling of `no-index`.", deprecated=True)}
 _MEMBERS = {
     "members": OptionSpec(
-        "Document the listed members, or every public one with a docstring.", Value.MEMBERS
+        "Document the listed members, or every public one with a docstring.", OptionType.MEMBERS
     ),
     "undoc-members": OptionSpec("Also document members that have no docstring."),
-    "private-members": OptionSpec("Also document `_private` members: those listed, or all.", Value.MEMBERS),
+    "private-members": OptionSpec(
+        "Also document `_private` members: those listed, or all.", OptionType.MEMBERS
+    ),
     "special-members": OptionSpec(
-        "Also document `__special__` members: those listed, or all.", Value.MEMBERS
+        "Also document `__special__` members: those listed, or all.", OptionType.MEMBERS
     ),
     "inherited-members": OptionSpec(
-        "Also document inherited members, stopping at the listed base classes.", Value.BASES
+        "Also document inherited members, stopping at the listed base classes.", OptionType.BASES
     ),
-    "exclude-members": OptionSpec("Leave the listed members out.", Value.MEMBERS),
+    "exclude-members": OptionSpec("Leave the listed members out.", OptionType.MEMBERS),
     "member-order": OptionSpec(
         "Sort members by name, by place in the source, or by kind.",
-        Value.TEXT,
+        OptionType.TEXT,
         ("alphabetical", "bysource", "groupwise"),
     ),
     "show-inheritance": OptionSpec("List the base classes under the class's signature."),
 }
 _MODULE_FACTS = {
-    "synopsis": OptionSpec("One line about the module, for the module index.", Value.TEXT),
-    "platform": OptionSpec("The platforms that have the module, for the module index.", Value.TEXT),
+    "synopsis": OptionSpec("One line about the module, for the module index.", OptionType.TEXT),
+    "platform": OptionSpec("The platforms that have the module, for the module index.", OptionType.TEXT),
     "deprecated": OptionSpec("Mark the module as deprecated in the module index."),
 }
 _CLASS = {
@@ -37,12 +39,14 @@ _CLASS = {
     **_MEMBERS,
     "class-doc-from": OptionSpec(
         "Take the text from the class's docstring, from that of `__init__`, or from both.",
-        Value.TEXT,
+        OptionType.TEXT,
         ("both", "class", "init"),
     ),
 }
 _ASSIGNMENT = {
-    "annotation": OptionSpec("Show this text in place of the value; with no text, show neither.", Value.TEXT),
+    "annotation": OptionSpec(
+        "Show this text in place of the value; with no text, show neither.", OptionType.TEXT
+    ),
     "no-value": OptionSpec("Do not show the value."),
 }
 
@@ -100,15 +104,15 @@ API_DIRECTIVES = {
         "A table of objects, one name a line, each with the first sentence of its docstring. "
         "A leading `~` shows only the last part of the name.",
         {
-            "toctree": OptionSpec("Give each entry a page of its own, in this folder.", Value.TEXT),
-            "caption": OptionSpec("The caption of the table of contents. Needs `toctree`.", Value.TEXT),
-            "template": OptionSpec("The template for the generated pages.", Value.TEXT),
+            "toctree": OptionSpec("Give each entry a page of its own, in this folder.", OptionType.TEXT),
+            "caption": OptionSpec("The caption of the table of contents. Needs `toctree`.", OptionType.TEXT),
+            "template": OptionSpec("The template for the generated pages.", OptionType.TEXT),
             "recursive": OptionSpec("Generate pages for submodules and subpackages too."),
             "nosignatures": OptionSpec("Show no signatures in the table."),
             "signatures": OptionSpec(
-                "How much of each signature the table shows.", Value.TEXT, ("none", "short", "long")
+                "How much of each signature the table shows.", OptionType.TEXT, ("none", "short", "long")
             ),
-            "class": OptionSpec("CSS classes for the table.", Value.TEXT),
+            "class": OptionSpec("CSS classes for the table.", OptionType.TEXT),
         },
         usage="",
         content=Content.EXPECTED,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from doc_lsp.syntax.specs.types import Content, DirectiveSpec, OptionSpec, Value, former, number, text
+from doc_lsp.syntax.specs.types import Content, DirectiveSpec, OptionSpec, OptionType, former, number, text
 
 CLASS = {"class": text("CSS classes for the element, separated by spaces.")}
 NAME = {"name": text("A label by which `:ref:` can link here.")}
@@ -11,7 +11,7 @@ CAPTION = {"caption": text("A caption to show with it.")}
 ALIGN = {"align": text("Where it sits across the page.", "left center right")}
 ADMONITION = {
     **COMMON,
-    "collapsible": OptionSpec("Let the reader fold it away.", Value.OPTIONAL, ("open", "closed")),
+    "collapsible": OptionSpec("Let the reader fold it away.", OptionType.OPTIONAL, ("open", "closed")),
 }
 ENCODING = {"encoding": text("The encoding of the file.")}
 SOURCE = {
@@ -20,14 +20,18 @@ SOURCE = {
     **ENCODING,
 }
 FORCE = {"force": OptionSpec("Highlight the code even if the lexer finds errors in it.")}
-NUMBER_LINES = {"number-lines": OptionSpec("Number the lines, from 1 or from this number.", Value.OPTIONAL)}
+NUMBER_LINES = {
+    "number-lines": OptionSpec("Number the lines, from 1 or from this number.", OptionType.OPTIONAL)
+}
 TAB_WIDTH = {"tab-width": number("The number of columns between tab stops.")}
 _CODE = {
     **CAPTION,
     "linenos": OptionSpec("Number the lines."),
     "lineno-start": number("Number the lines, starting from this number."),
     "emphasize-lines": text("Lines to make stand out, such as `1,4-6`."),
-    "dedent": OptionSpec("Remove this many columns of indent, or all that the lines share.", Value.OPTIONAL),
+    "dedent": OptionSpec(
+        "Remove this many columns of indent, or all that the lines share.", OptionType.OPTIONAL
+    ),
     **FORCE,
     **COMMON,
 }

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, AUTODOC
 from doc_lsp.syntax.specs.body import ADMONITION, ALIGN, CAPTION, COMMON
-from doc_lsp.syntax.specs.types import Content, DirectiveSpec, OptionSpec, RoleSpec, Value, number, text
+from doc_lsp.syntax.specs.types import Content, DirectiveSpec, OptionSpec, OptionType, RoleSpec, number, text
 
 _SKIP = {"skipif": text("Skip it if this Python expression is true.")}
 _TEST = {
@@ -20,7 +20,7 @@ _GRAPH = {
     **CAPTION,
     **ALIGN,
     "layout": text("The Graphviz program that lays it out, such as `neato`."),
-    "graphviz_dot": OptionSpec("The older spelling of `layout`.", Value.TEXT, deprecated=True),
+    "graphviz_dot": OptionSpec("The older spelling of `layout`.", OptionType.TEXT, deprecated=True),
     **COMMON,
 }
 

@@ -1,7 +1,7 @@
 """Directives that shape a page or the site: tables of contents, inclusion, substitutions and defaults."""
 
 from doc_lsp.syntax.specs.body import CAPTION, CLASS, COMMON, ENCODING, NAME, NUMBER_LINES, SOURCE, TAB_WIDTH
-from doc_lsp.syntax.specs.types import Content, DirectiveSpec, OptionSpec, Value, number, text
+from doc_lsp.syntax.specs.types import Content, DirectiveSpec, OptionSpec, OptionType, number, text
 
 
 def _line(summary: str, usage: str, options: dict[str, OptionSpec] | None = None) -> DirectiveSpec:
@@ -29,7 +29,7 @@ DOCUMENT = {
             "hidden": OptionSpec("Add the pages to the navigation without listing them here."),
             "glob": OptionSpec("Let entries be patterns, such as `guide/*`."),
             "titlesonly": OptionSpec("Show the title of each page and none of its other headings."),
-            "numbered": OptionSpec("Number the sections, to any depth or to this one.", Value.OPTIONAL),
+            "numbered": OptionSpec("Number the sections, to any depth or to this one.", OptionType.OPTIONAL),
             "includehidden": OptionSpec("Also show the entries of hidden toctrees in these pages."),
             "reversed": OptionSpec("List the entries in reverse order."),
             **COMMON,
@@ -56,7 +56,7 @@ DOCUMENT = {
             "start-line": number("Start at this line, counting from 0."),
             "end-line": number("Stop before this line, counting from 0."),
             "literal": OptionSpec("Show the file as it is."),
-            "code": OptionSpec("Show the file as code in this language.", Value.OPTIONAL),
+            "code": OptionSpec("Show the file as code in this language.", OptionType.OPTIONAL),
             "parser": text("Read the file with this parser, such as `myst_parser.sphinx_`."),
             **NUMBER_LINES,
             **TAB_WIDTH,

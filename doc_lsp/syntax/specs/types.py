@@ -7,7 +7,7 @@ from enum import Enum, auto
 DOMAIN_NAMES = ("py", "c", "cpp", "js", "rst", "math")
 
 
-class Value(Enum):
+class OptionType(Enum):
     FLAG = auto()
     TEXT = auto()
     NUMBER = auto()
@@ -28,7 +28,7 @@ class Content(Enum):
 @dataclass(frozen=True, slots=True)
 class OptionSpec:
     summary: str
-    value: Value = Value.FLAG
+    value: OptionType = OptionType.FLAG
     choices: tuple[str, ...] = ()
     deprecated: bool = False
 
@@ -64,11 +64,11 @@ class RoleSpec:
 
 
 def text(summary: str, choices: str = "") -> OptionSpec:
-    return OptionSpec(summary, Value.TEXT, tuple(choices.split()))
+    return OptionSpec(summary, OptionType.TEXT, tuple(choices.split()))
 
 
 def number(summary: str) -> OptionSpec:
-    return OptionSpec(summary, Value.NUMBER)
+    return OptionSpec(summary, OptionType.NUMBER)
 
 
 def former(name: str) -> OptionSpec:
