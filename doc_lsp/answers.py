@@ -82,12 +82,12 @@ class DocumentLink:
 
 
 def snippet_text(name: str) -> str:
-    """A name with nothing left in it that an editor would take for a tab stop."""
+    """Return a name with nothing left in it that an editor would take for a tab stop."""
     return re.sub(r"[\\$}]", r"\\\g<0>", name)
 
 
 def matches(typed: str, name: str) -> bool:
-    """As loose as an editor's own filter: the typed letters, in order."""
+    """Return whether a name holds the typed letters in order, which is how editors filter."""
     return _in_order(typed).match(name.lower()) is not None
 
 

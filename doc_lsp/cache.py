@@ -20,7 +20,7 @@ def cache_folder() -> Path:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """A reader sees the old content or the new, whenever this process dies. Raises OSError."""
+    """Write so that a reader sees the old content or the new, even if we die. It raises OSError."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f"{path.name}.{os.urandom(6).hex()}.tmp")
     try:
@@ -31,7 +31,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def load(key: str) -> bytes | None:
-    """What was stored under the key. None for anything else that may be in its place."""
+    """Return what was stored under the key, or None for anything else that may be in its place."""
     path = _path(key)
     try:
         entry = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_BYTES else b""
@@ -46,7 +46,7 @@ def load(key: str) -> bytes | None:
 
 
 def store(key: str, content: bytes) -> None:
-    """A folder that is read-only or full costs time, and nothing else."""
+    """Keep content under a key. A folder that is read-only or full costs time, and nothing else."""
     with contextlib.suppress(OSError):
         write_atomically(_path(key), _seal(key, content) + b"\n" + content)
         _trim(_path(key).parent)

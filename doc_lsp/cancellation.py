@@ -9,7 +9,7 @@ _stop: ContextVar[threading.Event | None] = ContextVar("stop", default=None)
 
 
 class Interrupted(BaseException):
-    """No fault, so it passes every `except Exception`."""
+    """Work has been abandoned. This is no fault, so it passes every `except Exception`."""
 
 
 def checkpoint() -> None:
@@ -21,7 +21,7 @@ def checkpoint() -> None:
 
 @contextlib.contextmanager
 def interrupted_by(stop: threading.Event) -> Iterator[None]:
-    """Once `stop` is set, the next checkpoint in this block raises."""
+    """Make the next checkpoint in the block raise, once `stop` is set."""
     token = _stop.set(stop)
     try:
         yield

@@ -37,7 +37,7 @@ class Disk:
         return (self.read(path) or b"").decode("utf-8-sig", "replace")
 
     def listing(self, folder: Path) -> Mapping[str, bool]:
-        """The names in a folder, each with whether it is a folder itself."""
+        """Return the names in a folder, each with whether it is a folder itself."""
         if folder not in self._listings:
             self._listings[folder] = stamp_of(folder), list_folder(folder)
         return self._listings[folder][1]
@@ -45,7 +45,7 @@ class Disk:
     def files_below(
         self, folder: Path, skip: frozenset[str] = frozenset(), *, endings: tuple[str, ...] = ("",)
     ) -> Iterator[Path]:
-        """The files of a Python package. Linked folders are left out, since they can form a cycle."""
+        """Yield the files of a Python package. Linked folders are left out, since they can form a cycle."""
         checkpoint()
         for name, is_folder in self.listing(folder).items():
             if not is_folder and name.endswith(endings):

@@ -41,7 +41,7 @@ def without_credentials(url: str) -> str:
 
 
 def cached_copy(url: str) -> Path:
-    """Where the copy is, or would be."""
+    """Return where the copy is, or would be."""
     key = hashlib.sha256(without_credentials(url).encode(errors="replace")).hexdigest()
     return cache_folder() / "downloads-1" / key[:32]
 
@@ -63,7 +63,7 @@ def download(url: str, check: Callable[[bytes], object] | None = None) -> Path:
 
 
 def _get_in_time(url: str) -> bytes:
-    """A socket's timeout covers neither the name lookup nor a server that trickles, so a thread does."""
+    """Download in a thread, since a socket's timeout covers neither DNS nor a server that trickles."""
     outcome: list[bytes | DownloadError] = []
 
     def work() -> None:

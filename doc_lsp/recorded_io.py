@@ -56,7 +56,7 @@ def still_hold(reads: Iterable[RecordedRead]) -> bool:
 
 @_recorded
 def stamp_of(path: str) -> Stamp:
-    """A value that changes whenever the file does. None if there is no such file."""
+    """Return a value that changes whenever the file does, or None if there is no such file."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -74,7 +74,7 @@ def stamp_of(path: str) -> Stamp:
 
 
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    """The file's content. Raises OSError also for a pipe or device, which could block for ever."""
+    """Return the file's content. It raises OSError also for a pipe or device, which could block for ever."""
     if _recordings:
         stamp_of(path)
     return _read(str(path), limit)
@@ -92,7 +92,7 @@ def _read(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
 
 @_recorded
 def list_folder(folder: str) -> dict[str, bool]:
-    """The names in a folder, sorted, each with whether it is a folder itself."""
+    """Return the names in a folder, sorted, each with whether it is a folder itself."""
     return _list(folder)
 
 
@@ -131,7 +131,7 @@ def real_path(path: str) -> Path:
 
 @_recorded
 def with_home(path: str) -> str:
-    """The path with a leading `~` spelt out."""
+    """Return the path with a leading `~` spelt out."""
     return os.path.expanduser(path)
 
 
@@ -151,7 +151,7 @@ def on_path(command: str) -> Path | None:
 @_recorded
 @functools.cache
 def launched_by(launcher: str) -> Path | None:
-    """The Python that a launcher such as pyenv's starts. This runs it."""
+    """Return the Python that a launcher such as pyenv's starts. This runs it."""
     import subprocess
 
     arguments = [launcher, "-I", "-S", "-c", "import sys; print(sys.executable)"]

@@ -65,7 +65,7 @@ _KEYS = [field.name.replace("_", "-") for field in fields(Settings) if field.nam
 
 
 def interpreter_path(text: str, base: Path) -> Path:
-    """A path, or a bare command such as `python3.12`, which is looked up on PATH."""
+    """Return a path, or a bare command such as `python3.12`, which is looked up on PATH."""
     path = _path(text, base)
     if os.path.basename(text) == text and not recorded_io.exists(path):
         return recorded_io.on_path(text) or path
@@ -139,7 +139,7 @@ def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool 
 
 
 def find_settings(disk: Disk, start: Path) -> tuple[Path | None, Settings]:
-    """The nearest settings at or above `start`, and the file that holds them."""
+    """Return the nearest settings at or above `start`, and the file that holds them."""
     for folder in (start, *start.parents):
         for path in (folder / "doc-lsp.toml", folder / "pyproject.toml"):
             if not disk.exists(path):

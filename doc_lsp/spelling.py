@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 
 
 def near_misses(word: str, known: Iterable[str], avoid: Collection[str] = ()) -> tuple[str, ...]:
-    """Up to three known words that `word` may be a slip for, best first. Those in `avoid` lose ties."""
+    """Return up to three known words that `word` may be a slip for, best first. `avoid` loses ties."""
     ranks = remoteness(word, known)
     return tuple(sorted(ranks, key=lambda candidate: (ranks[candidate], candidate in avoid, candidate))[:3])
 
 
 def remoteness(word: str, known: Iterable[str]) -> dict[str, tuple[int, ...]]:
-    """The known words that `word` may be a slip for. The lower the value, the likelier."""
+    """Return the known words that `word` may be a slip for. The lower the value, the likelier."""
     allowed = 1 if len(word) < 6 else 2 if len(word) < 12 else 3
     letters = set(word.lower())
     # Two bounds of the distance, which spare most of the work where rapidfuzz is not compiled.
@@ -38,7 +38,7 @@ def remoteness(word: str, known: Iterable[str]) -> dict[str, tuple[int, ...]]:
 
 
 def did_you_mean(suggestions: Sequence[str]) -> str:
-    """A sentence to append to a message, or nothing."""
+    """Return a sentence to append to a message, or nothing."""
     return f" Did you mean '{suggestions[0]}'?" if suggestions else ""
 
 
@@ -47,7 +47,7 @@ def plural(count: int, noun: str) -> str:
 
 
 def is_slip(word: str, known: str) -> bool:
-    """Whether `word` is so like `known` that nobody would choose it as the name of something else.
+    """Return whether `word` is so like `known` that nobody would choose it as the name of something else.
 
     `doi` and `xref` are one letter from `doc` and `ref`, and both are real roles.
     """

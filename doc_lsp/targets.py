@@ -60,7 +60,7 @@ class Target:
 
     @property
     def python_name(self) -> tuple[str, ...]:
-        """The object that it stands for, to look up in the library. Empty outside the Python domain."""
+        """Return the object to look up in the library. It is empty outside the Python domain."""
         return tuple((self.alias_of or self.name).split(".")) if self.type.startswith("py:") else ()
 
 

@@ -27,11 +27,11 @@ class Span(NamedTuple):
 
     @classmethod
     def of_lines(cls, first: int, last: int) -> "Span":
-        """Whole lines, with their line ends."""
+        """Return whole lines, with their line ends."""
         return cls(Position(first, 0), Position(last + 1, 0))
 
     def touches(self, position: Position) -> bool:
-        """A cursor just after the last character still belongs to the word."""
+        """Return whether a cursor is in it. One just after the last character still belongs to the word."""
         return self.start <= position <= self.end
 
     def overlaps(self, other: "Span") -> bool:
@@ -91,7 +91,7 @@ def column_width(text: str) -> int:
 
 
 def without_overlaps(edits: Iterable[Edit]) -> list[Edit]:
-    """The edits in document order, less any that reaches into an earlier one."""
+    """Return the edits in document order, less any that reaches into an earlier one."""
     kept: list[Edit] = []
     for edit in sorted(dict.fromkeys(edits), key=lambda edit: edit.span):
         if not kept or kept[-1].span.end <= edit.span.start:

@@ -60,7 +60,7 @@ def _fetch_inventories(project: Project) -> Iterator[Fetched]:
 
 
 def _fetch_inventory(entry: MappingEntry) -> Fetched:
-    """Like Sphinx, this takes the first address that works."""
+    """Download from the first address that works, as Sphinx does."""
     parsed: list[Inventory] = []
     errors = []
     for url in entry.urls:

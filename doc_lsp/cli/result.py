@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Finding(NamedTuple):
-    """Lines and columns start at 1, as users see them."""
+    """A finding as users see it, with lines and columns that start at 1."""
 
     path: str
     line: int

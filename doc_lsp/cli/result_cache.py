@@ -10,7 +10,7 @@ from doc_lsp.cli.result import CheckResult, Finding
 
 
 def cached_result(request: str, run_check: Callable[[], CheckResult]) -> CheckResult:
-    """What `run_check` gave for this request before, if nothing that it looked at has changed since."""
+    """Return the stored result of this request if nothing that it read has changed, or else run it."""
     key = f"check {request} in {os.getcwd()} by {sys.executable} {sys.version} {__file__}"
     if entry := cache.load(key):
         # Our own source comes first: another release may have stored something else after it.
@@ -28,7 +28,7 @@ def cached_result(request: str, run_check: Callable[[], CheckResult]) -> CheckRe
 
 
 def _own_source() -> list[recorded_io.RecordedRead]:
-    """An upgrade, of us or of a library that we use, can change any answer."""
+    """Return the reads of our code and our libraries', since an upgrade can change any answer."""
     with recorded_io.recording() as seen:
         for name, module in list(sys.modules.items()):
             is_ours = name.startswith("doc_lsp.") or not ("." in name or name in sys.stdlib_module_names)

@@ -15,7 +15,7 @@ _BAR_WIDTH = 30
 
 
 def printable(text: str) -> str:
-    """Control characters from a page or a file name must not drive the terminal."""
+    """Return the text without the control characters by which a page could drive the terminal."""
     return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") else c for c in text)
 
 
@@ -26,7 +26,7 @@ def paint(text: str, style: str) -> str:
 
 
 def with_progress(items: Sequence[T]) -> Iterator[T]:
-    """Draws a bar on a terminal once the work has lasted long enough to need one."""
+    """Yield the items, and draw a bar on a terminal once the work has lasted long enough to need one."""
     due, drawn = time.monotonic() + _QUIET_SECONDS, False
     try:
         for done, item in enumerate(items):

@@ -206,7 +206,7 @@ def _are_known(*values: object) -> bool:
 
 @cache
 def glob_pattern(pattern: str) -> re.Pattern[str]:
-    """Sphinx's globs: `*` stays within a folder, and `**` does not."""
+    """Compile one of Sphinx's globs, in which `*` stays within a folder and `**` does not."""
     wildcards = {"**": ".*", "*": "[^/]*", "?": "[^/]"}
 
     def translate(token: re.Match[str]) -> str:

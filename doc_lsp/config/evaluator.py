@@ -51,7 +51,7 @@ def _known(value: Any) -> bool:
 
 
 def _is_modest(value: Any) -> bool:
-    """A few lines can double a value over and over, or make a list hold itself."""
+    """Return whether a value is small. A few lines can double one over and over, or put it in itself."""
     pending, size = [value], 0
     while pending and size <= _MAX_LENGTH:
         item = pending.pop()
@@ -230,7 +230,7 @@ class ConfValues:
         self.unparsed = self.unparsed if is_star else unparsed
 
     def _distrust(self, definition: ast.stmt) -> None:
-        """A function may be called later and change the search path, a list or a global."""
+        """Mark as unknown what a function may change when called: the search path, a list or a global."""
         for node in ast.walk(definition):
             match node:
                 case ast.Global():
@@ -348,7 +348,7 @@ class ConfValues:
         return UNKNOWN
 
     def _mutate(self, owner: list[Any] | dict[Any, Any], method: str, arguments: list[Any]) -> None:
-        """Additions only. A removal that we skip leaves a list too long, which errs towards silence."""
+        """Follow additions only. A skipped removal leaves a list too long, which errs towards silence."""
         last = arguments[-1] if arguments else UNKNOWN
         if isinstance(owner, dict):
             if method in ("update", "setdefault"):

@@ -63,7 +63,7 @@ def code_actions(
 
 
 def _line_edits(old: list[str], new: list[str]) -> tuple[Edit, ...]:
-    """Small edits, so that the editor keeps its cursor and marks."""
+    """Return small edits, so that the editor keeps its cursor and marks."""
     ended = ([f"{line}\n" for line in lines[:-1]] + lines[-1:] for lines in (old, new))
     before, after = ended
 

@@ -52,7 +52,7 @@ class Relocation:
         return self._moves[moved] / old.relative_to(moved) if moved else old
 
     def document(self, name: str, suffix: str = "") -> tuple[str, str]:
-        """The new name and suffix. A file that ceases to be a document keeps its old ones."""
+        """Return the new name and suffix. A file that ceases to be a document keeps its old ones."""
         # `api` may be both a document and a folder, and the two move apart.
         old = self.project.folder / name
         new = self._files.get(name) or self.path(old.parent) / f"{old.name}{self.project.conf.suffixes[0]}"
@@ -65,7 +65,7 @@ class Relocation:
 def edits_for_moves(
     workspace: Workspace, project: Project, moves: Mapping[Path, Path]
 ) -> dict[Path, list[Edit]]:
-    """For the files as they are before the move."""
+    """Return the edits, for the files as they are before the move."""
     target_index(project).complete()
     relocation = Relocation(project, moves)
     words = {":glob:", *(path.stem.lower() for path in moves)}
@@ -164,7 +164,7 @@ class _MoveEditor:
         return xref.role != "any" and ":" not in xref.name and not is_template(xref.name)
 
     def _document(self, written: str, suffix: str = "") -> tuple[str, str]:
-        """The spelling that keeps the author's style, and the absolute one."""
+        """Return the spelling that keeps the author's style, and the absolute one."""
         name = absolute_name(self._origin or "index", written)
         new, new_suffix = self._relocation.document(name, suffix)
         if self._origin is None:
@@ -187,7 +187,7 @@ class _MoveEditor:
             yield self._spelling(file, span, written, absolute if written[:1] == "/" else relative, absolute)
 
     def _moved(self, path: Path) -> Path:
-        """`picture.*` follows its files, if they all go the same way."""
+        """Return where a path will be. `picture.*` follows its files, if they all go the same way."""
         if path.suffix == ".*":
             files = (path.parent / name for name in recorded_io.list_folder(path.parent))
             moved = {self._relocation.path(f).with_suffix(".*") for f in files if f.stem == path.stem}
@@ -196,7 +196,7 @@ class _MoveEditor:
         return self._relocation.path(path)
 
     def _toctree(self, entries: list[Xref]) -> Iterator[Spelling]:
-        """The toctree is to list the same documents as before, each once."""
+        """Yield the spellings with which the toctree lists the same documents as before, each once."""
         globbed: set[str] = set()
         listed = {entry_name(self._searched.page, xref) for xref in entries}
         for xref in entries:
@@ -236,7 +236,7 @@ class _MoveEditor:
 
 
 def _other_paths(file: PageFile) -> Iterator[Word]:
-    """The paths that get no diagnostics. With `:toctree:` kept, generated pages keep their names."""
+    """Yield the paths that get no diagnostics. With `:toctree:` kept, generated pages keep their names."""
     for directive in file.markup.directives:
         option = directive.option(_PATH_OPTIONS.get(directive.kind, ""))
         word = option.lines[0].strip() if option else None

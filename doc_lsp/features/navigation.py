@@ -53,7 +53,7 @@ def _references(page: Page, position: Position, pages: Iterable[Page], widely: b
 
 
 def workspace_symbols(projects: Iterable[Project], query: str) -> list[WorkspaceSymbol]:
-    """Best first."""
+    """Return the symbols that match a query, best first."""
     wanted = query.lower()
 
     def rank(symbol: WorkspaceSymbol) -> tuple[object, ...]:

@@ -84,7 +84,7 @@ def _described(page: Page, directive: Directive) -> Iterator[DocumentSymbol]:
 
 
 def _end(page: Page, first: int, last: int) -> Position:
-    """Less the blank lines at the end, and the labels there, which belong to what follows."""
+    """Return where lines end, less blank lines and labels at the end, which belong to what follows."""
     last = min(last, len(page.lines) - 1)
     while last > first and _LABEL_OR_BLANK.fullmatch(page.lines[last]):
         last -= 1
@@ -92,7 +92,7 @@ def _end(page: Page, first: int, last: int) -> Position:
 
 
 def folding_ranges(page: Page) -> list[FoldingRange]:
-    """At most one starts on any line."""
+    """Return the ranges that fold. At most one starts on any line."""
     markup = page.own.markup
     found = {s.title.line: FoldingRange(s.title.line, s.last_line) for s in markup.sections}
     for lines in markup.inert:

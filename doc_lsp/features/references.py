@@ -54,7 +54,7 @@ def _references(
 
 
 def _symbols(page: Page, occurrence: Occurrence) -> list[SymbolId]:
-    """A heading is also reached through the labels above it, and the first through its page's name."""
+    """Return the symbol and, for a heading, the labels above it and the page whose title it is."""
     symbols, markup = [occurrence.symbol], page.own.markup
     if occurrence.symbol.type != HEADING or not occurrence.defines:
         return symbols

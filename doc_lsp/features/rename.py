@@ -56,7 +56,7 @@ class Change:
 
 
 def prepare(page: Page, position: Position) -> Occurrence | None:
-    """Raises RenameError for a name that is not the project's to change."""
+    """Return the name at the cursor. It raises RenameError for one that is not the project's to change."""
     occurrence, xref = occurrence_at(page, position), page.xref_at(position)
     target = xref and target_of(page, xref)
     if occurrence is None:
@@ -73,7 +73,7 @@ def prepare(page: Page, position: Position) -> Occurrence | None:
 
 
 def rename(workspace: Workspace, page: Page, position: Position, name: str) -> Change:
-    """Raises RenameError."""
+    """Return the change that renames the name at the cursor. It raises RenameError."""
     target_index(page.project).complete()
     occurrence, name = prepare(page, position), name.strip()
     if occurrence is None:
@@ -88,7 +88,7 @@ def rename(workspace: Workspace, page: Page, position: Position, name: str) -> C
 
 
 def follow_moves(workspace: Workspace, projects: Iterable[Project], moves: Mapping[Path, Path]) -> Change:
-    """For files and folders that the editor is about to move."""
+    """Return the edits for files and folders that the editor is about to move."""
     change = Change()
     for project in projects:
         change.edits |= _laid_out(project, edits_for_moves(workspace, project, moves))
@@ -137,7 +137,7 @@ def _add(change: Change, searched: SearchedFile, occurrence: Occurrence, text: s
 
 
 def _rename_file(workspace: Workspace, page: Page, occurrence: Occurrence, name: str) -> Change:
-    """The new name is read as the old one was, so it can lead to another folder."""
+    """Move a file. The new name is read as the old one was, so it can lead to another folder."""
     project, old = page.project, occurrence.symbol.key
     xref = page.xref_at(occurrence.location.span.start)
     target = xref and target_of(page, xref)
@@ -162,7 +162,7 @@ def _rename_file(workspace: Workspace, page: Page, occurrence: Occurrence, name:
 
 
 def _rename_object(workspace: Workspace, page: Page, old: Occurrence, name: str) -> Change:
-    """The code is for a Python language server to change, whether before or after."""
+    """Rename an object in the docs. Its code is for a Python language server to change, before or after."""
     if not name.isidentifier() or keyword.iskeyword(name):
         raise RenameError(f"'{name}' is not a Python name.")
     project = page.project
@@ -172,7 +172,7 @@ def _rename_object(workspace: Workspace, page: Page, old: Occurrence, name: str)
         raise RenameError(f"'{name}' is already documented beside '{old.text}'.")
 
     def is_meant(path: Dotted) -> bool:
-        """Once the code has changed, only the new name tells which spellings were one object."""
+        """Return whether a path is the object. Once the code has changed, only the new name tells."""
         if path[-1] != old.text:
             return False
         is_gone = project.library.identify(path) is None
@@ -199,7 +199,7 @@ def _rename_object(workspace: Workspace, page: Page, old: Occurrence, name: str)
 
 
 def _generated_pages(page: Page) -> Iterator[tuple[Path, Dotted]]:
-    """The folder and full name of each page that autosummary generates."""
+    """Yield the folder and full name of each page that autosummary generates."""
     for object_name in page.object_names:
         if object_name.entry and (option := object_name.directive.option("toctree")):
             yield written_path(page.project, page.path, option.value), meant_name(page, object_name)

@@ -17,7 +17,7 @@ class SemanticToken:
 
 
 def semantic_tokens(page: Page, rows: range | None = None) -> list[SemanticToken]:
-    """In document order. A name that leads nowhere gets none, which makes it stand out."""
+    """Return the tokens in document order. A name that leads nowhere gets none, so it stands out."""
     found = {}
     for occurrence in occurrences(page, OBJECT, rows):
         span, identity = occurrence.location.span, page.library.identify(occurrence.name)

@@ -29,7 +29,7 @@ class Autodoc:
         return self.name_of(self.path)
 
     def name_of(self, path: Dotted) -> str:
-        """The target of the object or of one of its members, which takes in the class around it."""
+        """Return the target's name for the object or a member, which takes in the class around it."""
         route, cls = self.query.routes()[0], self.query.cls
         for end in range(len(route.path), len(path) + 1):
             cls = within(cls, path[route.module_length : end])
@@ -40,7 +40,7 @@ class Autodoc:
 
     @property
     def prefix(self) -> str:
-        """What the names of its Python targets start with."""
+        """Return what the names of its Python targets start with."""
         return self.name + ("." if self.members else "")
 
 
@@ -82,6 +82,6 @@ class Contribution:
         self.requests = [(request.doubted(), place) for request, place in self.requests]
 
     def outline(self) -> object:
-        """All that other pages' findings depend on."""
+        """Return all that other pages' findings depend on."""
         targets = [(target.type, target.name, bool(target.title), target.certain) for target in self.targets]
         return targets, [request for request, _ in self.requests], self.doubts, self.listed

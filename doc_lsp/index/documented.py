@@ -29,7 +29,7 @@ def _kind(directive: Directive) -> Kind:
 
 
 def full_name(object_name: ObjectName) -> Dotted:
-    """The likeliest reading of a name that cannot be looked up."""
+    """Return the likeliest reading of a name that cannot be looked up."""
     query = object_name.query
     routes = query.routes()
     if object_name.entry is None:

@@ -1,4 +1,4 @@
-"""The tables behind the catalog: which page or request makes each target."""
+"""The tables behind the target index: which page or request makes each target."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -85,7 +85,7 @@ class TargetTable:
                 self.pending.pop(request, None)
 
     def places(self, contributor: Contributor, within: tuple[Request, ...] = ()) -> list[Location | None]:
-        """Where pages ask for a request, directly or through others: one place for each time it is run."""
+        """Return where pages ask for a request, directly or through others, once for each run of it."""
         if not isinstance(contributor, Request):
             return [None]
         found: list[Location | None] = []
@@ -99,7 +99,7 @@ class TargetTable:
         return found
 
     def named(self, namespace: str, name: str) -> list[Target]:
-        """Certain ones first, and aliases last. The list is shared."""
+        """Return a name's targets, with certain ones first and aliases last. The list is shared."""
         if (namespace, name) not in self._answers:
             self._answers[namespace, name] = self._named(namespace, name)
         return self._answers[namespace, name]
@@ -126,12 +126,12 @@ class TargetTable:
         return list(table) if namespace == PYTHON else [n for n in table if any(map(self.places, table[n]))]
 
     def ending_in(self, name: str) -> list[Target]:
-        """The Python targets whose names end in a dot and this."""
+        """Return the Python targets whose names end in a dot and this."""
         names = (full for full in self._endings.get(name.rpartition(".")[2], ()) if full.endswith(f".{name}"))
         return [found[0] for full in names if (found := self.named(PYTHON, full))]
 
     def covers(self, package: str) -> bool:
-        """Whether the project documents a package, or anything in it."""
+        """Return whether the project documents a package, or anything in it."""
         if self._packages is None:
             asked = (name for name, requests in self._requests.items() if any(map(self.places, requests)))
             described = (name for name, contributors in self._targets[PYTHON].items() if contributors)
@@ -139,7 +139,7 @@ class TargetTable:
         return package in self._packages
 
     def doubts(self, namespace: str, name: str | None) -> Iterator[Doubt]:
-        """Those that cover a name, or for None any name."""
+        """Yield the doubts that cover a name, or for None any name."""
         if name is None:
             keys = [key for key in self._doubts if key[0] == namespace]
         else:
@@ -150,7 +150,7 @@ class TargetTable:
                 yield from covering if covering and self.places(contributor) else ()
 
     def requests_above(self, name: str) -> Iterator[Request]:
-        """Those for the object of a name, or for one that holds it."""
+        """Yield the requests for the object of a name, or for one that holds it."""
         parts = name[:_MAX_PREFIX].split(".")
         for end in range(len(parts), 0, -1):
             yield from self._requests.get(".".join(parts[:end]), ())

@@ -54,7 +54,7 @@ def target_index(project: Project) -> "TargetIndex":
 
 class TargetIndex:
     def __init__(self, project: Project, only: Page | None = None) -> None:
-        """With `only`, that page is the whole project."""
+        """Start an empty index. With `only`, that page is the whole project."""
         self._project = project
         self._only = only
         self._pages = page_cache(project)
@@ -228,7 +228,7 @@ class TargetIndex:
 
     @property
     def _members_mark(self) -> str:
-        """What a page must hold to document members that it does not name."""
+        """Return what a page must hold to document members that it does not name."""
         return "members:" if self._project.conf.autodoc_default_options == {} else " auto"
 
     def _expand_above(self, names: list[str]) -> None:
@@ -276,7 +276,7 @@ class TargetIndex:
         return True
 
     def _index(self, contributor: Contributor) -> None:
-        """Nothing is recorded until the work is done, since a waiting request can interrupt it."""
+        """Index a page or request. Nothing is recorded before the end, since it can be interrupted."""
         checkpoint()
         if isinstance(contributor, Path):
             self._table.add(contributor, self._collect(contributor))

@@ -36,7 +36,7 @@ def _summary(source: JavadocSource) -> str:
 
 
 def fetch_javadoc(project: Project, reopen: Callable[[], Project]) -> Iterator[Fetched]:
-    """The indexes, then the pages that links lead to. `reopen` gives the project with what has come."""
+    """Fetch the indexes, then the linked pages. `reopen` gives the project with what has come."""
     places = find_places(project.disk, project.folder, project.conf, project.settings)
     pages: dict[str, set[str]] = {place: set() for place in places if isinstance(place, str)}
     counts, errors = dict.fromkeys(pages, 0), {}
@@ -70,7 +70,7 @@ def fetch_javadoc(project: Project, reopen: Callable[[], Project]) -> Iterator[F
 
 
 def _wanted_pages(project: Project) -> dict[FetchedSite, set[str]]:
-    """Those that links need, and those that have an older copy."""
+    """Return the pages that links need, and those that have an older copy."""
     javadoc = javadoc_of(project)
     sites = {source.store: source for source in javadoc.sources if isinstance(source.store, FetchedSite)}
     names: set[str] = set()

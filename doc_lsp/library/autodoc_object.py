@@ -66,7 +66,7 @@ class AutodocObject:
 
     @property
     def is_alias(self) -> bool:
-        """Whether it is a second name for a class, which autodoc shows as an attribute."""
+        """Return whether it is a second name for a class, which autodoc shows as an attribute."""
         return isinstance(self.value, Class | Native) and self._class_name not in ("", self.name)
 
     @property
@@ -75,7 +75,7 @@ class AutodocObject:
 
 
 def of_member(program: Program, owner: Value, name: str) -> AutodocObject | None:
-    """None for a name that the owner does not have on import, and that autodoc would not add."""
+    """Return a member, or None if the owner lacks it on import and autodoc would not add it."""
     stored = mangle(name, owner.node.name) if isinstance(owner, Class) else name
     members = program.attribute(owner, stored)
     member = definite(members)
@@ -94,12 +94,12 @@ def of_member(program: Program, owner: Value, name: str) -> AutodocObject | None
 
 
 def _is_patched_in(program: Program, owner: Value, name: str) -> bool:
-    """Whether only code outside the owner's body assigns it."""
+    """Return whether only code outside the owner's body assigns it."""
     return name not in member_names(program, owner, traced=False) and name in member_names(program, owner)
 
 
 def _is_listed(program: Program, cls: Class, member: Member) -> bool:
-    """`dir` of a class leaves out what its metaclass defines, and the machinery of an enumeration."""
+    """Return whether `dir` lists it. That leaves out a metaclass's names and an enumeration's machinery."""
     if member.owner in hierarchy.mro(program, cls):
         return member.owner != Native(enum.Enum)
     return member.owner not in hierarchy.metaclasses(program, cls)
@@ -128,7 +128,7 @@ def of_found(program: Program, found: Definition) -> AutodocObject:
 
 
 def _is_rebound(member: Member) -> bool:
-    """Whether a condition decides if a name is a class or a function."""
+    """Return whether a condition decides if a name is a class or a function."""
     bindings = member.frame.scope.bindings.get(member.name, ()) if member.frame else ()
     has = (any(isinstance(b.source, kind) for b in bindings) for kind in (ast.ClassDef, FunctionNode))
     return all(has) and any(binding.guards for binding in bindings)
@@ -166,7 +166,7 @@ def _is_given_text(call: ast.expr | None) -> bool:
 
 
 def _adopted(program: Program, cls: Class) -> Iterator[str]:
-    """Autodoc reads `__slots__` through inheritance, and a metaclass or decorator can copy a name down."""
+    """Yield the inherited names that pass for the class's own: slots, fields, and what a metaclass copies."""
     order = hierarchy.mro(program, cls)
     bases = [base for base in order if isinstance(base, Class)]
     is_typed_dict = any(isinstance(base, Native) and typing.is_typeddict(base.target) for base in order)
@@ -182,7 +182,7 @@ def _adopted(program: Program, cls: Class) -> Iterator[str]:
 
 @lru_cache(maxsize=64)
 def _set_in(method: ast.FunctionDef) -> frozenset[str]:
-    """The names in `cls.name = ...`, `names["name"] = ...` and `names.update(name=...)`."""
+    """Return the names in `cls.name = ...`, `names["name"] = ...` and `names.update(name=...)`."""
     names: set[str] = set()
     for node in ast.walk(method):
         match node:
@@ -214,7 +214,7 @@ def _of_class(program: Program, cls: Class, obj: AutodocObject) -> AutodocObject
 
 
 def _claimed_home(cls: ast.ClassDef) -> str:
-    """The `__module__` that a class gives itself, in its body or by a decorator such as `set_module`."""
+    """Return the `__module__` that a class gives itself, in its body or by a decorator like `set_module`."""
     for node in (*cls.decorator_list, *cls.body):
         match node:
             case ast.Call(_, [ast.Constant(str(home))]) if called_name(node).endswith("set_module"):

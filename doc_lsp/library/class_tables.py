@@ -35,7 +35,7 @@ class Row:
 
 
 def class_rows(program: Program, cls: Class) -> list[Row]:
-    """The public members and `__init__`, in Sphinx's order."""
+    """Return the public members and `__init__`, in Sphinx's order."""
     names = [name for name in member_names(program, cls) if name == "__init__" or not name.startswith("_")]
     # `dir` of a class leaves out what its metaclass defines.
     metaclasses = hierarchy.metaclasses(program, cls)

@@ -16,7 +16,7 @@ def _frames(program: Program, owner: Value) -> Iterator[Frame]:
 
 
 def declarations(program: Program, owner: Value, name: str) -> Iterator[Member]:
-    """Annotations, assignments in `__init__`, and definitions that do not survive the import."""
+    """Yield annotations, assignments in `__init__`, and definitions that do not survive the import."""
     for frame in _frames(program, owner):
         for binding in frame.scope.annotations.get(name, ()):
             yield Member(name, frame.owner, frame, binding)
@@ -30,14 +30,14 @@ def declarations(program: Program, owner: Value, name: str) -> Iterator[Member]:
 
 
 def is_noted(member: Member) -> bool:
-    """Whether the source marks it, with a type or a doc comment, as an attribute worth documenting."""
+    """Return whether the source marks it, with a type or a doc comment, as an attribute worth documenting."""
     if not (member.frame and member.binding and isinstance(member.binding.source, Assignment)):
         return False
     return member.frame.file.declares(member.binding.statement)
 
 
 def for_summary(program: Program, owner: Value, name: str, module: Value | None) -> Member | None:
-    """Autosummary asks only that a note of that name stands somewhere in a file that defines an ancestor."""
+    """Return what autosummary takes. It asks only for a note of that name in a file with an ancestor."""
     members = list(declarations(program, owner, name))
     if isinstance(owner, Module):
         return next(filter(is_noted, members), None)
@@ -49,7 +49,7 @@ def for_summary(program: Program, owner: Value, name: str, module: Value | None)
 
 
 def _defining_frame(program: Program, body: Frame, module: Value | None) -> Frame | None:
-    """Where the class's `__module__` leads, which a package that re-exports it may have changed."""
+    """Return where the class's `__module__` leads, which a package that re-exports it may have changed."""
     exporter = program.module_frame(module) if isinstance(module, Module) else None
     for store in exporter.scope.stores if exporter else ():
         match store:

@@ -29,7 +29,7 @@ from doc_lsp.symbols import Kind, Location, Symbol
 
 
 def subject(program: Program, member: Member) -> Value | None:
-    """The module, class, function or property that a member is, or is an alias of."""
+    """Return the module, class, function or property that a member is, or is an alias of."""
     member = member.raw or member
     if member.frame and isinstance(source := member.source, ast.ClassDef | FunctionNode):
         plain = expressions.defined(source, member.frame)
@@ -44,7 +44,7 @@ def subject(program: Program, member: Member) -> Value | None:
 
 
 def _first_overload(plain: Class | Function, member: Member) -> Class | Function:
-    """A stub has no implementation after its overloads, and the first is the commonest use."""
+    """Return the first overload in a stub, which has no implementation. The first is the commonest use."""
     first = plain.frame.scope.bindings[member.name][0].source if plain.frame.file.is_stub else None
     if isinstance(first, FunctionNode) and isinstance(plain, Function):
         return Function(first, plain.frame)
@@ -159,7 +159,7 @@ def _class(program: Program, cls: Class, symbol: Symbol, name: str) -> Symbol:
 
 
 def docstring(frame: Frame | None) -> str:
-    """Of a module or class. One that is assembled in `__doc__` is read as its literal pieces."""
+    """Return a module's or class's docstring. One built in `__doc__` is read as its literal pieces."""
     if frame is None or not isinstance(frame.node, ast.Module | ast.ClassDef):
         return ""
     text = ast.get_docstring(frame.node, clean=False) or ""

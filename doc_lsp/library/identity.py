@@ -56,7 +56,7 @@ def _key(member: Member, value: Value | None) -> Hashable:
 
 
 def _may_be_specialised(member: Member) -> bool:
-    """`int8 = integer[Bits8]` is a type of its own, and a stub often takes several steps to say so."""
+    """Return whether it may be like `int8 = integer[Bits8]`, which a stub often says in several steps."""
     return isinstance(member.assigned, ast.Subscript) or (member.in_stub and member.assigned is not None)
 
 

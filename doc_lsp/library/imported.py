@@ -24,7 +24,7 @@ def symbol_of(route: Route, answer: Answer) -> Symbol:
 
 
 def judge(importer: Importer, conf: Config, query: Query, static: Outcome) -> Outcome:
-    """The outcome after importing. It stays the static one until, and unless, the probe knows better."""
+    """Return the outcome after importing. It stays the static one until the importer knows better."""
     failures: list[tuple[Absence, Answer]] = []
     for route in query.routes():
         answer = ask(importer, conf, query.directive, route)

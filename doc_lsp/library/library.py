@@ -47,14 +47,14 @@ class Library:
             return otherwise
 
     def read(self, query: Query) -> Outcome:
-        """What the source says."""
+        """Return what the source says."""
         if query not in self._outcomes:
             self._outcomes[query] = lookup.look_up(self._program, query)
             self.misses += not isinstance(self._outcomes[query], Found)
         return self._outcomes[query]
 
     def look_up(self, query: Query) -> Outcome:
-        """What the source says, or the import where that is allowed."""
+        """Return what the source says, or the import where that is allowed."""
         outcome = self.read(query)
         if self._importer and (self._importer.blocking or isinstance(outcome, Unknown)):
             judged = imported.judge(self._importer, self._program.conf, query, outcome)
@@ -63,7 +63,7 @@ class Library:
         return outcome
 
     def _may_be_plugged_in(self, query: Query, outcome: Outcome) -> bool:
-        """The worker imports only what a name passes through, so it misses what other packages add."""
+        """Return whether another package adds it. The worker imports only what a name passes through."""
         if not (isinstance(outcome, Found) and reach.plug_ins(self._program, outcome.value.route.path[0])):
             return False
         quick = lookup.first(self._program, query.directive, [outcome.value.route], prove=False)
@@ -80,7 +80,7 @@ class Library:
         return self._bounded(lambda: quick_lookup.outcome(self._program, directive, routes), unclear)
 
     def find_first(self, routes: tuple[Route, ...], prove: bool) -> Outcome:
-        """As `find`, for a name that can be read in several ways."""
+        """Do as `find` does, for a name that can be read in several ways."""
         if (routes, prove) not in self._firsts:
             self._firsts[routes, prove] = lookup.first(self._program, lookup.ANY, list(routes), prove=prove)
             self.misses += not isinstance(self._firsts[routes, prove], Found)
@@ -90,7 +90,7 @@ class Library:
         return self._bounded(lambda: describe.kind_of(self._program, found), Kind.DATA)
 
     def identify(self, path: Dotted) -> identity.ObjectIdentity | None:
-        """None unless the source has an object of that full name."""
+        """Return the identity of a full name, or None unless the source has such an object."""
         if path not in self._identities:
             found, program = self.find(path), self._program
             self._identities[path] = (
@@ -125,7 +125,7 @@ class Library:
         return self._bounded(lambda: dict(pair for o in reversed(owners) for pair in names(o).items()), {})
 
     def names(self, owner: Dotted, *, hurried: bool = False) -> dict[str, Origin]:
-        """What may follow a full name and a dot. For no name, the top-level modules."""
+        """Return what may follow a full name and a dot, or for no name the top-level modules."""
         if not owner:
             return dict.fromkeys(self._program.finder.children(None), Origin.OBJECT)
         found = self.find(owner)
@@ -139,7 +139,7 @@ class Library:
         return self._program.finder.children(spec) if spec or not package else set()
 
     def public_names(self, module: Dotted) -> list[str]:
-        """A module's `__all__`, or else the public classes and functions that are its own."""
+        """Return a module's `__all__`, or else the public classes and functions that are its own."""
         value = self._program.import_module(".".join(module))
         if not isinstance(value, Module):
             return []
@@ -174,7 +174,7 @@ class Library:
         return self._bounded(lambda: autodoc_object.of_found(self._program, found), unclear)
 
     def autodoc_member(self, owner: AutodocObject, name: str) -> AutodocObject | None:
-        """Remembered, since autodoc describes a class again under each class that holds it."""
+        """Return a member. It is remembered, since autodoc describes a class under each that holds it."""
         if (value := owner.value) is None:
             return None
         if (value, name) not in self._autodoc_members:
@@ -187,7 +187,7 @@ class Library:
         return self._names_on((owner.value,) if owner.value else ())
 
     def exported(self, owner: AutodocObject) -> tuple[frozenset[str], bool] | None:
-        """The names in a module's `__all__`, and whether they are all of them. None if it has none."""
+        """Return the names in a module's `__all__` and whether that is all, or None if it has none."""
         module = owner.value
         if owner.kind is not Kind.MODULE or module is None:
             return None
@@ -212,7 +212,7 @@ class Library:
         return name in self._defined[package]
 
     def suggest(self, query: Query, missing: Absence, avoid: Collection[str] = ()) -> tuple[str, ...]:
-        """Replacements for the wrong component. Each is a name that Sphinx would get past."""
+        """Return replacements for the wrong component. Each is a name that Sphinx would get past."""
         key = query, missing.index, missing.known
         if key not in self._suggestions:
             self._suggestions[key] = self._near(query, missing) if missing.index >= 0 else {}
@@ -242,7 +242,7 @@ class Library:
         return names
 
     def _requalified(self, query: Query, missing: Absence) -> Iterator[str]:
-        """Spellings of the first component for a name that is right, but not for this directive."""
+        """Yield spellings of the first component for a name that is right, but not for this directive."""
         if missing.index == 0:
             first = query.name[0]
             if query.module and query.directive != ENTRY:
@@ -252,7 +252,7 @@ class Library:
 
 
 def _may_gain_docstring(found: Definition) -> bool:
-    """A plain `def` in source has the docstring that we see. Anything else may get one at run time."""
+    """Return whether it may get a docstring at run time, as anything but a plain `def` in source may."""
     member = found.member
     if not isinstance(member, Member):
         return False

@@ -50,7 +50,7 @@ def look_up(program: Program, query: Query) -> Outcome:
 
 
 def find(program: Program, path: Dotted) -> Outcome:
-    """Whatever a reader would take a full name to mean, without the quirks of any one directive."""
+    """Return whatever a reader would take a full name to mean, without the quirks of any one directive."""
     return first(program, ANY, [Route(path, 0, 1)])
 
 
@@ -77,7 +77,7 @@ def first(program: Program, directive: str, routes: list[Route], *, prove: bool 
 
 
 def _is_stray(missing: Absence, unknown: Route) -> bool:
-    """Whether the doubt is only that a class has a member named like itself, as in `Box.Box.open`."""
+    """Return whether the doubt is only that a class has a member named like itself, as in `Box.Box.open`."""
     path, supplied = unknown.path, unknown.supplied
     return supplied > missing.route.supplied and path[supplied - 1] == path[supplied]
 
@@ -111,7 +111,7 @@ def _follow(program: Program, directive: str, route: Route, thorough: bool) -> O
 
 
 def _before_gap(program: Program, directive: str, route: Route, thorough: bool) -> Outcome:
-    """A name with a stray dot never resolves. Its first fault may come before the dot."""
+    """Return the first fault of a name with a stray dot, which may come before the dot."""
     gap = route.path.index("")
     start = _follow(program, directive, route._replace(path=route.path[:gap]), thorough) if gap else None
     return Missing(replace(start.cause, route=route) if isinstance(start, Missing) else Absence(route, gap))
@@ -128,7 +128,7 @@ def longest_module(program: Program, path: Dotted) -> tuple[Value | None, int]:
 
 
 def _name_on(owner: Value, name: str, directive: str) -> str:
-    """Autodoc mangles a private name with the name of the class at hand. Autosummary does not."""
+    """Return a private name as autodoc mangles it, for the class at hand. Autosummary does not."""
     if directive != ENTRY and isinstance(owner, Class) and name.startswith("__") and not name.endswith("__"):
         return f"_{owner.node.name}{name}"
     return name
@@ -181,7 +181,7 @@ def _declared(program: Program, directive: str, missing: Absence, module: Value 
 
 
 def _explained(program: Program, directive: str, missing: Absence) -> Absence:
-    """Say why, where the source does hold the name."""
+    """Say why a name is missing, where the source does hold it."""
     name, owner = missing.route.path[-1], missing.owners[0]
     frame = program.module_frame(owner) if isinstance(owner, Module) else None
     bindings = frame.scope.bindings.get(name, []) if frame else []

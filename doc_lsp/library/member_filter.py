@@ -18,7 +18,7 @@ _META_LINE = re.compile(r"^\s*:meta .*", re.MULTILINE)
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """Each set holds the names that an option lists, or is EVERY."""
+    """A directive's options on members. Each set holds the names that an option lists, or is EVERY."""
 
     members: frozenset[str] = frozenset()
     private: frozenset[str] = frozenset()
@@ -46,7 +46,7 @@ class Selection:
 def select(
     library: Library, owner: AutodocObject, selection: Selection
 ) -> Iterator[tuple[AutodocObject, bool]]:
-    """The members that are or may be documented, each with whether that is certain."""
+    """Yield the members that are or may be documented, each with whether that is certain."""
     exported = None if selection.ignores_all else library.exported(owner)
     is_exact = exported is not None and exported[1]
     checks_home = owner.kind is Kind.MODULE and selection.wants_all and not (is_exact or selection.imported)
@@ -86,7 +86,7 @@ def _names(
 
 
 def _has_type(member: AutodocObject) -> bool:
-    """Autodoc has no directive for a submodule, or for a module's variable without a comment."""
+    """Return whether autodoc has a directive for it, unlike a submodule or a variable without a comment."""
     return member.kind is not Kind.MODULE and (
         member.kind is not Kind.DATA or member.noted or member.declared
     )

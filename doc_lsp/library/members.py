@@ -9,7 +9,7 @@ from doc_lsp.python.scope import Import
 
 
 class Origin(IntEnum):
-    """In the order in which an author is likely to want them."""
+    """Where a name comes from, in the order in which an author is likely to want them."""
 
     OWN = 0
     INHERITED = 1
@@ -18,7 +18,7 @@ class Origin(IntEnum):
 
 
 def member_names(program: Program, owner: Value, *, traced: bool = True) -> dict[str, Origin]:
-    """`traced` takes in the names that code assigns from outside the owner's body, which is slow."""
+    """Return an object's names. `traced` takes in those assigned from outside its body, which is slow."""
 
     def compute() -> dict[str, Origin]:
         names: dict[str, Origin] = {}
@@ -83,7 +83,7 @@ def _module_names(program: Program, module: Module, traced: bool) -> Iterator[tu
 
 
 def _origin(frame: Frame, source: object) -> Origin:
-    """A package's imports from its own modules are its API. Other imports are tools that it uses."""
+    """Rank an import. A package's imports from its own modules are its API, and others are its tools."""
     if not isinstance(source, Import):
         return Origin.OWN
     from_package = source.level or source.module.partition(".")[0] == frame.module.package

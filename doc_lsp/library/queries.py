@@ -37,7 +37,7 @@ class Query(NamedTuple):
 
     @property
     def prefixes(self) -> list[Dotted]:
-        """What autosummary puts before an entry, in its order."""
+        """Return what autosummary puts before an entry, in its order."""
         return list(dict.fromkeys((self.module + self.cls, self.module, ())))
 
     @property
@@ -51,7 +51,7 @@ class Query(NamedTuple):
         return self._replace(name=(*self.name[:index], *text.split("."), *self.name[index + 1 :]))
 
     def routes(self) -> list[Route]:
-        """Empty where Sphinx "does not know which module to import"."""
+        """Return the full names to try. There is none if Sphinx "does not know which module to import"."""
         name = self.name
         if self.directive == ENTRY:
             return [
@@ -93,7 +93,7 @@ class Absence:
 
     @property
     def index(self) -> int:
-        """Which written component is wrong. Negative if the context is."""
+        """Return which written component is wrong. It is negative if the context is."""
         return self.depth - self.route.supplied
 
 

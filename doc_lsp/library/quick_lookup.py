@@ -15,7 +15,7 @@ _FIRST_STEPS, _LATER_STEPS = 300, 20
 
 
 def names(program: Program, owner: Value) -> tuple[dict[str, Origin], bool]:
-    """And whether they take in those that code adds to the owner, as they do if it is cheap to follow."""
+    """Return the names, and whether they take in those that code adds, as they do if that is cheap."""
     found = member_names(program, owner, traced=False)
     attempt = next(program.memo.get(("attempts", owner), itertools.count, itertools.count()))
     program.memo.renew_budget(_LATER_STEPS if attempt else _FIRST_STEPS)
@@ -28,7 +28,7 @@ def names(program: Program, owner: Value) -> tuple[dict[str, Origin], bool]:
 
 
 def outcome(program: Program, directive: str, routes: list[Route]) -> Outcome:
-    """Missing here means only that nothing speaks for the name."""
+    """Look up a name. Missing here means only that nothing speaks for it."""
     quick = lookup.first(program, directive, routes, prove=False)
     if not isinstance(quick, Missing) or not quick.cause.owners:
         return quick

@@ -23,7 +23,7 @@ def shortened(value: ast.expr) -> str:
 
 
 def parameters(node: FunctionNode | ast.Lambda, bound: bool) -> list[str]:
-    """`bound` drops `self` or `cls`."""
+    """Return the parameters as written. `bound` drops `self` or `cls`."""
     args = node.args
     named = [*args.posonlyargs, *args.args]
     defaults = [*[None] * (len(named) - len(args.defaults)), *args.defaults]

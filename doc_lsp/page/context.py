@@ -88,7 +88,7 @@ class ObjectName:
 
     @property
     def components(self) -> list[Word]:
-        """Where each part of the query's name stands."""
+        """Return where each part of the query's name stands."""
         if len(self.query.name) == 1:
             return [self.word]
         return argument_components(self.word) if self.query.module_length else components(self.word)

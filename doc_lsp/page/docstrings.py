@@ -21,7 +21,7 @@ _PLACEHOLDER = re.compile(r"%\(\w+\)s|%s|\{\w*\}|\$\{?\w")
 
 
 def read_docstrings(project: Project, path: Path, text: str) -> tuple[Markup, list[tuple[Position, Scope]]]:
-    """Each scope holds from its position on."""
+    """Return the markup of a file's docstrings, and each scope with the position from which it holds."""
     starts, spans, scopes = line_starts(text), list[Span](), []
     markup, module = Markup(docstrings=spans), module_name(project, path)
     escaped, continued = set(), set()
@@ -44,7 +44,7 @@ def read_docstrings(project: Project, path: Path, text: str) -> tuple[Markup, li
 
 
 def _lines(content: str, start: Position, is_raw: bool) -> tuple[list[Line], set[int]]:
-    """Without the indent of Python's own layout, and the rows that a backslash joins to the one above."""
+    """Return the lines without Python's own indent, and the rows that a backslash joins to the one above."""
     first, *rest = read_lines(content)
     text = "" if first.word.text == "\\" and not is_raw else first.word.text
     lines = [Line(Word(text, start.line, start.column + first.word.column), 0)]
@@ -62,7 +62,7 @@ def _runs_on(line: str) -> bool:
 
 
 def _drop_rewritten(markup: Markup, escaped: set[int], continued: set[int]) -> None:
-    """Sphinx sees a name with an escape or a placeholder in it only after Python has replaced that."""
+    """Drop the names with an escape or placeholder, which Sphinx sees only after Python has replaced it."""
 
     def is_final(word: Word) -> bool:
         return not (_PLACEHOLDER.search(word.text) or (word.line in escaped and "\\" in word.text))
@@ -81,7 +81,7 @@ def _drop_rewritten(markup: Markup, escaped: set[int], continued: set[int]) -> N
 
 
 def module_name(project: Project, path: Path) -> Dotted:
-    """The shortest name that leads to the file. Failing that, the one that its packages suggest."""
+    """Return the shortest name that leads to the file, or else the one that its packages suggest."""
     parts = path.parent.parts if path.stem == "__init__" else (*path.parent.parts, path.stem)
     packages = len(list(takewhile(lambda folder: project.disk.exists(folder / "__init__.py"), path.parents)))
     shortest = max(packages + (path.stem != "__init__"), 1)
@@ -91,7 +91,7 @@ def module_name(project: Project, path: Path) -> Dotted:
 
 
 def _scope(project: Project, module: Dotted, docstring: Docstring, has_markup: bool) -> Scope:
-    """A docstring is read in the module under which its object is documented: any that exports it."""
+    """Return a docstring's scope. Sphinx may read it in any module that exports its object."""
     owners = docstring.owners
     classes = tuple(owner.name for owner in takewhile(lambda owner: owner.is_class, owners))
     sure = has_markup and project.finder.find(".".join(module)) is not None

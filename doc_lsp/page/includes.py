@@ -20,13 +20,13 @@ _scan = lru_cache(maxsize=8)(scan)
 
 
 def is_parsed(directive: Directive) -> bool:
-    """Whether the file is read as reStructuredText. `<name>` is one of docutils' lists of characters."""
+    """Return whether the file is read as reStructuredText. `<name>` is a list that comes with docutils."""
     shown = any(directive.option(name) for name in ("literal", "code", "parser"))
     return directive.argument is not None and not directive.argument.text.startswith("<") and not shown
 
 
 def is_foreign(directive: Directive) -> bool:
-    """Whether it brings in a file that another parser reads."""
+    """Return whether it brings in a file that another parser reads."""
     is_parsed_otherwise = directive.kind == "include" and directive.option("parser") is not None
     return directive.argument is not None and (is_parsed_otherwise or directive.kind in _MARKDOWN)
 
@@ -45,7 +45,7 @@ def included_path(project: Project, page: Path, directive: Directive) -> Path:
 
 
 def clipped(text: str, directive: Directive) -> str:
-    """The text with everything that the options cut off made blank, so that positions still hold."""
+    """Return the text with everything that the options cut off made blank, so that positions still hold."""
 
     def option(name: str) -> str:
         return found.value if (found := directive.option(name)) else ""

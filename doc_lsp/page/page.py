@@ -43,18 +43,18 @@ class Page:
 
     @cached_property
     def included_paths(self) -> set[Path]:
-        """Those that it includes, or tries to."""
+        """Return the files that it includes, or tries to."""
         return {*(file.path for file in self.files[1:]), *self.unread, *self.foreign}
 
     @cached_property
     def document(self) -> str:
-        """Its name in toctrees. For a file that is no document, the name it would have."""
+        """Return its name in toctrees or, for a file that is no document, the name it would have."""
         outside = os.path.relpath(self.path.with_suffix(""), self.project.folder).replace(os.sep, "/")
         return document_name(self.project, self.path) or outside
 
     @cached_property
     def is_fragment(self) -> bool:
-        """Whether Sphinx reads it only as part of another page, if at all."""
+        """Return whether Sphinx reads it only as part of another page, if at all."""
         return document_name(self.project, self.path) is None
 
     @property
@@ -101,7 +101,7 @@ class Page:
         return self.verdict(object_name)[1]
 
     def verdict(self, object_name: ObjectName) -> tuple[Query, Outcome]:
-        """The outcome, and the query behind it: under a misspelt module or class, the one that was meant."""
+        """Return the query and its outcome. Under a misspelt module or class, it is the one meant."""
         checkpoint()
         query, scope = object_name.query, object_name.scope
         if fault := _shape_fault(object_name):
@@ -130,7 +130,7 @@ def _is_relative(query: Query) -> bool:
 
 
 def _shape_fault(object_name: ObjectName) -> str:
-    """Why Sphinx rejects an auto* argument before it looks anything up."""
+    """Return why Sphinx rejects an auto* argument before it looks anything up."""
     directive = object_name.directive
     if directive.kind not in AUTODOC or object_name.query.directive == LISTED or directive.argument is None:
         return ""

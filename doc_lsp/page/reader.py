@@ -33,7 +33,7 @@ def dotted(name: Word) -> Dotted:
 
 class PageReader:
     def __init__(self, project: Project, path: Path, text: str, scope: Scope | None = None) -> None:
-        """`scope` is for text that does not start a page, such as a docstring."""
+        """Read a page. `scope` is for text that does not start one, such as a docstring."""
         self.project = project
         self.path = path
         self.files: list[PageFile] = []
@@ -67,7 +67,7 @@ class PageReader:
             self._read(PageFile(path, text, scan(text)))
 
     def _read(self, file: PageFile, docstrings: Sequence[tuple[Position, Scope]] = ()) -> None:
-        """Each docstring starts afresh, in a scope of its own."""
+        """Read one file. Each docstring starts afresh, in a scope of its own."""
         self.files.append(file)
         self._including.append(file.path)
         bodies: list[tuple[Directive, Scope]] = []
@@ -102,13 +102,13 @@ class PageReader:
         file.contexts.append(Context(start, self._scope, self._domain, self._role))
 
     def _leave(self, file: PageFile, directive: Directive, outer: Scope) -> None:
-        """A module set inside a body outlives it, unless the directive itself set one for the body."""
+        """End a body. A module set inside it outlives it, unless the directive itself set one for it."""
         restores = directive.kind in AUTODOC or directive.option("module")
         self._scope = outer if restores else replace(self._scope, cls=outer.cls)
         self._note_context(file, Position(directive.last_line + 1, 0))
 
     def _directive(self, file: PageFile, directive: Directive) -> Scope | None:
-        """Returns the scope of the body, if it has its own."""
+        """Follow a directive, and return the scope of its body if it has its own."""
         kind = directive.kind
         is_python = kind.startswith("py:") or self._domain.name == "py"
         if kind == "autosummary":
@@ -149,7 +149,7 @@ class PageReader:
                 self._add(file, directive, entry.name, query).entry = entry
 
     def _near_directive(self, near: NearDirective) -> None:
-        """A mistyped `currentmodule` gets its own message. The names below it need no second one."""
+        """Follow a mistyped `currentmodule`. It has its own message, so the names below it need none."""
         if near.name.text.lower() in (*MODULE_SETTERS, MODULE):
             meant = dotted(near.rest.strip())
             self._scope = replace(self._scope, intended=Scope(meant, self._scope.cls))
@@ -214,7 +214,7 @@ class PageReader:
         return relative and bool(scope.broken or scope.intended or not scope.sure)
 
     def _in_doubt(self, object_name: ObjectName, inner: Scope) -> Scope:
-        """The body of a directive whose own name depends on a doubtful scope shares that doubt."""
+        """Return the scope of a body, which shares the doubt about its directive's own scope."""
         scope, query = object_name.scope, object_name.query
         if not (self._inherits_doubt(object_name) and isinstance(self.project.library.read(query), Missing)):
             return inner
@@ -224,7 +224,7 @@ class PageReader:
         return replace(inner, sure=scope.sure, broken=scope.broken, intended=intended)
 
     def _scope_of(self, query: Query) -> Scope | None:
-        """The module and class that autodoc's output sets for the body."""
+        """Return the module and class that autodoc's output sets for the body."""
         for route in query.routes():
             module, path = route.path[: route.module_length], route.path[route.module_length :]
             return Scope(module, path if query.directive in CLASS_DIRECTIVES else path[:-1] or query.cls)
@@ -247,7 +247,7 @@ class PageReader:
                 self.object_names.append(ObjectName(file, directive, word, query, scope, checked=checked))
 
     def _described(self, directive: Directive) -> Scope:
-        """The body of `py:class` and its relatives."""
+        """Return the scope of the body of `py:class` or one of its relatives."""
         scope = self._scope
         if module := directive.option("module"):
             scope = Scope(tuple(module.value.split(".")) if module.value else (), scope.cls)
@@ -258,7 +258,7 @@ class PageReader:
         return replace(scope, cls=path if path[: len(scope.cls)] == scope.cls else scope.cls + path)
 
     def _follow_modules(self, text: str) -> None:
-        """Text that Sphinx reads along with the page, and that we do not check, can still set the module."""
+        """Follow the module through text that Sphinx reads along with the page, and that we do not check."""
         for directive in scan(text).directives if _MAY_SET_CONTEXT.search(text) else ():
             if (directive.kind in MODULE_SETTERS or directive.kind == MODULE) and directive.argument:
                 module = () if directive.argument.text == "None" else dotted(directive.argument)

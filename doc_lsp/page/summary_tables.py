@@ -50,12 +50,12 @@ def member_name(entry: Entry) -> str:
 
 
 def margin(lines: Sequence[str], line: int, column: int) -> str:
-    """The space that puts text on a new line under this column."""
+    """Return the space that puts text on a new line under this column."""
     return re.sub(r"[^\t]", " ", lines[line][:column])
 
 
 def stands_alone(lines: Sequence[str], entry: Entry) -> bool:
-    """False in a table's cell or on the directive's own line, where whole lines cannot be edited."""
+    """Return whether an entry has its line to itself, unlike one in a cell or beside the directive."""
     return lines[entry.line.line].strip() == entry.line.text
 
 
@@ -73,7 +73,7 @@ def insert_after(lines: Sequence[str], entry: Entry, texts: Sequence[str]) -> Ed
 
 
 def remove(lines: Sequence[str], entry: Entry) -> tuple[Edit, ...]:
-    """No edit where the entry shares its line."""
+    """Return the edit that removes an entry, or none where it shares its line."""
     line = entry.line.line
     if not stands_alone(lines, entry):
         return ()

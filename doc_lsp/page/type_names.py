@@ -19,7 +19,7 @@ _BARE_TYPE = re.compile(r"[\w.\[\], |]+:?")
 
 
 def annotated_names(directive: Directive) -> Iterator[Word]:
-    """Those of the signatures and options."""
+    """Yield the names in a description's signatures and options."""
     for word in directive.arguments:
         yield from _signature(word)
     for option in (directive.option("type"), directive.option("canonical")):
@@ -46,7 +46,7 @@ def _signature(word: Word) -> Iterator[Word]:
 
 
 def field_names(file: PageFile, directive: Directive) -> Iterator[Word]:
-    """Those of `:type x:`, `:rtype:`, `:raises X:` and `:param X x:`, which count only when not nested."""
+    """Yield the names in `:type x:`, `:rtype:`, `:raises X:` and `:param X x:`, unless those are nested."""
     for row in range(directive.content_line or directive.last_line + 1, directive.last_line + 1):
         line = Word(file.lines[row], row, 0)
         if (field := _FIELD.match(line.text)) and line.strip().column == directive.body_indent:
@@ -54,7 +54,7 @@ def field_names(file: PageFile, directive: Directive) -> Iterator[Word]:
 
 
 def docstring_names(file: PageFile, docstring: Span) -> Iterator[Word]:
-    """Those of its fields, and the types in its Google or NumPy sections."""
+    """Yield the names in a docstring's fields, and the types in its Google or NumPy sections."""
     rows = range(docstring.start.line + 1, docstring.end.line + 1)
     texts = (file.lines[row][: docstring.end.column if row == rows[-1] else None].rstrip() for row in rows)
     lines = [Word(text, row, 0) for row, text in zip(rows, texts, strict=True)]

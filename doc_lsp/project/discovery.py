@@ -27,12 +27,12 @@ def find_documents(
 
 
 def is_bounded(folder: Path) -> bool:
-    """A lone file's folder can be a home directory, which is not ours to search."""
+    """Return whether a folder is ours to search. That of a lone file can be a home directory."""
     return folder != Path.home() and len(folder.parts) > 2
 
 
 def walk(top: Path, listing: _ListFolder = list_folder) -> Iterator[tuple[Path, list[str]]]:
-    """Each folder that may hold pages, with its files."""
+    """Yield each folder that may hold pages, with its files."""
     seen, waiting = set(), [top]
     while waiting:
         folder = waiting.pop()

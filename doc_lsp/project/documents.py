@@ -18,34 +18,34 @@ def source_path(project: Project, path: Path) -> str:
 
 
 def document_name(project: Project, path: Path) -> str | None:
-    """None for a file that Sphinx does not read as a document."""
+    """Return a file's document name, or None if Sphinx does not read it as a document."""
     name = possible_name(project, path)
     return None if name is None or project.conf.excludes(path) else name
 
 
 def possible_name(project: Project, path: Path) -> str | None:
-    """As `document_name`, but also for a file that only some builds may exclude."""
+    """Return the `document_name`, also for a file that only some builds may exclude."""
     name = source_path(project, path)
     return split_suffix(project, name)[0] if name and project.conf.may_read(path) else None
 
 
 def absolute_name(origin: str, written: str) -> str:
-    """The document that a name means in the document `origin`."""
+    """Return the document that a name means in the document `origin`."""
     return posixpath.normpath(posixpath.join(f"/{origin}", "..", written))[1:]
 
 
 def relative_name(origin: str, document: str) -> str:
-    """How the document `origin` spells another."""
+    """Return how the document `origin` spells another."""
     return posixpath.relpath(f"/{document}", posixpath.dirname(f"/{origin}"))
 
 
 def written_path(project: Project, page: Path, name: str) -> Path:
-    """Sphinx takes a path from the page, also in a file that is itself included."""
+    """Return the file that a path names. Sphinx starts from the page, also in a file that is included."""
     return Path(os.path.normpath(project.folder / name[1:] if name.startswith("/") else page.parent / name))
 
 
 def source_files(project: Project, name: str) -> list[Path]:
-    """The files, saved or not, that would be the document of that name unless they are excluded."""
+    """Return the files, saved or not, that would be the document of that name unless they are excluded."""
     paths = (project.folder / f"{name}{suffix}" for suffix in project.conf.all_suffixes)
     # A listing has the true case of each name, also where the file system ignores case.
     return [

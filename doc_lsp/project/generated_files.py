@@ -27,7 +27,7 @@ def generator_of(project: Project, path: Path) -> str:
 
 
 def gallery_examples(project: Project) -> Iterator[tuple[Path, str]]:
-    """The files that sphinx-gallery turns into pages, with their text."""
+    """Yield the files that sphinx-gallery turns into pages, with their text."""
     for gallery in project.conf.examples_dirs.known:
         for path in files_under(Path(os.path.normpath(project.folder / gallery)), ".py", ".rst", ".txt"):
             yield path, project.disk.read_text(path)

@@ -28,7 +28,7 @@ _ROOT_MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", "doc-lsp.toml", ".gi
 
 
 def find_root(folder: Path) -> Path:
-    """The nearest folder that looks like the top of a Python project."""
+    """Return the nearest folder that looks like the top of a Python project."""
     marked = (p for p in (folder, *folder.parents) if any(exists(p / name) for name in _ROOT_MARKERS))
     return next(marked, None) or next(_above_docs(folder), folder)
 
@@ -78,7 +78,7 @@ class Project:
         return read_extensions(self.finder, self.conf, self.sources, self.root)
 
     def own_packages(self) -> set[str]:
-        """The top-level packages and modules whose source is in the project."""
+        """Return the top-level packages and modules whose source is in the project."""
         root, disk = self.root, self.disk
         folders = (root, root / "src", *self.conf.path_before, *(self.settings.source_roots or ()))
         return {
@@ -95,11 +95,11 @@ class Project:
         return self.own_packages() | {name.partition(".")[0] for name in named}
 
     def derived(self, make: Callable[["Project"], T]) -> T:
-        """`make(self)`, computed once. It lasts until a file read through `disk` changes."""
+        """Return `make(self)`, computed once. It lasts until a file read through `disk` changes."""
         if make not in self._derived:
             self._derived[make] = make(self)
         return cast(T, self._derived[make])
 
     def text_of(self, path: Path) -> str:
-        """A page as the editor has it, or else as saved. Raises UnreadableError."""
+        """Return a page as the editor has it, or else as saved. It raises UnreadableError."""
         return self.buffers[path] if path in self.buffers else read_page(path, self.conf.encoding)

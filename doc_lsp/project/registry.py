@@ -53,7 +53,7 @@ class Meaning(Generic[Spec]):
 
 @dataclass(frozen=True, eq=False)
 class Registry(Generic[Spec]):
-    """Sphinx's own names are found without reading any extension."""
+    """A project's directives or its roles. Sphinx's own are found without reading any extension."""
 
     _project: Project
     _builtin: Mapping[str, Spec]
@@ -83,7 +83,7 @@ class Registry(Generic[Spec]):
         return [name for name in self._additions if ANY in name]
 
     def find(self, name: str, domain: str) -> Meaning[Spec] | None:
-        """`domain` is the default one."""
+        """Return what a name means where `domain` is the default one."""
         candidates = _candidates(name, domain)
         for full in candidates:
             if full in self._listed:
@@ -96,13 +96,13 @@ class Registry(Generic[Spec]):
         return None
 
     def is_replaced(self, name: str, domain: str) -> bool:
-        """Whether an extension registers its own under this name."""
+        """Return whether an extension registers its own under this name."""
         # A documenter whose name we cannot tell is most often one of autodoc's own, extended.
         names = [*_candidates(name, domain), *([f"auto{ANY}"] if name in AUTODOC else [])]
         return any(full in self._additions for full in names)
 
     def may_have(self, name: str, domain: str) -> bool:
-        """Whether code that we cannot follow may add it."""
+        """Return whether code that we cannot follow may add it."""
         return bool(self._project.extensions.unread) or any(
             fnmatchcase(full, pattern) for full in _candidates(name, domain) for pattern in self._patterns
         )
@@ -111,7 +111,7 @@ class Registry(Generic[Spec]):
         return next((extension for extension, specs in self._bundled.items() if name in specs), None)
 
     def spellings(self, domain: str) -> dict[str, Meaning[Spec]]:
-        """Every name that may be written, those without a prefix first."""
+        """Return every name that may be written, those without a prefix first."""
         meanings = [Meaning(name, spec) for name, spec in self._loaded.items()]
         meanings += (Meaning(n, None, a) for n, a in self._additions.items() if a.extension and ANY not in n)
         found: dict[str, Meaning[Spec]] = {}

@@ -39,7 +39,7 @@ class Binary:
                 yield content
 
     def implements(self, declared: Collection[str]) -> bool:
-        """Whether the declared names are in this file, rather than in a library that it loads."""
+        """Return whether the declared names are in this file, rather than in a library that it loads."""
         public = sorted(name for name in declared if not name.startswith("_"))
         sample = public[:: max(1, len(public) // _SAMPLE_SIZE)]
         spare = int(_TOLERATED_SHARE * len(sample))
@@ -63,7 +63,7 @@ class Binary:
 
     @cached_property
     def _packed(self) -> bytes | None:
-        """The strings that are stored compressed. None if we cannot unpack them."""
+        """Return the strings that are stored compressed, or None if we cannot unpack them."""
         with self._mapped() as content:
             if all(content.find(mark) < 0 for mark in _COMPRESSION_MARKS):
                 return b""

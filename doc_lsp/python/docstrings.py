@@ -62,7 +62,7 @@ def _statements(text: str) -> Iterator[_Statement]:
 
 
 def find_docstrings(text: str) -> Iterator[Docstring]:
-    """Those of the module, its classes and functions, and the strings that document an assignment above."""
+    """Yield the docstrings of the module, its classes and functions, and those below an assignment."""
     owners: list[Enclosing] = []
     is_expected = True
     for indent, code, string in _statements(text):

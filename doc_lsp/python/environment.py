@@ -103,7 +103,7 @@ def _read_prefix(disk: Disk, prefix: Path, executable: Path, reason: str) -> Env
 
 
 def _libraries(disk: Disk, prefix: Path, version: tuple[int, int] | None = None) -> list[Path]:
-    """The `lib/python3.x` folders of a prefix, newest first, or `Lib` on Windows."""
+    """Return the `lib/python3.x` folders of a prefix, newest first, or `Lib` on Windows."""
     found = {
         prefix / lib / name: (int(match[1]), int(match[2]))
         for lib in ("lib", "lib64")
@@ -132,7 +132,7 @@ def _system_sites(stdlib: Path, version: tuple[int, int]) -> list[Path]:
 
 
 def _behind_shim(disk: Disk, command: Path, project: Path) -> Environment | None:
-    """A launcher such as pyenv's has no layout to read, so it is asked, unless the repository holds it."""
+    """Ask a launcher such as pyenv's, which has no layout to read, unless the repository holds it."""
     repository = next((p for p in (project, *project.parents) if recorded_io.exists(p / ".git")), project)
     if recorded_io.real_path(command).is_relative_to(recorded_io.real_path(repository)):
         return None

@@ -43,7 +43,7 @@ class Finder:
         return self._specs[name]
 
     def children(self, package: ModuleSpec | None) -> set[str]:
-        """The names of a package's submodules, or of all top-level modules."""
+        """Return the names of a package's submodules, or of all top-level modules."""
         folders = package.folders if package else (*self.path, *self.fallbacks)
         prefix = f"{package.name}." if package else ""
         names = {
@@ -96,7 +96,7 @@ class Finder:
         return only_stub or (ModuleSpec(name, folders=tuple(portions)) if portions else None)
 
     def _extends_path(self, init: Path, portions: Sequence[Path]) -> bool:
-        """Whether this is a namespace package of the kind that came before PEP 420."""
+        """Return whether this is a namespace package of the kind that came before PEP 420."""
         text = self.disk.read_text(init) if len(portions) > 1 else ""
         return "extend_path" in text or "declare_namespace" in text
 
@@ -114,7 +114,7 @@ class Finder:
         return ModuleSpec(name, files.get("py"), stub, None if "py" in files else compiled, folders)
 
     def _module_files(self, folder: Path) -> dict[str, dict[str, str]]:
-        """File names by module name and suffix."""
+        """Return file names by module name and suffix."""
         if folder not in self._files:
             files = self._files[folder] = {}
             for file, is_folder in self.disk.listing(folder).items():

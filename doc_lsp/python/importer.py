@@ -51,7 +51,7 @@ class Answer:
 
 
 class Importer:
-    """With `on_answer`, questions are answered in the background, and it is called when all have been."""
+    """A worker process. With `on_answer`, it answers in the background and calls that when it is done."""
 
     def __init__(
         self,
@@ -82,7 +82,7 @@ class Importer:
         return self._on_answer is None
 
     def ask(self, question: Question) -> Answer | None:
-        """None while the answer is still to come."""
+        """Return the answer, or None while it is still to come."""
         if self.blocking:
             answer = self._answers.get(question) or self._exchange(question)
             # As in Sphinx, an import that failed can succeed once another has loaded the module with mocks.

@@ -25,7 +25,7 @@ Report = Callable[[dict[str, Any]], None]
 
 
 class AutodocMock:
-    """Has every attribute, and serves as a base class or a decorator."""
+    """A mock has every attribute, and serves as a base class or a decorator."""
 
     def __getattr__(self, name: str) -> Any:
         if name in ("__wrapped__", "__file__"):
@@ -106,7 +106,7 @@ def load(name: str) -> Any:
 
 
 def longest_module(path: list[str], report: Report) -> tuple[Any, int, str]:
-    """The module, how many components name it, and why the next one, if it is a module too, failed."""
+    """Return the module, how many components name it, and why the next failed if it is a module too."""
     module, length = None, 0
     for end in range(1, len(path) + 1):
         name = ".".join(path[:end])

@@ -20,7 +20,7 @@ class Fidelity(Enum):
 
 
 def parse(text: str) -> tuple[ast.Module, Fidelity]:
-    """A tree with the text's own line numbers, holding every statement that could be saved."""
+    """Return a tree with the text's own line numbers, holding every statement that could be saved."""
     if isinstance(tree := _try(text), ast.Module):
         return tree, Fidelity.EXACT
     text = _without_type_parameters(text)
@@ -36,7 +36,7 @@ def parse(text: str) -> tuple[ast.Module, Fidelity]:
 
 
 def _try(text: str) -> ast.Module | int | None:
-    """The tree, or the line of the error."""
+    """Return the tree, or the line of the error."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text)
@@ -48,7 +48,7 @@ def _try(text: str) -> ast.Module | int | None:
 
 
 def _without_type_parameters(text: str) -> str:
-    """PEP 695 syntax as older Python, with every line where it was."""
+    """Return PEP 695 syntax as older Python, with every line where it was."""
     pieces, done = [], 0
     for header in _TYPE_PARAMETERS.finditer(text):
         if header.start() < done:

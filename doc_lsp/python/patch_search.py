@@ -31,7 +31,7 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
 
 
 def find_patch_lines(text: str) -> dict[str, list[int]]:
-    """For each word, the lines, from 1, where it is assigned as an attribute or handed to other code.
+    """Return for each word the lines, from 1, where it is assigned as an attribute or handed to code.
 
     A word keeps the dot that follows it. There it may be what gains an attribute, but is not the attribute.
     """

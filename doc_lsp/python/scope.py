@@ -123,7 +123,7 @@ def called_name(node: ast.expr | None) -> str:
 
 
 def read_scope(node: ScopeNode, *, walrus: bool = True) -> LexicalScope:
-    """`walrus` is False where the text has no `:=`, which saves a walk over every expression."""
+    """Read a body. `walrus` is False where the text has no `:=`, which saves a walk over all expressions."""
     reader = _ScopeReader(node.name if isinstance(node, ast.ClassDef) else "", walrus)
     if isinstance(node, ast.Lambda):
         reader.result(node.body, ())
@@ -138,7 +138,7 @@ def read_scope(node: ScopeNode, *, walrus: bool = True) -> LexicalScope:
 
 
 def _leaves(body: Sequence[ast.stmt]) -> bool:
-    """Whether a block never reaches its own end."""
+    """Return whether a block never reaches its own end."""
     match body[-1:]:
         case [ast.If() as last]:
             return _leaves(last.body) and _leaves(last.orelse)

@@ -83,13 +83,13 @@ class SourceFile:
         return self._scopes[node]
 
     def text_of(self, node: ScopeNode) -> str:
-        """The whole lines that a scope stands on."""
+        """Return the whole lines that a scope stands on."""
         if isinstance(node, ast.Module):
             return self.text
         return "\n".join(self.lines[node.lineno - 1 : node.end_lineno])
 
     def _bind_globals(self, module: LexicalScope) -> None:
-        """A function that declares a name `global` may have bound it by now."""
+        """Add the names that a function declares `global`, since it may have bound them by now."""
         guards = (Guard(Condition.HANDLER, True, (0, 0)),)
         for match in _GLOBAL.finditer(self.text):
             around = self.statements_at(self.text.count("\n", 0, match.end()) + 1)
@@ -111,11 +111,11 @@ class SourceFile:
                         yield block, index
 
     def statements_at(self, line: int) -> list[ast.stmt]:
-        """The statements around a line, which counts from 1, outermost first."""
+        """Return the statements around a line, which counts from 1, outermost first."""
         return [block[index] for block, index in self._path_to(line)]
 
     def instance_attributes(self, node: ast.ClassDef) -> dict[str, list[AttributeStore]]:
-        """The assignments to `self.name` in `__init__`."""
+        """Return the assignments to `self.name` in `__init__`."""
         if node in self._attributes:
             return self._attributes[node]
         found = self._attributes[node] = {}
@@ -131,7 +131,7 @@ class SourceFile:
         return found
 
     def comment(self, statement: ast.stmt | None) -> str | None:
-        """What autodoc takes as an assignment's docstring: a string below, or `#:` beside or above."""
+        """Return what autodoc takes as an assignment's docstring: a string below, or `#:` beside or above."""
         if statement is None or isinstance(statement, ast.Import | ast.ImportFrom | ast.AugAssign):
             return None
         for block, index in self._path_to(statement.lineno):
@@ -147,7 +147,7 @@ class SourceFile:
         return "\n".join(reversed(above)) if above else None
 
     def declares(self, statement: ast.stmt | None) -> bool:
-        """Whether autodoc's source analyser notes this assignment: it has a type or a doc comment."""
+        """Return whether autodoc's source analyser notes this assignment: it has a type or a doc comment."""
         if statement is None:
             return False
         typed = isinstance(statement, ast.AnnAssign) or _TYPE_COMMENT.match(self._after(statement))
@@ -158,7 +158,7 @@ class SourceFile:
         return line.encode()[statement.end_col_offset :].decode(errors="replace")
 
     def location(self, node: ast.expr | ast.stmt | ast.alias, name: str) -> Location:
-        """Where `name` is written in a definition. The tree counts bytes, and points at `def`."""
+        """Return where `name` is written in a definition. The tree counts bytes, and points at `def`."""
         line = self.lines[node.lineno - 1]
         column = len(line.encode()[: node.col_offset].decode(errors="replace"))
         word = re.compile(rf"\b{re.escape(name)}\b").search(line, column)
@@ -168,7 +168,7 @@ class SourceFile:
 
 
 class SourceCache:
-    """Parsed files. They outlive what was derived from them, so an edit costs one parse."""
+    """Parsed files outlive what was derived from them, so after an edit only that file is parsed again."""
 
     def __init__(self) -> None:
         self._files: dict[Path, tuple[Stamp, SourceFile]] = {}
@@ -181,7 +181,7 @@ class SourceCache:
         return self._files[path][1]
 
     def patch_lines(self, disk: Disk, path: Path) -> dict[str, list[int]]:
-        """The file's `find_patch_lines`, which needs no parse."""
+        """Return the file's `find_patch_lines`, which needs no parse."""
         stamp = disk.watch(path)
         if path not in self._patch_lines or self._patch_lines[path][0] != stamp:
             checkpoint()

@@ -13,12 +13,12 @@ def escape(text: str) -> str:
 
 
 def paragraph(markdown: str) -> str:
-    """Keeps its first characters from starting a list or a rule."""
+    """Keep a paragraph's first characters from starting a list or a rule."""
     return _BLOCK_START.sub(r"\1\\\2", markdown)
 
 
 def joined(pieces: Iterable[str]) -> str:
-    """Side by side, `!` and a link would make an image, and two code spans could end in the wrong place."""
+    """Join pieces so that `!` and a link make no image, and two code spans do not run together."""
     kept: list[str] = []
     for piece in filter(None, pieces):
         is_fused = kept and (kept[-1][-1], piece[0]) in (("!", "["), ("`", "`"))

@@ -71,12 +71,12 @@ def parse_html(html: str) -> list[Node]:
 
 
 def text_of(nodes: Iterable[Node]) -> str:
-    """The text with its own white space."""
+    """Return the text with its own white space."""
     return "".join(text for _, text in _runs(nodes, ""))
 
 
 def _runs(nodes: Iterable[Node], style: str) -> Iterator[tuple[str, str]]:
-    """Pieces of text, each with the one style that it gets. Code beats emphasis."""
+    """Yield pieces of text, each with the one style that it gets. Code beats emphasis."""
     for node in nodes:
         if isinstance(node, str):
             yield style, node

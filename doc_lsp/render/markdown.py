@@ -132,7 +132,7 @@ def _list(items: Iterable[tuple[str, str]]) -> str:
 
 
 def _led_by(label: str, text: str) -> str:
-    """A block other than a paragraph has to start its line."""
+    """Put a label before text. A block other than a paragraph has to start its line."""
     is_block = label and text.startswith(("```", "- ", "1. ", "|", ">"))
     return f"{label.rstrip()}\n\n{text}" if is_block else label + text
 
@@ -142,7 +142,7 @@ def _quoted(label: str, text: str) -> str:
 
 
 def _refused(message: nodes.system_message) -> str:
-    """docutils hands back the text of a directive that it does not know, as are all of Sphinx's."""
+    """Render a directive that docutils hands back as unknown, as it does all of Sphinx's."""
     source = message.next_node(nodes.literal_block)
     directive = _DIRECTIVE.match(source.astext()) if source else None
     if directive is None:

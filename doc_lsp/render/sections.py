@@ -44,7 +44,7 @@ def _bullet(item: SectionItem) -> list[str]:
 
 
 def _apart_from_examples(lines: list[str]) -> Iterator[str]:
-    """docutils sees an example only after a blank line, which authors often leave out."""
+    """Yield the lines with the blank one that docutils needs before an example, and authors leave out."""
     in_example = False
     for before, line in zip(["", *lines], lines, strict=False):
         starts = line.lstrip().startswith(">>>")

@@ -67,7 +67,7 @@ def occurrence_at(page: Page, position: Position) -> Occurrence | None:
 def occurrences(
     page: Page, type: str | None = None, rows: range | None = None, word: str = ""
 ) -> Iterator[Occurrence]:
-    """Those of included files too. `type` and `rows` only save work: others may come along.
+    """Yield them for included files too. `type` and `rows` only save work: others may come along.
 
     With `word`, text in the default role that links to nothing is passed over unless it holds that word.
     Most of it names parameters, and proving that the library lacks a name is slow.
@@ -100,7 +100,7 @@ def occurrences(
 
 
 def object_id(project: Project, name: Dotted) -> SymbolId:
-    """A name that the source lacks is known by its owner, so it can follow a rename in the code."""
+    """Identify an object. One that the source lacks is known by its owner, so it can follow a rename."""
     for end in range(len(name), 0, -1):
         if identity := project.library.identify(name[:end]):
             return SymbolId(OBJECT, (identity.key, name[end:]))
@@ -115,7 +115,7 @@ def _dotted(
     kind: Kind | None = None,
     defines: bool = False,
 ) -> Iterator[Occurrence]:
-    """`words` are the last components of `name`, and each stands for its own object."""
+    """Yield an occurrence for each of `words`, which are the last components of `name`."""
     for end, word in enumerate(words, len(name) - len(words) + 1):
         if end > 0 and word.text == name[end - 1] != "":
             symbol, place = object_id(page.project, name[:end]), Location(file.path, word.span)
@@ -132,7 +132,7 @@ def meant_name(page: Page, object_name: ObjectName) -> Dotted:
 
 
 def _listed(page: Page, object_name: ObjectName) -> Iterator[Occurrence]:
-    """An entry, an auto* argument, a listed member or a module's name."""
+    """Yield the occurrences in an entry, an auto* argument, a listed member or a module's name."""
     kind = object_name.directive.kind
     defines = not (
         object_name.entry or kind.endswith("currentmodule") or object_name.query.directive == LISTED
@@ -148,7 +148,7 @@ def target_of(page: Page, xref: Xref) -> Target | None:
 
 
 def python_name(page: Page, xref: Xref, target: Target | None) -> Dotted:
-    """The full name that a role stands for. Empty if it is no Python name."""
+    """Return the full name that a role stands for. It is empty if it is no Python name."""
     if target:
         return tuple(target.name.split(".")) if target.type.startswith("py:") else ()
     if not xref.may_be_python or not _DOTTED.fullmatch(xref.name):
@@ -182,7 +182,7 @@ def target_id(target: Target) -> SymbolId:
 
 
 def _described(page: Page, file: PageFile, directive: Directive) -> Iterator[Occurrence]:
-    """The names in a hand-written description, and in other directives that take some."""
+    """Yield the names in a hand-written description, and in other directives that take some."""
     inner, type = page.inner_scopes.get(directive), directive.kind.removeprefix("py:")
     if directive.kind == "inheritance-diagram":
         names = (name for word in directive.arguments for name in word.find_all(_DOTTED.pattern))
@@ -211,7 +211,7 @@ def _described(page: Page, file: PageFile, directive: Directive) -> Iterator[Occ
 def _implied(
     page: Page, file: PageFile, directive: Directive | None, names: Iterable[Word]
 ) -> Iterator[Occurrence]:
-    """Names that Sphinx links as if they stood in a role. Without a directive, they are in a docstring."""
+    """Yield names that Sphinx links as if in a role. Without a directive, they are in a docstring."""
     for name in names:
         phrase, scope = Phrase((name,)), file.context_at(name.span.start).scope
         if directive:
@@ -225,7 +225,7 @@ def _definition(symbol: SymbolId, file: PageFile, word: Word) -> Occurrence:
 
 
 def _labels(page: Page) -> Iterator[Occurrence]:
-    """Headings and labels, and the `name_` links that lead to them within the page."""
+    """Yield headings and labels, and the `name_` links that lead to them within the page."""
     symbols: dict[str, SymbolId] = {}
     for file in page.files:
         for section in file.markup.sections:
@@ -245,7 +245,7 @@ def _labels(page: Page) -> Iterator[Occurrence]:
 
 
 def substitution_finder(page: Page) -> Callable[[str], Target | None]:
-    """docutils tries a name as it is written, and then in any case."""
+    """Return a lookup of substitutions. docutils tries a name as it is written, and then in any case."""
     exact = {target.name: target for target in reversed(list(substitutions(page)))}
     caseless = {name.lower(): target for name, target in exact.items()}
     return lambda name: exact.get(name) or caseless.get(name.lower())

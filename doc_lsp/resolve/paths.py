@@ -22,7 +22,7 @@ from doc_lsp.targets import DOCUMENT, FILE, Resolution, Target, TargetOrigin
 
 
 def entry_name(page: Page, xref: Xref) -> str:
-    """The document that a toctree entry means."""
+    """Return the document that a toctree entry means."""
     return absolute_name(page.document, split_suffix(page.project, xref.name)[0])
 
 
@@ -61,7 +61,7 @@ def matches_written(page: Page, xref: Xref) -> bool:
 
 
 def is_written(page: Page, name: str) -> bool:
-    """Whether a document has a file, which takes no index to tell."""
+    """Return whether a document has a file, which takes no index to tell."""
     return any(not page.project.conf.excludes(path) for path in source_files(page.project, name))
 
 
@@ -75,7 +75,7 @@ def document_doubts(page: Page, xref: Xref, name: str) -> Iterator[str]:
 
 
 def _unknown_start(page: Page, xref: Xref) -> str:
-    """Why we cannot tell which folder a path starts from, if we cannot."""
+    """Return why we cannot tell which folder a path starts from, if we cannot."""
     project = page.project
     if not xref.name.startswith("/"):
         return "paths start from whichever page includes this file" if page.is_fragment else ""
@@ -133,7 +133,7 @@ def _file_doubts(project: Project, path: Path) -> Iterator[str]:
 
 
 def gap(project: Project) -> str:
-    """Why a page that we cannot read may define any name: a toctree lists it, and the build may make it."""
+    """Return why a page may define any name: a toctree lists it, and only the build may make it."""
     return project.derived(_Gaps).reason()
 
 

@@ -23,7 +23,7 @@ _MAX_TRIES = 30
 
 
 def suggest(page: Page, xref: Xref, nitpicky: bool) -> tuple[Span, tuple[str, ...]]:
-    """The wrong part of a reference, and up to three replacements for it."""
+    """Return the wrong part of a reference, and up to three replacements for it."""
     if xref.role == "glob" or (xref.is_python and isinstance(xref.node, Directive)):
         return xref.span, ()
     outcome = python_object(page, xref) if xref.may_be_python else None
@@ -87,7 +87,7 @@ def _documents(page: Page, xref: Xref, known: list[str]) -> Iterator[str]:
 
 
 def _paths(page: Page, xref: Xref) -> Iterator[str]:
-    """Mends the first step of a path that is not there."""
+    """Yield paths in which the first step that is not there is mended."""
     steps = xref.name.split("/")
     for index, step in enumerate(steps):
         folder = written_path(page.project, page.path, "".join(f"{name}/" for name in steps[:index]))
@@ -121,7 +121,7 @@ def _python(page: Page, xref: Xref, outcome: Outcome) -> Iterator[str]:
 
 
 def _moved(page: Page, owner: list[str], last: str) -> list[str]:
-    """The objects of that very name that are documented further down in the same package."""
+    """Return the objects of that very name that are documented further down in the same package."""
     index, prefix = target_index(page.project), f"{'.'.join(owner)}."
     found = (t for t in index.ending_in(last, Effort.NEAR) if t.name.startswith(prefix) and not t.alias_of)
     return sorted(t.name for t in found if t.type in ("py:class", "py:exception", "py:function", "py:data"))
@@ -133,14 +133,14 @@ def _scopes(xref: Xref) -> list[tuple[str, ...]]:
 
 
 def _within_scope(xref: Xref, names: Iterable[str]) -> Iterator[str]:
-    """Each name without the current module, if that is how the author wrote theirs."""
+    """Yield each name without the current module, if that is how the author wrote theirs."""
     prefix = "".join(f"{part}." for part in xref.scope.module)
     is_short = not xref.name.startswith(prefix) and xref.role != "py:mod"
     return (name.removeprefix(prefix) if is_short else name for name in names)
 
 
 def _other_names(page: Page, found: Definition, last: str) -> Iterator[str]:
-    """Where the same object is documented: as it is exported, or on the class that defines it."""
+    """Yield where the same object is documented: as it is exported, or on the class that defines it."""
     own = page.library.identify(found.route.path)
     for target in target_index(page.project).ending_in(last)[:_MAX_TRIES]:
         other = page.library.identify(target.python_name)

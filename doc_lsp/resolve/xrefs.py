@@ -42,7 +42,7 @@ _ABSENT = {
 
 
 def resolve(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
-    """With less effort, a far part of the index may yet resolve what comes back dead or unsure."""
+    """Follow a link. With less effort, a far part of the index may yet have what is not found."""
     if xref.role in PATH_ROLES:
         return paths.resolve_path(page, xref)
     if xref.role in ("toctree", "glob"):
@@ -66,7 +66,7 @@ def resolve(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
 
 
 def is_self_link(page: Page, xref: Xref) -> bool:
-    """Whether it names the project itself as if that were another."""
+    """Return whether it names the project itself as if that were another."""
     own = page.project.conf.intersphinx_resolve_self
     return isinstance(own, str) and bool(own) and (xref.external == own or xref.name.startswith(f"{own}:"))
 
@@ -85,7 +85,7 @@ def resolve_inside(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resol
 
 
 def _unlisted_inventory(page: Page, xref: Xref) -> Unknown | None:
-    """Code that adds to `intersphinx_mapping` has the effect of an inventory that is not downloaded."""
+    """Return Unknown where code adds to `intersphinx_mapping`, as for an inventory that is not downloaded."""
     may_name_one = xref.external or ":" in xref.name
     if may_name_one and isinstance(page.project.conf.intersphinx_resolve_self, Unknown):
         return Unknown("conf.py computes intersphinx_resolve_self")
@@ -97,11 +97,11 @@ def _unlisted_inventory(page: Page, xref: Xref) -> Unknown | None:
 
 
 def rivals(page: Page, xref: Xref) -> list[Target]:
-    """The targets that Sphinx cannot choose between, if there are several."""
+    """Return the targets that Sphinx cannot choose between, if there are several."""
     index = target_index(page.project)
 
     def may_be_settled() -> bool:
-        """A target under a full name, which we may not know of, would settle the matter."""
+        """Return whether a target under a full name, which we may not know of, could settle it."""
         return any(any(index.why_unknown(PYTHON, name)) for name in spellings(page, xref, PYTHON))
 
     is_sure = xref.scope.sure and page.project.conf.knows_documents
@@ -115,7 +115,7 @@ def rivals(page: Page, xref: Xref) -> list[Target]:
 
 
 def resolve_outside(page: Page, xref: Xref) -> Resolution | None:
-    """The part of the search that needs no index of the project."""
+    """Do the part of the search that needs no index of the project."""
     name = xref.name.lower() if xref.role == "std:ref" else xref.name
     scope = xref.scope
     qualified = ".".join((*scope.module, *scope.cls, name)) if xref.may_be_python else ""
@@ -130,7 +130,7 @@ def resolve_outside(page: Page, xref: Xref) -> Resolution | None:
 
 
 def _is_forgiven(xref: Xref) -> bool:
-    """Sphinx leaves Python's own types unlinked without a warning."""
+    """Return whether it is one of Python's own types, which Sphinx leaves unlinked without a warning."""
     if xref.role not in ("py:class", "py:obj", "py:exc"):
         return False
     is_none = xref.name == "None" and xref.role != "py:exc"
@@ -139,14 +139,14 @@ def _is_forgiven(xref: Xref) -> bool:
 
 
 def namespaces(xref: Xref) -> tuple[str, ...]:
-    """Where a role looks."""
+    """Return where a role looks."""
     if xref.role == "any":
         return (PYTHON, *(namespace for namespace in NAMESPACES if namespace != PYTHON), "std:cmdoption")
     return (namespace_of(TYPES[xref.role][0]),)
 
 
 def spellings(page: Page, xref: Xref, namespace: str) -> list[str]:
-    """The full names that a role may mean, in Sphinx's order."""
+    """Return the full names that a role may mean, in Sphinx's order."""
     name, module, cls = xref.name, xref.scope.module, xref.scope.cls
     if namespace == DOCUMENT:
         return [absolute_name(page.document, name)]
@@ -160,7 +160,7 @@ def spellings(page: Page, xref: Xref, namespace: str) -> list[str]:
 
 
 def _find_local(page: Page, xref: Xref) -> list[Target]:
-    """Among the targets indexed so far."""
+    """Return a role's targets among those indexed so far."""
     if xref.role == "any":
         found = [t for space in namespaces(xref)[1:] for t in _standard(page, xref, space)]
         found.sort(key=lambda target: target.type != DOCUMENT)
@@ -189,7 +189,7 @@ def _standard(page: Page, xref: Xref, namespace: str) -> list[Target]:
 
 
 def _searched(page: Page, xref: Xref, types: tuple[str, ...]) -> list[Target]:
-    """The search of a leading dot, which minds the type and ends by trying every name's ending."""
+    """Search as for a leading dot, which minds the type and ends by trying every name's ending."""
 
     def fitting(targets: list[Target]) -> list[Target]:
         return [target for target in targets if target.type in types or not target.certain]
@@ -258,7 +258,7 @@ def _dead(page: Page, xref: Xref) -> Missing[str]:
 
 
 def is_own_and_absent(page: Page, xref: Xref) -> bool:
-    """No other project's inventory holds a name that this project's own package lacks."""
+    """Return whether the project's own package lacks the name, so that no inventory can hold it."""
     for prove in (False, True):
         missing = python_object(page, xref, prove) if xref.may_be_python else None
         if not isinstance(missing, Missing) or missing.cause.index <= 0:
@@ -269,7 +269,7 @@ def is_own_and_absent(page: Page, xref: Xref) -> bool:
 
 
 def python_object(page: Page, xref: Xref, prove: bool = True) -> Outcome:
-    """What the library has under a role's name, whether or not a page documents it.
+    """Return what the library has under a role's name, whether or not a page documents it.
 
     Without `prove`, Missing only says that it is not plainly there.
     """

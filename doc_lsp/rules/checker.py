@@ -99,7 +99,7 @@ def check_page(page: Page, on_fault: OnFault | None = None, at_once: bool = Fals
 
 
 def _within_markup(page: Page, diagnostic: Diagnostic) -> Diagnostic:
-    """A fix that takes a whole line of a docstring could take its quotes too."""
+    """Drop the fixes that leave a docstring. One that takes a whole line could take its quotes too."""
     if not page.is_python or diagnostic.path != page.path:
         return diagnostic
     return replace(diagnostic, fixes=tuple(filter(page.allows, diagnostic.fixes)))
@@ -116,7 +116,7 @@ def _is_suppressed(page: Page, diagnostic: Diagnostic) -> bool:
 
 
 def fixed_text(page: Page) -> str:
-    """The page after every safe fix. An included file is left alone: other pages may read it differently."""
+    """Return the page after every safe fix. Included files stay, as other pages may read them differently."""
     for _ in range(_MAX_FIX_ROUNDS):
         own = (d for d in check_page(page, at_once=True) if d.path == page.path)
         edits: list[Edit] = [edit for d in own for fix in d.fixes if fix.safe for edit in fix.edits]

@@ -20,7 +20,7 @@ class RuleContext:
         return find_failures(self.page)
 
     def directives(self) -> Iterator[tuple[PageFile, Directive]]:
-        """Those that name Python objects and that Sphinx is sure to run."""
+        """Yield the directives that name Python objects and that Sphinx is sure to run."""
         for file in self.page.files:
             for directive in file.markup.directives:
                 foreign = directive.kind == "module" and not self.page.by_directive[directive]

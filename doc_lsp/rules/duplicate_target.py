@@ -68,7 +68,7 @@ def _message(page: Page, clash: Clash) -> str:
 
 
 def _second_reading(page: Page, clash: Clash) -> str:
-    """Sphinx reads the same line twice, for two pages."""
+    """Say where else Sphinx reads a line that it reads for two pages."""
     own = document_name(page.project, clash.place.path)
     documents = clash.target.document, clash.other.document
     if own in documents and (includer := next((name for name in documents if name != own), None)):
@@ -90,7 +90,7 @@ def _fixes(clash: Clash, file: PageFile, directive: Directive) -> tuple[Fix, ...
 
 
 def _find_clashes(page: Page) -> Iterator[Clash]:
-    """Only where the page spells out a name, and not for the members that a directive brings along."""
+    """Yield clashes where the page spells out a name, and not for members that a directive brings along."""
     if page.is_fragment:
         return
     yield from _link_clashes(page)
@@ -114,7 +114,7 @@ def _find_clashes(page: Page) -> Iterator[Clash]:
 
 
 def _link_clashes(page: Page) -> Iterator[Clash]:
-    """A name for a URL is no label, yet its page cannot have a label of that name as well."""
+    """Yield each clash of a label with a name for a URL, which one page cannot have both of."""
     firsts: dict[str, tuple[Label, Target]] = {}
     for file in page.files:
         for label in (label for label in file.markup.block_labels if not label.tentative):
@@ -126,7 +126,7 @@ def _link_clashes(page: Page) -> Iterator[Clash]:
 
 
 def _distinct(targets: list[Target]) -> list[Target]:
-    """A generated page may also lie on disk, from an earlier build, and two entries may ask for one page."""
+    """Count a generated page once, though it may also lie on disk, or two entries may ask for it."""
     seen: dict[str, Target] = {}
     for target in targets:
         if target.origin is TargetOrigin.GENERATED:
@@ -151,7 +151,7 @@ def _clashes(page: Page, targets: list[Target], places: set[Location | None]) ->
 
 
 def _conflict(one: Target, other: Target) -> bool:
-    """Sphinx lets a label without a title be overwritten, unless its own page does that."""
+    """Return whether Sphinx warns. It lets another page overwrite a label without a title."""
     first, second = sorted((one, other), key=lambda t: (t.document, t.origin is TargetOrigin.SECTION))
     is_local = first.document == second.document and second.origin is not TargetOrigin.SECTION
     return first.type != LABEL or is_local or bool(first.title)

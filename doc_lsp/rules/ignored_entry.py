@@ -62,7 +62,7 @@ def _dropped(file: PageFile, word: Word) -> Diagnostic:
 
 
 def _second_names(context: RuleContext, file: PageFile, directive: Directive) -> Iterator[Diagnostic]:
-    """Words after an entry are often a deliberate note. Only another name that resolves is a lost entry."""
+    """Yield each word after an entry that resolves too. Any other is likely a deliberate note."""
     page = context.page
     for entry in directive.entries:
         match entry.line.find_all(r"\S+"):

@@ -41,7 +41,7 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
 
 
 def _was_meant(near: NearDirective) -> bool:
-    """`.. module: the parts of a program` is an ordinary comment."""
+    """Return whether it is no ordinary comment, such as `.. module: the parts of a program`."""
     return near.slip is not Slip.ONE_COLON or len(near.rest.text.partition("(")[0].split()) <= 1
 
 
@@ -80,7 +80,7 @@ def _layout(file: PageFile, directive: Directive) -> Iterator[Diagnostic]:
 
 
 def _stray(file: PageFile, directive: Directive, word: Word) -> Diagnostic:
-    """A line between the directive and its content that is no option."""
+    """Report a line between the directive and its content that is no option."""
     almost = _ALMOST_OPTION.match(word.text)
     if FIELD.match(word.text):
         message = "An option must be indented like the rest of the block."

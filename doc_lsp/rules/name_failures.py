@@ -23,7 +23,7 @@ class Failure:
 
     @property
     def absent_package(self) -> str | None:
-        """The top-level package that is not there at all, if that is the cause."""
+        """Return the top-level package that is not there at all, if that is the cause."""
         route, query = self.missing.route, self.query
         if self.missing.depth or self.missing.note or self.suggestions or not route.path[0].isidentifier():
             return None
@@ -55,7 +55,7 @@ def find_failures(page: Page) -> list[Failure]:
 
 
 def _depends(page: Page, object_name: ObjectName, broken: ObjectName) -> bool:
-    """Whether the name fails, as written, for no other reason than the broken module or class."""
+    """Return whether the name fails, as written, for no other reason than the broken module or class."""
     query, outcome = page.verdicts[object_name]
     if query.directive == MODULE or object_name is broken:
         return False
@@ -77,7 +77,7 @@ def _is_ignored(page: Page, object_name: ObjectName) -> bool:
 
 
 class _Suggester:
-    """Adds suggestions to the failures of one page."""
+    """This adds suggestions to the failures of one page."""
 
     def __init__(self, page: Page) -> None:
         self._page = page
@@ -96,7 +96,7 @@ class _Suggester:
         return Failure(object_name, query, missing, suggestions)
 
     def _found_in(self, directive: Directive) -> set[str]:
-        """A name that the table already lists is less likely to be the one that was meant."""
+        """Return the names that a table already lists, which are less likely to be the one meant."""
         if directive not in self._listed:
             page = self._page
             found = (n for n in page.by_directive[directive] if isinstance(page.verdicts[n][1], Found))

@@ -37,7 +37,7 @@ def _error(file: PageFile, span: Span, message: str, suggestions: tuple[str, ...
 
 
 def _skipped_level(page: Page) -> Iterator[Diagnostic]:
-    """Only the first: docutils drops that title, which changes the levels of the rest."""
+    """Yield the first skipped level only: docutils drops that title, which changes the levels of the rest."""
     sections = page.own.markup.sections
     has_other_titles = page.unread or any(file.markup.sections for file in page.files[1:])
     if has_other_titles or any(section.parent for section in sections):
@@ -50,7 +50,7 @@ def _skipped_level(page: Page) -> Iterator[Diagnostic]:
 
 
 def _defined_twice(file: PageFile) -> Iterator[Diagnostic]:
-    """Labels that are targets for `:ref:` are left to `duplicate-target`."""
+    """Yield repeated substitutions and links. Labels for `:ref:` are left to `duplicate-target`."""
     names: set[str] = set()
     for substitution in file.markup.substitutions:
         name = substitution.name

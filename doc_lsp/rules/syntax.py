@@ -36,7 +36,7 @@ _NEEDS_BLANK_LINE = re.compile(r"Unexpected indentation|.* ends without a blank 
 
 
 class _Reports(dict[str, SyntaxReport]):
-    """By text, so that an edit costs only the stretch that it changes."""
+    """What docutils said of each text, so that an edit costs only the stretch that it changes."""
 
     def __init__(self, project: Project) -> None:
         super().__init__()
@@ -53,7 +53,7 @@ class _Reports(dict[str, SyntaxReport]):
 
 
 def pending(page: Page) -> list[Callable[[], object]]:
-    """The steps that `check_file` leaves out if it must answer at once."""
+    """Return the steps that `check_file` leaves out if it must answer at once."""
     reports, ignored = page.project.derived(_Reports), page.project.settings.ignore or ()
     texts = (stretch.text for file in _files(page) for stretch, fits in _stretches(file) if fits)
     return [] if CODE in ignored else [partial(reports.__getitem__, t) for t in texts if t not in reports]
@@ -72,7 +72,7 @@ def _files(page: Page) -> list[PageFile]:
 
 
 def _stretches(file: PageFile) -> Iterator[tuple[Stretch, bool]]:
-    """Each with whether it is within the limits."""
+    """Yield the stretches to check, each with whether it is within the limits."""
     blocks = 0
     for stretch in [] if file.markup.excess else suspects(file.markup):
         fits = stretch.blocks <= _MAX_BLOCKS_IN_STRETCH

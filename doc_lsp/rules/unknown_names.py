@@ -21,7 +21,7 @@ def advise(
     defined: Iterable[str] = (),
     in_doubt: bool = False,
 ) -> Advice | None:
-    """None if the name exists, or may. `mix_ups` leads from words that authors confuse to the right ones."""
+    """Advise on a name, unless it exists or may. `mix_ups` leads from confused words to the right ones."""
     if any(registered.find(name, domain) for domain in domains):
         return None
     known = [*registered.spellings(domains[0]), *defined]

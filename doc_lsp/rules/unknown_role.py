@@ -57,14 +57,14 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
 
 
 def _may_define_roles(page: Page) -> bool:
-    """Whether text that we do not see is read along with the page. `<s5defs.txt>` comes with docutils."""
+    """Return whether unseen text is read along with the page. `<s5defs.txt>` comes with docutils."""
     arguments = (d.argument for file in page.files for d in file.markup.directives if d.kind == "include")
     is_included = page.is_fragment and not page.is_python
     return is_included or bool(page.unread) or any(a and a.text.endswith("defs.txt>") for a in arguments)
 
 
 def _may_come_from_another_page(page: Page, name: str) -> bool:
-    """docutils keeps a role that one page defines for all the pages that it reads later."""
+    """Return whether another page may define it, since docutils keeps a role for all later pages."""
     index = target_index(page.project)
     return bool(index.find(ROLE, name, Effort.NEAR)) or index.is_out_of_time
 

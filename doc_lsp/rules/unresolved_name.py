@@ -49,7 +49,7 @@ def _wrong_word(failure: Failure) -> Word:
 
 
 def _without_decoration(context: RuleContext, failure: Failure, word: Word) -> str | None:
-    """The name inside `f()`, `f,`, `f.` or `~f`, if that is right."""
+    """Return the name inside `f()`, `f,`, `f.` or `~f`, if that is right."""
     bare = re.fullmatch(r"[~`]*([\w.:]*\w)(?:\(.*|[`,;.]*)", word.text)
     if not bare or (text := re.sub(r":+", ".", bare[1])) == word.text:
         return None

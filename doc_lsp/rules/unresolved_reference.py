@@ -76,7 +76,7 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
 
 
 def _rows(page: Page) -> Iterator[Xref]:
-    """Each row of an autosummary table is a link, which `nitpicky` holds to the same standard."""
+    """Yield the rows of autosummary tables as links, which `nitpicky` holds to the same standard."""
     for object_name in page.object_names:
         is_bare = object_name.entry and object_name.checked and not object_name.directive.option("toctree")
         if is_bare and page.project.derived(Nitpick).is_on:
@@ -87,7 +87,7 @@ def _rows(page: Page) -> Iterator[Xref]:
 
 
 def _dead(page: Page, xref: Xref, nitpicky: bool) -> Missing[str] | None:
-    """Whatever shows a reference to be sound without the project's index is tried first."""
+    """Return why a link is dead. Whatever shows it sound without the project's index is tried first."""
     if xref.role in ("toctree", "std:doc") and xref.external is None:
         is_entry = xref.role == "toctree"
         name = paths.entry_name(page, xref) if is_entry else absolute_name(page.document, xref.name)
@@ -112,7 +112,7 @@ def _dead(page: Page, xref: Xref, nitpicky: bool) -> Missing[str] | None:
 
 
 def _confirmed(search: Callable[[Effort], Resolution], exhaustively: bool) -> Missing[str] | None:
-    """More of the index lifts no doubt, so only what seems dead is worth the search of all of it."""
+    """Search all of the index only for what seems dead, since more of it lifts no doubt."""
     resolution = search(Effort.NEAR)
     if isinstance(resolution, Missing) and exhaustively:
         resolution = search(Effort.ALL)
@@ -120,14 +120,14 @@ def _confirmed(search: Callable[[Effort], Resolution], exhaustively: bool) -> Mi
 
 
 def _is_foreign(page: Page, xref: Xref) -> bool:
-    """Whether it starts with another project's package, whose source costs more to read than an inventory."""
+    """Return whether it starts with another project's package, whose inventory is cheaper than its source."""
     package, dot, _ = xref.name.partition(".")
     is_package = bool(dot) and (package,) != xref.scope.module[:1] and page.project.finder.find(package)
     return bool(is_package) and not target_index(page.project).covers(package)
 
 
 def _is_nowhere(page: Page, xref: Xref, prove: bool = True) -> bool:
-    """Whether an object does not exist at all, as opposed to not being reachable under this name."""
+    """Return whether an object does not exist at all, and is not just unreachable under this name."""
     (first, dot, _), module = xref.name.partition("."), xref.scope.module
     # The first word of a dotted name can be a variable, or a package that is not installed.
     may_be_foreign = dot and not first[:1].isupper()
@@ -188,7 +188,7 @@ def _ambiguous(page: Page, xref: Xref) -> Iterator[Diagnostic]:
 
 
 def _undefined_substitutions(page: Page) -> Iterator[tuple[PageFile, Phrase, tuple[str, ...]]]:
-    """Each with its suggestions."""
+    """Yield the uses of undefined substitutions, each with its suggestions."""
     uses = [(file, u.name) for file in page.files for u in file.markup.substitution_uses if not u.tentative]
     if not uses:
         return

@@ -59,10 +59,10 @@ class Connection(LanguageServer):
         return self.protocol._shutdown
 
     def shutdown(self) -> None:
-        """pygls would wait here for its reader, which is blocked if the editor left the pipe open."""
+        """Do nothing. pygls would wait for its reader, which is blocked if the editor left the pipe open."""
 
     def capability(self, path: str) -> object:
-        """A client capability by its dotted name, or None."""
+        """Return a client capability by its dotted name, or None."""
         value: object = self.client_capabilities
         for name in path.split("."):
             value = getattr(value, name, None)
@@ -82,7 +82,7 @@ class Connection(LanguageServer):
 
     @contextlib.contextmanager
     def guarding(self, work: str) -> Iterator[None]:
-        """A fault in the block is reported, and what follows the block goes on."""
+        """Report a fault in the block, and go on after it."""
         try:
             yield
         except Exception as error:
@@ -93,7 +93,7 @@ class Connection(LanguageServer):
         self._tell_of_fault(f"{type(error).__name__}: {error}")
 
     def report_server_error(self, error: Exception, source: object) -> None:
-        """pygls calls this for a handler's fault, and also for a refusal, which has its own answer."""
+        """Report a handler's fault. pygls also calls this for a refusal, which has its own answer."""
         if isinstance(error, JsonRpcInternalError):
             log.error("Internal error: %s", error.message, exc_info=error.__context__)
             self._tell_of_fault(error.message)

@@ -91,7 +91,7 @@ class DocumentDiagnostics:
         self._renew(other for other in others if changed.path in self._context.get(other.uri, ()))
 
     def files_changed(self) -> None:
-        """A deleted folder is reported without its files, so the disk is asked instead."""
+        """Look for deleted files on disk, since a deleted folder is reported without its files."""
         saved = (document for document in self._session.documents if document.on_disk)
         gone = {document.uri for document in saved if not document.path.exists()}
         changed, self._deleted = gone ^ self._deleted, gone
@@ -161,7 +161,7 @@ class DocumentDiagnostics:
         return []
 
     def _take(self, view: View, found: list[Diagnostic]) -> list[types.Diagnostic]:
-        """Returns those of the document itself."""
+        """Pass on the findings in included files, and return those of the document itself."""
         path = view.alone.path
         self._unchecked.discard(view.uri)
         self._context[view.uri] = {

@@ -10,7 +10,7 @@ from pygls.uris import to_fs_path
 
 
 def path_of(uri: str) -> Path | None:
-    """Links stay unresolved, since a page belongs to the project that it is seen in."""
+    """Return a URI's path. Links stay unresolved, since a page belongs to the project it is seen in."""
     name = to_fs_path(uri)
     return Path(os.path.abspath(name)) if name else None
 
@@ -26,7 +26,7 @@ class Document:
 
 
 class Documents:
-    """Changed on the event loop only. Each change makes a new mapping, so the worker may read at any time."""
+    """Only the event loop changes these. Each change makes a new mapping, so the worker may always read."""
 
     def __init__(self) -> None:
         self.folders: list[Path] = []
@@ -65,7 +65,7 @@ class Documents:
         self._uris = {real: key for real, key in self._uris.items() if key != uri}
 
     def at(self, path: Path) -> Document | None:
-        """The open document that is this file, under any name."""
+        """Return the open document that is this file, under any name."""
         exact = next((document for document in self if document.path == path), None)
         return exact or self.get(self._uris.get(os.path.realpath(path), ""))
 
@@ -74,7 +74,7 @@ class Documents:
         return document.version if document else None
 
     def uri_of(self, path: Path) -> str:
-        """As the editor spells it: under another name, it would open the file a second time."""
+        """Return the URI as the editor spells it. Under another, it would open the file a second time."""
         if document := self.at(path):
             return document.uri
         if not any(path.is_relative_to(folder) for folder in self.folders):

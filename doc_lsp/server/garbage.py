@@ -22,7 +22,7 @@ class Garbage:
             self.collect()
 
     def collect(self) -> None:
-        """For an idle moment. Each change to the library leaves behind all that was derived from it."""
+        """Collect, in an idle moment, what changes to the library have left behind."""
         self._edits = 0
         if self._live_blocks:
             if sys.getallocatedblocks() < self._live_blocks * _GROWTH_WORTH_A_PAUSE:

@@ -55,7 +55,7 @@ class Indexing:
         return await self._session.run(self._advance, Priority.BACKGROUND)
 
     def _advance(self) -> tuple[int, int] | None:
-        """On the worker. An open README also needs the index of the project that includes it."""
+        """Index a little, on the worker. An open README also needs the project that includes it."""
         workspace = self._session.workspace
         if state := workspace.index_step():
             return state

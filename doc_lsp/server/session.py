@@ -77,7 +77,7 @@ class Session:
         return self._worker.run(work, priority)
 
     def report_fault(self, work: str, error: Exception) -> None:
-        """From any thread."""
+        """Report a fault from any thread."""
         self._loop.call_soon_threadsafe(self.server.report_fault, work, error)
 
     def _problem(self, message: str) -> None:
@@ -118,13 +118,13 @@ class Session:
         self.spawn(follow_up())
 
     def view(self, uri: str, path: Path) -> View:
-        """On the worker. Raises UnreadableError for a file that is not open."""
+        """Return a view, on the worker. It raises UnreadableError for a file that is not open."""
         page = self.workspace.page(path)
         includers = includers_of(self.workspace, page)
         return View(uri, seen_from(includers, page), Positions(page.lines, self.encoding), page, includers)
 
     def positions(self, path: Path) -> Positions:
-        """For any file, as the editor has it or else as saved."""
+        """Return the positions of any file, as the editor has it or else as saved."""
         document = self.documents.at(path)
         text = document.text if document else decode(Disk().read(path) or b"")
         return Positions(split_lines(text), self.encoding)
@@ -142,10 +142,7 @@ class Session:
         return await self.run(lambda: answer(document.path), priority) if document else None
 
     async def ask_patiently(self, uri: str, question: Callable[[View], T]) -> T | None:
-        """For what the user waits for. It gets more time for the index, and a moment for an import.
-
-        Other requests go on during the import.
-        """
+        """Answer what the user waits for, with more time for the index and a moment for an import."""
 
         def attempt(view: View) -> tuple[T, bool]:
             importer = view.page.project.importer

@@ -19,7 +19,7 @@ class SyntaxPass:
         self._tried: WeakSet[Page] = WeakSet()
 
     def steps(self, view: View) -> list[Callable[[], object]]:
-        """On the worker. What is left to do."""
+        """Return what is left to do. It runs on the worker."""
         pages = (page for page in (view.alone, *view.includers) if page not in self._tried)
         try:
             return [step for page in pages for step in syntax.pending(page)]
@@ -28,7 +28,7 @@ class SyntaxPass:
             return []
 
     async def begin(self, uri: str, priority: Priority, patience: float) -> None:
-        """After `patience` seconds it returns, goes on without urgency, and then outdates the page."""
+        """Run docutils. After `patience` seconds, return, go on without urgency, and outdate the page."""
 
         async def finish() -> None:
             await self._session.ask(uri, self._parse, Priority.SYNTAX)

@@ -50,7 +50,7 @@ class Worker:
         threading.Thread(target=self._serve, name="analysis", daemon=True).start()
 
     def run(self, work: Callable[[], T], priority: Priority) -> asyncio.Future[T]:
-        """From the event loop. Cancelling the answer drops the job, or interrupts it if it has begun."""
+        """Queue work from the event loop. Cancelling the answer drops the job, or interrupts it."""
         job = _Job(priority, next(self._numbers), work, asyncio.get_running_loop().create_future())
         stop = job.stop
         job.answer.add_done_callback(lambda _: stop.set())

@@ -66,7 +66,7 @@ class WorkspaceDiagnostics:
         return []
 
     def opened(self, uri: str, *, is_pushed: bool) -> None:
-        """A pushed set replaces ours by itself, and an empty one before it would look like the verdict."""
+        """Give up a file. A pushed set replaces ours, and an empty one first would look like the verdict."""
         if is_pushed:
             self._shown.pop(uri, None)
         self._publish()

@@ -19,7 +19,7 @@ class Argument:
 
 
 def components(name: Word) -> list[Word]:
-    """The parts of a dotted name. A stray dot gives an empty part."""
+    """Return the parts of a dotted name. A stray dot gives an empty part."""
     parts, start = [], 0
     for text in name.text.split("."):
         parts.append(Word(text, name.line, name.column + start))
@@ -35,7 +35,7 @@ def argument_components(name: Word) -> list[Word]:
 
 
 def parse_argument(word: Word) -> Argument | None:
-    """None where Sphinx says "invalid signature"."""
+    """Parse the argument, or return None where Sphinx says "invalid signature"."""
     name = _NAME.match(word.text)
     signature = name and _SIGNATURE.fullmatch(word.text, name.end())
     if not name or not signature:

@@ -54,14 +54,14 @@ class Markup:
     role_definitions: list[RoleDefinition] = field(default_factory=list)
 
     def covers(self, span: Span) -> bool:
-        """Whether a range is all reStructuredText."""
+        """Return whether a range is all reStructuredText."""
         if self.docstrings is None:
             return True
         count = bisect_right(self.docstrings, span.start, key=lambda docstring: docstring.start)
         return count > 0 and span.end <= self.docstrings[count - 1].end
 
     def inline(self, mark: str, *kinds: Inline) -> Iterator[tuple[Prose, Token]]:
-        """The tokens of some kinds. Text without `mark` cannot hold one, and is not read."""
+        """Yield the tokens of some kinds. Text without `mark` cannot hold one, and is not read."""
         for prose in self.prose:
             if mark in prose.phrase.text:
                 yield from ((prose, token) for token in prose.tokens if token.kind in kinds)
@@ -97,7 +97,7 @@ class Markup:
         return next((role for role in self.roles if role.span.touches(position)), None)
 
     def directive_at(self, position: Position) -> Directive | None:
-        """The innermost directive whose block holds the position."""
+        """Return the innermost directive whose block holds the position."""
         holding = (d for d in reversed(self.directives) if d.marker.span.start <= position)
         return next((directive for directive in holding if position.line <= directive.last_line), None)
 

@@ -54,7 +54,7 @@ RestatedBlock = list[RestatedLine]
 
 
 def restated_lines(path: Path, text: str, suffixes: tuple[str, ...]) -> list[RestatedLine]:
-    """`suffixes` are those of the project's documents."""
+    """Return a file restated as reStructuredText. `suffixes` are those of the project's documents."""
     lines = (line if len(line) < _MAX_LINE else "" for line in split_lines(text))
     words = [Word(line, row, 0) for row, line in enumerate(lines)]
     blocks: list[RestatedBlock] = []
@@ -69,7 +69,7 @@ def restated_lines(path: Path, text: str, suffixes: tuple[str, ...]) -> list[Res
 
 
 def attribute_comments(text: str) -> Iterator[tuple[tuple[str, ...], list[RestatedLine]]]:
-    """The roles in the `#:` comments of Python source, by the class in whose scope autodoc reads them."""
+    """Yield the roles in Python's `#:` comments, by the class in whose scope autodoc reads them."""
     comments: dict[tuple[str, ...], list[Word]] = defaultdict(list)
     classes: list[tuple[int, str]] = []
     for row, line in enumerate(split_lines(text) if "#:" in text else ()):
@@ -96,7 +96,7 @@ def _markup(text: str, near: Word) -> RestatedLine:
 
 
 def _fences(words: list[Word]) -> tuple[list[RestatedBlock], list[Word]]:
-    """MyST's directives, and the lines that are left as prose."""
+    """Return MyST's directives, and the lines that are left as prose."""
     blocks: list[RestatedBlock] = []
     prose, open_fences = [], [("", "document")]
     for word in words:
@@ -149,7 +149,7 @@ def _labels(words: list[Word]) -> Iterator[RestatedBlock]:
 
 
 def _roles(words: list[Word]) -> Iterator[RestatedBlock]:
-    """A title can run over several lines."""
+    """Yield the roles, whose titles can run over several lines."""
     starts = [0, *accumulate(len(word.text) + 1 for word in words)]
     for role in _ROLE.finditer("\n".join(word.text for word in words)):
         name, (start, end) = role[1] or role[2], role.span(role.lastindex or 0)

@@ -13,12 +13,12 @@ from doc_lsp.text import Span, Word
 
 
 def is_template(text: str) -> bool:
-    """Whether Jinja will rewrite this text before Sphinx reads it."""
+    """Return whether Jinja will rewrite this text before Sphinx reads it."""
     return "{{" in text or "{%" in text or "{#" in text
 
 
 def normal_name(name: str) -> str:
-    """A label or link name as docutils compares it."""
+    """Return a label or link name as docutils compares it."""
     return " ".join(unescaped(name).lower().split())
 
 
@@ -47,7 +47,7 @@ class Phrase:
 
     @property
     def value(self) -> str:
-        """The text on one line, without escapes."""
+        """Return the text on one line, without escapes."""
         return " ".join(unescaped(self.text).split())
 
     @property
@@ -75,7 +75,7 @@ class Phrase:
         return self.slice(start, start + len(self.text.strip()))
 
     def split_title(self) -> tuple["Phrase | None", "Phrase"]:
-        """The two parts of `title <target>`. Any other text is all target."""
+        """Return the two parts of `title <target>`. Any other text is all target."""
         if bracket := title_end(self.text):
             return self.slice(0, bracket).strip(), self.slice(bracket + 1, len(self.text) - 1)
         return None, self
@@ -93,7 +93,7 @@ class Option:
 
     @property
     def items(self) -> list[Word]:
-        """The value as a comma-separated list, less the `+` that extends a default."""
+        """Return the value as a comma-separated list, less the `+` that extends a default."""
         words = [word.strip() for line in self.lines for word in line.find_all(r"[^,]+")]
         if words and words[0].text.startswith("+"):
             words[0] = words[0].slice(1).strip()
@@ -141,7 +141,7 @@ class Directive:
 
     @property
     def kind(self) -> str:
-        """The name as Sphinx looks it up."""
+        """Return the name as Sphinx looks it up."""
         return self.name.text.lower()
 
     @property
@@ -184,7 +184,7 @@ class Nested:
 
     @property
     def tentative(self) -> bool:
-        """Inside a directive that we do not know, which may or may not parse its content."""
+        """Return whether it is in a directive that we do not know, which may not parse its content."""
         return self.parent is not None and self.parent.hides_content
 
 
@@ -216,7 +216,7 @@ class Role(Nested):
 
     @property
     def kind(self) -> str:
-        """The name as Sphinx looks it up. Empty for the default role."""
+        """Return the name as Sphinx looks it up. It is empty for the default role."""
         return self.name.text.lower() if self.name else ""
 
 
@@ -263,7 +263,7 @@ class Label(Nested):
 
     @property
     def tentative(self) -> bool:
-        """A directive that we do not know may also have another use for `:name:`."""
+        """Return whether it is in an unknown directive, which may also have another use for `:name:`."""
         owner = self.before if self.form is LabelForm.OPTION else self.parent
         return owner is not None and owner.hides_content
 

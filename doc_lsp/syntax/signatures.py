@@ -21,7 +21,7 @@ class Signature(NamedTuple):
 
 
 def read_signatures(directive: Directive) -> list[Signature]:
-    """Those that Sphinx can parse. Several of one name describe it once."""
+    """Return the signatures that Sphinx can parse. Several of one name describe it once."""
     firsts: dict[str, Signature] = {}
     for word, text in _joined(directive.arguments):
         head = text if len(text) < _MAX_LENGTH else text.partition("(")[0][:_MAX_LENGTH]
@@ -31,12 +31,12 @@ def read_signatures(directive: Directive) -> list[Signature]:
 
 
 def within(cls: tuple[str, ...], path: tuple[str, ...]) -> tuple[str, ...]:
-    """The name of what is described in the body of a class, whether or not it is a member."""
+    """Return the name of what is described in the body of a class, whether or not it is a member."""
     return path if path[:-1][: len(cls)] == cls else cls + path
 
 
 def _joined(lines: list[Word]) -> Iterator[tuple[Word, str]]:
-    """One to a line, unless a backslash joins it to the next."""
+    """Yield the signatures, which stand one to a line unless a backslash joins it to the next."""
     groups: list[list[Word]] = []
     for word in lines:
         if groups and groups[-1][-1].text.endswith("\\"):

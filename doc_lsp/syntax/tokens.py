@@ -28,7 +28,7 @@ class Token(NamedTuple):
 
 
 def masked(text: str) -> str:
-    """The text with a NUL in place of each backslash that escapes."""
+    """Return the text with a NUL in place of each backslash that escapes."""
     return _ESCAPE.sub("\0\\1", text) if "\\" in text else text
 
 
@@ -37,7 +37,7 @@ def unescaped(text: str) -> str:
 
 
 def title_end(text: str) -> int | None:
-    """Where the `<` of `title <target>` stands, if the text has that form."""
+    """Return where the `<` of `title <target>` stands, if the text has that form."""
     text = masked(text)
     bracket = re.compile(r"(?<!\0)<").search(text, 1) if text.endswith(">") else None
     return bracket.start() if bracket else None

@@ -31,14 +31,14 @@ def holding(words: Collection[str]) -> Filter:
 
 @dataclass(frozen=True, slots=True)
 class SearchedFile:
-    """A file as a page. If it has a shadow, the page was made from that."""
+    """A file as a page. One in another format has `restated` lines, from which the page was made."""
 
     path: Path
     page: Page
     restated: Sequence[RestatedLine] = ()
 
     def locate(self, location: Location) -> Location:
-        """Where a place in the page really is."""
+        """Return where a place in the page really is."""
         if not self.restated or location.path != self.page.path:
             return location
         start, end = (self.restated[row].true_position(column) for row, column in location.span)
@@ -52,7 +52,7 @@ def projects_in(workspace: Workspace, folders: Iterable[Path], opened: Iterable[
 
 
 def all_pages(workspace: Workspace, project: Project, wanted: Filter = lambda *_: True) -> Iterator[Page]:
-    """Unsaved ones too. Each is read when its turn comes."""
+    """Yield the pages, unsaved ones too. Each is read when its turn comes."""
     conf = project.conf
     saved = (path for path in page_cache(project).documents if path.name.endswith(conf.suffixes))
     for path in dict.fromkeys([*project.buffers, *filterfalse(project.settings.excludes, saved)]):
@@ -70,7 +70,7 @@ def searched_files(workspace: Workspace, project: Project, wanted: Filter) -> It
 
 
 def other_files(project: Project, wanted: Filter) -> Iterator[SearchedFile]:
-    """The files other than pages whose text can end up in the build."""
+    """Yield the files other than pages whose text can end up in the build."""
     for path in dict.fromkeys(_other_paths(project)):
         checkpoint()
         with contextlib.suppress(UnreadableError):

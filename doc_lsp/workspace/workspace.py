@@ -23,7 +23,7 @@ _MAX_MISSES = 1_000
 
 
 class Workspace:
-    """Not thread-safe: one thread owns it."""
+    """One thread owns this, since it is not thread-safe."""
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class Workspace:
         on_answer: Callable[[], None] | None = None,
         stepwise: bool = False,
     ) -> None:
-        """With `on_problem`, a bad setting is reported there and passed over, instead of being raised.
+        """Start empty. With `on_problem`, a bad setting is reported there instead of being raised.
 
         With `stepwise`, as for an editor, a saved page costs only its own part of the index.
         """
@@ -63,7 +63,7 @@ class Workspace:
                 project.importer.close()
 
     def configure(self, overrides: Settings, by_folder: Mapping[Path, Settings]) -> bool:
-        """Inside a folder of `by_folder`, its settings take the place of `overrides`.
+        """Take new settings. Inside a folder of `by_folder`, its own take the place of `overrides`.
 
         Returns, like `refresh` and `forget_verdicts`, whether open pages need checking again.
         """
@@ -163,7 +163,7 @@ class Workspace:
         return self._projects[key]
 
     def project_of(self, path: Path) -> Project:
-        """A Python file belongs to the project that documents it, which usually lies beside its package."""
+        """Return a file's project. That of a Python file documents it, and usually lies beside it."""
         is_source = path.suffix == ".py" and find_conf(self._disk, path.parent) is None
         return self.project((is_source and find_docs(self._disk, path.parent)) or path.parent)
 
@@ -176,5 +176,5 @@ class Workspace:
                 yield path
 
     def page(self, path: Path) -> Page:
-        """Raises UnreadableError."""
+        """Return a file as a page. It raises UnreadableError."""
         return page_cache(self.project_of(path)).get(path)

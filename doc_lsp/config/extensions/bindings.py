@@ -24,7 +24,7 @@ class CodeBlock:
     names: dict[str, list[Bound]] = field(default_factory=lambda: defaultdict(list))
 
     def owner(self, name: str) -> CodeBlock:
-        """The block in which a name that is used here is bound."""
+        """Return the block in which a name that is used here is bound."""
         block = self
         while name not in block.names and block.parent:
             block = block.parent

@@ -31,7 +31,7 @@ _MAX_NAMES = 500
 
 
 def is_built_in(name: str) -> bool:
-    """Whether a module is one whose effect on the markup we know without reading it."""
+    """Return whether a module is one whose effect on the markup we know without reading it."""
     return name.partition(".")[0] in ("sphinx", "docutils") or stdlib.is_standard(name)
 
 
@@ -63,7 +63,7 @@ class ExtensionCode:
         return [None if isinstance(binding, LoopItem) else binding]
 
     def _step(self, binding: Bound, depth: int) -> list[Bound] | None:
-        """What a binding leads to. None if it is an origin itself."""
+        """Return what a binding leads to, or None if it is a referent itself."""
         match binding:
             case ImportedName(name) if not (self.find(name) or name.endswith(".__name__")):
                 package, _, last = name.rpartition(".")
@@ -83,7 +83,7 @@ class ExtensionCode:
         return None
 
     def attribute(self, owner: Referent, name: str, depth: int = 0) -> list[Bound]:
-        """Empty for a class that does not have it, as far as we read its bases."""
+        """Return what an attribute is bound to. It is empty if a class and its readable bases lack it."""
         match owner:
             case ImportedName(module):
                 return [ImportedName(f"{module}.{name}")]
@@ -118,7 +118,7 @@ class ExtensionCode:
                 yield ScopedNode(item, referent.block) if item and isinstance(referent, ScopedNode) else None
 
     def strings(self, binding: Bound, depth: int = 0) -> list[str]:
-        """Every text that it may be, with ANY for the parts that we cannot tell."""
+        """Return every text that it may be, with ANY for the parts that we cannot tell."""
         found: list[str] = []
         for referent in self.referents(binding, depth):
             match referent:
@@ -170,7 +170,7 @@ def argument(call: ast.Call, position: int, *keywords: str) -> ast.expr | None:
 
 
 def _arguments(parameter: ast.arg, block: CodeBlock) -> list[Bound]:
-    """What a local function is called with. Any other may be called from anywhere."""
+    """Return what a local function is called with. Any other may be called from anywhere."""
     function = block.node
     is_local = block.parent and isinstance(block.parent.node, ast.FunctionDef)
     if not (isinstance(function, ast.FunctionDef) and is_local and parameter in function.args.args):

@@ -99,7 +99,7 @@ class _ExtensionReader:
             self.found.unread.add(name)
 
     def _follow(self, extension: str, spec: ModuleSpec, surely: bool = False) -> None:
-        """Parsing is costly, so a module that only might register something is first searched as text."""
+        """Queue a module. Parsing is costly, so one that only might register is first searched as text."""
         if spec.source and (extension, spec.source) not in self._seen:
             self._seen.add((extension, spec.source))
             text = self._finder.disk.read_text(spec.source)
@@ -155,7 +155,7 @@ class _ExtensionReader:
                 self.found.unread.add(extension)
 
     def _stored(self, extension: str, table: str, names: list[str]) -> None:
-        """A name put straight into a registry, which may be a domain's."""
+        """Note a name that is put straight into a registry, which may be a domain's."""
         added = {"directives": self.found.directives, "roles": self.found.roles}.get(table.lstrip("_"))
         if added is not None:
             for name in filter(None, map(str.lower, names)):
@@ -212,7 +212,7 @@ class _ExtensionReader:
 
 
 def _method(function: ast.expr) -> str:
-    """The application's are methods. Only docutils' are also imported by name."""
+    """Return the method that is called, or the function if it is docutils', which are imported by name."""
     if isinstance(function, ast.Name) and function.id.startswith("register_"):
         return function.id
     return function.attr if isinstance(function, ast.Attribute) else ""

@@ -13,7 +13,7 @@ _ENTRY_POINTS = re.compile(r"^\[sphinx\.html_themes\]([^\[]*)", re.MULTILINE)
 
 
 def theme_module(finder: Finder, conf: Config) -> str | None:
-    """None for a theme without code. For one that is not installed, a name that cannot be imported."""
+    """Return the theme's module, None if it has no code, or if it is absent a name that cannot import."""
     theme, disk = conf.html_theme, finder.disk
     if not isinstance(theme, str):
         return "the theme"

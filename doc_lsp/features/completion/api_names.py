@@ -92,18 +92,18 @@ def privacy(name: str) -> int:
 
 
 def _near_packages(page: Page) -> set[str]:
-    """Those that the page names, and those whose source is in the project."""
+    """Return the packages that the page names, and those whose source is in the project."""
     named = {route.path[0] for n in page.object_names for route in n.query.routes()[:1]}
     return named | page.project.own_packages()
 
 
 def _distance(package: str, near: set[str]) -> int:
-    """Few projects document the standard library."""
+    """Rank a package by how likely the page is to name it. Few projects document the standard library."""
     return 0 if package in near else 2 if package in sys.stdlib_module_names else 1
 
 
 def _templates(page: Page, context: OptionValueContext) -> Iterator[CompletionItem]:
-    """The files under `templates_path`, except those of the HTML theme."""
+    """Yield the files under `templates_path`, except those of the HTML theme."""
     project, (start, end) = page.project, context.span
     span = Span.on_line(start.line, start.column, max(len(page.lines[start.line].rstrip()), end.column))
     tops = (project.folder / name for name in project.conf.templates_path.known)
@@ -140,7 +140,7 @@ def _query_at(page: Page, context: ApiNameContext) -> Query:
 
 
 def _candidates(page: Page, query: Query, context: CompletionContext) -> Iterator[Candidate]:
-    """Cheap to list. `_kind_if_fitting` does the work, for those that are about to be shown."""
+    """Yield what is cheap to list. `_kind_if_fitting` does the work, for those about to be shown."""
     library, before = page.library, query.name[:-1]
     owners = [route.path[:-1] for route in query.routes()]
     if query.directive not in (ENTRY, LISTED):
@@ -182,12 +182,12 @@ def _documented(page: Page, query: Query, owners: set[Dotted], cursor: Position)
 
 
 def guess_kind(name: str) -> Kind:
-    """For a name that has targets below it, and is none itself."""
+    """Guess the kind of a name that has targets below it, and is none itself."""
     return Kind.CLASS if name[:1].isupper() else Kind.MODULE
 
 
 def _kind_if_fitting(page: Page, candidate: Candidate) -> Kind | None:
-    """None if the name would not resolve here, and leads to none that would."""
+    """Return the candidate's kind, or None if it would not resolve here and leads to none that would."""
     library, query, path = page.library, candidate.query, candidate.path
     ends_here = any(route.path == path for route in query.routes())
     kind = candidate.documented

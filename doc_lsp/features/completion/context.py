@@ -112,7 +112,7 @@ def completion_context(page: Page, position: Position) -> CompletionContext | No
 
 
 def _in_options(page: Page, directive: Directive, row: int) -> bool:
-    """Whether a line is below the directive's own, with no blank line between."""
+    """Return whether a line is below the directive's own, with no blank line between."""
     above = range(directive.marker.line, row)
     return bool(above) and all(page.lines[index].strip() for index in above)
 
@@ -123,7 +123,7 @@ def _is_prose(page: Page, position: Position) -> bool:
 
 
 def _name_start(directive: Directive, row: int, before: str) -> int | None:
-    """The column from which this line can hold an entry or the directive's argument."""
+    """Return the column from which this line can hold an entry or the directive's argument."""
     marker = directive.marker
     if row == marker.line:
         return marker.span.end.column + 1

@@ -115,7 +115,7 @@ def _roles(page: Page, context: CompletionContext) -> Iterator[CompletionItem]:
 def _external_roles(
     page: Page, context: CompletionContext, texts: Callable[[str], tuple[Edit, str]]
 ) -> Iterator[CompletionItem]:
-    """First the choice of an inventory, and then the roles that have targets in it."""
+    """Yield the choice of an inventory or, once one is chosen, the roles that have targets in it."""
     sites = inventories(page.project)
     prefixes = {"external": "", **{f"external+{name}": name for name in sites.site_names}}
     written, colon, _ = context.typed.partition(":")
@@ -161,7 +161,7 @@ def _choices(page: Page, context: OptionValueContext | ArgumentContext) -> Itera
 
 
 def _languages(project: Project) -> list[str]:
-    """Those of the project's own Pygments, shortest first."""
+    """Return the languages of the project's own Pygments, shortest first."""
     spec = project.finder.find("pygments.lexers._mapping")
     table = project.disk.read_text(spec.source) if spec and spec.source else ""
     names = {name for names in _LEXER_NAMES.findall(table) for name in re.findall(r"'([^']+)'", names)}

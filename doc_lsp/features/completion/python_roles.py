@@ -92,7 +92,7 @@ class _Search:
         return TYPES.get(self.role, TYPES["py:obj"])
 
     def choices(self) -> Iterator[Choice]:
-        """Names that start with the typed letters come before all that merely hold them."""
+        """Yield the names that start with the typed letters, and then all that merely hold them."""
         names = target_index(self.page.project).names(PYTHON, Effort.ALL) if self.external is None else []
         steps = self._steps(names)
         for exact in (True, False):
@@ -118,7 +118,7 @@ class _Search:
         return sorted(near, key=lambda name: (len(name.rpartition(".")[2]), len(name), name))
 
     def _steps(self, names: list[str]) -> list[dict[str, tuple[str, list[str]]]]:
-        """For each owner, its members by name, each with its full name and the targets at or below it."""
+        """Return each owner's members by name, each with its full name and the targets at or below it."""
         prefixes = ["".join(f"{part}." for part in owner) for owner in self.owners]
         if self.by_ending and self.before:
             ending = f".{'.'.join(self.before)}."
@@ -147,7 +147,7 @@ class _Search:
                     yield Choice(label, full, guess_kind(label), True)
 
     def _far(self, names: list[str]) -> Iterator[Choice]:
-        """Targets anywhere in the project, by their last component."""
+        """Yield targets anywhere in the project, by their last component."""
         for name in self._by_last_component(names):
             target = next(iter(target_index(self.page.project).find(PYTHON, name)), None)
             is_offered = tuple(name.split(".")[:-1]) in self.owners
@@ -156,7 +156,7 @@ class _Search:
                 yield Choice.of(label, target, detail=detail)
 
     def _shortest(self, name: str) -> str:
-        """Sphinx warns of an ending that several targets share."""
+        """Return the shortest ending that only this target has, since Sphinx warns of a shared one."""
         parts, index = name.split("."), target_index(self.page.project)
         endings = (".".join(parts[start:]) for start in range(len(parts) - 1, 0, -1))
         rivals = (
@@ -178,7 +178,7 @@ class _Search:
                     yield Choice(label, name, guess_kind(label), True)
 
     def _far_published(self) -> Iterator[Choice]:
-        """Other projects' targets by their last component. A letter or two would fit thousands."""
+        """Yield other projects' targets by their last component. A letter or two would fit thousands."""
         if len(self.typed) < MIN_FAR_LETTERS:
             return
         sites = inventories(self.page.project)
@@ -188,7 +188,7 @@ class _Search:
                 yield Choice.of(name, listing, detail=listing.document)
 
     def _undocumented(self, exact: bool) -> Iterator[Choice]:
-        """An author may well write the link before the entry."""
+        """Yield what no page documents, since an author may well write the link before the entry."""
         library, wants_members = self.page.library, "py:method" in self.types or "py:attribute" in self.types
         for owner in filter(None, self.owners):
             origins = library.names(owner, hurried=True)

@@ -42,7 +42,7 @@ def complete(page: Page, position: Position) -> Iterable[CompletionItem] | None:
 
 
 def may_grow(page: Page, position: Position) -> bool:
-    """Whether further letters can bring in more items, so that the editor has to ask again."""
+    """Return whether further letters can bring in more items, so that the editor has to ask again."""
     role = open_role(page.lines, page.own.markup, position)
     named = role and role_name(page.context_at(position), role.kind)
     is_python = named and (named[0] == "any" or named[0].startswith("py:"))
@@ -93,12 +93,12 @@ def _spelling(page: Page, type: str, name: str, typed: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _way(origin: str, folder: str) -> str:
-    """From a document to a folder, of which there are far fewer than documents."""
+    """Return the way from a document to a folder, of which there are far fewer than documents."""
     return f"{relative_name(origin, folder)}/".removeprefix("./")
 
 
 def _ranked(page: Page, types: Sequence[str], typed: str) -> Iterator[tuple[str, Target]]:
-    """The project's own targets, each as it would be written."""
+    """Yield the project's own targets, each as it would be written."""
     index = target_index(page.project)
     written, choices = set(page_cache(page.project).documents.values()), []
     for type in types:
@@ -173,7 +173,7 @@ def _argument(page: Page, directive: Directive, position: Position) -> Iterable[
 def _paths(
     page: Page, typed: str, span: Span, images: tuple[str, ...], closing: str = ""
 ) -> Iterator[CompletionItem]:
-    """One step of a path at a time. With `images`, only files with those suffixes."""
+    """Yield the next step of a path. With `images`, only files with those suffixes count."""
     before, slash, last = typed.rpartition("/")
     row, start = span.start.line, span.start.column + len(before + slash)
     rest = page.lines[row][start : span.end.column]

@@ -40,7 +40,7 @@ def description_of(page: Page, path: Dotted, outcome: Outcome | None = None) -> 
 
 
 def _description_at(page: Page, position: Position) -> tuple[ObjectDescription, Span] | None:
-    """Each component of a dotted name stands for its own object."""
+    """Describe the component at the cursor. Each component of a name stands for its own object."""
     object_name = page.object_name_at(position)
     if object_name is None:
         return None
@@ -53,7 +53,7 @@ def _description_at(page: Page, position: Position) -> tuple[ObjectDescription, 
 
 
 def documentation(description: ObjectDescription | None, markdown: bool, note: str = "") -> str:
-    """`note` is already in the right format."""
+    """Return the text of a hover. `note` is already in the right format."""
     # Imported here so that the first diagnostics do not wait for docutils.
     from doc_lsp.render.markdown import to_markdown
 

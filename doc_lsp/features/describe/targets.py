@@ -81,7 +81,7 @@ def hover(page: Page, position: Position, markdown: bool) -> Hover | None:
 
 
 def _resolution(page: Page, xref: Xref) -> Resolution:
-    """An absent inventory is not to blame while the project itself may still have the target."""
+    """Resolve a link, without blaming an absent inventory while the project may still have the target."""
     resolution = resolve(page, xref)
     if isinstance(resolution, Unknown) and xref.external is None and xref.role in TYPES:
         inside = resolve_inside(page, xref)
@@ -90,13 +90,13 @@ def _resolution(page: Page, xref: Xref) -> Resolution:
 
 
 def _published(page: Page, name: Dotted) -> Resolution | None:
-    """For the module or class before a link's last component."""
+    """Return the published target of the module or class before a link's last component."""
     listing = inventories(page.project).look_up("py:obj", ".".join(name))
     return Found((listing,)) if isinstance(listing, Target) else None
 
 
 def definition(page: Page, position: Position) -> Location | None:
-    """For a Python name, its source. Where a page describes the object by hand, that description."""
+    """Return where a link leads. For a Python name that is its source, unless a page describes it by hand."""
     occurrence, xref = occurrence_at(page, position), page.xref_at(position)
     target = target_of(page, xref) if xref else None
     if occurrence and occurrence.symbol.type == OBJECT:
@@ -114,7 +114,7 @@ def definition(page: Page, position: Position) -> Location | None:
 
 
 def _local_target(page: Page, occurrence: Occurrence) -> Target | None:
-    """That of `|name|` or `name_`."""
+    """Return the target of `|name|` or `name_`."""
     if occurrence.symbol.type == SUBSTITUTION:
         return substitution_finder(page)(" ".join(occurrence.text.split()))
     defined = next(
@@ -130,12 +130,12 @@ def _local_target(page: Page, occurrence: Occurrence) -> Target | None:
 
 
 def _description(page: Page, name: Dotted) -> ObjectDescription | None:
-    """Of a package that is not installed, a role's own target says all that the pages know."""
+    """Describe an object of an installed package. Of any other, a role's own target says all we know."""
     return None if isinstance(page.library.find(name[:1]), Missing) else description_of(page, name)
 
 
 def describe_object(page: Page, name: Dotted, resolution: Resolution | None, markdown: bool) -> str:
-    """What the source says, and where the link goes."""
+    """Return what the source says, and where the link goes."""
     target = resolution.value[0] if isinstance(resolution, Found) else None
     description = _description(page, name)
     if target is None and len(name) == 1 and not (description and description.symbol):
@@ -211,7 +211,7 @@ def _whereabouts(target: Target, markdown: bool) -> str:
 
 
 def _excerpt(page: Page, target: Target) -> str:
-    """The first paragraph at a target, or the first lines of a file."""
+    """Return the first paragraph at a target, or the first lines of a file."""
     place = target.location
     if (
         place is None
@@ -246,7 +246,7 @@ def _first_paragraph(page: Page, target: Target, row: int) -> str:
 
 
 def links(page: Page) -> Iterator[DocumentLink]:
-    """To documents, files and published pages. Other names are left to go-to-definition."""
+    """Yield the links to documents, files and published pages. Other names are left to go-to-definition."""
     for xref in page.xrefs:
         if xref.file is not page.own:
             continue
@@ -279,7 +279,7 @@ def workspace_symbols(project: Project, query: str) -> Iterator[WorkspaceSymbol]
 
 
 def _undescribed_entries(page: Page, query: str) -> Iterator[WorkspaceSymbol]:
-    """Of many members, a row in a table is all that the docs have."""
+    """Yield the rows of tables that make no pages, since of many members that is all the docs have."""
     for object_name in page.object_names:
         is_bare = object_name.entry and not object_name.directive.option("toctree")
         if is_bare and matches(query, ".".join(full_name(object_name))):

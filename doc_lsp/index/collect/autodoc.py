@@ -43,7 +43,7 @@ def _is_absent(project: Project, missing: Absence) -> bool:
 
 
 def unlisted_members(project: Project, path: Dotted, owner: AutodocObject) -> Doubt:
-    """An object can have members that we cannot list, such as those of a compiled base."""
+    """Return the doubt about members that we cannot list, such as those of a compiled base."""
     reason = f"some members of '{owner.name}' are only known at run time"
     judged = frozenset(project.library.member_names(owner))
     return Doubt(PYTHON, reason, f"{'.'.join(path)}.", if_exists=True, judged=judged)
@@ -91,7 +91,7 @@ class _Expansion:
             self.contribution.doubts.append(Doubt(SUBSTITUTION, why, request.document))
 
     def _doubt_home(self, reason: str) -> None:
-        """A class is also a target under the name that it is defined with, somewhere in its package."""
+        """Add a doubt about the name that a class is defined with, somewhere in its package."""
         if self.request.query.directive in CLASS_DIRECTIVES:
             package, name = f"{self.path[0]}.", f".{self.path[-1]}"
             self.contribution.doubts.append(Doubt(PYTHON, reason, package, if_exists=True, suffix=name))
@@ -135,7 +135,7 @@ class _Expansion:
         self._docstring(obj, Scope(self.module, inner if is_class else inner[:-1]), certain)
 
     def _computed_labels(self, module: str) -> None:
-        """A module that builds its docstring on import spells out its labels, or how they start."""
+        """Add doubts about the labels that a module spells out while it builds its docstring on import."""
         spec, reason = self.project.finder.find(module), f"'{module}' builds its docstring at run time"
         source = self.project.disk.read_text(spec.source) if spec and spec.source else ""
         self.contribution.doubts += (

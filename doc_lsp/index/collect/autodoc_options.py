@@ -8,7 +8,7 @@ from doc_lsp.syntax.specs.autodoc import AUTODOC
 
 
 def _value(project: Project, directive: Directive, name: str) -> str | None:
-    """Empty for an option without a value, and None for one that is not set."""
+    """Return an option's value. It is empty for an option without one, and None if it is not set."""
     option = directive.option(name)
     written = option.value if option else None
     defaults = project.conf.autodoc_default_options
@@ -29,7 +29,7 @@ def is_indexed(project: Project, directive: Directive) -> bool:
 
 
 def read_selection(project: Project, directive: Directive) -> Selection | None:
-    """None if the directive documents no members."""
+    """Return which members a directive documents, or None if it documents none."""
     if "members" not in AUTODOC[directive.kind].options:
         return None
 

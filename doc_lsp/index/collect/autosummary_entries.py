@@ -20,7 +20,7 @@ _ENTRY = re.compile(r"\s++~?([A-Za-z_][A-Za-z0-9_.]*)")
 
 
 def generates(project: Project, document: str) -> bool:
-    """Whether Sphinx looks through a page that the author wrote."""
+    """Return whether Sphinx looks through a page that the author wrote."""
     setting = project.conf.autosummary_generate
     if isinstance(setting, tuple):
         return document in setting or document + project.conf.suffixes[0] in setting
@@ -30,7 +30,7 @@ def generates(project: Project, document: str) -> bool:
 def find_generated_pages(
     project: Project, text: str, folder: str, module: str = ""
 ) -> Iterator[tuple[GeneratedPage, Span]]:
-    """`folder` is that of the document. With `module`, the text is that module's docstring."""
+    """Yield the pages that a document in `folder` asks for, or with `module` that module's docstring."""
     if "autosummary::" not in text and "automodule::" not in text:
         return
     in_docstring, margin, options = bool(module), None, dict[str, str]()

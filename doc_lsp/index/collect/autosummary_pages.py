@@ -74,7 +74,7 @@ def _generated(project: Project, generated: GeneratedPage) -> Contribution:
 
 
 def _guess(generated: GeneratedPage, document: str, obj: AutodocObject | None) -> Contribution:
-    """Any template describes its object. What else it describes, only a build could tell."""
+    """Return what any template gives: its object, and doubts about what else it describes."""
     reason = f"the page generated for '{generated.name}' may describe it"
     type = f"py:{obj.kind}" if obj else "py:obj"
     targets = [
@@ -89,7 +89,7 @@ def _guess(generated: GeneratedPage, document: str, obj: AutodocObject | None) -
 
 
 def _text(project: Project, generated: GeneratedPage, path: Dotted, obj: AutodocObject) -> str | None:
-    """None if the template cannot be found or followed."""
+    """Return the generated page's text, or None if the template cannot be found or followed."""
     length = project.library.module_length(path if obj.kind is Kind.MODULE else path[:-1]) or 1
     module, inner = ".".join(path[:length]), ".".join(path[length:])
     names = (
@@ -124,13 +124,14 @@ def _text(project: Project, generated: GeneratedPage, path: Dotted, obj: Autodoc
 def _standard_text(
     project: Project, generated: GeneratedPage, obj: AutodocObject, module: str, inner: str
 ) -> str:
-    """As much of Sphinx's own templates as makes targets."""
+    """Return as much of Sphinx's own templates as makes targets."""
     title = f"{generated.name}\n{'=' * len(generated.name)}\n\n"
     if obj.kind is not Kind.MODULE:
         body = "\n   .. automethod:: __init__\n" if obj.kind is Kind.CLASS else ""
         return f"{title}.. currentmodule:: {module}\n\n.. auto{obj.kind}:: {inner}\n{body}"
     entries = "".join(f"   {name}\n" for name in _submodules(project, generated, obj)[0])
-    return f"{title}.. automodule:: {generated.name}\n\n.. autosummary::\n   :toctree:\n   :recursive:\n\n{entries}"
+    table = f".. autosummary::\n   :toctree:\n   :recursive:\n\n{entries}"
+    return f"{title}.. automodule:: {generated.name}\n\n{table}"
 
 
 def _member_lists(project: Project, generated: GeneratedPage, owner: AutodocObject) -> dict[str, list[str]]:
@@ -174,7 +175,7 @@ def _members(project: Project, owner: AutodocObject) -> list[AutodocObject]:
 def _submodules(
     project: Project, generated: GeneratedPage, package: AutodocObject
 ) -> tuple[list[str], list[str]]:
-    """The public ones, and all."""
+    """Return the public submodules, and all of them."""
     names = (
         sorted(project.library.submodules(tuple(generated.name.split(".")))) if generated.recursive else []
     )

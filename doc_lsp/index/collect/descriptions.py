@@ -52,7 +52,7 @@ def collect(page: Page, file: PageFile, document: str) -> Contribution:
 
 
 def _names(page: Page, directive: Directive, program: str) -> Iterator[tuple[str, str, Word, str]]:
-    """The type, full name, written name and signature of each object."""
+    """Yield the type, full name, written name and signature of each object."""
     kind = directive.kind.removeprefix("std:").removeprefix("py:")
     if kind == "module":
         yield from (("py:module", r.word.text, r.word, "") for r in page.by_directive[directive])

@@ -1,4 +1,4 @@
-"""The summary of any document or request, whatever its format."""
+"""The contribution of any document or request, whatever its format."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,7 +17,7 @@ BUILT_IN_PAGES = {"genindex": "Index", "modindex": "Module Index", "search": "Se
 
 
 def built_in(project: Project) -> Contribution:
-    """What comes from Sphinx, conf.py and the extensions."""
+    """Return what comes from Sphinx, conf.py and the extensions."""
     titles = {**BUILT_IN_PAGES, "py-modindex": "Python Module Index"}
     labels = [
         Target(LABEL, name, title=title, origin=TargetOrigin.BUILT_IN) for name, title in titles.items()
@@ -50,7 +50,7 @@ def collect(project: Project, path: Path, document: str, read: Callable[[Path], 
 
 
 def _included(project: Project, path: Path, document: str) -> Contribution:
-    """Options may cut the file short, so none of its targets is certain."""
+    """Return what an included file adds. Options may cut it short, so none of that is certain."""
     try:
         text = project.text_of(path)
     except (UnreadableError, ValueError):

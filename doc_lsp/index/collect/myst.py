@@ -49,7 +49,7 @@ def collect(project: Project, path: Path, text: str, document: str) -> Contribut
 
 
 def example_labels(path: Path, text: str) -> Iterator[Target]:
-    """Those in the docstring and comments of a script that becomes a page."""
+    """Yield the labels in the docstring and comments of a script that becomes a page."""
     for row, line in enumerate(split_lines(text) if ".. _" in text or ":name:" in text else ()):
         if len(line) < _MAX_LINE and (match := _EXAMPLE_LABEL.fullmatch(line)):
             word = Word(line, row, 0).group(match, match.lastindex or 0)
@@ -57,7 +57,7 @@ def example_labels(path: Path, text: str) -> Iterator[Target]:
 
 
 def _cells(text: str) -> list[str] | None:
-    """A notebook's prose as Markdown. nbsphinx reads raw cells as reStructuredText."""
+    """Return a notebook's prose as Markdown. nbsphinx reads raw cells as reStructuredText."""
     try:
         cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(text)["cells"]]
     except (ValueError, TypeError, KeyError, RecursionError):
@@ -98,7 +98,7 @@ class _Markdown:
         return self.contribution
 
     def labels(self, text: str) -> list[Target]:
-        """Of a Markdown file that a page includes."""
+        """Return the labels of a Markdown file that a page includes."""
         self._rewrite(text)
         return [replace(target, certain=False) for target in self.contribution.targets]
 
@@ -126,7 +126,7 @@ class _Markdown:
         return self._content(line.text, indent, kind)
 
     def _content(self, text: str, indent: str, kind: str) -> str:
-        """MyST needs no blank line before a directive's content, so only what makes targets is kept."""
+        """Keep only the content that makes targets, since MyST needs no blank line before it."""
         is_option = text.lstrip().startswith(":")
         return indent + text if indent and (is_option or kind in ("glossary", "autosummary")) else ""
 

@@ -62,7 +62,7 @@ def collect(page: Page, document: str) -> Contribution:
 
 
 def unread_doubts(project: Project, path: Path) -> Iterator[Doubt]:
-    """For an included file that we cannot read, unless Sphinx cannot either."""
+    """Yield the doubts about an included file that we cannot read, unless Sphinx cannot either."""
     if reason := "it cannot be read" if project.page_disk.exists(path) else generator_of(project, path):
         why = f"'{path.name}' may define it, and {reason}"
         yield from (Doubt(space, why, if_exists=space == PYTHON) for space in NAMESPACES if space != DOCUMENT)
@@ -101,13 +101,13 @@ def title_of(page: Page) -> str:
 
 
 def substitutions(page: Page) -> Iterator[Target]:
-    """Those that a page can use: its own, conf.py's and Sphinx's."""
+    """Yield the substitutions that a page can use: its own, conf.py's and Sphinx's."""
     yield from own_substitutions(page)
     yield from page.project.derived(_shared_substitutions)
 
 
 def surroundings(project: Project) -> Iterator[Page]:
-    """The text that conf.py puts before and after every page."""
+    """Yield the text that conf.py puts before and after every page."""
     for text in (project.conf.rst_prolog, project.conf.rst_epilog):
         if isinstance(text, str) and text and project.conf.path:
             yield Page(project, project.conf.path, text, Scope())
@@ -148,7 +148,7 @@ def _labels(page: Page, file: PageFile, document: str) -> Iterator[Target]:
 
 
 def _around_captions(file: PageFile) -> Iterator[Directive]:
-    """A label before a directive takes the caption of a toctree anywhere inside it."""
+    """Yield the directives around a toctree with a caption, which a label before them takes as its title."""
     for directive in file.markup.directives:
         outer = directive.parent if directive.kind == "toctree" and directive.option("caption") else None
         while outer:
@@ -159,7 +159,7 @@ def _around_captions(file: PageFile) -> Iterator[Directive]:
 
 
 def _citations(file: PageFile, document: str) -> Iterator[Target]:
-    """Each is a label too, for a link with a title of its own."""
+    """Yield the citations, each of which is a label too for a link with a title of its own."""
     if ".. [" in file.text:
         inert = {row for rows in file.markup.inert for row in rows}
         for row, line in enumerate(file.lines):
@@ -171,7 +171,7 @@ def _citations(file: PageFile, document: str) -> Iterator[Target]:
 
 
 def _may_lend_title(directive: Directive) -> bool:
-    """Whether its output, which we do not see, may start with a heading or have a caption."""
+    """Return whether its output, which we do not see, may start with a heading or have a caption."""
     kind = directive.kind
     is_generator = re.fullmatch(r"include|auto(?!class$)\w+|(?:py:)?(?:current)?module", kind)
     return bool(is_generator) or directive.hides_content or kind in PANELS
@@ -186,7 +186,7 @@ def _section_labels(page: Page, file: PageFile, document: str) -> Iterator[Targe
 def section_label(
     project: Project, document: str, title: str, level: int, place: Location
 ) -> Iterator[Target]:
-    """The label that autosectionlabel gives a heading, if any."""
+    """Yield the label that autosectionlabel gives a heading, if any."""
     conf = project.conf
     if "sphinx.ext.autosectionlabel" not in conf.extensions.known:
         return

@@ -31,7 +31,7 @@ class UnrenderableError(Exception):
 
 
 class _Metered(NodeTransformer):
-    """Charges for every loop, and for every value that can be larger than its parts."""
+    """This charges for every loop, and for every value that can be larger than its parts."""
 
     def visit_For(self, node: nodes.For) -> nodes.Node:
         self.generic_visit(node)

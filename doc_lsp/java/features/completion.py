@@ -124,7 +124,7 @@ def _subpackages(packages: Iterable[str], owner: str) -> Iterator[_Offer]:
 
 
 def _short_names(resolver: Resolver, context: JavaNameContext, word: str) -> Iterator[_Offer]:
-    """Imported types. After a capital, any type, which is then written in full."""
+    """Yield the imported types and, after a capital, any type, which is then written in full."""
     javadoc = resolver.javadoc
     offered = set()
     if context.role and context.dialect is not JavaDialect.EXTDOC:

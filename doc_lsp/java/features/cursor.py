@@ -18,7 +18,7 @@ _OPEN_ROLE = re.compile(rf":({NAME}):`([^`]*)\Z")
 
 
 def thing_at(resolver: Resolver, position: Position) -> tuple[Thing | Unknown, Span] | None:
-    """Each package and type in a link stands for itself."""
+    """Return what the cursor is on. Each package and type in a link stands for itself."""
     own = resolver.page.own
     for declaration in resolver.java.declarations:
         if declaration.location.path == own.path and declaration.location.span.touches(position):

@@ -85,7 +85,7 @@ def _references(resolver: Resolver, wanted: Thing) -> Iterator[Reference]:
 
 
 def web_links(page: Page) -> Iterator[DocumentLink]:
-    """Into Javadoc that has an address. A path's role already says where it leads."""
+    """Yield the links into Javadoc that has an address. A path's role already says where it leads."""
     resolver = Resolver(page)
     if not any(isinstance(source.store, FetchedSite) for source in resolver.javadoc.sources):
         return

@@ -47,7 +47,7 @@ def workspace_symbols(project: Project, query: str) -> Iterator[WorkspaceSymbol]
 
 
 def _entries(javadoc: Javadoc, wanted: str) -> Iterator[_IndexEntry]:
-    """From the indexes alone. Members are too many to match as loosely as types."""
+    """Yield matches from the indexes alone. Members are too many to match as loosely as types."""
     for package in javadoc.packages:
         if matches(wanted, simple := package.rpartition(".")[2]):
             yield simple, package, "", ""

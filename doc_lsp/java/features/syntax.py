@@ -34,7 +34,7 @@ def hover(page: Page, position: Position, markdown: bool) -> Hover | None:
 
 
 def _role_help(page: Page, role: str) -> tuple[str, str] | None:
-    """A role of `extlinks` has its own, which gives the address."""
+    """Return a role's usage and summary. One of `extlinks` has its own, which gives the address."""
     dialect = dialect_of(page.project, role, java_is_default=False)
     if dialect is JavaDialect.DOMAIN:
         sort = DOMAIN_ROLES[role.removeprefix("java:")] or "package, type or member"

@@ -27,7 +27,7 @@ class _Download(FetchedSite):
         self.absent: list[str] = []
 
     def content(self, name: str) -> bytes | None:
-        """Raises DownloadError."""
+        """Download a file, and return None if the site lacks it. It raises DownloadError."""
         received: list[bytes] = []
 
         def check(content: bytes) -> None:
@@ -46,7 +46,7 @@ class _Download(FetchedSite):
         return received[0]
 
     def drop_absent(self) -> None:
-        """A site that moved to another JDK must not be read through the files of the former one."""
+        """Delete the copies of what the site now lacks, as after a move to another JDK."""
         for name in self.absent:
             with contextlib.suppress(OSError):
                 cached_copy(self.url(name)).unlink()
@@ -74,7 +74,7 @@ def _check_archive(content: bytes) -> None:
 
 
 def fetch_indexes(url: str) -> None:
-    """An archive or a single page is fetched whole. Raises DownloadError."""
+    """Fetch a site's indexes, or all of an archive or single page. It raises DownloadError."""
     if not is_tree(url):
         download(url, _check_archive if url.lower().endswith(ARCHIVES) else None)
         return
@@ -86,7 +86,7 @@ def fetch_indexes(url: str) -> None:
 
 
 def fetch_pages(url: str, names: Iterable[str]) -> int:
-    """Returns how many the site has. Raises DownloadError."""
+    """Fetch pages, and return how many of them the site has. It raises DownloadError."""
     site, pool = _Download(url), ThreadPoolExecutor(_AT_ONCE)
     try:
         count = sum(content is not None for content in pool.map(site.content, names))

@@ -101,7 +101,7 @@ def _package(text: str) -> str:
 
 
 def _own_members(text: str, type_name: str) -> list[tuple[JavaMember, int, int]]:
-    """Each with the offsets of its first anchor and of its signature."""
+    """Return the members, each with the offsets of its first anchor and of its signature."""
     groups: dict[int, tuple[int, list[JavaMember]]] = {}
     for anchor, match in _anchors(text):
         member = member_of(anchor, type_name)
@@ -118,7 +118,7 @@ def _own_members(text: str, type_name: str) -> list[tuple[JavaMember, int, int]]
 
 
 def _merged(same: list[JavaMember]) -> JavaMember:
-    """A method with a type variable has two anchors. The erased one has a qualified name in its place."""
+    """Join the two anchors of a method with a type variable. The erased one has a qualified name for it."""
     declared, *others = sorted(same, key=lambda member: member.anchor.replace("...", "").count("."))
     erased = others[-1].parameters if others else declared.parameters
     if declared.parameters is None or erased is None or len(erased) != len(declared.parameters):
@@ -129,7 +129,7 @@ def _merged(same: list[JavaMember]) -> JavaMember:
 
 
 def _inherited_lists(text: str) -> Iterator[tuple[str, str, list[tuple[str, str]]]]:
-    """The kind of member, the declaring type, and each name with its anchor there."""
+    """Yield the kind of member, the declaring type, and each name with its anchor there."""
     done = 0
     for anchor, match in _anchors(text):
         if match.start() >= done and (heading := _INHERITED.fullmatch(anchor)):
@@ -141,7 +141,7 @@ def _inherited_lists(text: str) -> Iterator[tuple[str, str, list[tuple[str, str]
 
 
 def _listed(text: str, start: int, end: int) -> Iterator[tuple[str, str]]:
-    """A nested type is listed with its type parameters, which are passed over."""
+    """Yield each anchor and name in a list, passing over the type parameters of a nested type."""
     depth = 0
     for anchor, name, bracket in _LISTED.findall(text, start, end):
         depth += (bracket == "lt") - (bracket == "gt")
@@ -192,7 +192,7 @@ def _details(text: str, start: int, end: int) -> Details:
 
 
 def _on_one_line(block: Element) -> Element:
-    """The label `Deprecated.` and its reason, which JDK 11 and later put into a block of its own."""
+    """Join the label `Deprecated.` and its reason, which JDK 11 and later put into a block of its own."""
     children: list[Node] = []
     for child in block.children:
         is_reason = isinstance(child, Element) and child.tag == "div"

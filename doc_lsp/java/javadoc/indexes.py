@@ -23,7 +23,7 @@ _INDEX_LINK = re.compile(
 
 
 def search_entries(text: str) -> list[dict[str, object]]:
-    """A search index is a script that assigns one JSON array."""
+    """Return the entries of a search index, which is a script that assigns one JSON array."""
     try:
         entries = json.JSONDecoder().raw_decode(text, text.index("["))[0]
     except (ValueError, RecursionError):
@@ -32,7 +32,7 @@ def search_entries(text: str) -> list[dict[str, object]]:
 
 
 def package_modules(text: str) -> dict[str, str]:
-    """Each listed package with its module, which may be empty."""
+    """Return each listed package with its module, which may be empty."""
     modules, module = {}, ""
     for line in map(str.strip, text.splitlines()):
         if line.startswith("module:") and DOTTED.fullmatch(line[7:]):
@@ -58,7 +58,7 @@ def _member_anchors(text: str) -> dict[tuple[str, str], list[str]]:
 
 
 class Index:
-    """Whatever could be read. The JDK is told by the files, since distributions strip its comment."""
+    """A tree's lists, as far as they can be read. Its files tell the JDK, whose comment may be stripped."""
 
     def __init__(self) -> None:
         self.modules: dict[str, str] = {}
@@ -94,7 +94,7 @@ class Index:
             self.damage[""] = NOT_LISTED
 
     def _read(self, store: Store, name: str, add: Callable[[str], None]) -> bool:
-        """Returns whether the file is there."""
+        """Read one index, and return whether its file is there."""
         try:
             text = store.text(name)
             if text is None:
@@ -136,5 +136,5 @@ class Index:
 
 
 def _name(value: object) -> str:
-    """A name becomes part of a path, so nothing but identifiers and dots may be in it."""
+    """Return the value if it has only identifiers and dots, since a name becomes part of a path."""
     return value if isinstance(value, str) and DOTTED.fullmatch(value) else ""

@@ -31,7 +31,7 @@ class JavaMember:
 
 
 def member_of(anchor: str, type_name: str, inherited_from: str | None = None) -> JavaMember | None:
-    """The member that an anchor of either form stands for."""
+    """Return the member that an anchor of either form stands for."""
     plain = anchor.removeprefix("Z:Z").replace(":D", "$").replace(":A", "[]")
     match = _DASHED.fullmatch(plain) or _PARENTHESISED.fullmatch(plain)
     if match is None:
@@ -42,12 +42,12 @@ def member_of(anchor: str, type_name: str, inherited_from: str | None = None) ->
 
 
 def dashed_parameters(parameters: tuple[str, ...]) -> str:
-    """As they stand in an anchor of JDK 8."""
+    """Return the parameters as they stand in an anchor of JDK 8."""
     return "-".join(parameters).replace("[]", ":A").replace("$", ":D")
 
 
 def element_type(parameter: str) -> str:
-    """`int` for `int[]` and for `int...`."""
+    """Return `int` for `int[]` and for `int...`."""
     return parameter.rstrip("[].")
 
 
@@ -56,7 +56,7 @@ def without_package(name: str) -> str:
 
 
 def without_generics(text: str) -> str:
-    """The text with its type arguments blanked, so that offsets still hold."""
+    """Return the text with its type arguments blanked, so that offsets still hold."""
     kept, depth = [], 0
     for piece in re.split(r"(<init>|[<>])", text):
         depth += piece == "<"
@@ -66,7 +66,7 @@ def without_generics(text: str) -> str:
 
 
 def parameter_types(declared: str) -> tuple[str, ...] | None:
-    """The types in `final List<T> items, int... counts`, names being optional. None if it is no such list."""
+    """Return the types in `final List<T> items, int... counts`, with or without names, or else None."""
     text = re.sub(r"@[\w.]+(?:\([^()]*\))?|\bfinal\b", " ", without_generics(declared))
     types = []
     for parameter in text.split(",") if text.strip() else ():

@@ -41,7 +41,7 @@ class Details:
 
 
 def tidy_signature(text: str) -> str:
-    """One spelling for all JDKs: simple type names, and each leading annotation on a line of its own."""
+    """Spell a signature alike for all JDKs, with simple names and each leading annotation on its own line."""
     text = _STRING_OR_PACKAGE.sub(lambda match: match[1] or "", " ".join(text.split()))
     text = re.sub(r'("[^"]*")|, ?', lambda match: match[1] or ", ", text)
     lines = []

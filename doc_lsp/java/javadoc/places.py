@@ -20,7 +20,7 @@ def find_places(disk: Disk, folder: Path, conf: Config, settings: Settings) -> l
 
 
 def _top(place: PathOrUrl) -> PathOrUrl:
-    """People copy the address of a tree's front page."""
+    """Return the top of a tree, since people copy the address of its front page."""
     if isinstance(place, Path):
         return place.parent if place.name in _FRONT_PAGES else place
     top, _, name = place.rpartition("/")
@@ -34,7 +34,7 @@ def _addresses(conf: Config) -> list[str]:
 
 
 def _local_trees(disk: Disk, folder: Path, conf: Config, address: str) -> list[Path]:
-    """Such an address is relative to the built site, so a tree that is not here is no mistake."""
+    """Return the trees at an address relative to the built site. One that is not here is no mistake."""
     bases = [folder, *(folder / extra for extra in conf.html_extra_path.known)]
     address = unquote(address.removeprefix("file://"))
     paths = (Path(os.path.normpath(base / name)) for base in bases for name in (address, address.lstrip("/")))

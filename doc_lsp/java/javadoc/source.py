@@ -80,12 +80,12 @@ class JavaType:
 
     @property
     def is_complete(self) -> bool:
-        """Whether every member is known. An index has no inherited ones."""
+        """Return whether every member is known. An index has no inherited ones."""
         return self.outline is not None and not self.damage
 
     @cached_property
     def members(self) -> dict[str, list[JavaMember]]:
-        """The overloads of each name, the type's own first."""
+        """Return the overloads of each name, the type's own first."""
         listed = self.outline.members if self.outline else []
         own = {member.anchor for member in listed if member.inherited_from is None}
         indexed = (member_of(anchor, self.name) for anchor in self.indexed if anchor not in own)
@@ -110,7 +110,7 @@ class JavaType:
         return None
 
     def line_of(self, member: JavaMember) -> int:
-        """Much cheaper than `details`, for a member from the index."""
+        """Return the line of a member from the index, which is much cheaper than `details`."""
         if self.store and not self.stands_alone:
             with contextlib.suppress(DamageError):
                 text = self.store.text(self.file) or ""
@@ -188,14 +188,14 @@ class JavadocSource:
         return self.index.has_all_types or bool(self.store and self.store.listing(self.folder(package)))
 
     def package_page(self, package: str) -> tuple[str, str]:
-        """Its name and its text, which is empty if it cannot be read."""
+        """Return the name of a package's page and its text, which is empty if it cannot be read."""
         file = f"{self.folder(package)}/{PACKAGE_PAGE}.html"
         with contextlib.suppress(DamageError):
             return file, (self.store and self.store.text(file)) or ""
         return file, ""
 
     def types(self, package: str) -> dict[str, JavaType]:
-        """By name. The folder's pages count too, since a tree can be made without an index."""
+        """Return the types by name. The folder's pages count too, since a tree may have no index."""
         if package not in self._types and self.store and package in self.packages:
             folder = self.folder(package)
             pages = (name[:-5] for name in self.store.listing(folder) or () if name.endswith(".html"))

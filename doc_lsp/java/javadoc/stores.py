@@ -24,15 +24,15 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeErro
 
 
 class Store(ABC):
-    """Names are relative to the top of the tree, with `/`."""
+    """The files of one tree. Their names are relative to its top, with `/`."""
 
     @abstractmethod
     def content(self, name: str) -> bytes | None:
-        """None if there is no such file. Raises DamageError."""
+        """Return a file's bytes, or None if there is no such file. It raises DamageError."""
 
     @abstractmethod
     def listing(self, folder: str) -> Collection[str] | None:
-        """None if folders cannot be listed."""
+        """Return the names in a folder, or None if folders cannot be listed."""
 
     def path(self, name: str) -> Path | None:
         """Return a file that an editor can open. By default it is a copy in the cache, of the same name."""
@@ -47,7 +47,7 @@ class Store(ABC):
 
     @abstractmethod
     def address(self, name: str = "") -> str:
-        """For a message."""
+        """Return how a message names a file."""
 
     def text(self, name: str) -> str | None:
         content = self.content(name)

@@ -64,7 +64,7 @@ def read_details(text: str, type_name: str, member: JavaMember | None) -> Detail
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    """The lines that have text, with each declaration on one."""
+    """Yield the lines that have text, with each declaration on one."""
     held, start = "", 0
     for number, raw in enumerate(split_lines(text)):
         line = " ".join(raw.replace("\u200b", "").split())
@@ -83,7 +83,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _bare(line: str) -> str:
-    """A declaration without annotations and generics."""
+    """Return a declaration without annotations and generics."""
     return " ".join(without_generics(ANNOTATION.sub(" ", line[:_MAX_DECLARATION])).split())
 
 
@@ -126,7 +126,7 @@ class _TextReader:
                 current.text.append(line)
 
     def _add(self, member: JavaMember, number: int, signature: str) -> _Description | None:
-        """Returns the entry that takes the following text."""
+        """Add a member, and return the entry that takes the following text."""
         entry = self.entries.get(member)
         if entry is None:
             entry = self.entries[member] = _Description(number, signature)
@@ -147,7 +147,7 @@ class _TextReader:
 
 
 def _member(bare: str) -> tuple[JavaMember | None, str]:
-    """The member that a line may declare, and the modifiers and type before its name."""
+    """Return the member that a line may declare, and the modifiers and type before its name."""
     match = _MEMBER.fullmatch(bare)
     if match is None:
         return None, ""
@@ -163,7 +163,7 @@ def _member(bare: str) -> tuple[JavaMember | None, str]:
 
 
 def _package(lines: list[str]) -> str:
-    """A browser keeps the line above the title, which is the package with or without a label."""
+    """Return the line above the title, which a browser keeps. It is the package, with or without a label."""
     for above, line in pairwise(lines):
         package = re.fullmatch(r"(?:Package )?([a-z]\w*(?:\.\w+)*)", above)
         if package and re.match(r"(?:Class|Interface|Enum|Annotation|Record) ", line):

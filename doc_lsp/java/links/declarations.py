@@ -26,7 +26,7 @@ _NAMES = {
 def declaration_of(
     file: PageFile, directive: Directive, sort: Sort, owner: str, line: Word
 ) -> Declaration | None:
-    """`line` is one of the directive's signatures."""
+    """Return what `line`, one of the directive's signatures, declares."""
     bare = without_generics(ANNOTATION.sub(lambda found: " " * len(found[0]), line.text[:MAX_LENGTH]))
     match = _NAMES[sort].search(bare)
     if match is None:
@@ -37,7 +37,7 @@ def declaration_of(
 
 
 def _description(file: PageFile, directive: Directive) -> str:
-    """The body, up to the first directive in it."""
+    """Return the body, up to the first directive in it."""
     start = directive.content_line
     if start is None:
         return ""

@@ -52,14 +52,14 @@ class JavaLink:
     """What an import's shorthand stands for."""
 
     def span(self, word: Word) -> Span | None:
-        """None for a word that an import or the role's address supplies."""
+        """Return a word's place, or None if an import or the role's address supplies it."""
         end = word.column + len(word.text)
         return self.phrase.slice(word.column, end).span if 0 <= word.column <= end <= len(self.text) else None
 
 
 @dataclass
 class Imports:
-    """Those of one extension. They hold for the whole page."""
+    """The imports of one extension, which hold for the whole page."""
 
     names: dict[str, str] = field(default_factory=dict)
     """What stands before each simple name."""
@@ -87,7 +87,7 @@ class JavaPage:
         return JavaScope(package, self._outers[parent], file.context_at(position).domain.name == "java")
 
     def role_name(self, file: PageFile, position: Position, written: str) -> str:
-        """Through `default-role` and `role`."""
+        """Return the role that a name stands for, through `default-role` and `role`."""
         written = written or file.context_at(position).role.name
         return self._aliases.get(written) or written
 
@@ -168,7 +168,7 @@ def _lines(file: PageFile, directive: Directive) -> Iterator[Word]:
 
 
 def _shorthands(project: Project) -> dict[str, str]:
-    """`javadoc_links` can give a package a short name, to be written before a colon."""
+    """Return the short names that `javadoc_links` gives to packages, to be written before a colon."""
     pairs = project.conf.javadoc_links.known.values()
     return {short: package for package, short in pairs if isinstance(short, str) and isinstance(package, str)}
 

@@ -46,7 +46,7 @@ def _paths(project: Project) -> dict[str, Paths]:
 
 
 def declared_in(project: Project, page: Page | None = None) -> Declared:
-    """`page` may be a fragment, or be in no Sphinx project."""
+    """Return what the pages declare. `page` may be a fragment, or be in no Sphinx project."""
     pages = dict.fromkeys([*filter(None, [page]), *page_cache(project).pages()])
     groups = [java_page(other).declarations for other in pages if _may_declare(other)]
     latest = project.derived(_Latest)
@@ -62,7 +62,7 @@ def _may_declare(page: Page) -> bool:
 
 
 class _Latest:
-    """Most edits change no declaration."""
+    """The declarations as last indexed. Most edits change none."""
 
     def __init__(self, project: Project) -> None:
         self.groups: object = None
@@ -70,7 +70,7 @@ class _Latest:
 
 
 def spelling(project: Project, dialect: JavaDialect, owner: JavaType, member: JavaMember) -> str:
-    """A member, as the role's extension must be given it to make a link that works."""
+    """Return a member, as the role's extension must be given it to make a link that works."""
     if dialect is JavaDialect.PATH:
         return member.anchor
     is_javasphinx = dialect in (JavaDialect.EXTDOC, JavaDialect.DOMAIN)
@@ -89,7 +89,7 @@ def spelling(project: Project, dialect: JavaDialect, owner: JavaType, member: Ja
 
 
 def _form(project: Project, package: str) -> str | Unknown | None:
-    """How javasphinx writes a link into a package. None if it writes none."""
+    """Return how javasphinx writes a link into a package, or None if it writes none."""
     mapping = project.conf.javadoc_url_map
     if not mapping.complete:
         return Unknown("conf.py computes javadoc_url_map")
@@ -99,7 +99,7 @@ def _form(project: Project, package: str) -> str | Unknown | None:
 
 
 class Resolver:
-    """For one state of one page."""
+    """This resolves the Java links in one state of one page."""
 
     def __init__(self, page: Page) -> None:
         self.page = page

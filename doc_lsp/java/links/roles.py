@@ -29,7 +29,7 @@ class JavaDialect(Enum):
 
 
 def extlinks(project: Project) -> dict[str, tuple[str | None, str]]:
-    """What each role puts before and after its target. The former is None if conf.py computes it."""
+    """Return what each role puts before its target, which is None if conf.py computes it, and after."""
     templates: dict[str, tuple[str | None, str]] = {}
     for name, (address, _) in project.conf.extlinks.known.items():
         before, _, after = address.partition("%s") if isinstance(address, str) else (None, "", "")
@@ -42,7 +42,7 @@ def named_roles(project: Project) -> frozenset[str]:
 
 
 def is_about_java(project: Project, role: str) -> bool:
-    """For a role that takes paths, before any is typed."""
+    """Return whether a role that takes paths seems to lead into Javadoc, before any is typed."""
     before = project.derived(extlinks).get(role, ("", ""))[0]
     return role in project.derived(named_roles) or bool(
         re.search(r"(?i)java(?!script)|api", f"{role} {before}")
@@ -67,7 +67,7 @@ def dialect_for(dialect: JavaDialect, target: str) -> JavaDialect:
 
 
 def target_range(content: str, dialect: JavaDialect) -> tuple[int, int]:
-    """Where the target is, without a title of either kind or a `~`."""
+    """Return where the target is, without a title of either kind or a `~`."""
     start, end = 0, len(content)
     if dialect is JavaDialect.JAVADOC and content.endswith("}") and "{" in content:
         end = len(content[: content.rindex("{")].rstrip())
@@ -78,7 +78,7 @@ def target_range(content: str, dialect: JavaDialect) -> tuple[int, int]:
 
 
 def _title_end(content: str) -> int | None:
-    """The `<` that the last `>` closes, unless it opens the type arguments of a name."""
+    """Return the `<` that the last `>` closes, unless it opens the type arguments of a name."""
     depth = 0
     for bracket in reversed(list(re.finditer("[<>]", content))) if content.endswith(">") else ():
         depth += 1 if bracket[0] == ">" else -1
@@ -89,7 +89,7 @@ def _title_end(content: str) -> int | None:
 
 
 def opens_target(before: str, after: str) -> bool:
-    """Whether a `<` ends a title. In `Value<T>`, `#<init>` and `put(List<T>)` it does not."""
+    """Return whether a `<` ends a title. In `Value<T>`, `#<init>` and `put(List<T>)` it does not."""
     if not before or before.endswith(("\\", "#", ".")) or before.count("(") > before.count(")"):
         return False
     return not _NAME.fullmatch(before) or "#" in after or "/" in after

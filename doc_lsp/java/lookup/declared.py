@@ -32,14 +32,14 @@ class Declared:
                 self._by_suffix.setdefault(".".join(names[start:]), {}).setdefault(parameters, declaration)
 
     def find(self, name: str, parameters: _Parameters, scopes: Iterable[str]) -> Declaration | None:
-        """Any end of a full name will do, and wrong parameters still give one of the overloads."""
+        """Find a name by any end of it. Wrong parameters still give one of the overloads."""
         scoped = (self._by_name.get(full) for full in (name, *(f"{scope}.{name}" for scope in scopes)))
         groups = [overloads for overloads in (*scoped, self._by_suffix.get(name)) if overloads]
         exact = (overloads.get(_plain(parameters)) for overloads in groups)
         return next(filter(None, exact), next(iter(groups[0].values()))) if groups else None
 
     def trail(self, names: tuple[Word, ...], scopes: list[str]) -> tuple[tuple[Word, Thing], ...]:
-        """The packages and types among the beginnings of a name."""
+        """Return the packages and types among the beginnings of a name."""
         trail: list[tuple[Word, Thing]] = []
         for length, word in enumerate(names, 1):
             name = dotted(names[:length])
@@ -49,7 +49,7 @@ class Declared:
         return tuple(trail)
 
     def miss(self, target: JavaName, scopes: list[str]) -> Verdict | None:
-        """For a name that is not declared, but whose package or type is."""
+        """Return the mistake in a name that is not declared, but whose package or type is."""
         names = (*target.names, *filter(None, [target.member]))
         trail = self.trail(names[:-1], scopes)
         if not trail or not isinstance(owner := trail[-1][1], Declaration):

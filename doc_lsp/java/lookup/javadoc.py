@@ -27,11 +27,11 @@ class Javadoc:
 
     @cached_property
     def known_packages(self) -> list[str]:
-        """Those of single pages too, of which nothing else is known."""
+        """Return all packages, with those of single pages, of which nothing else is known."""
         return sorted({*self.packages, *(single.package for single in self.singles)} - {""})
 
     def types(self, package: str) -> dict[str, JavaType]:
-        """By name, which is dotted for a nested type."""
+        """Return a package's types by name, which is dotted for a nested type."""
         if package not in self.packages:
             return {single.name: single for single in reversed(self.singles) if single.package == package}
         if package not in self._types:
@@ -51,7 +51,7 @@ class Javadoc:
 
     @cached_property
     def homes(self) -> dict[str, list[str]]:
-        """The packages that have a type, by its name. Only indexes are read for this."""
+        """Return the packages that have a type, by its name. Only indexes are read for this."""
         pairs = {(single.name, single.package) for single in self.singles}
         for source in self.sources:
             for package in source.packages:
@@ -64,7 +64,7 @@ class Javadoc:
         return homes
 
     def nested(self, outer: JavaType) -> dict[str, JavaType]:
-        """Its own and those that it inherits, by simple name."""
+        """Return a type's own and inherited nested types, by simple name."""
         nested = {}
         for name, full_name in outer.outline.nested.items() if outer.outline else ():
             owner = full_name.removesuffix(f".{name}")
@@ -75,7 +75,7 @@ class Javadoc:
         return nested
 
     def declared(self, entity: Entity) -> Entity:
-        """An inherited member as the type that declares it has it, if that type is indexed."""
+        """Return an inherited member as the type that declares it has it, if that type is indexed."""
         member = entity.member
         owner = self.type_named(member.inherited_from) if member and member.inherited_from else None
         if member is None or owner is None:
@@ -101,7 +101,7 @@ def incomplete(owner: JavaType) -> Unknown:
 
 
 def overloads(owner: JavaType, name: str, written: tuple[str, ...] | None) -> Iterator[JavaMember]:
-    """The members that a link may mean, best first. Without parameters, a field comes before any method."""
+    """Yield the members that a link may mean, best first. Without parameters, a field comes first."""
     members = owner.members.get(name, [])
     if written is None:
         yield from sorted(members, key=lambda member: member.is_method)
@@ -112,7 +112,7 @@ def overloads(owner: JavaType, name: str, written: tuple[str, ...] | None) -> It
 
 
 def _takes(member: JavaMember, written: tuple[str, ...], loosely: bool) -> bool:
-    """Loosely, a type variable whose bound we cannot see stands for any class."""
+    """Return whether the parameters fit. Loosely, a type variable of unknown bound stands for any class."""
     if member.parameters is None or len(member.parameters) != len(written):
         return loosely and member.is_method and member.parameters is None
     triples = zip(written, member.parameters, member.erased or member.parameters, strict=True)
@@ -125,7 +125,7 @@ def _takes(member: JavaMember, written: tuple[str, ...], loosely: bool) -> bool:
 
 
 def _same(one: str, other: str) -> bool:
-    """Either may lack its package, and varargs may be written as an array."""
+    """Return whether two types agree. Either may lack its package, or write varargs as an array."""
     one, other = ("." + name.replace("...", "[]").replace("$", ".") for name in (one, other))
     return one.endswith(other) or other.endswith(one)
 

@@ -35,7 +35,7 @@ def look_up(javadoc: Javadoc, target: JavaName, spell: Spell) -> Verdict:
 
 
 def _package_length(javadoc: Javadoc, target: JavaName) -> int:
-    """How many of the names are those of the package."""
+    """Return how many of the names are those of the package."""
     names = target.names
     most = len(names) - bool(target.member and names)
     for length in range(most, 0, -1):
@@ -52,7 +52,7 @@ def _package_length(javadoc: Javadoc, target: JavaName) -> int:
 
 
 def _first_type(javadoc: Javadoc, package: str, name: str) -> tuple[JavaType | None, bool]:
-    """The type, and whether its package is a guess."""
+    """Return the type, and whether its package is a guess."""
     types = javadoc.types(package)
     if found := types.get(name) or types.get(name.replace("$", ".")):
         return found, False
@@ -118,7 +118,7 @@ def _member(javadoc: Javadoc, owner: JavaType, target: JavaName, spell: Spell) -
 
 
 def by_likeness(members: list[JavaMember], written: tuple[str, ...]) -> list[JavaMember]:
-    """The overloads, those with the most similar parameters first."""
+    """Return the overloads, those with the most similar parameters first."""
     from rapidfuzz.distance import OSA
 
     def simple(parameters: tuple[str, ...]) -> str:

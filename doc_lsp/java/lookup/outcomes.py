@@ -71,7 +71,7 @@ class Declaration:
 
     @property
     def spelling(self) -> str:
-        """The name as javasphinx registers it, which is without the dots of varargs."""
+        """Return the name as javasphinx registers it, which is without the dots of varargs."""
         if self.parameters is None:
             return self.name
         return f"{self.name}({', '.join(parameter.removesuffix('...') for parameter in self.parameters)})"

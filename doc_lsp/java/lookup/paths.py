@@ -27,7 +27,7 @@ class Paths:
     """The pages that one role reaches. Its address is `before`, the link's target, and `after`."""
 
     def __init__(self, javadoc: Javadoc, before: str | None, after: str) -> None:
-        """`before` is None if it is not known."""
+        """Keep the role's address. `before` is None if it is not known."""
         address = without_credentials(before or "").partition("://")[2]
         own = [s for s in javadoc.sources if address.startswith(s.address.partition("://")[2] + "/")]
         own = [source for source in own if "://" in source.address]
@@ -38,13 +38,13 @@ class Paths:
 
     @cached_property
     def folders(self) -> dict[str, str]:
-        """The package in each."""
+        """Return the package in each folder."""
         packages = self.javadoc.packages
         return {source.folder(package): package for package in packages for source in packages[package]}
 
     @cached_property
     def base(self) -> str:
-        """The end of the role's address that lies inside the tree."""
+        """Return the end of the role's address that lies inside the tree."""
         head, slash, tail = (self._before or "").replace("index.html?", "").rpartition("/")
         segments = head.split("/")
         for start in range(len(segments)):
@@ -81,7 +81,7 @@ class Paths:
         return Verdict(outcome, (*trail, (page, entity)))
 
     def _misplaced(self, folder: str) -> str | None:
-        """The package, if the path has a module too few, one too many or the wrong one."""
+        """Return the package, if the path has a module too few, one too many or the wrong one."""
         module, _, rest = folder.partition("/")
         places = (folder, rest) if re.fullmatch(r"[a-z]\w*(?:\.[a-z]\w*)+", module) else (folder,)
         names = (place.replace("/", ".") for place in places if "." not in place)

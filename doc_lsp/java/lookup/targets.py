@@ -24,7 +24,7 @@ class JavaName:
     """None also if the list cannot be read."""
 
     def under(self, prefix: str) -> "JavaName":
-        """With the words that an import supplies, which stand nowhere in the link."""
+        """Return the name with the words that an import supplies, which stand nowhere in the link."""
         supplied = tuple(Word(name, 0, -MAX_LENGTH) for name in prefix.split(".") if name)
         return JavaName((*supplied, *self.names), self.member, self.call, self.parameters)
 
@@ -34,7 +34,7 @@ def dotted(words: tuple[Word, ...]) -> str:
 
 
 def parse_target(text: str) -> JavaName | None:
-    """Both `a.B#c(int)` and `a.B.c(int)`. Generics are passed over."""
+    """Parse `a.B#c(int)` or `a.B.c(int)`. Generics are passed over."""
     if len(text) > MAX_LENGTH:
         return None
     whole = Word(without_generics(text.replace("\\", " ")), 0, 0)

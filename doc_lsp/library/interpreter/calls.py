@@ -43,7 +43,7 @@ def may_descend(caller: Frame) -> bool:
 
 
 def is_standard(callee: Function | Class) -> bool:
-    """The standard library's code is not followed: `natives` models the part that changes objects."""
+    """Return whether it is in the standard library, which `natives` models and we do not follow."""
     return stdlib.is_standard(callee.frame.module.name)
 
 
@@ -78,7 +78,7 @@ def call(program: Program, callee: Value, arguments: Arguments, caller: Frame) -
 
 
 def _makes_plain_instances(program: Program, cls: Class) -> bool:
-    """`__new__`, or the `__call__` of a metaclass such as Enum's, can return anything."""
+    """Return whether neither `__new__` nor a metaclass's `__call__`, as Enum's, can return anything else."""
     plain = {Native(type), Native(object), Native(abc.ABCMeta)}
     makers = program.attribute(cls, "__new__")
     inherited = all(isinstance(maker, Member) and not maker.binding for maker in makers)
@@ -86,7 +86,7 @@ def _makes_plain_instances(program: Program, cls: Class) -> bool:
 
 
 def _deferred(program: Program, cls: Class, arguments: Arguments, caller: Frame) -> Values:
-    """The `__new__` of a decorator class can answer `@Decorator(option=1)` with a function."""
+    """Return the function with which a decorator class's `__new__` answers `@Decorator(option=1)`."""
     if arguments.positional or not arguments.keywords:
         return ()
     makers = program.values_of(program.attribute(cls, "__new__"))
@@ -107,7 +107,7 @@ def _is_generator(frame: Frame) -> bool:
 
 
 def enter(program: Program, function: Function, arguments: Arguments | None, caller: Frame) -> Frame:
-    """The frame of one call. `arguments` is None where they could be anything."""
+    """Return the frame of one call. `arguments` is None where they could be anything."""
     if arguments is None:
         arguments = Arguments(spread=(given(ANYTHING),))
     signature, outer = function.node.args, function.frame

@@ -57,7 +57,7 @@ def slots(program: Program, cls: Class) -> Values:
 
 
 def fields_are_attributes(program: Program, cls: Class) -> bool:
-    """Whether a bare annotation in the class body makes a descriptor."""
+    """Return whether a bare annotation in the class body makes a descriptor."""
     calls = (decorator for decorator in cls.node.decorator_list if isinstance(decorator, ast.Call))
     return (
         any(keyword.arg == "slots" for call in calls for keyword in call.keywords)
@@ -67,7 +67,7 @@ def fields_are_attributes(program: Program, cls: Class) -> bool:
 
 
 def own_attribute(program: Program, cls: Ancestor, name: str) -> Members:
-    """What the class's own body defines."""
+    """Return what the class's own body defines."""
     if isinstance(cls, Opaque):
         return (cls,)
     if isinstance(cls, Native):
@@ -107,7 +107,7 @@ def _inherited(program: Program, order: Sequence[Ancestor], name: str) -> Member
 
 
 def _unlisted(program: Program, order: Sequence[Ancestor], name: str) -> Members:
-    """Why a name that no class body defines may exist all the same."""
+    """Return why a name that no class body defines may exist all the same."""
     for ancestor in order:
         if isinstance(ancestor, Native):
             if name in hierarchy.added_by(ancestor) or name in _IMPLICIT:
@@ -138,7 +138,7 @@ def class_attribute(program: Program, cls: Class, name: str) -> Members:
 
 
 def _from_instances(program: Program, order: Sequence[Ancestor], name: str) -> Members:
-    """A method can add to the class of its instance, and importing may have made an instance."""
+    """Return a doubt if a method adds to its instance's class, since importing may have made an instance."""
 
     def written(cls: Class) -> list[str]:
         return ["".join(match) for match in _WRITE_TO_OWN_CLASS.findall(cls.frame.file.text_of(cls.node))]
@@ -173,7 +173,7 @@ def super_attribute(program: Program, proxy: Super, name: str) -> Members:
 
 
 def stored(program: Program, cls: Class, name: str) -> list[Member]:
-    """The assignments to `self.name` in the class's own `__init__`."""
+    """Return the assignments to `self.name` in the class's own `__init__`."""
     frame = body(program, cls)
     stores = frame.file.instance_attributes(cls.node).get(name, ())
     bindings = (Binding(name, s.source, s.statement, s.target, s.guards, end_of(s.target)) for s in stores)
@@ -202,7 +202,7 @@ def _assigned(program: Program, instance: Instance, cls: Class, name: str) -> Me
 
 
 def _answered(program: Program, order: Sequence[Ancestor], receiver: Value, cls: Class, name: str) -> Members:
-    """What a `__getattr__` or `__getattribute__` in one of these classes makes of a name."""
+    """Return what a `__getattr__` or `__getattribute__` in one of these classes makes of a name."""
     classes = [ancestor for ancestor in order if isinstance(ancestor, Class)]
     hooks = _inherited(program, classes, "__getattr__") + _inherited(program, classes, "__getattribute__")
     functions = program.values_of(accessed(program, hooks, receiver, cls))
@@ -213,7 +213,7 @@ def _answered(program: Program, order: Sequence[Ancestor], receiver: Value, cls:
 
 
 def accessed(program: Program, members: Members, instance: Value | None, cls: Class) -> Members:
-    """The members as attribute access gives them, after the descriptor protocol."""
+    """Return the members as attribute access gives them, after the descriptor protocol."""
 
     def values(member: Member) -> Values:
         plain = program.values_of((member,))

@@ -47,13 +47,13 @@ def boolean(truth: bool | None) -> Values:
 
 
 def truth(values: Values) -> bool | None:
-    """None unless every possible value agrees."""
+    """Return the truth of some values, or None unless they all agree."""
     answers = {bool(value.value) if isinstance(value, Constant) else None for value in values}
     return answers.pop() if len(answers) == 1 else None
 
 
 def literal(values: Values) -> Any:
-    """The one Python value that this must be. Raises ValueError if there is none."""
+    """Return the one Python value that this must be. It raises ValueError if there is none."""
     match values:
         case [Constant(value)]:
             return value
@@ -83,7 +83,7 @@ def loose(values: Values) -> Items:
 
 
 def elements(values: Values) -> Values:
-    """What a loop over any of these could yield."""
+    """Return what a loop over any of these could yield."""
 
     def each(value: Value) -> Values:
         if isinstance(value, Items):
@@ -99,7 +99,7 @@ def pairs_of(values: Values) -> tuple[tuple[Values, Values], ...]:
 
 
 def item(container: Value, keys: Values) -> Values:
-    """`container[key]`. Empty where that must raise."""
+    """Return `container[key]`, or nothing where that must raise."""
     match container, keys:
         case Items(slots, exact=True), [Constant(int(index))] if -len(slots) <= index < len(slots):
             return slots[index]
@@ -115,7 +115,7 @@ def item(container: Value, keys: Values) -> Values:
 
 
 def join(parts: Sequence[Values]) -> Values:
-    """The strings made of one choice from each part."""
+    """Return the strings made of one choice from each part."""
     if prod(map(len, parts)) > _MAX_COMBINATIONS:
         parts = [part if len(part) == 1 else ANYTHING for part in parts]
     return union([map(_join_one, product(*parts))])
@@ -134,7 +134,7 @@ def _join_one(pieces: Sequence[Value]) -> Value:
 
 
 def fill(template: str, arguments: Sequence[Values]) -> Values:
-    """`template % arguments` or `template.format(*arguments)`, for plain placeholders."""
+    """Return `template % arguments` or `template.format(*arguments)`, for plain placeholders."""
     texts = _PLACEHOLDER.split(template)
     if len(texts) != len(arguments) + 1 or re.search(r"[%{]", "".join(texts)) or "{1}" in template:
         return ANYTHING

@@ -92,7 +92,7 @@ def _calls_in(node: ast.AST) -> Iterator[ast.Call | Comprehension]:
 
 
 def _calling_steps(frame: Frame) -> list[tuple[Step, list[ast.Call | Comprehension]]]:
-    """Most calls are of builtins that change nothing, and deciding whether each one runs is costly."""
+    """Return the steps with calls, less those of harmless builtins. Deciding whether each runs is costly."""
 
     def is_inert(node: ast.AST) -> bool:
         name = getattr(getattr(node, "func", None), "id", "")
@@ -108,7 +108,7 @@ def _calling_steps(frame: Frame) -> list[tuple[Step, list[ast.Call | Comprehensi
 
 
 class Trace:
-    """Follows code from one module, into the functions that could change that module or its classes."""
+    """This follows code from one module, into the functions that could change it or its classes."""
 
     def __init__(self, program: Program, root: Module) -> None:
         self.program = program
@@ -140,7 +140,7 @@ class Trace:
                 self._decorate(made, frame)
 
     def create(self, cls: Class) -> None:
-        """Everything that a class statement runs: its body, its metaclass and its bases' hooks."""
+        """Follow all that a class statement runs: its body, its metaclass and its bases' hooks."""
         program, body = self.program, classes.body(self.program, cls)
         self.run(body)
         self._decorate(cls.node, cls.frame)
@@ -279,7 +279,7 @@ class Trace:
         self.run(inner)
 
     def _functions(self, callee: Value, arguments: Arguments, frame: Frame) -> Values:
-        """The code that a call runs."""
+        """Return the code that a call runs."""
         program = self.program
         if isinstance(callee, Class):
             instance = Instance(callee, arguments, frame.depth)
@@ -291,7 +291,7 @@ class Trace:
         return (callee,)
 
     def _exposed(self, passed: Values) -> Values:
-        """The modules and classes that a callee gets hold of."""
+        """Return the modules and classes that a callee gets hold of."""
         inside = (data.elements((v,)) for v in passed if isinstance(v, Items))
         tables = (values for table in passed if isinstance(table, Table) for _, values in table.pairs)
         values = union([passed, *inside, *tables])
@@ -319,12 +319,12 @@ def _may_change_arguments(unread: Value, for_effect: bool) -> bool:
 
 
 def _are_both_compiled(callee: Value, cls: Value) -> bool:
-    """What compiled code adds to a compiled class is in the binary, which is searched before any verdict."""
+    """Return whether both are compiled. What one adds to the other is then in the binary, which we search."""
     return all(isinstance(value, Function | Class) and value.frame.file.is_stub for value in (callee, cls))
 
 
 def _behind(values: Values) -> Values:
-    """The objects whose attributes these dictionaries hold. `sys.modules` stands for itself."""
+    """Return the objects whose attributes these dictionaries hold. `sys.modules` stands for itself."""
     tables = (value for value in values if isinstance(value, Namespace) or value == SYS_MODULES)
     return tuple(table.owner if isinstance(table, Namespace) else table for table in tables)
 

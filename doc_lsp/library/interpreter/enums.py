@@ -18,12 +18,12 @@ from doc_lsp.python.scope import FunctionNode
 
 
 def is_reserved(name: str) -> bool:
-    """Whether an assignment to this name makes no member."""
+    """Return whether an assignment to this name makes no member."""
     return name.startswith("_") and (name.endswith("_") or "__" in name)
 
 
 def names(program: Program, cls: Value) -> Values:
-    """Empty unless it is an enumeration whose body spells out every member."""
+    """Return the members' names, if it is an enumeration whose body spells out every one."""
     if not isinstance(cls, Class) or hierarchy.metaclasses(program, cls)[:1] != (Native(enum.EnumType),):
         return ()
     file, scope = cls.frame.file, program.inner_frame(cls.node, cls.frame).scope
@@ -39,7 +39,7 @@ def names(program: Program, cls: Value) -> Values:
 
 
 def attribute(program: Program, owner: Value, name: str) -> Values:
-    """`Colour.__members__` and `colour.name`. Empty for anything else."""
+    """Return `Colour.__members__` or `colour.name`, and nothing for any other attribute."""
     match owner, name:
         case Class() as cls, "__members__" if known := names(program, cls):
             return (Table(((known, (Instance(cls),)),)),)

@@ -151,7 +151,7 @@ def _subscript(program: Program, container: Value, key: ast.expr, frame: Frame) 
 
 
 def _alias(program: Program, maker: Value, cls: Class, frame: Frame) -> Values:
-    """What a `__class_getitem__` gives. A long one builds classes, and is not worth following."""
+    """Return what a `__class_getitem__` gives. A long one builds classes, and is not worth following."""
     if isinstance(maker, Function):
         if not isinstance(maker.node, ast.Lambda) and len(maker.node.body) > _SHORT_BODY:
             return ANYTHING
@@ -181,7 +181,7 @@ def arguments_of(program: Program, node: ast.Call, frame: Frame) -> Arguments:
 
 
 def builds_class(node: ast.Call) -> bool:
-    """Whether this is a metaclass's `__new__(meta, name, bases, namespace)`, not `object.__new__(cls)`."""
+    """Return whether it is a metaclass's `__new__(meta, name, bases, names)`, not `object.__new__(cls)`."""
     return getattr(node.func, "attr", "") == "__new__" and len(node.args) + len(node.keywords) > 1
 
 
@@ -239,7 +239,7 @@ def member_values(program: Program, member: Member) -> Values:
 
 
 def defined(node: ast.ClassDef | FunctionNode, frame: Frame) -> Class | Function:
-    """What a definition makes, before its decorators."""
+    """Return what a definition makes, before its decorators."""
     return Class(node, frame) if isinstance(node, ast.ClassDef) else Function(node, frame)
 
 

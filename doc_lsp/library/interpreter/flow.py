@@ -32,7 +32,7 @@ _STABLE_CALLS = frozenset({"startswith", "endswith", "system", "python_implement
 
 
 def holds(program: Program, frame: Frame, guards: Guards, at: Point = END) -> bool | None:
-    """Whether guarded code has run, for code at `at` that comes after it. None if it may have."""
+    """Return whether guarded code has run, for later code at `at`, or None if it may have."""
     certain = True
     for test, expected, end, _ in guards:
         if at < end:
@@ -58,7 +58,7 @@ def _decide(program: Program, frame: Frame, test: ast.expr) -> bool | None:
 def bound(
     program: Program, frame: Frame, name: str, at: Point = END, thorough: bool = False
 ) -> tuple[Members, bool]:
-    """The definitions of a name in one scope, likeliest first, and whether they hide all outer ones."""
+    """Return a name's definitions in one scope, likeliest first, and whether they hide all outer ones."""
     scope = frame.scope
     bindings = scope.bindings.get(name) or (scope.annotations.get(name, []) if frame.file.is_stub else [])
     if scope.stars:
@@ -87,13 +87,13 @@ def bound(
 
 
 def _comes_round(binding: Binding, at: Point) -> bool:
-    """Whether a later binding reaches `at` through the next pass of a loop around both."""
+    """Return whether a later binding reaches `at` through the next pass of a loop around both."""
     loops = (guard for guard in binding.guards if guard.test is Condition.LOOP)
     return any(guard.start <= at for guard in loops)
 
 
 def resolve(program: Program, start: Frame, name: str, at: Point) -> Members:
-    """What a name in an expression refers to."""
+    """Return what a name in an expression refers to."""
     found: list[Member | Opaque] = []
     frame: Frame | None = start
     in_function = False

@@ -39,7 +39,7 @@ def _as_class(value: Value, role: str, cls: Class) -> Ancestor:
 
 
 def _bases(program: Program, cls: Class) -> list[Ancestor]:
-    """A base that may be one of several classes counts as all of them."""
+    """Return the bases. One that may be any of several classes counts as all of them."""
     values = union(program.evaluate(base, cls.frame) for base in cls.node.bases)
     classes = (Native(_MockObject) if isinstance(v, Mock) else v for v in values if v != Constant(None))
     return list(dict.fromkeys(_as_class(value, "a base class", cls) for value in classes)) or [_OBJECT]
@@ -60,7 +60,7 @@ def mro(program: Program, cls: Ancestor) -> tuple[Ancestor, ...]:
 
 
 def _merge(orders: list[list[Ancestor]]) -> list[Ancestor]:
-    """C3. Where it has no answer, as with alternative bases, the leftmost class goes next."""
+    """Merge orders by C3. Where that has no answer, as with alternative bases, the leftmost goes next."""
     merged = []
     while orders := [order for order in orders if order]:
         heads = (order[0] for order in orders)
@@ -71,7 +71,7 @@ def _merge(orders: list[list[Ancestor]]) -> list[Ancestor]:
 
 
 def metaclasses(program: Program, cls: Class) -> tuple[Ancestor, ...]:
-    """The classes that the class itself is an instance of."""
+    """Return the classes that the class itself is an instance of."""
 
     def declared(ancestor: Ancestor) -> tuple[Ancestor, ...]:
         if isinstance(ancestor, Native):
@@ -105,7 +105,7 @@ def name_of(cls: Value | None) -> str:
 
 @cache
 def added_by(native: Native) -> frozenset[str]:
-    """The attributes that a standard base class or metaclass gives to each class made with it."""
+    """Return the attributes that a standard base class or metaclass gives to each class made with it."""
     target = typing.cast(type, native.target)
     with contextlib.suppress(TypeError):
         bases, keywords = ((), {"metaclass": target}) if issubclass(target, type) else ((target,), {})

@@ -42,7 +42,7 @@ _A_METHOD = Native(types.MethodType(lambda _: None, object))
 
 @dataclass(eq=False, repr=False)
 class Interpreter:
-    """Implements `Program`."""
+    """This implements `Program`."""
 
     disk: Disk
     finder: Finder
@@ -97,7 +97,7 @@ class Interpreter:
         return self.memo.get(member, lambda: expressions.member_values(self, member), ANYTHING)
 
     def attribute(self, owner: Value, name: str, thorough: bool = False) -> Members:
-        """Empty if nothing is found. That proves the name missing only when `thorough`."""
+        """Return the definitions of an attribute. An empty answer is proof only when `thorough`."""
         # A module that imports a name from itself, by whatever route, does not define it.
         on_cycle: Members = () if isinstance(owner, Module) else (COMPUTED,)
         return self.memo.get(

@@ -61,7 +61,7 @@ def attribute(program: Program, module: Module, name: str, thorough: bool) -> Me
 
 
 def _is_unreadable(program: Program, found: Members) -> bool:
-    """Whether the source binds the name, to something that it does not describe."""
+    """Return whether the source binds the name, to something that it does not describe."""
     sources = [member.source for member in found if isinstance(member, Member) and member.binding]
     if not found or not all(isinstance(source, Assignment) for source in sources):
         return False
@@ -87,7 +87,7 @@ def _unbound(program: Program, module: Module, source: Frame, name: str, thoroug
 
 
 def answered(program: Program, source: Frame, hooks: Values, name: str) -> Members:
-    """What a module's `__getattr__` makes of a name."""
+    """Return what a module's `__getattr__` makes of a name."""
     module = source.module
     answers = union(program.call(hook, Arguments.of((Constant(name),)), source) for hook in hooks)
     if is_open_ended(answers):
@@ -96,7 +96,7 @@ def answered(program: Program, source: Frame, hooks: Values, name: str) -> Membe
 
 
 def _may_hook(source: Frame) -> bool:
-    """A star import brings `__getattr__` only by way of `__all__`, which we take no library to do."""
+    """Return whether it binds `__getattr__`. We take no library to bring one in by a star import."""
     return "__getattr__" in source.scope.bindings
 
 
@@ -108,7 +108,7 @@ def _changes_path(source: Frame) -> bool:
 
 
 def _answers_from_stub(source: Frame) -> bool:
-    """A `__getattr__` made by a call that is given `__file__` reads the stub beside that file."""
+    """Return whether a call with `__file__` makes its `__getattr__`, which then reads the stub beside it."""
     match [binding.source for binding in source.scope.bindings.get("__getattr__", ())]:
         case [Assignment(ast.Call(args=arguments))]:
             return any(getattr(argument, "id", None) == "__file__" for argument in arguments)
@@ -116,7 +116,7 @@ def _answers_from_stub(source: Frame) -> bool:
 
 
 def _described(program: Program, module: Module, name: str) -> Members:
-    """What type checkers are told about a name whose fate at run time is unknown."""
+    """Return what type checkers are told about a name whose fate at run time is unknown."""
     if (stub := program.module_frame(module, stub=True)) and (found := flow.bound(program, stub, name)[0]):
         return found
     source = program.module_frame(module)
@@ -127,7 +127,7 @@ def _described(program: Program, module: Module, name: str) -> Members:
 
 
 def origin(program: Program, frame: Frame, source: Import) -> Value:
-    """The module that an import statement names."""
+    """Return the module that an import statement names."""
     name = frame.module.name
     package = name if frame.file.path.stem == "__init__" else name.rpartition(".")[0]
     try:
@@ -142,7 +142,7 @@ def origin(program: Program, frame: Frame, source: Import) -> Value:
 def imported(
     program: Program, frame: Frame, binding: Binding, name: str, thorough: bool
 ) -> tuple[Members, bool]:
-    """What an import statement binds to a name, and whether it is sure to."""
+    """Return what an import statement binds to a name, and whether it is sure to."""
     source = binding.source
     assert isinstance(source, Import)
     module = origin(program, frame, source)
@@ -171,7 +171,7 @@ def imported(
 
 
 def _declared(program: Program, module: Value, name: str) -> Members:
-    """Stubs import from stubs, unless the source itself defines the name."""
+    """Return what one stub imports from another, unless the source itself defines the name."""
     if not isinstance(module, Module):
         return ()
     source, stub = program.module_frame(module), program.module_frame(module, stub=True)
@@ -181,7 +181,7 @@ def _declared(program: Program, module: Value, name: str) -> Members:
 
 
 def exports(program: Program, module: Value, thorough: bool = False) -> Exports | None:
-    """The names in `__all__`, and what stands for its computed items. None without an `__all__`."""
+    """Return the names in `__all__` and what stands for its computed items, or None if it has none."""
 
     def compute() -> Exports | None:
         members = program.attribute(module, "__all__", thorough)

@@ -17,7 +17,7 @@ _READERS = (
 
 
 def filled(program: Program, frame: Frame, name: str, container: Items | Table) -> Value:
-    """Additions in the same scope are followed. Any other use that could add to it leaves it open."""
+    """Return the container with what its scope adds. Any other use that could add to it leaves it open."""
     changes = program.memo.get(("changes", frame.node, name), lambda: _changes(frame, name), None)
     if changes is None:
         return container
@@ -32,7 +32,7 @@ def filled(program: Program, frame: Frame, name: str, container: Items | Table) 
 
 
 def _changes(frame: Frame, name: str) -> tuple[int, bool] | None:
-    """How often the text writes to the container, and whether it hands it on. None if nothing changes it."""
+    """Return how often the text writes to the container and whether it hands it on, or None if neither."""
     word, text = re.escape(name), frame.file.text if frame.owner else frame.file.text_of(frame.node)
     uses = [match.end() for match in re.finditer(rf"{word}(?<!\w{word})\b", text)]
     writes = sum(bool(_WRITE.match(text, end)) for end in uses)
@@ -45,7 +45,7 @@ def _changes(frame: Frame, name: str) -> tuple[int, bool] | None:
 def _additions(
     program: Program, frame: Frame, name: str, unexplained: int, passed: bool
 ) -> tuple[tuple[Values, Values], ...]:
-    """Pairs of keys and values; a sequence's new items are the keys."""
+    """Return pairs of keys and values; a sequence's new items are the keys."""
     pairs: list[tuple[Values, Values]] = []
     for step in frame.scope.steps:
         match step.value:

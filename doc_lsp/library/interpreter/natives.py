@@ -54,7 +54,7 @@ class _Version(NamedTuple):
 
 
 def _unchanged(argument: object) -> object:
-    """Stands for a decorator that returns its argument."""
+    """Return the argument, in place of a decorator that does so."""
     return argument
 
 
@@ -114,7 +114,7 @@ def attribute(program: Program, owner: Native, name: str) -> Members:
 
 
 def in_other_version(program: Program, target: object, name: str) -> Members:
-    """A name that our Python lacks may be in the project's."""
+    """Return a doubt if a name that our Python lacks may be in the project's."""
     module = target.__name__ if isinstance(target, types.ModuleType) else getattr(target, "__module__", None)
     if program.version == sys.version_info[:2] or not isinstance(module, str):
         return ()
@@ -133,7 +133,7 @@ def subscript(program: Program, container: Native, keys: Thunk) -> Values:
 
 
 def _modules(program: Program, names: Values, package: Values = (), asking: str = "") -> Values:
-    """`asking` is a package whose `__getattr__` may be trying whether a name is a submodule."""
+    """Import modules. `asking` is a package whose `__getattr__` may be trying if a name is a submodule."""
 
     def one(name: Value) -> Values:
         for text in data.strings([name]):
@@ -150,7 +150,7 @@ def _modules(program: Program, names: Values, package: Values = (), asking: str 
 
 
 def named_attribute(program: Program, owners: Values, names: Values, thorough: bool = False) -> Values:
-    """`getattr` with a name that may be computed. When thorough, it is empty where that must raise."""
+    """Do `getattr` with a name that may be computed. When thorough, it gives nothing where that raises."""
     match names:
         case [Constant(str(name))]:
             found = union(program.values_of(program.attribute(owner, name, thorough)) for owner in owners)
@@ -219,13 +219,13 @@ def _is_answering(frame: Frame) -> bool:
 
 
 def _repeats_question(arguments: Arguments, frame: Frame) -> bool:
-    """A `__getattr__` raises the usual error by trying again the lookup that has just failed."""
+    """Return whether a `__getattr__` raises the usual error by repeating the lookup that just failed."""
     own = [parameter() for parameter in frame.parameters.values()] if _is_answering(frame) else []
     return len(own) == 2 and [argument() for argument in arguments.positional] in (own, own[1:])
 
 
 def _imports_from(arguments: Arguments) -> bool:
-    """Whether `__import__` is absolute and has a `fromlist`, so that it returns the module that it names."""
+    """Return whether `__import__` is absolute and has a `fromlist`, and so gives the module it names."""
     keywords = dict(arguments.keywords)
     match keywords.get("fromlist", functools.partial(arguments.at, 3))():
         case [Items([_, *_], exact=True)]:
@@ -234,7 +234,7 @@ def _imports_from(arguments: Arguments) -> bool:
 
 
 def _made_class(factory: Any, arguments: Arguments) -> Values:
-    """Named tuples and enumerations made by a call. We make our own, with the same field names."""
+    """Return the named tuple or enumeration that a call makes. We make our own, with the same fields."""
     is_enum = isinstance(factory, enum.EnumType)
     is_tuple = factory in (collections.namedtuple, typing.NamedTuple)
     if not (is_enum or is_tuple) or len(arguments.positional) != 2:

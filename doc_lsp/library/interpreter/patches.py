@@ -33,7 +33,7 @@ Holder = Module | Class | Function | Instance
 
 
 def holders(program: Program, owner: Value) -> list[Holder]:
-    """The objects whose attributes show on this one."""
+    """Return the objects whose attributes show on this one."""
     if isinstance(owner, Instance):
         return [owner, *holders(program, owner.cls)]
     if isinstance(owner, Class):
@@ -43,7 +43,7 @@ def holders(program: Program, owner: Value) -> list[Holder]:
 
 
 def own_writes(program: Program, holder: Holder) -> tuple[Write, ...]:
-    """What runs where the object is defined."""
+    """Return what runs where the object is defined."""
     frame = _home(program, holder)
     if frame is None or frame.file.is_stub:
         return ()
@@ -52,7 +52,7 @@ def own_writes(program: Program, holder: Holder) -> tuple[Write, ...]:
 
 
 def patched(program: Program, owner: Value, name: str, defined: Members) -> Members:
-    """The `defined` members of that name, with those that writes add."""
+    """Return the `defined` members of that name, with those that writes add."""
     found: list[Member | Opaque] = []
     targets = holders(program, owner)
     for holder in targets:
@@ -72,7 +72,7 @@ def patched(program: Program, owner: Value, name: str, defined: Members) -> Memb
 
 
 def _as_accessed(program: Program, members: Members, owner: Value) -> Members:
-    """A descriptor works the same whether it is written in a class or assigned to it."""
+    """Apply the descriptor protocol, which holds also for what is assigned to a class."""
     if isinstance(owner, Instance):
         return classes.accessed(program, members, owner, owner.cls)
     return classes.accessed(program, members, None, owner) if isinstance(owner, Class) else members
@@ -111,7 +111,7 @@ def _effect(
 
 
 def _hooked(program: Program, write: Write, module: Module, name: str, doubt: Opaque) -> Members:
-    """A `__getattr__` that is assigned to a module is asked like one in its body, after the module itself."""
+    """Ask a `__getattr__` that is assigned to a module, as if it were in its body."""
     source = program.module_frame(module)
     if source is None or len(write.names) > 1 or program.attribute(module, name):
         return (doubt,)
@@ -121,7 +121,7 @@ def _hooked(program: Program, write: Write, module: Module, name: str, doubt: Op
 def _alias(
     program: Program, write: Write, module: Module, name: str, doubt: Opaque
 ) -> Iterator[Member | Opaque]:
-    """An entry in `sys.modules` can add a submodule, or replace the module itself."""
+    """Yield what an entry in `sys.modules` gives. It can add a submodule, or replace the module itself."""
     full = f"{module.name}.{name}"
     if write.names == (Constant(full),):
         yield Member(name, module, preset=write.value)
@@ -161,7 +161,7 @@ def _traced(program: Program, code: Frame | Class, lines: range = EVERY_LINE) ->
 
 
 def _distant_writes(program: Program, holder: Holder, name: str, package: str) -> Iterator[Write]:
-    """Writes from other files and from functions, found by searching for the names involved.
+    """Yield writes from other files and from functions, found by searching for the names involved.
 
     `package` is that of the object that is asked. Another package only supplies a base class, so its search
     stays on the way to that class, and its plug-ins count only where they spell the name out.

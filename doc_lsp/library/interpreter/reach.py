@@ -20,7 +20,7 @@ def in_package(program: Program, package: str) -> Places:
 
 
 def on_the_way(program: Program, module: Module) -> Places:
-    """The packages above a module, and the module."""
+    """Return the packages above a module, and the module."""
     parts = module.name.split(".")
     names = (".".join(parts[:end]) for end in range(1, len(parts) + 1))
     return _places(program, module, lambda: _modules(program, names))
@@ -32,7 +32,7 @@ def in_conf(program: Program) -> Places:
 
 
 def plug_ins(program: Program, package: str) -> list[str]:
-    """The other packages that a build imports, and that import this one."""
+    """Return the other packages that a build imports, and that import this one."""
 
     def compute() -> list[str]:
         statement = re.compile(rf"\n[ \t]*(?:import|from) +{re.escape(package)}\b")
@@ -47,7 +47,7 @@ def plug_ins(program: Program, package: str) -> list[str]:
 
 
 def _upper_files(program: Program, package: str) -> Iterator[Path]:
-    """Enough to tell what a package builds on, without reading all of a large one."""
+    """Yield enough files to tell what a package builds on, without reading all of a large one."""
     if spec := program.finder.find(package):
         inner = (program.finder.find(f"{package}.{name}") for name in sorted(program.finder.children(spec)))
         yield from (module.source for module in (spec, *inner) if module and module.source)

@@ -23,7 +23,7 @@ _SLOT_METHODS = frozenset(
 
 
 def declared(program: Program, stub: Frame, name: str) -> Members:
-    """What a stub imports for its own use says nothing of what the module has under that name."""
+    """Return a stub's definitions. What it imports for its own use says nothing of what the module has."""
     found = flow.bound(program, stub, name)[0]
     is_imported = any(isinstance(binding.target, ast.alias) for binding in stub.scope.bindings.get(name, ()))
     if found and is_imported and not is_published(program, stub, name):
@@ -32,7 +32,7 @@ def declared(program: Program, stub: Frame, name: str) -> Members:
 
 
 def undeclared(program: Program, frame: Frame, name: str) -> Members:
-    """Nothing if the compiled code behind a stub's module or class confirms that the name is absent."""
+    """Return a doubt, unless the compiled code behind a stub confirms that the name is absent."""
     if any("type_check_only" in ast.unparse(mark) for mark in getattr(frame.node, "decorator_list", ())):
         return ()
     holders: tuple[Binary, ...] = program.memo.get(("holders", frame), lambda: _holders(program, frame), ())
@@ -42,7 +42,7 @@ def undeclared(program: Program, frame: Frame, name: str) -> Members:
 
 
 def is_published(program: Program, stub: Frame, name: str) -> bool:
-    """A stub's imports and private names are for its own use, unless it lists them or imports `x as x`."""
+    """Return whether a stub offers a name. Imports and private names need `__all__` or `x as x`."""
 
     def listed() -> set[str]:
         return set(data.strings(data.elements(program.values_of(flow.bound(program, stub, "__all__")[0]))))
@@ -72,7 +72,7 @@ def _binaries(program: Program, paths: Iterable[Path | None]) -> tuple[Binary, .
 
 
 def package_binaries(program: Program, module: Module) -> tuple[Binary, ...]:
-    """The extension modules of the top-level package, without the libraries that they load."""
+    """Return the extension modules of the top-level package, without the libraries that they load."""
 
     def compute() -> tuple[Binary, ...]:
         top = program.finder.find(module.package) or module.spec

@@ -8,7 +8,7 @@ from doc_lsp.python.scope import Import, start_of
 
 
 def is_transformed(program: Program, cls: Class) -> bool:
-    """Whether the class's one decorator promises, by PEP 681, to act like `dataclass`."""
+    """Return whether the class's one decorator promises, by PEP 681, to act like `dataclass`."""
     match cls.node.decorator_list:
         case [ast.Call(func=decorator) | decorator]:
             return program.memo.get(

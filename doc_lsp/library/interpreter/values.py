@@ -83,7 +83,7 @@ class Module:
 
     @property
     def package(self) -> str:
-        """The top-level package."""
+        """Return the top-level package."""
         return self.name.partition(".")[0]
 
 
@@ -187,7 +187,7 @@ class Frame:
 
     @property
     def owner(self) -> Module | Class | None:
-        """What this frame's names are attributes of."""
+        """Return what this frame's names are attributes of."""
         if isinstance(self.node, ast.ClassDef) and self.parent:
             return Class(self.node, self.parent)
         return self.module if isinstance(self.node, ast.Module) else None
@@ -263,11 +263,11 @@ def union(groups: Iterable[Iterable[T]]) -> tuple[T, ...]:
 
 
 def definite(members: Members) -> Member | None:
-    """The likeliest definition, if any is known."""
+    """Return the likeliest definition, if any is known."""
     return next((member for member in members if isinstance(member, Member)), None)
 
 
 def is_open_ended(answers: Values) -> bool:
-    """Whether a `__getattr__` gave these without our seeing that it knows the name."""
+    """Return whether a `__getattr__` gave these without our seeing that it knows the name."""
     known = any(isinstance(answer, Module | Class | Function) for answer in answers)
     return not known and any(isinstance(answer, Opaque) for answer in answers)

@@ -53,7 +53,7 @@ class Inventory:
 
 
 def parse_inventory(content: bytes) -> Inventory:
-    """Raises InventoryError."""
+    """Parse the bytes of an `objects.inv`. It raises InventoryError."""
     first, _, rest = content.partition(b"\n")
     if not first.startswith(_HEADER):
         raise InventoryError("not a Sphinx inventory")

@@ -38,7 +38,7 @@ Tree = dict[str, dict[str, bool]]
 
 
 class Inventories:
-    """Throughout, `external` is None for a plain role, empty for `:external:`, or an inventory's name."""
+    """A project's inventories. `external` is None for a plain role, empty for `:external:`, or a name."""
 
     def __init__(self, project: Project) -> None:
         conf = project.conf
@@ -56,7 +56,7 @@ class Inventories:
     def look_up(
         self, role: str, target: str, qualified: str = "", external: str | None = None
     ) -> Target | Unknown | None:
-        """`qualified` is the target with the current module and class before it."""
+        """Find a target. `qualified` is the same with the current module and class before it."""
         direct = self._search(role, (target, qualified), external)
         name, colon, rest = target.partition(":")
         if isinstance(direct, Target) or external is not None or not (name and colon):
@@ -67,7 +67,7 @@ class Inventories:
         return (name for _, name in self.typed_names(role, external))
 
     def typed_names(self, role: str, external: str | None = None) -> Iterator[tuple[str, str]]:
-        """The type and name of all that a role can link to."""
+        """Yield the type and name of all that a role can link to."""
         for site in self._reachable(role, external):
             tables = site.inventory.tables if site.inventory else {}
             for type in self._types(role, tables, external):
@@ -88,7 +88,7 @@ class Inventories:
         return self._trees[role, external]
 
     def _named(self, name: str | None) -> list[Site]:
-        """Where two hold the same target, Sphinx takes the one whose name sorts last."""
+        """Return the sites to search. Of two with a target, Sphinx takes the one whose name sorts last."""
         return [site for site in reversed(self.sites) if not name or site.entry.name == name]
 
     def _reachable(self, role: str, external: str | None) -> list[Site]:
@@ -98,7 +98,7 @@ class Inventories:
         return bool(self._types(role, [role], external))
 
     def _types(self, role: str, held: Iterable[str], external: str | None) -> list[str]:
-        """For a role of another domain or of an extension, any of that domain's types that are `held`."""
+        """Return a role's types. For another domain's or an extension's, they are those that are `held`."""
         domain = role.partition(":")[0]
         if role in _TYPES:
             types = [f"{domain}:{type}" for type in _TYPES[role]]

@@ -77,7 +77,7 @@ class Site:
 
     @property
     def problem(self) -> str:
-        """Completes "the inventory ...". Empty if it was read."""
+        """Return what completes "the inventory ...". It is empty if the inventory was read."""
         result = self._loaded[1]
         return result if isinstance(result, str) else ""
 
@@ -88,7 +88,7 @@ class Site:
 
 @lru_cache(maxsize=64)
 def _load(path: Path, stamp: Stamp) -> Inventory | str:
-    """Saving any Python file renews the project, which should not mean parsing its inventories again."""
+    """Parse an inventory once, although saving any Python file renews the project."""
     try:
         return parse_inventory(read_file(path))
     except OSError as error:
@@ -98,7 +98,7 @@ def _load(path: Path, stamp: Stamp) -> Inventory | str:
 
 
 def find_sites(disk: Disk, folder: Path, conf: Config, settings: Settings) -> tuple[list[Site], bool]:
-    """The sites, and whether they are all that there are."""
+    """Return the sites, and whether they are all that there are."""
     mapping = conf.intersphinx_mapping
     entries = {
         name: MappingEntry(name, base, tuple(place if "://" in place else folder / place for place in places))
@@ -118,7 +118,7 @@ def find_sites(disk: Disk, folder: Path, conf: Config, settings: Settings) -> tu
 
 
 def _name_of(place: PathOrUrl, entries: dict[str, MappingEntry]) -> str:
-    """For an item of a plain list: `numpy.inv`, `numpy_objects.inv` and `numpy/objects.inv` are 'numpy'."""
+    """Name an item of a plain list: `numpy.inv`, `numpy_objects.inv` and `numpy/objects.inv` are 'numpy'."""
     if mapped := next((entry for entry in entries.values() if place in entry.places), None):
         return mapped.name
     if isinstance(place, str):
@@ -130,7 +130,7 @@ def _name_of(place: PathOrUrl, entries: dict[str, MappingEntry]) -> str:
 
 
 def _sphinx_copies(disk: Disk, folder: Path) -> Iterator[tuple[str, Path]]:
-    """What builds into the usual folders have downloaded, oldest first."""
+    """Yield what builds into the usual folders have downloaded, oldest first."""
     caches = (
         folder / build / doctrees / "__intersphinx_cache__" for build in _BUILDS for doctrees in _DOCTREES
     )

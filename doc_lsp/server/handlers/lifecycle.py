@@ -91,7 +91,7 @@ class _Configuration:
         self._session.configure(general, folders)
 
     def _read(self, table: object, base: Path) -> Settings:
-        """Key by key, so that one mistake does not cost the user the other settings."""
+        """Read key by key, so that one mistake does not cost the user the other settings."""
         settings = self._initial
         parts = [{key: value} for key, value in table.items()] if isinstance(table, dict) else [table or {}]
         for part in parts:
@@ -114,7 +114,7 @@ def _is_running(process_id: int) -> bool:
 
 
 async def _exit_after(process_id: int) -> None:
-    """Standard input outlives the editor if another of its children inherited the pipe."""
+    """Exit once the editor has. Standard input outlives it if another of its children has the pipe."""
     while _is_running(process_id):
         await asyncio.sleep(_EDITOR_POLL_SECONDS)
     sys.exit(1)

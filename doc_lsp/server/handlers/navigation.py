@@ -19,7 +19,7 @@ def register(session: Session) -> None:
     server, documents, workspace = session.server, session.documents, session.workspace
 
     def locations(places: Iterable[Location]) -> list[types.Location]:
-        """Reads each file once."""
+        """Convert places, reading each file once."""
         uri_of, positions = cache(documents.uri_of), cache(session.positions)
         return [types.Location(uri_of(p.path), positions(p.path).write_range(p.span)) for p in places]
 

@@ -24,7 +24,7 @@ _LEGEND = types.SemanticTokensLegend(list(dict.fromkeys(_TYPES.values())), ["dep
 
 def register(session: Session) -> None:
     def outdated(paths: list[Path] | None) -> None:
-        """A change in the code, or in what is documented, can change a colour on any page."""
+        """Ask for new tokens, since a change in the code or the docs can alter those of any page."""
         if paths is None and session.supports("workspace.semantic_tokens.refresh_support"):
             session.server.workspace_semantic_tokens_refresh(None)
 
@@ -40,7 +40,7 @@ def register(session: Session) -> None:
 
 
 def _tokens(view: View, rows: range | None) -> types.SemanticTokens | None:
-    """Each token's place is given from that of the one before."""
+    """Encode the tokens, each of which gives its place from that of the one before."""
     # An editor takes one server's tokens, and a Python file's are for its Python server to give.
     if view.page.is_python:
         return None

@@ -27,7 +27,7 @@ _PARSED_OPTIONS = {
 
 
 def read_contents(markup: Markup, directive: Directive, content: Sequence[Word]) -> None:
-    """`content` is that of a directive that holds no blocks."""
+    """Add what a directive holds to the markup. `content` is that of one that holds no blocks."""
     phrases = (phrase for phrase in _inline_text(directive, content) if phrase.text)
     markup.prose += (Prose(phrase, tokens, parent=directive) for phrase in phrases)
     if directive.kind == "toctree":

@@ -56,7 +56,7 @@ def _number(text: str | None) -> int:
 
 
 class _StandIn(rst.Directive):
-    """Takes any header, and parses the content if Sphinx would."""
+    """This directive takes any header, and parses the content if Sphinx would."""
 
     optional_arguments = 1
     final_argument_whitespace = has_content = True
@@ -106,7 +106,7 @@ def _directive_class(kind: str, is_real: bool) -> type[rst.Directive]:
 
 
 def _state_class(base: Any) -> Any:
-    """One of docutils' states, made to find directives here."""
+    """Return one of docutils' states, made to find directives here."""
 
     class State(base):  # type: ignore[misc]
         nested_sm_cache = _MACHINES
@@ -138,7 +138,7 @@ _STATES = [_state_class(base) for base in states.state_classes]
 
 
 class _Inliner:
-    """Hands docutils only text with unclosed markup, and only so much: it searches anew from each mark."""
+    """This hands docutils only a bounded text with unclosed markup, since it searches anew from each mark."""
 
     def __init__(self, report: SyntaxReport) -> None:
         self._report = report

@@ -97,7 +97,7 @@ def _token(kind: Inline, start: re.Match[str], end: re.Match[str]) -> Token:
 
 
 def plain_text(text: str) -> str:
-    """The text as a reader sees it, as far as that can be told without running its roles."""
+    """Return the text as a reader sees it, as far as that can be told without running its roles."""
     pieces, done = [], 0
     for token in tokens(text):
         if token.kind is Inline.BROKEN:

@@ -14,7 +14,7 @@ _RULE = re.compile(r"\s*\+[-=]+|[\s=]*==|[\s-]*--")
 
 
 def keeping_layout(lines: Sequence[str], edits: Iterable[Edit]) -> list[Edit]:
-    """The edits, with those that lengthen an underline or realign a table for their sake."""
+    """Return the edits, with those that lengthen an underline or realign a table for their sake."""
     by_row: dict[int, list[Edit]] = defaultdict(list)
     others: list[Edit] = []
     crossed: set[int] = set()
@@ -82,7 +82,7 @@ class _Piece(NamedTuple):
 
 
 def _realigned(lines: Sequence[str], rows: range, edits: Mapping[int, list[Edit]]) -> Iterator[Edit]:
-    """A column is widened only if the new text does not fit, and never narrowed."""
+    """Yield the edits of a table. A column is widened only if its text does not fit, and never narrowed."""
     top = lines[rows[0]].rstrip()
     if is_grid := top.endswith("+"):
         borders = (lines[row] for row in rows if lines[row].lstrip().startswith("+"))
@@ -108,7 +108,7 @@ def _realigned(lines: Sequence[str], rows: range, edits: Mapping[int, list[Edit]
 
 
 def _pieces(line: str, edits: list[Edit], edges: list[int], is_grid: bool) -> Iterator[_Piece]:
-    """A cell that spans columns is one piece."""
+    """Yield a line's text between the edges. A cell that spans columns is one piece."""
     offsets = {column: offset for offset, column in enumerate(accumulate(map(column_width, line), initial=0))}
     start, left, width = 0, 0, column_width(line)
     for edge in edges:

@@ -44,7 +44,7 @@ class Indentation:
                 following.append(index)
 
     def is_blank(self, index: int) -> bool:
-        """As it was written: the scanner blanks the lines that it takes out of a block."""
+        """Return whether a line was written blank. The scanner blanks those it takes out of a block."""
         return self._blank[index]
 
     def skip_blank(self, index: int) -> int:
@@ -53,7 +53,7 @@ class Indentation:
         return index
 
     def block(self, start: int, parent_indent: int) -> tuple[int, int | None]:
-        """Where the lines from `start` stop being deeper than the parent, and their least indent."""
+        """Return where the lines from `start` stop being deeper than the parent, and their least indent."""
         index, least = self.skip_blank(start), None
         while index < len(self._lines) and self._lines[index].indent > parent_indent:
             least = self._lines[index].indent

@@ -19,7 +19,7 @@ _EVERYDAY = frozenset(
 
 
 def near_directive_in(word: Word) -> NearDirective | None:
-    """`word` is a line of a paragraph, or the first of a comment."""
+    """Return the near directive in a line of a paragraph, or in the first line of a comment."""
     match = _ALMOST_DIRECTIVE.match(word.text)
     if not match or not (match["name"].lower() in API_DIRECTIVES or match["name"] in _EVERYDAY):
         return None

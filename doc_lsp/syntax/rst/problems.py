@@ -27,5 +27,5 @@ class SyntaxReport:
 
 
 def gist(text: str) -> str:
-    """The same for our paragraph and docutils', which lacks the spaces around it and any closing `::`."""
+    """Return what our paragraph shares with docutils', which lacks the outer spaces and a closing `::`."""
     return " ".join(text.rstrip(": \n").split())

@@ -185,7 +185,7 @@ class _Scanner:
         return list(self._following(index, end))
 
     def _following(self, index: int, end: int | None = None) -> Iterator[Line]:
-        """The lines up to the next blank one."""
+        """Yield the lines up to the next blank one."""
         following = (self.lines[i] for i in range(index, len(self.lines) if end is None else end))
         return takewhile(lambda line: line.word.text, following)
 
@@ -196,7 +196,7 @@ class _Scanner:
         self.markup.prose.append(Prose(Phrase(words), tokens, parent=self.parent))
 
     def _enumerator(self, index: int) -> re.Match[str] | None:
-        """`A. Einstein` starts a list only if the next line is blank, indented or another item."""
+        """Match an item. `A. Einstein` is one only if the next line is blank, indented or another item."""
         match = _ENUMERATOR.match(self.lines[index].word.text)
         if match and index + 1 < len(self.lines):
             below = self.lines[index + 1]
@@ -231,7 +231,7 @@ class _Scanner:
         return index + 2
 
     def _label(self, index: int) -> int | None:
-        """None if no label starts here. Its name, like its address, can take several lines."""
+        """Read a label, or return None if none starts here. Its name and address can take several lines."""
         line = self.lines[index]
         rest = self._run_from(index + 1, self.indentation.block(index + 1, line.indent)[0])
         phrase = Phrase((line.word, *(more.word for more in rest)))
@@ -300,7 +300,7 @@ class _Scanner:
         return self._inert(index + 1, end)
 
     def _suppress(self, codes: frozenset[str], start: int) -> None:
-        """Several such comments in a row are about the same block, and the last of them notes it."""
+        """Note a suppression. Several in a row are about the same block, and the last of them notes it."""
         self.ignored.append(codes)
         if start < len(self.lines) and not _SUPPRESSION.match(self.lines[start].word.text):
             first = self.lines[start]
@@ -386,7 +386,7 @@ class _Scanner:
             self.lines[index] = Line(word.slice(0, 0), indent)
 
     def _names_at(self, index: int, indent: int) -> list[Word]:
-        """The paragraph at `index`, if each of its lines is one name."""
+        """Return the paragraph at `index`, if each of its lines is one name."""
         names = []
         while index < len(self.lines) and self.lines[index].word.text:
             line = self.lines[index]

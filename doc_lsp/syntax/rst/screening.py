@@ -33,7 +33,7 @@ class Stretch(NamedTuple):
 
 
 def unclosed(markup: Markup) -> list[tuple[Prose, list[Token]]]:
-    """The paragraphs with inline markup that nothing closes: more than are ever reported, but not all."""
+    """Return the paragraphs with unclosed inline markup: more than are ever reported, but not all."""
     texts = (prose for prose in markup.prose if not prose.tentative)
     found = ((prose, [token for token in prose.tokens if token.kind is Inline.BROKEN]) for prose in texts)
     return list(islice(((prose, broken) for prose, broken in found if broken), 10 * MAX_PROBLEMS))
@@ -78,7 +78,7 @@ def _doubtful(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _continues(above: Block | None, block: Block) -> bool:
-    """Whether the two are items of one list."""
+    """Return whether the two are items of one list."""
     if above is None or above.line.indent != block.line.indent or above.form is not block.form:
         return False
     first, second = above.line.word.text, block.line.word.text

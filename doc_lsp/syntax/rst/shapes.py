@@ -21,7 +21,7 @@ SELF_CONTAINED = ("list-table", "table", "replace", "unicode")
 
 
 def is_in_shape(directive: Directive) -> bool:
-    """True only if docutils is sure to accept the directive's own lines."""
+    """Return True only if docutils is sure to accept the directive's own lines."""
     spec = SHAPES.get(directive.kind)
     if spec is None:
         return True

@@ -17,7 +17,7 @@ _TITLED_BY_ARGUMENT = ("rubric", "table", "list-table", "csv-table")
 
 
 class Structure:
-    """Told of each construct in turn by the scanner."""
+    """The scanner tells this of each construct in turn."""
 
     def __init__(self, markup: Markup) -> None:
         self._markup = markup
@@ -37,7 +37,7 @@ class Structure:
         self.block(title.text)
 
     def label(self, name: Phrase | None, link: Phrase, parent: Directive | None) -> None:
-        """An explicit target. An anonymous one has no name."""
+        """Note an explicit target. An anonymous one has no name."""
         self._markup.anonymous_targets += name is None
         if name:
             tail = " ".join(word.text for word in name.words[1:])
@@ -52,7 +52,7 @@ class Structure:
             self._waiting = []
 
     def block(self, title: str | None = None) -> None:
-        """Anything that a label can land on, with the title that it lends."""
+        """Note anything that a label can land on, with the title that it lends."""
         if self._waiting and title:
             title = plain_text(title)
             for label in self._waiting:

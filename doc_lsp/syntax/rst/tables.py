@@ -38,7 +38,7 @@ class _TableLine:
 
 
 def cells(table: Sequence[Line]) -> Iterator[list[Line]]:
-    """The lines of each cell of a grid or simple table, as far as the table is well formed."""
+    """Yield the lines of each cell of a grid or simple table, as far as the table is well formed."""
     rows = [_TableLine(line, table[0].indent) for line in table]
     return _grid_cells(rows) if rows[0].text.startswith("+") else _simple_cells(rows)
 
@@ -89,7 +89,7 @@ def _column_starts(border: _TableLine) -> list[int]:
 
 
 def csv_cells(content: Phrase, delimiter: str) -> Iterator[Phrase]:
-    """The cells of a `csv-table`, less those that hold more than paragraphs."""
+    """Yield the cells of a `csv-table`, less those that hold more than paragraphs."""
     other = re.escape({"tab": "\t", "space": " "}.get(delimiter, delimiter[:1] or ","))
     for cell in re.finditer(rf'"((?:[^"]|"")*+)"|([^\s{other}][^\n{other}]*)', content.text):
         if "::" not in cell[0]:

@@ -36,7 +36,7 @@ class OpenRole:
 
 
 def prose_at(lines: list[str], markup: Markup, position: Position) -> Surroundings | None:
-    """None in comments, code and inline literals."""
+    """Return the paragraph around the cursor, or None in comments, code and inline literals."""
     row, column = position
     starts = [
         (word.column, index, prose)

@@ -47,13 +47,13 @@ _CARD_RULE = re.compile(r"\^{3,}|\+{3,}")
 
 
 def card_separators(lines: Iterable[tuple[int, str]]) -> list[int]:
-    """Of a card's numbered lines, the first of nothing but `^` and the last of nothing but `+`."""
+    """Return, of a card's numbered lines, the first of nothing but `^` and the last of nothing but `+`."""
     rules = [(number, text[0]) for number, text in lines if _CARD_RULE.fullmatch(text)]
     return [n for n, mark in rules if mark == "^"][:1] + [n for n, mark in rules if mark == "+"][-1:]
 
 
 def parses_content(kind: str) -> bool:
-    """Whether we know that Sphinx reads directives inside this one."""
+    """Return whether we know that Sphinx reads directives inside this one."""
     return (
         kind in PARSED
         or kind in PARSED_AT_ONCE
