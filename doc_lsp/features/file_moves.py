@@ -155,11 +155,8 @@ class _MoveEditor:
     def _is_own_document(self, xref: Xref) -> bool:
         found = resolve(self._searched.page, xref)
         if isinstance(found, Found):
-            target = found.value[0]
-            return target.type == DOCUMENT and target.origin not in (
-                TargetOrigin.EXTERNAL,
-                TargetOrigin.BUILT_IN,
-            )
+            is_foreign = found.value[0].origin in (TargetOrigin.EXTERNAL, TargetOrigin.BUILT_IN)
+            return found.value[0].type == DOCUMENT and not is_foreign
         # One that only a build makes has a place like any other.
         return xref.role != "any" and ":" not in xref.name and not is_template(xref.name)
 

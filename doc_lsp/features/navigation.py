@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterable
 from itertools import chain
+from operator import attrgetter
 
 from doc_lsp.answers import DocumentLink, Reference, WorkspaceSymbol, matches
 from doc_lsp.features.describe import directives, objects, targets
@@ -34,21 +35,16 @@ def references(workspace: Workspace, page: Page, position: Position) -> list[Ref
 
 
 def highlights(page: Page, position: Position) -> list[Reference]:
-    return [
-        reference
-        for reference in _references(page, position, [page], widely=False)
-        if reference.location.path == page.own.path
-    ]
+    found = _references(page, position, [page], widely=False)
+    return [reference for reference in found if reference.location.path == page.own.path]
 
 
 def _references(page: Page, position: Position, pages: Iterable[Page], widely: bool) -> list[Reference]:
-    """Return those in some pages and, `widely`, in docstrings, Markdown and the like."""
+    """Return the references in some pages and, `widely`, in docstrings, Markdown and the like."""
     for provider in (java.find_references, find_references):
         if (found := provider(page, position, pages, widely)) is not None:
             # A file that several pages include comes along with each.
-            return sorted(
-                set(found), key=lambda reference: (reference.location.path, reference.location.span)
-            )
+            return sorted(set(found), key=attrgetter("location.path", "location.span"))
     return []
 
 
@@ -62,7 +58,7 @@ def workspace_symbols(projects: Iterable[Project], query: str) -> list[Workspace
         return wanted not in (name, last), not last.startswith(wanted), wanted not in name, len(name), name
 
     found = (symbol for project in projects for ask in _WORKSPACE_SYMBOLS for symbol in ask(project, query))
-    return heapq.nsmallest(MAX_SYMBOLS, dict.fromkeys(m for m in found if matches(query, m.name)), key=rank)
+    return heapq.nsmallest(MAX_SYMBOLS, dict.fromkeys(s for s in found if matches(query, s.name)), key=rank)
 
 
 def links(page: Page) -> list[DocumentLink]:

@@ -25,11 +25,8 @@ def find_references(
     if widely:
         # Only the files that hold a known spelling are read.
         words = {_word(symbol, occurrence) for symbol in symbols}
-        words |= {
-            _text_at(page, reference.location).lower()
-            for reference in found
-            if occurrence.symbol.type == OBJECT
-        }
+        if occurrence.symbol.type == OBJECT:
+            words |= {_text_at(page, reference.location).lower() for reference in found}
         found += _references(other_files(page.project, holding(words)), occurrence, symbols)
     return found
 

@@ -42,12 +42,8 @@ class TargetTable:
 
     def listed(self) -> list[str]:
         if self._listed is None:
-            contributions = (
-                contribution
-                for contributor, contribution in self._contributions.items()
-                if self.places(contributor)
-            )
-            self._listed = [name for contribution in contributions for name in contribution.listed]
+            wanted = filter(self.places, self._contributions)
+            self._listed = [name for key in wanted for name in self._contributions[key].listed]
         return self._listed
 
     def add(self, contributor: Contributor, contribution: Contribution) -> None:

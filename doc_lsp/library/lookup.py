@@ -39,11 +39,8 @@ TOO_INTRICATE = "the code that defines it is too intricate to follow"
 def look_up(program: Program, query: Query) -> Outcome:
     routes = query.routes()
     if not routes:
-        needs = (
-            "class"
-            if len(query.name) == 1 and query.directive in MEMBER_DIRECTIVES and not query.cls
-            else "module"
-        )
+        is_bare_member = len(query.name) == 1 and query.directive in MEMBER_DIRECTIVES
+        needs = "class" if is_bare_member and not query.cls else "module"
         note = f"{query.directive} needs a current {needs} to find '{'.'.join(query.name)}', or a longer name"
         return Missing(Absence(Route(query.name), 0, note=note))
     return first(program, query.directive, routes)

@@ -133,13 +133,10 @@ def meant_name(page: Page, object_name: ObjectName) -> Dotted:
 
 def _listed(page: Page, object_name: ObjectName) -> Iterator[Occurrence]:
     """Yield the occurrences in an entry, an auto* argument, a listed member or a module's name."""
-    kind = object_name.directive.kind
-    defines = not (
-        object_name.entry or kind.endswith("currentmodule") or object_name.query.directive == LISTED
-    )
-    return _dotted(
-        page, object_name.file, object_name.components, meant_name(page, object_name), defines=defines
-    )
+    is_listed = object_name.entry or object_name.query.directive == LISTED
+    defines = not (is_listed or object_name.directive.kind.endswith("currentmodule"))
+    name = meant_name(page, object_name)
+    return _dotted(page, object_name.file, object_name.components, name, defines=defines)
 
 
 def target_of(page: Page, xref: Xref) -> Target | None:

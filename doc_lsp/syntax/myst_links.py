@@ -155,8 +155,5 @@ def _roles(words: list[Word]) -> Iterator[RestatedBlock]:
         name, (start, end) = role[1] or role[2], role.span(role.lastindex or 0)
         index = bisect_right(starts, start) - 1
         target = words[index].slice(start - starts[index], end - starts[index])
-        yield [
-            RestatedLine(f":{name}:`title <", target, ">`")
-            if role[3]
-            else RestatedLine(f":{name}:`", target, "`")
-        ]
+        before, after = ("`title <", ">`") if role[3] else ("`", "`")
+        yield [RestatedLine(f":{name}:{before}", target, after)]

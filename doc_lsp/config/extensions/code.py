@@ -90,11 +90,7 @@ class ExtensionCode:
             case ScopedNode(ast.ClassDef(bases=bases) as node, block) if depth < _MAX_DEPTH:
                 if own := block.module.blocks[node].names.get(name):
                     return own
-                parents = [
-                    referent
-                    for base in bases
-                    for referent in self.referents(ScopedNode(base, block), depth + 1)
-                ]
+                parents = [r for base in bases for r in self.referents(ScopedNode(base, block), depth + 1)]
                 return next(filter(None, (self.attribute(base, name, depth + 1) for base in parents)), [])
         return [None]
 

@@ -41,10 +41,8 @@ def complete(page: Page, position: Position) -> Iterable[CompletionItem] | None:
         case OptionNameContext():
             items = chain(_options(page, context), _roles(page, context) if context.may_be_role else ())
         case OptionValueContext() | ArgumentContext():
-            items = (
-                CompletionItem(name, Syntax.CHOICE, Edit(context.span, name))
-                for name in _choices(page, context)
-            )
+            names = _choices(page, context)
+            items = (CompletionItem(name, Syntax.CHOICE, Edit(context.span, name)) for name in names)
         case _:
             return None
     return sorted(items, key=lambda item: not item.label.startswith(context.typed))

@@ -212,12 +212,8 @@ def _whereabouts(target: Target, markdown: bool) -> str:
 
 def _excerpt(page: Page, target: Target) -> str:
     """Return the first paragraph at a target, or the first lines of a file."""
-    place = target.location
-    if (
-        place is None
-        or target.origin not in (TargetOrigin.WRITTEN, TargetOrigin.SECTION)
-        or target.type == SUBSTITUTION
-    ):
+    place = target.location if target.origin in (TargetOrigin.WRITTEN, TargetOrigin.SECTION) else None
+    if place is None or target.type == SUBSTITUTION:
         return ""
     with contextlib.suppress(UnreadableError):
         if target.type == FILE:

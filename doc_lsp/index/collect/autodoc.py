@@ -83,12 +83,8 @@ class _Expansion:
             self._doubt_home(reason)
         if has_text and not self.project.conf.autodoc_mock_imports.covers(request.prefix):
             why = f"a docstring may define it, and {reason}"
-            self.contribution.doubts += (
-                Doubt(LABEL, why),
-                Doubt(TERM, why),
-                Doubt(PYTHON, why, request.prefix),
-            )
-            self.contribution.doubts.append(Doubt(SUBSTITUTION, why, request.document))
+            prefixes = {LABEL: "", TERM: "", PYTHON: request.prefix, SUBSTITUTION: request.document}
+            self.contribution.doubts += (Doubt(space, why, prefix) for space, prefix in prefixes.items())
 
     def _doubt_home(self, reason: str) -> None:
         """Add a doubt about the name that a class is defined with, somewhere in its package."""

@@ -54,7 +54,4 @@ def find_generated_pages(
             if directive[3] == "automodule" and not in_docstring:
                 docstring = project.library.module_docstring(tuple(module.split(".")))
                 span = Word(line, row, 0).group(directive, 4).span
-                yield from (
-                    (generated, span)
-                    for generated, _ in find_generated_pages(project, docstring, folder, module)
-                )
+                yield from ((g, span) for g, _ in find_generated_pages(project, docstring, folder, module))

@@ -58,13 +58,10 @@ def _generated(project: Project, generated: GeneratedPage) -> Contribution:
     page = Page(project, file, text)
     contribution = rst.collect(page, document)
     contribution.requests += rst.generated_pages(page, text, document, is_generated=True)
-    contribution.targets.append(
-        Target(DOCUMENT, document, document, title=contribution.title or generated.name)
-    )
+    title = contribution.title or generated.name
+    contribution.targets.append(Target(DOCUMENT, document, document, title=title))
     contribution.targets = [replace(target, origin=TargetOrigin.GENERATED) for target in contribution.targets]
-    if obj.kind is Kind.CLASS and any(
-        isinstance(request, GeneratedPage) for request, _ in contribution.requests
-    ):
+    if obj.kind is Kind.CLASS and any(isinstance(r, GeneratedPage) for r, _ in contribution.requests):
         contribution.doubts.append(unlisted_members(project, path, obj))
     if obj.opaque or not (project.conf.knows_documents and page.own.contexts[0].domain.sure):
         contribution.doubt()
@@ -92,11 +89,8 @@ def _text(project: Project, generated: GeneratedPage, path: Dotted, obj: Autodoc
     """Return the generated page's text, or None if the template cannot be found or followed."""
     length = project.library.module_length(path if obj.kind is Kind.MODULE else path[:-1]) or 1
     module, inner = ".".join(path[:length]), ".".join(path[length:])
-    names = (
-        (generated.template,)
-        if generated.template
-        else (f"autosummary/{obj.kind}.rst", "autosummary/base.rst")
-    )
+    standard = f"autosummary/{obj.kind}.rst", "autosummary/base.rst"
+    names = (generated.template,) if generated.template else standard
     folders = [project.folder / folder for folder in project.conf.templates_path.known]
     # Sphinx's own templates for a class and a module come before a project's base.rst.
     own = names[:1] if obj.kind in (Kind.CLASS, Kind.MODULE) else names

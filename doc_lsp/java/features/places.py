@@ -1,6 +1,7 @@
 """Where a Java name is defined, and where pages link to it."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from doc_lsp.answers import DocumentLink, Reference
 from doc_lsp.java.features.cursor import thing_at
@@ -16,7 +17,7 @@ from doc_lsp.outcomes import Found, Unknown
 from doc_lsp.page.page import Page
 from doc_lsp.symbols import Location
 from doc_lsp.text import Position, Span
-from doc_lsp.workspace.search import holding, other_files
+from doc_lsp.workspace.search import SearchedFile, holding, other_files
 
 
 def _known_at(resolver: Resolver, position: Position) -> Thing | None:
@@ -53,20 +54,14 @@ def find_references(
     thing, project = _known_at(Resolver(page), position), page.project
     if thing is None:
         return None
-    found = [
-        reference
-        for other in pages
-        if may_hold_java(other)
-        for reference in _references(Resolver(other), thing)
-    ]
+    files = (SearchedFile(p.path, p) for p in filter(may_hold_java, pages))
     roles = (*project.derived(named_roles), *project.derived(extlinks))
     words = {"java", *(role for role in roles if is_about_java(project, role))}
-    for searched in other_files(project, holding(words)) if widely else ():
-        found += (
-            Reference(searched.locate(r.location), r.defines)
-            for r in _references(Resolver(searched.page), thing)
-        )
-    return found
+    return [
+        Reference(file.locate(reference.location), reference.defines)
+        for file in chain(files, other_files(project, holding(words)) if widely else ())
+        for reference in _references(Resolver(file.page), thing)
+    ]
 
 
 def _references(resolver: Resolver, wanted: Thing) -> Iterator[Reference]:

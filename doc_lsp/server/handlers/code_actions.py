@@ -8,13 +8,9 @@ from doc_lsp.server.session import Session
 
 
 def register(session: Session) -> None:
-    @session.on_request(
-        types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([p.value for p in CodeActionKind])
-    )
+    @session.on_request(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([*map(str, CodeActionKind)]))
     def on_code_action(view: View, params: types.CodeActionParams) -> list[types.CodeAction]:
-        only = [str(getattr(kind, "value", kind)) for kind in params.context.only or ()]
-        kinds = {
-            p for p in CodeActionKind if not only or any(f"{p}.".startswith(f"{kind}.") for kind in only)
-        }
+        only = tuple(f"{getattr(kind, 'value', kind)}." for kind in params.context.only or ())
+        kinds = {kind for kind in CodeActionKind if not only or f"{kind}.".startswith(only)}
         span = view.positions.read_range(params.range)
         return [view.action(action) for action in code_actions(session.workspace, view.alone, span, kinds)]

@@ -18,11 +18,8 @@ def register(session: Session) -> None:
         if view.page.is_python:
             return None
         nests = session.supports("text_document.document_symbol.hierarchical_document_symbol_support")
-        return (
-            _nested(view, document_symbols(view.alone))
-            if nests
-            else list(_flat(view, document_symbols(view.alone), None))
-        )
+        top = document_symbols(view.alone)
+        return _nested(view, top) if nests else list(_flat(view, top, None))
 
     @session.on_request(types.TEXT_DOCUMENT_FOLDING_RANGE)
     def on_folding(view: View, params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:

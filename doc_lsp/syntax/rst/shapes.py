@@ -41,10 +41,7 @@ def _options_fit(directive: Directive, spec: DirectiveSpec) -> bool:
     values = {option.name.text.lower(): option.value for option in directive.options}
     for name, value in values.items():
         kind = spec.options[name].value if name in spec.options else None
-        if (
-            kind is None
-            or (kind is OptionType.FLAG and value)
-            or (kind is OptionType.NUMBER and not value.isdecimal())
-        ):
+        is_wrong = value if kind is OptionType.FLAG else kind is OptionType.NUMBER and not value.isdecimal()
+        if kind is None or is_wrong:
             return False
     return len(values) == len(directive.options)
