@@ -2,9 +2,10 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
-from published import serving
 
-pytest.register_assert_rewrite("sandbox", "editor")
+from tests.support.published import serving
+
+pytest.register_assert_rewrite("tests.support.sandbox", "tests.support.editor")
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -23,7 +24,7 @@ def isolated(monkeypatch, tmp_path_factory):
 @pytest.fixture
 def box(tmp_path):
     # Imported here so that pytest gets to rewrite its assertions.
-    from sandbox import Sandbox
+    from tests.support.sandbox import Sandbox
 
     return Sandbox(tmp_path.resolve())
 

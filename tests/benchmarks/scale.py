@@ -9,8 +9,8 @@ from pathlib import Path
 
 from tests.benchmarks.measures import DOC_LSP, megabytes_of
 from tests.conformance.client import Client
-from tests.hostile import INPUTS, check_under_cap
-from tests.sandbox import PAGE, Sandbox
+from tests.support.hostile import INPUTS, check_under_cap
+from tests.support.sandbox import PAGE, Sandbox
 
 EDITS = 10_000
 

@@ -17,8 +17,7 @@ from pathlib import Path
 import pytest
 
 from doc_lsp.text import split_lines
-
-from sandbox import marked
+from tests.support.sandbox import marked
 
 HERE = Path(__file__).parent
 CASES = sorted((HERE / "cases").glob("*.txt"))

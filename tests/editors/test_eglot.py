@@ -6,7 +6,7 @@ from pathlib import Path
 
 from programs import PATIENCE, REPOSITORY, environment_of_a_user, program, require
 
-from sandbox import PAGE
+from tests.support.sandbox import PAGE
 
 TEXT = ".. autosummary::\n\n   kitchen.Kettle.boill\n"
 

@@ -4,7 +4,7 @@ import subprocess
 
 from programs import REPOSITORY, environment_of_a_user, program, until
 
-from sandbox import PAGE
+from tests.support.sandbox import PAGE
 
 
 def test_diagnostic_quick_fix_hover_and_completion(box, tmp_path_factory):

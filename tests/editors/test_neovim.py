@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from programs import PATIENCE, REPOSITORY, environment_of_a_user, program
 
-from sandbox import PAGE, Sandbox
+from tests.support.sandbox import PAGE, Sandbox
 
 # Before the mistake stand characters that take two, three and four bytes.
 TEXT = """\

@@ -7,7 +7,7 @@ import sys
 
 from programs import REPOSITORY, program, require
 
-from sandbox import PAGE
+from tests.support.sandbox import PAGE
 
 
 def test_a_bad_entry_fails_the_commit_and_a_good_one_passes(box, tmp_path_factory):

@@ -20,8 +20,7 @@ from workbench import CodeServer, Workbench, chromium, private_network
 from doc_lsp import __version__
 from doc_lsp.diagnostics import Code
 from doc_lsp.settings import _KEYS
-
-from sandbox import PAGE
+from tests.support.sandbox import PAGE
 
 EXTENSION = REPOSITORY / "editors/vscode"
 PACKAGE = EXTENSION / "doc-lsp.vsix"

@@ -12,7 +12,7 @@ import atheris
 
 with atheris.instrument_imports(include=["doc_lsp"]):
     from tests.fuzz.readers import READERS
-    from tests.sandbox import Sandbox
+    from tests.support.sandbox import Sandbox
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 
@@ -22,7 +22,7 @@ def seeds(reader):
     if reader == "inventory":
         yield b"a.b py:class 1 a.html#$ -\na std:label -1 a.html#a The title\n"
     elif reader == "javadoc":
-        for archive in sorted(REPOSITORY.glob("tests/javadoc/trees/*")):
+        for archive in sorted(REPOSITORY.glob("tests/java/trees/*")):
             with zipfile.ZipFile(archive) as tree:
                 yield from (tree.read(name) for name in tree.namelist() if name.endswith("/Door.html"))
     else:

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fuzz import programs, readers
-from sandbox import Sandbox
+from tests.fuzz import programs, readers
+from tests.support.sandbox import Sandbox
 
 PIECES = [*readers.ABOUT_MAZE.replace("maze", "kitchen").splitlines(True), *"\t\r\f`:*|🫖\u2028"]
 

@@ -1,0 +1,62 @@
+"""Opening a repository runs none of its code."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from lsprotocol import types
+
+from tests.support.editor import open_editor
+from tests.support.sandbox import PAGE
+
+TEXT = ".. automodule:: kitchen\n   :members:\n\n.. autofunction:: kitchen.toa$0st\n"
+
+
+@pytest.fixture
+def trace(box):
+    """Plants code wherever a tool might run it. Returns the file that any of it would create."""
+    trace = box.root / "ran"
+    plant = f"open({str(trace)!r}, 'w').close()\n"
+    box.conf(f"{plant}extensions += ['plugin']")
+    shadows = ("argparse", "ast", "json", "docutils", "rapidfuzz", "pygls", "sitecustomize", "plugin")
+    box.write({f"{name}.py": plant for name in shadows})
+    box.write({"kitchen/__init__.py": plant, f"{box.site}/hook.pth": f"import os; {plant}"})
+    (box.root / ".venv/bin/python").unlink()
+    for name in (".venv/bin/python", "bin/python"):
+        box.write({name: f"#!/bin/sh\n: > '{trace}'\n"})
+        (box.root / name).chmod(0o755)
+    box.write({".git/HEAD": "", "doc-lsp.toml": "python = '.venv/bin/python'", PAGE: TEXT.replace("$0", "")})
+    return trace
+
+
+def doc_lsp(box, *arguments, **variables):
+    command = [sys.executable, "-m", "doc_lsp", *arguments]
+    return subprocess.run(command, cwd=box.root, env=os.environ | variables, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(("arguments", "status"), [(["check", "--fix"], 1), (["doctor"], 0)])
+def test_commands(box, trace, arguments, status):
+    done = doc_lsp(box, *arguments)
+    assert (done.returncode, done.stderr) == (status, "")
+    assert not trace.exists()
+
+
+def test_an_interpreter_that_the_repository_puts_on_the_path(box, trace):
+    (box.root / ".venv/pyvenv.cfg").unlink()
+    (box.root / "doc-lsp.toml").unlink()
+    assert doc_lsp(box, "check", PATH=str(box.root / "bin")).returncode == 1
+    assert not trace.exists()
+
+
+async def test_the_server(box, trace):
+    async with open_editor(box) as editor:
+        editor.show(TEXT)
+        await editor.findings([("toast", "unresolved-name")])
+        await editor.client.text_document_completion_async(types.CompletionParams(**editor.at_cursor()))
+    assert not trace.exists()
+
+
+def test_the_plants_do_run_once_imports_are_allowed(box, trace):
+    doc_lsp(box, "check", "--allow-import")
+    assert trace.exists()
