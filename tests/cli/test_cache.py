@@ -99,6 +99,7 @@ def agreed_findings(box):
     return sorted((row["line"] - 1, row["code"], row["message"]) for row in fresh.json if row["path"] == PAGE)
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(st.lists(st.sampled_from(CHANGES), min_size=4, max_size=12))
 def test_any_sequence_of_changes(tmp_path_factory, changes):
@@ -115,6 +116,8 @@ def test_any_sequence_of_changes(tmp_path_factory, changes):
         assert sorted((d.span.start.line, d.code, d.message) for d in found) == agreed_findings(box)
 
 
+@pytest.mark.process
+@pytest.mark.slow
 async def test_a_long_sequence_under_a_real_server(box):
     box.write({PAGE: OPEN_PAGE})
     async with open_editor(box) as editor:

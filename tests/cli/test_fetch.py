@@ -160,6 +160,7 @@ def test_an_unwritable_cache_is_an_error(box, server, monkeypatch):
         download(f"{server.url}/2/objects.inv")
 
 
+@pytest.mark.sphinx
 def test_uses_the_copy_that_sphinx_downloaded(box, server):
     map_to(box, pantry=(f"{server.url}/2", None))
     assert box.sphinx("-n") == []

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.hostile import INPUTS, check_under_cap
 
+pytestmark = pytest.mark.slow
+
 REFUSED = {
     "a file past the size limit": "larger than the limit of 20 MB",
     "binary data": "Byte 0x80 is not valid utf-8",

@@ -18,6 +18,7 @@ def conf(box, text):
     return Workspace(Settings()).project(box.root / "docs").conf
 
 
+@pytest.mark.sphinx
 @pytest.mark.parametrize(
     "text",
     [
@@ -76,6 +77,7 @@ def test_a_list_keeps_the_items_that_are_known(box):
     assert (found.known, found.complete) == (("sphinx.ext.autodoc", "sphinx.ext.autosummary"), False)
 
 
+@pytest.mark.sphinx
 def test_sphinx_rejects_a_mocked_object_so_computed_mocks_hide_no_wrong_member(box):
     box.conf("autodoc_mock_imports = os.environ.get('MOCKS', 'kitchen').split()")
     box.check("""

@@ -246,6 +246,7 @@ def test_every_setting_has_values_to_try():
     assert {field.name for field in SETTINGS} == {*VALUES, *GALLERY} - {"sphinx_gallery_conf"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", VALUES)
 def test_an_unknown_setting_adds_no_finding(box, monkeypatch, name):
     monkeypatch.setattr(reader, "_COMPUTED", Undecided("computed"))

@@ -56,10 +56,12 @@ def test_reading_catches_what_the_source_shows_and_nothing_else(box, marks):
     assert certain - found == set(), "missed"
 
 
+@pytest.mark.slow
 def test_importing_catches_the_rest(box, marks):
     assert flagged(box, "--allow-import") == set(marks)
 
 
+@pytest.mark.sphinx
 def test_sphinx_rejects_exactly_the_marked_names(box, marks):
     pages = {path for path in (box.root / "docs").rglob("*") if path.is_file()}
     command = [sys.executable, "-I", "-B", "-X", "utf8", HERE / "observer.py"]

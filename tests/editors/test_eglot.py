@@ -4,9 +4,12 @@ import json
 import subprocess
 from pathlib import Path
 
+import pytest
 from programs import PATIENCE, REPOSITORY, environment_of_a_user, program, require
 
 from tests.support.sandbox import PAGE
+
+pytestmark = pytest.mark.process
 
 TEXT = ".. autosummary::\n\n   kitchen.Kettle.boill\n"
 

@@ -2,9 +2,12 @@
 
 import subprocess
 
+import pytest
 from programs import REPOSITORY, environment_of_a_user, program, until
 
 from tests.support.sandbox import PAGE
+
+pytestmark = pytest.mark.process
 
 
 def test_diagnostic_quick_fix_hover_and_completion(box, tmp_path_factory):

@@ -10,6 +10,8 @@ from programs import PATIENCE, REPOSITORY, environment_of_a_user, program
 
 from tests.support.sandbox import PAGE, Sandbox
 
+pytestmark = pytest.mark.process
+
 # Before the mistake stand characters that take two, three and four bytes.
 TEXT = """\
 .. currentmodule:: kitchen

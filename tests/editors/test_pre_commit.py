@@ -5,9 +5,12 @@ import shlex
 import subprocess
 import sys
 
+import pytest
 from programs import REPOSITORY, program, require
 
 from tests.support.sandbox import PAGE
+
+pytestmark = pytest.mark.process
 
 
 def test_a_bad_entry_fails_the_commit_and_a_good_one_passes(box, tmp_path_factory):

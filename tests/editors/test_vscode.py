@@ -22,6 +22,8 @@ from doc_lsp.diagnostics import Code
 from doc_lsp.settings import _KEYS
 from tests.support.sandbox import PAGE
 
+pytestmark = pytest.mark.process
+
 EXTENSION = REPOSITORY / "editors/vscode"
 PACKAGE = EXTENSION / "doc-lsp.vsix"
 VERSION = "{}.{}".format(*sys.version_info)

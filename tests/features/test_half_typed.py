@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lsprotocol import types
@@ -102,6 +103,7 @@ def requests_about(document):
     }
 
 
+@pytest.mark.process
 async def test_the_server_answers_at_every_position(box):
     async def ask(method, params):
         try:
@@ -140,6 +142,7 @@ def spans_at(workspace, page, position):
         yield from (edit.span for edit in rename(workspace, page, position, "x").edits.get(page.path, ()))
 
 
+@pytest.mark.slow
 def test_any_page_made_of_such_pieces(box):
     write_manual(box)
     workspace = Workspace(Settings())

@@ -1,5 +1,6 @@
 """Document symbols and folding."""
 
+import pytest
 from lsprotocol import types
 
 from doc_lsp.features.outline import document_symbols, folding_ranges
@@ -86,6 +87,7 @@ def test_folds_leave_out_blank_lines_and_the_next_label(box):
     ]
 
 
+@pytest.mark.process
 async def test_over_the_protocol(box):
     async with open_editor(box) as editor:
         editor.show("😀 Tea\n======\n\nText.\n")

@@ -40,6 +40,7 @@ def replace_in(box, name, old, new):
     box.write({name: box.read(name).replace(old, new).encode()})
 
 
+@pytest.mark.sphinx
 def test_label_term_and_substitution(box):
     renamed(box, PAGE, ":ref:`boi$0ling`", "rolling boil")
     renamed(box, PAGE, ":term:`lea$0ves`", "tea leaves")
@@ -52,6 +53,7 @@ def test_label_term_and_substitution(box):
     assert box.sphinx("-n") == []
 
 
+@pytest.mark.sphinx
 def test_headings_and_tables_make_room(box):
     page = """
         :orphan:
@@ -78,6 +80,7 @@ def test_a_substitution_cannot_take_a_name_from_conf(box):
         rename(*cursor_on(box, WATER, "at |h$0ot|"), "brand")
 
 
+@pytest.mark.sphinx
 def test_document_and_file(box):
     renamed(box, WATER, "image:: st$0eam.png", "../pictures/hot steam.png")
     renamed(box, PAGE, ":doc:`guide/wa$0ter`", "topics/deep/heat")
@@ -88,6 +91,7 @@ def test_document_and_file(box):
     assert box.sphinx("-n") == []
 
 
+@pytest.mark.sphinx
 @pytest.mark.parametrize("code_first", [False, True], ids=["docs first", "code first"])
 def test_api_names(box, code_first):
     assert box.sphinx("-n") == []
@@ -186,6 +190,7 @@ def test_an_alias_keeps_its_own_name_and_a_namesake_is_spared(box):
     assert box.read("docs/more.rst") == text.format("steep")
 
 
+@pytest.mark.sphinx
 def test_moving_folders_and_the_root_page(box):
     moved(box, "docs/guide", "docs/user/guide")
     moved(box, "docs/recipes", "docs/user/drinks")
@@ -198,6 +203,7 @@ def test_moving_folders_and_the_root_page(box):
     assert box.sphinx("-n") == []
 
 
+@pytest.mark.sphinx
 def test_moving_out_of_a_glob_and_into_one(box):
     moved(box, "docs/recipes/green.rst", "docs/green.rst")
     assert "   recipes/*\n   green\n" in box.read()
@@ -209,6 +215,7 @@ def test_moving_out_of_a_glob_and_into_one(box):
     assert box.sphinx("-n") == []
 
 
+@pytest.mark.sphinx
 def test_moving_a_page_whose_name_prefixes_its_headings(box):
     write_manual(
         box, "extensions += ['sphinx.ext.autosectionlabel']\nautosectionlabel_prefix_document = True"
@@ -219,6 +226,7 @@ def test_moving_a_page_whose_name_prefixes_its_headings(box):
     assert box.sphinx("-n") == []
 
 
+@pytest.mark.sphinx
 def test_a_shared_fragment_gets_a_path_that_serves_every_page(box):
     box.write({"docs/recipes/tip.txt": ":doc:`black`\n"})
     for name in ("green", "white"):

@@ -119,6 +119,7 @@ def test_a_label_stays_text_in_a_snippet(box):
     assert items(box, ".. _a${b}:\n\n:ref:`a$$0`")[0].snippet == r"${1:a\${b\}} <a\${b\}>"
 
 
+@pytest.mark.sphinx
 def test_sphinx_resolves_all_that_is_offered(box):
     starts = [
         ":ref:`",

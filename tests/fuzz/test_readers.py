@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from tests.fuzz import programs, readers
 from tests.support.sandbox import Sandbox
 
+pytestmark = pytest.mark.slow
+
 PIECES = [*readers.ABOUT_MAZE.replace("maze", "kitchen").splitlines(True), *"\t\r\f`:*|🫖\u2028"]
 
 

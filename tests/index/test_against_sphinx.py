@@ -440,6 +440,7 @@ def test_what_autodoc_emits(box, settings, options):
     assert targets > 25 and dead > 4
 
 
+@pytest.mark.sphinx
 def test_single_auto_directives_and_their_duplicates(box):
     box.conf(NITPICKY)
     box.write(

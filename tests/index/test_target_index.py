@@ -51,6 +51,7 @@ def test_an_unsaved_label_counts_until_its_buffer_is_closed(box):
     assert session.settled() is Missing
 
 
+@pytest.mark.process
 async def test_the_editor_checks_a_page_again_when_another_changes_its_labels(box):
     async with open_editor(box) as editor:
         editor.show(":ref:`new`")
@@ -85,7 +86,7 @@ def test_members_come_and_go_with_their_directive_and_follow_its_line(box):
     for text, line in [(f"{api}   :members:", 0), (api, None), (f"\n\n{api}   :members:", 2)]:
         session.edit("api.rst", text)
         session.steps()
-        found = session.catalog.find(PYTHON, "kitchen.Kettle.boil")
+        found = session.target_index.find(PYTHON, "kitchen.Kettle.boil")
         assert [target.location.span.start.line for target in found] == [line] * (line is not None)
 
 
@@ -104,7 +105,7 @@ def test_trying_out_fixes_leaves_the_index_as_it_is(box):
     page = session.workspace.page(session.docs / "index.rst")
     assert fixed_text(page) != page.own.text
     assert session.workspace.page(page.path) is page
-    assert session.catalog.find(LABEL, "a")[0].location.span.start.line == 5
+    assert session.target_index.find(LABEL, "a")[0].location.span.start.line == 5
 
 
 def test_a_question_does_not_wait_for_the_index(box):
@@ -152,6 +153,7 @@ def test_docstrings_that_document_each_other_end(box):
     assert {target.name for target in target_index(page.project).targets(PYTHON, Effort.ALL)} == {"a", "b"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [":ref:`gone-{}`\n", ".. _same:\n\nT{}\n======\n", ".. function:: f{}()\n", ":func:`kitchen.f{}`\n"],

@@ -170,6 +170,7 @@ def test_any_damage_to_an_archive(scratch, tree, cuts):
     read_everything(scratch / "a.jar")
 
 
+@pytest.mark.slow
 @settings(max_examples=80)
 @given(st.sampled_from(TREES), st.sampled_from(["list", "index", "/Door.html", "summary"]), CUTS)
 def test_any_damage_to_the_files_of_a_tree(scratch, tree, victim, cuts):

@@ -1,5 +1,7 @@
 """The default domain and role at each place of a page, which every rule and feature shares."""
 
+import pytest
+
 from doc_lsp.text import Position
 
 
@@ -9,6 +11,7 @@ def test_the_default_role_holds_until_it_is_reset(box):
     assert [page.context_at(Position(line, 0)).role.name for line in (0, 4, 8)] == ["code", "any", ""]
 
 
+@pytest.mark.sphinx
 def test_an_included_file_sets_the_domain_for_what_follows_it_only(box):
     box.write({"docs/part.inc": ".. default-domain:: c\n"})
     box.check("""

@@ -135,6 +135,7 @@ def test_a_fix_never_reaches_the_code(box):
     assert box.read(INIT) == table.replace("   brew\n", "", 1) + CODE
 
 
+@pytest.mark.process
 async def test_over_the_protocol(box):
     name = "kitchen/__init__.py"
     async with open_editor(box) as editor:
@@ -172,6 +173,7 @@ def test_any_text_gives_ranges_inside_it(text):
     assert all(0 < offset < len(text) for offset in offsets)
 
 
+@pytest.mark.sphinx
 def test_a_backslash_joins_two_lines_of_a_table(box):
     box.check(
         '''

@@ -44,6 +44,7 @@ def test_conf_py_can_share_settings_with_another_file(box):
     box.check(".. autofunction:: pantry.stock")
 
 
+@pytest.mark.sphinx
 def test_a_default_of_all_members_hides_a_wrong_list_as_in_sphinx(box):
     box.conf("autodoc_default_options = {'members': True}")
     box.check(".. autoclass:: kitchen.Kettle\n   :members: toast")

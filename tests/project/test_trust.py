@@ -49,6 +49,7 @@ def test_an_interpreter_that_the_repository_puts_on_the_path(box, trace):
     assert not trace.exists()
 
 
+@pytest.mark.process
 async def test_the_server(box, trace):
     async with open_editor(box) as editor:
         editor.show(TEXT)

@@ -29,6 +29,7 @@ def inventories_in(box):
     return inventories(box.open("")[1].project)
 
 
+@pytest.mark.sphinx
 @pytest.mark.parametrize("disabled", [["std:doc"], ["py:*", "std:label"], ["*"]], ids=" ".join)
 def test_resolves_what_sphinx_resolves(box, disabled):
     link_to_pantry(box, f"intersphinx_disabled_reftypes = {disabled}")

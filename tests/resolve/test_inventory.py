@@ -27,6 +27,7 @@ def as_sphinx_reads(content):
     }
 
 
+@pytest.mark.sphinx
 def test_agrees_with_sphobjinv_on_a_real_build(box):
     page = """
         .. _first steps:
@@ -92,6 +93,7 @@ ROWS = st.lists(
 ).map(b"".join)
 
 
+@pytest.mark.slow
 @given(
     st.binary()
     | ROWS.map(lambda rows: HEADER.encode() + zlib.compress(rows))

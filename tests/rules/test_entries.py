@@ -23,6 +23,7 @@ def test_a_duplicate_is_found_under_any_spelling(box):
     assert "~" not in fixed
 
 
+@pytest.mark.sphinx
 def test_a_redundant_prefix_is_removed(box):
     fixed = box.fix("""
         .. currentmodule:: kitchen
@@ -36,6 +37,7 @@ def test_a_redundant_prefix_is_removed(box):
     assert "import_cycle" in box.sphinx()[0]
 
 
+@pytest.mark.sphinx
 def test_a_prefix_is_let_be_where_sphinx_is_told_to_be_quiet(box):
     box.conf('suppress_warnings = ["autosummary.import_cycle"]')
     box.check(".. currentmodule:: kitchen\n.. autosummary::\n\n   kitchen.Kettle")

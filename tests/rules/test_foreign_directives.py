@@ -1,5 +1,9 @@
 """Directives from extensions do as they like with their content, their options and their output."""
 
+import pytest
+
+pytestmark = pytest.mark.sphinx
+
 CARDS = """
 import re
 from docutils import nodes

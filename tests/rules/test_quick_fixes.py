@@ -1,9 +1,13 @@
 """Whichever quick fix an author picks, Sphinx's warning goes and no other comes."""
 
+import pytest
+
 from doc_lsp.features.code_actions import CodeActionKind, code_actions
 from doc_lsp.text import Position, Span, apply_edits
 from tests.support.manual import write_manual
 from tests.support.sandbox import dedent
+
+pytestmark = pytest.mark.sphinx
 
 MISTAKES = [
     ":ref:`boilng`",

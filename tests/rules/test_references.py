@@ -69,6 +69,7 @@ def test_the_message_and_the_first_fix(box, written, message, mended):
     assert apply_edits(written, found.all_fixes[0].edits) == mended
 
 
+@pytest.mark.sphinx
 def test_sphinx_has_nothing_to_say_after_the_fixes(box):
     box.conf("nitpicky = True")
     box.write(GUIDE)
@@ -234,6 +235,7 @@ def test_an_object_that_has_moved_is_offered_under_its_new_name(box):
     assert ":class:`kitchen.tools.Map`" in fixed
 
 
+@pytest.mark.sphinx
 def test_a_path_in_an_included_file_starts_from_the_page(box):
     box.write({"docs/parts/pot.inc": ".. image:: pot.png\n", "docs/parts/pot.png": b""})
     [found] = findings(box, ".. include:: parts/pot.inc\n")
@@ -241,6 +243,7 @@ def test_a_path_in_an_included_file_starts_from_the_page(box):
     assert found.path.name == "pot.inc" and "pot.inc:1: WARNING: image file not readable" in warning
 
 
+@pytest.mark.sphinx
 @pytest.mark.parametrize(
     ("change", "role"),
     [
@@ -268,6 +271,7 @@ def test_settings_that_an_extension_changes(box, change, role):
     assert "gone" in warning
 
 
+@pytest.mark.sphinx
 def test_a_page_that_is_also_included_names_its_includer(box):
     box.write({"docs/index.rst": ".. include:: news.rst\n", "docs/news.rst": ".. _news:\n\nNews\n====\n"})
     (found,) = box.cli("check", "--format", "json").json

@@ -141,6 +141,7 @@ VALID = """
 """
 
 
+@pytest.mark.sphinx
 def test_each_mistake_is_one_that_sphinx_reports(box):
     found, warnings = box.check(MISTAKES), box.sphinx()
     theirs = [re.search(r"(WARNING|ERROR): (\w+ \w+)", line).groups() for line in warnings]
@@ -148,6 +149,7 @@ def test_each_mistake_is_one_that_sphinx_reports(box):
     assert sorted(ours) == sorted(pair for pair in theirs if pair[1] != "Too many")
 
 
+@pytest.mark.sphinx
 def test_what_only_looks_wrong(box):
     box.conf("rst_epilog = '.. _far: https://example.invalid'")
     box.write({"docs/rows.inc": "* - a\n  - b\n", "docs/tea.png": b""})
@@ -278,6 +280,7 @@ def messages(text):
     return sorted([*problems, *verdict.inline])
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @example(".. note:: a\n  :name: b\n\n    - c\n    d")
 @given(pages(LINES))
@@ -348,6 +351,7 @@ PLAIN = [
 MARKED = [".. highlight::", "- .. highlight::", ":mark:`a`", "- :mark:`a`", ":f: :mark:`a`", ":mark:`a`::"]
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @given(pages(PLAIN + MARKED * 5 + [""] * 30))
 def test_the_scanner_sees_the_directives_and_roles_that_docutils_does(text):
@@ -356,6 +360,7 @@ def test_the_scanner_sees_the_directives_and_roles_that_docutils_does(text):
     assert theirs in (None, sorted(kind for kind in ours if kind in ("highlight", "mark")))
 
 
+@pytest.mark.sphinx
 def test_which_directives_may_hold_a_section(box):
     box.conf("extensions += ['sphinx.ext.ifconfig']")
     names = """only ifconfig describe object option cmdoption envvar confval function c:macro js:data rst:role

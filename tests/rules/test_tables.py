@@ -83,6 +83,7 @@ def test_a_misspelt_member_is_not_also_lacking(box):
     box.check(table("boil puor") + "              ^^^^ unresolved-name")
 
 
+@pytest.mark.sphinx
 @pytest.mark.parametrize("name", ["Jar", "Taste", "Order"])
 def test_inserted_tables_are_those_that_sphinx_generates(box, name):
     box.write(

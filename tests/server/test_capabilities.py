@@ -5,6 +5,8 @@ from wire import PUBLISH, SOUND, TYPO, capable, connected
 
 from tests.support.sandbox import KITCHEN, PAGE
 
+pytestmark = pytest.mark.process
+
 PULLING = capable("textDocument.diagnostic.dynamicRegistration", "workspace.diagnostics.refreshSupport")
 ASKING = capable("workspace.configuration")
 CHECK = {"command": "doc-lsp.checkWorkspace"}

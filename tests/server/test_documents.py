@@ -22,6 +22,7 @@ def wire(box):
         yield wire
 
 
+@pytest.mark.process
 def test_closing_clears_the_diagnostics(wire):
     wire.show(TYPO)
     wire.expect(WRONG)
@@ -29,6 +30,7 @@ def test_closing_clears_the_diagnostics(wire):
     wire.expect([])
 
 
+@pytest.mark.process
 def test_findings_that_stay_the_same_are_not_pushed_again(box, wire):
     wire.show(TYPO)
     wire.expect(WRONG)
@@ -39,6 +41,7 @@ def test_findings_that_stay_the_same_are_not_pushed_again(box, wire):
     assert wire.published() == [WRONG]
 
 
+@pytest.mark.process
 def test_deleting_clears_them_until_the_text_is_edited(box, wire):
     box.write({"docs/api/page.rst": marked(TYPO).text})
     wire.show(TYPO, "docs/api/page.rst")
@@ -49,6 +52,7 @@ def test_deleting_clears_them_until_the_text_is_edited(box, wire):
     wire.expect(WRONG, "docs/api/page.rst")
 
 
+@pytest.mark.process
 def test_changes_to_ranges_apply_in_order(wire):
     wire.show("Text.\n")
     first, second = ({"line": 0, "character": column} for column in (0, 18))
@@ -76,6 +80,7 @@ def test_a_change_replaces_exactly_its_range(encoding, width, before, old, new, 
     assert after_change(before + old + after, change, encoding) == before + new + after
 
 
+@pytest.mark.process
 def test_offering_a_fix_does_not_apply_it(box, wire):
     wire.show(".. autosummary::\n\n   kitchen.brew\n   kitchen.brew\n   kitchen.Ke$0ttle\n")
     cursor = wire.at_cursor()["position"]
@@ -84,12 +89,14 @@ def test_offering_a_fix_does_not_apply_it(box, wire):
     assert "Boils water." in wire.request("textDocument/hover", wire.at_cursor())["contents"]["value"]
 
 
+@pytest.mark.process
 def test_an_untitled_document_is_checked_against_the_workspace(wire):
     wire.show(TYPO, name := "untitled:Untitled-1")
     wire.expect(WRONG, name)
     assert wire.request("textDocument/completion", wire.at_cursor(name))["items"][0]["label"] == "brew"
 
 
+@pytest.mark.process
 @pytest.mark.parametrize("spelling", ["my%20caf%C3%A9%20%231", "my%20caf%c3%a9%20%231", "my café %231"])
 def test_a_uri_comes_back_as_it_was_spelt(tmp_path, spelling):
     (root := tmp_path.resolve() / "my café #1").mkdir()
@@ -102,12 +109,14 @@ def test_a_uri_comes_back_as_it_was_spelt(tmp_path, spelling):
         wire.expect(WRONG, name)
 
 
+@pytest.mark.process
 def test_a_drive_letter_comes_back_as_it_was_spelt(wire):
     for name in ("file:///c%3A/docs/one.rst", "file:///C:/docs/two.rst"):
         wire.show(".. autofunction:: json.lodas\n", name)
         wire.expect(WRONG, name)
 
 
+@pytest.mark.process
 def test_places_stay_under_the_link_that_the_folder_was_opened_by(box, tmp_path_factory):
     (link := tmp_path_factory.mktemp("links") / "project").symlink_to(box.root)
     box.write({"docs/conf.py": f"import sys\nsys.path.insert(0, {str(box.root)!r})\n"})
@@ -117,6 +126,7 @@ def test_places_stay_under_the_link_that_the_folder_was_opened_by(box, tmp_path_
         assert place["uri"] == (link / "kitchen/__init__.py").as_uri()
 
 
+@pytest.mark.process
 def test_python_code_is_left_to_the_python_server(box, wire):
     source = 'def brew():\n    """Unlike :class:`kitchen.Kettle`."""\n    return br$0ew\n'
     box.write({(name := "kitchen/tea.py"): marked(source).text})
@@ -141,6 +151,7 @@ def test_python_code_is_left_to_the_python_server(box, wire):
     wire.expect([], name)
 
 
+@pytest.mark.process
 def test_checking_the_workspace_reports_closed_pages_and_keeps_them_true(box, wire):
     names = [f"docs/{name}.rst" for name in ("mended", "deleted", "opened")]
     box.write({**dict.fromkeys(names, marked(TYPO).text), PAGE: "Text.\n"})
@@ -160,6 +171,7 @@ def test_checking_the_workspace_reports_closed_pages_and_keeps_them_true(box, wi
     wire.expect(WRONG, names[2])
 
 
+@pytest.mark.process
 def test_checking_the_workspace_can_be_cancelled(box):
     box.write({f"docs/page{number}.rst": marked(TYPO).text for number in range(300)})
     slow = """

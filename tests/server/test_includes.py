@@ -3,6 +3,8 @@
 import pytest
 from wire import PUBLISH, connected
 
+pytestmark = pytest.mark.process
+
 WRONG = ["unresolved-name"]
 PART = "docs/parts/table.inc"
 INDEX = ".. currentmodule:: kitchen\n\n.. include:: parts/outer.inc\n"

@@ -8,6 +8,8 @@ from wire import SOUND, TYPO, connected
 
 from tests.support.editor import PATIENCE
 
+pytestmark = pytest.mark.process
+
 CANCELLED, INTERNAL_ERROR, INVALID_REQUEST, INVALID_PARAMS, NO_METHOD = -32800, -32603, -32600, -32602, -32601
 ENDLESS = """
 import time

@@ -8,6 +8,8 @@ from tests.support.editor import PROFILES, open_editor
 from tests.support.manual import write_manual
 from tests.support.sandbox import PAGE
 
+pytestmark = pytest.mark.process
+
 WATER = "docs/guide/water.rst"
 
 

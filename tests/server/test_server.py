@@ -6,6 +6,8 @@ from lsprotocol import types
 from tests.support.editor import PROFILES, open_editor
 from tests.support.sandbox import KITCHEN
 
+pytestmark = pytest.mark.process
+
 TABLE = """
 .. currentmodule:: kitchen
 

@@ -69,6 +69,7 @@ def structure(text):
     return [(part.get("morecols"), part.get("morerows"), part.astext()) for part in parts]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("indent", ["", "   "])
 @given(st.text("x茶", min_size=1, max_size=12))
 def test_docutils_sees_the_same_cells_and_titles(indent, new):
