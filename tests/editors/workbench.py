@@ -120,7 +120,7 @@ class Workbench:
         self.details = page.locator(".suggest-details")
         self.status = page.locator('[id="doc-lsp.doc-lsp.status"]')
         self.messages = page.locator(".notification-list-item-message")
-        self.panel = page.locator(".file.panel")
+        self.panel = page.locator(".part.panel")
 
     def open(self, address, folder, file):
         payload = json.dumps([["openFile", f"vscode-remote://{address.removeprefix('http://')}{file}"]])
