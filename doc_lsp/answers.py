@@ -1,7 +1,7 @@
 """The records in which every provider answers the editor, whatever kind of name it knows about."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -84,6 +84,15 @@ class DocumentLink:
 def snippet_text(name: str) -> str:
     """Return a name with nothing left in it that an editor would take for a tab stop."""
     return re.sub(r"[\\$}]", r"\\\g<0>", name)
+
+
+def without_repeats(items: Iterable[CompletionItem]) -> Iterator[CompletionItem]:
+    """Yield the first item of each label."""
+    seen = set()
+    for item in items:
+        if item.label not in seen:
+            seen.add(item.label)
+            yield item
 
 
 def matches(typed: str, name: str) -> bool:

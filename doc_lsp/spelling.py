@@ -1,13 +1,17 @@
 """Suggestions for a misspelt word, and the wording that messages share."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 
-def near_misses(word: str, known: Iterable[str], avoid: Collection[str] = ()) -> tuple[str, ...]:
-    """Return up to three known words that `word` may be a slip for, best first. `avoid` loses ties."""
-    ranks = remoteness(word, known)
-    return tuple(sorted(ranks, key=lambda candidate: (ranks[candidate], candidate in avoid, candidate))[:3])
+def near_misses(word: str, known: Iterable[str]) -> tuple[str, ...]:
+    """Return up to three known words that `word` may be a slip for, best first."""
+    return best_three(remoteness(word, known))
+
+
+def best_three(ranks: Mapping[str, tuple[int, ...]], avoid: Collection[str] = ()) -> tuple[str, ...]:
+    """Return the words of the lowest ranks. Those in `avoid` lose ties."""
+    return tuple(sorted(ranks, key=lambda word: (ranks[word], word in avoid, word))[:3])
 
 
 def remoteness(word: str, known: Iterable[str]) -> dict[str, tuple[int, ...]]:

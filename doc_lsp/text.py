@@ -55,11 +55,14 @@ class Word(NamedTuple):
     def group(self, match: re.Match[str], group: int | str = 0) -> "Word":
         return self.slice(*match.span(group))
 
+    def last_group(self, match: re.Match[str]) -> "Word":
+        return self.group(match, match.lastindex or 0)
+
     def find_all(self, pattern: str) -> list["Word"]:
         return [self.group(match) for match in re.finditer(pattern, self.text)]
 
     def strip(self) -> "Word":
-        start = len(self.text) - len(self.text.lstrip())
+        start = indent_of(self.text)
         return self.slice(start, start + len(self.text.strip()))
 
 
@@ -73,6 +76,16 @@ class Edit:
 
 def split_lines(text: str) -> list[str]:
     return _LINE_END.split(text)
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def match_end(pattern: str | re.Pattern[str], line: str, column: int) -> int:
+    """Return where a match from a column ends, or that column if there is none."""
+    match = re.compile(pattern).match(line, column)
+    return match.end() if match else column
 
 
 def line_starts(text: str) -> list[int]:

@@ -14,7 +14,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.rules.checker import check_file, fixed_text
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.rst.layout import keeping_layout
-from doc_lsp.text import Edit, Position, Span, split_lines
+from doc_lsp.text import Edit, Position, Span, indent_of, split_lines
 from doc_lsp.workspace.workspace import Workspace
 
 _STEP = " " * 3
@@ -81,7 +81,7 @@ def _append(page: Page, directive: Directive, texts: list[str]) -> Edit:
     """Add lines to the end of a directive's body."""
     lines, marker = page.lines, directive.marker
     written = [row for row in range(marker.line, directive.last_line + 1) if lines[row].strip()]
-    margins = (lines[row][: len(lines[row]) - len(lines[row].lstrip())] for row in written[1:])
+    margins = (lines[row][: indent_of(lines[row])] for row in written[1:])
     space = min(margins, key=len, default=summary_tables.margin(lines, marker.line, marker.column) + _STEP)
     end = Position(written[-1], len(lines[written[-1]]))
     closing = "\n" if written[-1] == directive.last_line < len(lines) - 1 else ""

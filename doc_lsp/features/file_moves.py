@@ -228,7 +228,7 @@ class _MoveEditor:
         globbed.update(matched, lost)
         # Sphinx warns of a pattern that matches nothing.
         lines = ([pattern] if matched or not lost else []) + [relative_name(origin, name) for name in lost]
-        indent = self._searched.locate(Location(xref.file.path, xref.span)).span.start.column
+        indent = self._searched.locate(xref.file.location(xref.phrase)).span.start.column
         yield self._spelling(xref.file, xref.span, xref.name, f"\n{' ' * indent}".join(lines))
 
 

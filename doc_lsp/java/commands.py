@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from doc_lsp.download import DownloadError, Fetched, cached_copy
 from doc_lsp.java.javadoc.fetching import fetch_indexes, fetch_pages
 from doc_lsp.java.javadoc.places import find_places
-from doc_lsp.java.javadoc.source import PACKAGE_PAGE, JavadocSource
+from doc_lsp.java.javadoc.source import JavadocSource
 from doc_lsp.java.javadoc.stores import FetchedSite
 from doc_lsp.java.links.resolver import Resolver, javadoc_of
 from doc_lsp.java.lookup.javadoc import FETCH_HINT
@@ -87,7 +87,5 @@ def _wanted_pages(project: Project) -> dict[FetchedSite, set[str]]:
         wanted[site] = {
             t.file for t in types if t.full_name in names or exists(cached_copy(site.url(t.file)))
         }
-        wanted[site] |= {
-            f"{source.folder(package)}/{PACKAGE_PAGE}.html" for package in packages & source.packages
-        }
+        wanted[site].update(map(source.package_page, packages & source.packages))
     return wanted

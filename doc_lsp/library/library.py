@@ -16,7 +16,7 @@ from doc_lsp.library.queries import ENTRY, Absence, Definition, Dotted, Outcome,
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.python.importer import Importer
 from doc_lsp.python.scope import FunctionNode
-from doc_lsp.spelling import remoteness
+from doc_lsp.spelling import best_three, remoteness
 from doc_lsp.symbols import Kind, Symbol
 
 T = TypeVar("T")
@@ -71,6 +71,9 @@ class Library:
 
     def find(self, path: Dotted) -> Outcome:
         return lookup.find(self._program, path)
+
+    def lacks_package(self, path: Dotted) -> bool:
+        return isinstance(self.find(path[:1]), Missing)
 
     def look_up_quickly(self, name: Query | Dotted) -> Outcome:
         """Do as `read` or `find` does, for one of `names` that is about to be offered."""
@@ -216,8 +219,7 @@ class Library:
         key = query, missing.index, missing.known
         if key not in self._suggestions:
             self._suggestions[key] = self._near(query, missing) if missing.index >= 0 else {}
-        ranks = self._suggestions[key]
-        return tuple(sorted(ranks, key=lambda name: (ranks[name], name in avoid, name))[:3])
+        return best_three(self._suggestions[key], avoid)
 
     def _near(self, query: Query, missing: Absence) -> dict[str, tuple[int, ...]]:
         def progress(replacement: str) -> int:

@@ -8,10 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from doc_lsp.library.queries import Dotted, Query
+from doc_lsp.library.queries import ENTRY, Dotted, Query
+from doc_lsp.symbols import Location
 from doc_lsp.syntax.arguments import argument_components, components
 from doc_lsp.syntax.markup import Markup
-from doc_lsp.syntax.nodes import Directive, Entry
+from doc_lsp.syntax.nodes import Directive, Entry, Phrase
 from doc_lsp.syntax.specs.types import DOMAIN_NAMES
 from doc_lsp.text import Position, Word, split_lines
 
@@ -27,6 +28,9 @@ class PageFile:
 
     def context_at(self, position: Position) -> Context:
         return self.contexts[max(bisect_right(self.contexts, position, key=lambda c: c.start) - 1, 0)]
+
+    def location(self, written: Word | Phrase) -> Location:
+        return Location(self.path, written.span)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -51,6 +55,11 @@ class Scope:
 
     def query(self, directive: str, name: Dotted, module_length: int = 0) -> Query:
         return Query(directive, name, self.module, self.cls, module_length)
+
+    @property
+    def prefixes(self) -> list[Dotted]:
+        """Return what a name may be relative to, innermost first."""
+        return self.query(ENTRY, ()).prefixes
 
 
 class Default(NamedTuple):

@@ -9,7 +9,7 @@ from doc_lsp.cancellation import checkpoint
 from doc_lsp.diagnostics import Fix
 from doc_lsp.library.queries import LISTED, MODULE, Absence, Outcome, Query, Route, path_of
 from doc_lsp.outcomes import Missing, Unknown
-from doc_lsp.page.context import Context, ObjectName, Scope
+from doc_lsp.page.context import Context, ObjectName, PageFile, Scope
 from doc_lsp.page.reader import PageReader
 from doc_lsp.page.xrefs import Xref, read_xrefs
 from doc_lsp.project.documents import document_name
@@ -64,6 +64,10 @@ class Page:
     @cached_property
     def defined_roles(self) -> dict[str, RoleDefinition]:
         return {role.name.text.lower(): role for file in self.files for role in file.markup.role_definitions}
+
+    @cached_property
+    def directives(self) -> list[tuple[PageFile, Directive]]:
+        return [(file, directive) for file in self.files for directive in file.markup.directives]
 
     def allows(self, fix: Fix) -> bool:
         return all(self.own.markup.covers(edit.span) for edit in fix.edits)

@@ -50,7 +50,7 @@ def field_names(file: PageFile, directive: Directive) -> Iterator[Word]:
     for row in range(directive.content_line or directive.last_line + 1, directive.last_line + 1):
         line = Word(file.lines[row], row, 0)
         if (field := _FIELD.match(line.text)) and line.strip().column == directive.body_indent:
-            yield from line.group(field, field.lastindex or 0).find_all(_NAME)
+            yield from line.last_group(field).find_all(_NAME)
 
 
 def docstring_names(file: PageFile, docstring: Span) -> Iterator[Word]:
@@ -60,7 +60,7 @@ def docstring_names(file: PageFile, docstring: Span) -> Iterator[Word]:
     lines = [Word(text, row, 0) for row, text in zip(rows, texts, strict=True)]
     for line in lines:
         if field := _FIELD.match(line.text):
-            yield from line.group(field, field.lastindex or 0).find_all(_NAME)
+            yield from line.last_group(field).find_all(_NAME)
     # A backslash joins a line to the one above, whatever its indent.
     unjoined = [line for line in lines if line is lines[0] or not file.lines[line.line - 1].endswith("\\")]
     for section in read_sections(dedented(unjoined)):

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from doc_lsp.text import indent_of
+
 _TOKEN = re.compile(
     r'''(?P<string>"""(?:[^"\\]++|\\.|"(?!""))*+(?:"""|\Z)|\'\'\'(?:[^'\\]++|\\.|'(?!''))*+(?:\'\'\'|\Z)'''
     r"""|"(?:[^"\\\r\n]++|\\\r\n|\\.)*+"?|'(?:[^'\\\r\n]++|\\\r\n|\\.)*+'?)"""
@@ -57,7 +59,7 @@ def _statements(text: str) -> Iterator[_Statement]:
             code = text[start : first.start() if first else end].lstrip("\ufeff")
             if first or code.strip():
                 is_last = first and not text[first.end() : end].strip()
-                yield _Statement(len(code) - len(code.lstrip()), code.strip(), first if is_last else None)
+                yield _Statement(indent_of(code), code.strip(), first if is_last else None)
             start, depth, first, comment = token.end(), 0, None, None
 
 

@@ -5,6 +5,8 @@ import re
 import warnings
 from enum import Enum, auto
 
+from doc_lsp.text import indent_of
+
 _MAX_REPAIRS = 40
 _HEADER = re.compile(r"(\s*)(?:async\s+)?(def|class)\s+(\w+)")
 _TYPE_PARAMETERS = re.compile(r"^[ \t]*(?:async +)?(?:def|class) +\w+ *\[", re.MULTILINE)
@@ -62,17 +64,13 @@ def _without_type_parameters(text: str) -> str:
     return _TYPE_ALIAS.sub(r"\1\2 = _(); _()._", "".join(pieces) + text[done:])
 
 
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
 def _drop_statement(lines: list[str], at: int) -> bool:
     """Reduce the statement at a line to its bare header, or to nothing. False if nothing is left to try."""
     while at >= 0 and not lines[at].strip():
         at -= 1
     if at < 0:
         return False
-    margin, header = lines[at][: _indent(lines[at])], _HEADER.match(lines[at])
+    margin, header = lines[at][: indent_of(lines[at])], _HEADER.match(lines[at])
     if (
         header
         and header[2] == "class"
@@ -84,7 +82,7 @@ def _drop_statement(lines: list[str], at: int) -> bool:
     end = at + 1
     while end < len(lines) and (
         not lines[end].strip()
-        or _indent(lines[end]) > len(margin)
+        or indent_of(lines[end]) > len(margin)
         or lines[end].lstrip().startswith(_CONTINUATION)
     ):
         end += 1

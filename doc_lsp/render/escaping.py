@@ -1,7 +1,7 @@
 """Putting arbitrary text into Markdown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 # An underscore inside a word means nothing to Markdown, and names are full of them.
 _SPECIAL = re.compile(r"[\\`*\[\]<]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>]|~")
@@ -43,3 +43,8 @@ def code_block(text: str, language: str = "") -> str:
 
 def below_rule(markdown: str) -> str:
     return f"---\n\n{markdown}" if markdown else ""
+
+
+def writers(markdown: bool) -> tuple[Callable[[str], str], Callable[[str], str]]:
+    """Return the functions that write code and prose, as Markdown or as plain text."""
+    return (code_span, escape) if markdown else (str, str)

@@ -84,10 +84,9 @@ def occurrences(
         for object_name in page.object_names:
             if is_near(object_name.word.span):
                 yield from _listed(page, object_name)
-        for file in page.files:
-            for directive in file.markup.directives:
-                if is_near(Span.of_lines(directive.name.line, directive.last_line)):
-                    yield from _described(page, file, directive)
+        for file, directive in page.directives:
+            if is_near(Span.of_lines(directive.name.line, directive.last_line)):
+                yield from _described(page, file, directive)
         for docstring in filter(is_near, page.own.markup.docstrings or ()):
             names = (n for n in docstring_names(page.own, docstring) if word in n.text and is_near(n.span))
             yield from _implied(page, page.own, None, names)
@@ -118,7 +117,7 @@ def _dotted(
     """Yield an occurrence for each of `words`, which are the last components of `name`."""
     for end, word in enumerate(words, len(name) - len(words) + 1):
         if end > 0 and word.text == name[end - 1] != "":
-            symbol, place = object_id(page.project, name[:end]), Location(file.path, word.span)
+            symbol, place = object_id(page.project, name[:end]), file.location(word)
             is_last = end == len(name)
             yield Occurrence(
                 symbol, place, word.text, defines and is_last, name[:end], kind if is_last else None
@@ -157,7 +156,7 @@ def python_name(page: Page, xref: Xref, target: Target | None) -> Dotted:
 
 def _linked(page: Page, xref: Xref) -> Iterator[Occurrence]:
     target = target_of(page, xref)
-    location = Location(xref.file.path, xref.span)
+    location = xref.file.location(xref.phrase)
     if name := python_name(page, xref, target):
         words = components(xref.phrase.words[0].slice(xref.phrase.words[0].text.find(":") + 1))
         found = _dotted(page, xref.file, words, name, kind_of(target.type) if target else None)
@@ -218,7 +217,7 @@ def _implied(
 
 
 def _definition(symbol: SymbolId, file: PageFile, word: Word) -> Occurrence:
-    return Occurrence(symbol, Location(file.path, word.span), word.text, defines=True)
+    return Occurrence(symbol, file.location(word), word.text, defines=True)
 
 
 def _labels(page: Page) -> Iterator[Occurrence]:
@@ -226,7 +225,7 @@ def _labels(page: Page) -> Iterator[Occurrence]:
     symbols: dict[str, SymbolId] = {}
     for file in page.files:
         for section in file.markup.sections:
-            symbol = SymbolId(HEADING, Location(file.path, section.title.span))
+            symbol = SymbolId(HEADING, file.location(section.title))
             symbols.setdefault(normal_name(section.title.text), symbol)
             yield _definition(symbol, file, section.title)
         for label in file.markup.labels:
@@ -236,7 +235,7 @@ def _labels(page: Page) -> Iterator[Occurrence]:
             yield _definition(symbols[label.key], file, label.name)
     for file in page.files:
         for link in file.markup.links:
-            key, place = normal_name(link.name.text), Location(file.path, link.name.span)
+            key, place = normal_name(link.name.text), file.location(link.name)
             symbol = symbols.get(key, SymbolId(LABEL, key, page.path))
             yield Occurrence(symbol, place, link.name.text, is_bare_link=link.span.start == place.span.start)
 
@@ -259,4 +258,4 @@ def _substitutions(page: Page) -> Iterator[Occurrence]:
             target = find(use.name.value)
             home = target.location.path if target and target.location else None
             symbol = SymbolId(SUBSTITUTION, target.name if target else use.name.value, home)
-            yield Occurrence(symbol, Location(file.path, use.name.span), use.name.text)
+            yield Occurrence(symbol, file.location(use.name), use.name.text)

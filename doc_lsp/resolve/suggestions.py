@@ -106,7 +106,7 @@ def _python(page: Page, xref: Xref, outcome: Outcome) -> Iterator[str]:
         before, after = parts[:wrong], parts[wrong + 1 :]
         if before and not after:
             yield from _moved(page, before, parts[-1])
-        owners = [outcome.cause.route.path[: outcome.cause.depth]] if before else _scopes(xref)
+        owners = [outcome.cause.route.path[: outcome.cause.depth]] if before else xref.scope.prefixes
         known = {name for owner in owners for name in page.library.names(owner)}
         yield from (".".join((*before, name, *after)) for name in near_misses(parts[wrong], known))
     documented = index.names(PYTHON)
@@ -125,11 +125,6 @@ def _moved(page: Page, owner: list[str], last: str) -> list[str]:
     index, prefix = target_index(page.project), f"{'.'.join(owner)}."
     found = (t for t in index.ending_in(last, Effort.NEAR) if t.name.startswith(prefix) and not t.alias_of)
     return sorted(t.name for t in found if t.type in ("py:class", "py:exception", "py:function", "py:data"))
-
-
-def _scopes(xref: Xref) -> list[tuple[str, ...]]:
-    module, cls = xref.scope.module, xref.scope.cls
-    return list(dict.fromkeys((module + cls, module, ())))
 
 
 def _within_scope(xref: Xref, names: Iterable[str]) -> Iterator[str]:

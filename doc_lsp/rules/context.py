@@ -21,8 +21,7 @@ class RuleContext:
 
     def directives(self) -> Iterator[tuple[PageFile, Directive]]:
         """Yield the directives that name Python objects and that Sphinx is sure to run."""
-        for file in self.page.files:
-            for directive in file.markup.directives:
-                foreign = directive.kind == "module" and not self.page.by_directive[directive]
-                if directive.kind in API_DIRECTIVES and not directive.tentative and not foreign:
-                    yield file, directive
+        for file, directive in self.page.directives:
+            foreign = directive.kind == "module" and not self.page.by_directive[directive]
+            if directive.kind in API_DIRECTIVES and not directive.tentative and not foreign:
+                yield file, directive

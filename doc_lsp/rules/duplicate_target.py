@@ -39,8 +39,7 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
     page = context.page
     directives = {
         (file.path, word.line): (file, directive)
-        for file in page.files
-        for directive in file.markup.directives
+        for file, directive in page.directives
         for word in directive.arguments
     }
     for clash in _find_clashes(page):
@@ -118,7 +117,7 @@ def _link_clashes(page: Page) -> Iterator[Clash]:
     firsts: dict[str, tuple[Label, Target]] = {}
     for file in page.files:
         for label in (label for label in file.markup.block_labels if not label.tentative):
-            place = Location(file.path, label.name.span)
+            place = file.location(label.name)
             target = Target(LABEL, label.key, page.document, place)
             first, other = firsts.setdefault(label.key, (label, target))
             if (first.form is LabelForm.LINK) != (label.form is LabelForm.LINK):

@@ -98,7 +98,7 @@ def _spare_anonymous_link(page: Page) -> Iterator[Diagnostic]:
 
 def _is_all_visible(page: Page) -> bool:
     """Return whether we see every name. Docstrings, and what unknown directives bring in, can define some."""
-    for d in (directive for file in page.files for directive in file.markup.directives):
+    for _, d in page.directives:
         if d.kind in AUTODOC or d.option("parser") or (d.hides_content and d.kind not in SHAPES):
             return False
     return page.project.conf.knows_surroundings and not page.unread

@@ -38,10 +38,9 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
     def advice_on(name: str, *domains: str) -> Advice | None:
         return advise(registered, name, list(domains), _MIX_UPS)
 
-    for file in context.page.files:
-        for directive in file.markup.directives:
-            name = directive.name
-            domains = file.context_at(name.span.start).domains
-            if not directive.tentative and (advice := advice_on(directive.kind, *domains)):
-                message = f"There is no directive '{name.text}'.{advice.hint}"
-                yield Diagnostic(file.path, name.span, CODE, message, advice.suggestions)
+    for file, directive in context.page.directives:
+        name = directive.name
+        domains = file.context_at(name.span.start).domains
+        if not directive.tentative and (advice := advice_on(directive.kind, *domains)):
+            message = f"There is no directive '{name.text}'.{advice.hint}"
+            yield Diagnostic(file.path, name.span, CODE, message, advice.suggestions)

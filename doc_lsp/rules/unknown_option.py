@@ -24,10 +24,9 @@ _FORMER = {("automodule", "no-value"), ("automodule", "no-no-value")}
 
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
-    for file in context.page.files:
-        for directive in file.markup.directives:
-            if directive.options and not directive.tentative:
-                yield from _options(context, file, directive)
+    for file, directive in context.page.directives:
+        if directive.options and not directive.tentative:
+            yield from _options(context, file, directive)
 
 
 def _options(context: RuleContext, file: PageFile, directive: Directive) -> Iterator[Diagnostic]:

@@ -58,7 +58,7 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
 
 def _may_define_roles(page: Page) -> bool:
     """Return whether unseen text is read along with the page. `<s5defs.txt>` comes with docutils."""
-    arguments = (d.argument for file in page.files for d in file.markup.directives if d.kind == "include")
+    arguments = (d.argument for _, d in page.directives if d.kind == "include")
     is_included = page.is_fragment and not page.is_python
     return is_included or bool(page.unread) or any(a and a.text.endswith("defs.txt>") for a in arguments)
 

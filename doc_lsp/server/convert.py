@@ -15,6 +15,10 @@ def markup(text: str, markdown: bool) -> types.MarkupContent:
     return types.MarkupContent(types.MarkupKind.Markdown if markdown else types.MarkupKind.PlainText, text)
 
 
+def text_edit(edit: Edit, positions: Positions, text: str) -> types.TextEdit:
+    return types.TextEdit(positions.write_range(edit.span), edit.text.replace("\n", line_end_of(text)))
+
+
 def diagnostic(found: Diagnostic, positions: Positions) -> types.Diagnostic:
     return types.Diagnostic(
         range=positions.write_range(found.span),
@@ -37,8 +41,7 @@ class View:
     includers: list[Page]
 
     def edit(self, edit: Edit) -> types.TextEdit:
-        text = edit.text.replace("\n", line_end_of(self.page.own.text))
-        return types.TextEdit(self.positions.write_range(edit.span), text)
+        return text_edit(edit, self.positions, self.page.own.text)
 
     def action(self, action: CodeAction) -> types.CodeAction:
         return types.CodeAction(

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from doc_lsp.text import Word, split_lines
+from doc_lsp.text import Word, indent_of, split_lines
 
 NAME_SECTIONS = frozenset(
     "args, arguments, parameters, params, other parameters, keyword args, keyword arguments, attributes, "
@@ -60,7 +60,7 @@ def docstring_lines(docstring: str) -> list[Word]:
 
 
 def dedented(lines: Sequence[Word]) -> list[Word]:
-    margin = min((len(line.text) - len(line.text.lstrip()) for line in lines if line.text), default=0)
+    margin = min((indent_of(line.text) for line in lines if line.text), default=0)
     return [line.slice(margin) for line in lines]
 
 

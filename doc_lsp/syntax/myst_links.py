@@ -145,7 +145,7 @@ def _links(word: Word, suffixes: tuple[str, ...]) -> Iterator[RestatedBlock]:
 def _labels(words: list[Word]) -> Iterator[RestatedBlock]:
     for word in words:
         if label := _LABEL.fullmatch(word.text):
-            yield [RestatedLine(".. _", word.group(label, label.lastindex or 0), ":")]
+            yield [RestatedLine(".. _", word.last_group(label), ":")]
 
 
 def _roles(words: list[Word]) -> Iterator[RestatedBlock]:

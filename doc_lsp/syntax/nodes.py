@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from doc_lsp.syntax.tokens import Token, title_end, unescaped
-from doc_lsp.text import Span, Word
+from doc_lsp.text import Span, Word, indent_of
 
 
 def is_template(text: str) -> bool:
@@ -71,7 +71,7 @@ class Phrase:
         return Phrase(tuple(word.slice(max(start - at, 0), end - at) for word, at in lines))
 
     def strip(self) -> "Phrase":
-        start = len(self.text) - len(self.text.lstrip())
+        start = indent_of(self.text)
         return self.slice(start, start + len(self.text.strip()))
 
     def split_title(self) -> tuple["Phrase | None", "Phrase"]:

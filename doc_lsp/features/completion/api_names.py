@@ -156,9 +156,9 @@ def _candidates(page: Page, query: Query, context: CompletionContext) -> Iterato
             # In a class, the module's names come after the members.
             origin = Origin.OBJECT if rank and query.cls and not before else names[name]
             yield Candidate((*owner, name), origin, query.with_component(len(before), name))
-    absent = {owner for owner in owners if not owner or isinstance(library.find(owner[:1]), Missing)}
+    absent = {owner for owner in owners if not owner or library.lacks_package(owner)}
     is_relative = query.module and query.directive != MODULE
-    if absent and (not is_relative or isinstance(library.find(query.module[:1]), Missing)):
+    if absent and (not is_relative or library.lacks_package(query.module)):
         documented = _documented(page, query, absent, context.span.start)
         yield from (candidate for candidate in documented if matches(context.typed, candidate.path[-1]))
 
@@ -177,7 +177,7 @@ def _documented(page: Page, query: Query, owners: set[Dotted], cursor: Position)
                 step = path[: len(owner) + 1]
                 kinds.setdefault(step, symbol.kind if step == path else guess_kind(step[-1]))
     for path, kind in kinds.items():
-        if isinstance(page.library.find(path[:1]), Missing):
+        if page.library.lacks_package(path):
             yield Candidate(path, Origin.OWN, query.with_component(len(query.name) - 1, path[-1]), kind)
 
 

@@ -8,7 +8,7 @@ from doc_lsp.syntax.nodes import Directive, Option
 from doc_lsp.syntax.rst.unfinished import open_role, prose_at
 from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES
 from doc_lsp.syntax.specs.content import PARSED_AT_ONCE
-from doc_lsp.text import Position, Span
+from doc_lsp.text import Position, Span, match_end
 
 _NAME = r"[\w+.-]*+(?::[\w+.-]++)*+"
 _DIRECTIVE_NAME = re.compile(
@@ -76,8 +76,7 @@ def completion_context(page: Page, position: Position) -> CompletionContext | No
     before = line[:column]
 
     def word(start: int, letters: str = r"\w*") -> tuple[str, Span]:
-        rest = re.compile(letters).match(line, column)
-        return line[start:column], Span.on_line(row, start, rest.end() if rest else column)
+        return line[start:column], Span.on_line(row, start, match_end(letters, line, column))
 
     directive = markup.directive_at(position)
     if directive and _in_options(page, directive, row):

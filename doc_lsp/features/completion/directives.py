@@ -25,7 +25,7 @@ from doc_lsp.render.escaping import code_span
 from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, CANCELLATIONS
 from doc_lsp.syntax.specs.types import DOMAIN_NAMES, Content, DirectiveSpec, OptionType
-from doc_lsp.text import Edit, Position
+from doc_lsp.text import Edit, Position, indent_of
 
 _ONLY_IN_SUBSTITUTIONS = ("replace", "unicode", "date")
 _TAKE_LANGUAGE = ("code-block", "code", "sourcecode", "highlight")
@@ -73,7 +73,7 @@ def _item(name: str, kind: Syntax, meaning: Meaning[Spec], edit: Edit, snippet: 
 def _directives(page: Page, context: DirectiveContext) -> Iterator[CompletionItem]:
     rest, line = _rest(page, context), page.lines[context.span.start.line]
     # An editor starts each further line of a snippet with the white space that starts this one.
-    margin = " " * (line.index("..") - (len(line) - len(line.lstrip())) + 3)
+    margin = " " * (line.index("..") - indent_of(line) + 3)
     for name, meaning in _offers(registry.directives(page.project), page, context):
         if name not in ("image", "raw") and (name in _ONLY_IN_SUBSTITUTIONS) != context.in_substitution:
             continue

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from doc_lsp.answers import CompletionItem, matches
+from doc_lsp.answers import CompletionItem, matches, without_repeats
 from doc_lsp.features.completion.api_names import guess_kind, privacy
 from doc_lsp.features.describe.targets import describe_object
 from doc_lsp.index.collect.descriptions import kind_of
@@ -19,7 +19,7 @@ from doc_lsp.page.xrefs import TYPES
 from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.symbols import Kind
 from doc_lsp.targets import PYTHON, Resolution, Target
-from doc_lsp.text import Edit, Span
+from doc_lsp.text import Edit, Span, match_end
 
 _TYPED = re.compile(r"(?P<marks>[!~]*)(?P<dot>\.?)(?P<before>(?:\w+\.)*+)(?P<last>\w*)")
 MIN_FAR_LETTERS = 3
@@ -59,21 +59,18 @@ def object_items(page: Page, role: Slot, name: str, external: str | None) -> Ite
     if typed is None:
         return
     row, start = role.span.start.line, role.span.start.column + typed.start("last")
-    rest = re.compile(r"\w*").match(page.lines[row], start)
-    span = Span.on_line(row, start, rest.end() if rest else start)
+    span = Span.on_line(row, start, match_end(r"\w*", page.lines[row], start))
     scope, before = page.context_at(span.start).scope, tuple(typed["before"].split(".")[:-1])
-    prefixes = [()] if name == "py:mod" else [scope.module + scope.cls, scope.module, ()]
-    owners = list(dict.fromkeys(prefix + before for prefix in prefixes))
+    owners = [before] if name == "py:mod" else [prefix + before for prefix in scope.prefixes]
     search = _Search(page, name, external, owners, before, typed["last"], bool(typed["dot"]))
-    offered = set()
-    for choice in search.choices():
-        if choice.label not in offered:
-            offered.add(choice.label)
-            closing = "" if choice.leads_on or span.end < role.span.end else role.closing
-            path = tuple(choice.name.split("."))
-            describe = partial(describe_object, page, path, choice.resolution)
-            edit = Edit(span, choice.label + closing)
-            yield CompletionItem(choice.label, choice.kind, edit, detail=choice.detail, describe=describe)
+
+    def item(choice: Choice) -> CompletionItem:
+        closing = "" if choice.leads_on or span.end < role.span.end else role.closing
+        describe = partial(describe_object, page, tuple(choice.name.split(".")), choice.resolution)
+        edit = Edit(span, choice.label + closing)
+        return CompletionItem(choice.label, choice.kind, edit, detail=choice.detail, describe=describe)
+
+    yield from without_repeats(map(item, search.choices()))
 
 
 @dataclass(frozen=True, slots=True)

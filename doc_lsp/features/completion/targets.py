@@ -21,7 +21,7 @@ from doc_lsp.resolve.paths import entry_name
 from doc_lsp.syntax.nodes import Directive, TocEntry
 from doc_lsp.syntax.rst.unfinished import OpenRole, open_role, prose_at
 from doc_lsp.targets import DOCUMENT, LABEL, TERM, Target, TargetOrigin
-from doc_lsp.text import Edit, Position, Span
+from doc_lsp.text import Edit, Position, Span, match_end
 
 _SUBSTITUTION = re.compile(r"(?<![^\s(\[{<\"'/:-])\|([^\s|][^|\n]{0,80})?$")
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".svgz", ".webp", ".pdf", ".ai", ".eps")
@@ -200,7 +200,6 @@ def _substitutions(page: Page, position: Position) -> Iterable[CompletionItem] |
     around = begun and prose_at(page.lines, page.own.markup, position)
     if not (begun and around and around.before.endswith(begun[0])):
         return None
-    rest = re.compile(r"[\w -]*(?<!\s)\||[\w-]*").match(line, column)
-    span = Span.on_line(row, begun.start() + 1, rest.end() if rest else column)
+    span = Span.on_line(row, begun.start() + 1, match_end(r"[\w -]*(?<!\s)\||[\w-]*", line, column))
     targets = {target.name: target for target in reversed(list(substitutions(page)))}
     return (_item(page, targets[name], name, span, "|") for name in reversed(targets))

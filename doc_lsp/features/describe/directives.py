@@ -6,7 +6,7 @@ from doc_lsp.answers import Hover, Syntax
 from doc_lsp.page.page import Page
 from doc_lsp.project import registry
 from doc_lsp.project.registry import Meaning, Spec
-from doc_lsp.render.escaping import code_span, escape
+from doc_lsp.render.escaping import code_span, writers
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.specs.autodoc import CANCELLATIONS
@@ -40,7 +40,7 @@ def _name_at(page: Page, position: Position) -> _Name | None:
 
 
 def describe(name: str, kind: Syntax, meaning: Meaning[Spec], markdown: bool) -> str:
-    code, text = (code_span, escape) if markdown else (str, str)
+    code, text = writers(markdown)
     spec, added = meaning.spec, meaning.addition
     if kind is Syntax.ROLE:
         paragraphs = [code(f":{name}:`{spec.usage if spec else 'text'}`")]
@@ -75,7 +75,7 @@ def definition(page: Page, position: Position) -> Location | None:
     if name is None:
         return None
     defined = (
-        Location(file.path, role.name.span)
+        file.location(role.name)
         for file in (page.files if name.kind is Syntax.ROLE else ())
         for role in file.markup.role_definitions
         if role.name.text.lower() == name.meaning.name

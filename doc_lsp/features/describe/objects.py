@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from doc_lsp.answers import Hover
 from doc_lsp.index.documented import documented_symbols
 from doc_lsp.library.queries import Dotted, Outcome
-from doc_lsp.outcomes import Found, Missing, Unknown
+from doc_lsp.outcomes import Found, Unknown
 from doc_lsp.page.page import Page
-from doc_lsp.render.escaping import below_rule, code_block, code_span, escape
+from doc_lsp.render.escaping import below_rule, code_block, writers
 from doc_lsp.resolve.occurrences import meant_name
 from doc_lsp.symbols import Location, Symbol
 from doc_lsp.text import Position, Span
@@ -27,7 +27,7 @@ def description_of(page: Page, path: Dotted, outcome: Outcome | None = None) -> 
         return ObjectDescription(name, page.library.describe(outcome.value))
     if isinstance(outcome, Unknown):
         return ObjectDescription(name, None, f"Not checked: {outcome.reason}.")
-    if not isinstance(page.library.find(path[:1]), Missing):
+    if not page.library.lacks_package(path):
         return None
     symbols = [symbol for other, symbol in documented_symbols(page) if other == path]
     if not symbols:
@@ -59,7 +59,7 @@ def documentation(description: ObjectDescription | None, markdown: bool, note: s
 
     if description is None:
         return ""
-    code, prose = (code_span, escape) if markdown else (str, str)
+    code, prose = writers(markdown)
     symbol = description.symbol
     if symbol is None:
         return f"{code(description.name)}\n\n{prose(description.caveat)}"

@@ -17,7 +17,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import PATH_ROLES, TYPES, Xref
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
-from doc_lsp.render.escaping import code_block, code_span, escape
+from doc_lsp.render.escaping import code_block, escape, writers
 from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.resolve.occurrences import (
     OBJECT,
@@ -131,7 +131,7 @@ def _local_target(page: Page, occurrence: Occurrence) -> Target | None:
 
 def _description(page: Page, name: Dotted) -> ObjectDescription | None:
     """Describe an object of an installed package. Of any other, a role's own target says all we know."""
-    return None if isinstance(page.library.find(name[:1]), Missing) else description_of(page, name)
+    return None if page.library.lacks_package(name) else description_of(page, name)
 
 
 def describe_object(page: Page, name: Dotted, resolution: Resolution | None, markdown: bool) -> str:
@@ -156,7 +156,7 @@ def describe_object(page: Page, name: Dotted, resolution: Resolution | None, mar
 
 
 def _describe(page: Page, resolution: Resolution, markdown: bool) -> str:
-    code, prose = (code_span, escape) if markdown else (str, str)
+    code, prose = writers(markdown)
     match resolution:
         case Found((target,)):
             return describe_target(page, target, markdown)
@@ -178,7 +178,7 @@ def describe_target(page: Page, target: Target, markdown: bool) -> str:
     # Imported here so that the first diagnostics do not wait for docutils.
     from doc_lsp.render.markdown import to_markdown
 
-    code, prose = (code_span, escape) if markdown else (str, str)
+    code, prose = writers(markdown)
     noun = _NOUNS.get(target.type) or target.type.removeprefix("std:").replace(":", " ").capitalize()
     noun = "Heading" if target.origin is TargetOrigin.SECTION else noun
     title, excerpt = target.title, _excerpt(page, target)
@@ -194,7 +194,7 @@ def describe_target(page: Page, target: Target, markdown: bool) -> str:
 
 
 def _whereabouts(target: Target, markdown: bool) -> str:
-    code, prose = (code_span, escape) if markdown else (str, str)
+    code, prose = writers(markdown)
     # An inventory comes from another site, so its addresses are kept from ending the link or running code.
     url = quote(target.url, safe="%/:?#&=+,;@!$*~") if is_url(target.url) else ""
     if target.origin is TargetOrigin.EXTERNAL:
@@ -282,5 +282,5 @@ def _undescribed_entries(page: Page, query: str) -> Iterator[WorkspaceSymbol]:
             path = meant_name(page, object_name)
             name, identity = ".".join(path), page.library.identify(path)
             if identity and not target_index(page.project).find(PYTHON, name):
-                place = Location(object_name.file.path, object_name.components[-1].span)
+                place = object_name.file.location(object_name.components[-1])
                 yield WorkspaceSymbol(name, identity.kind, place, page.document)

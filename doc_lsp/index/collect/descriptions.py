@@ -7,7 +7,7 @@ from dataclasses import replace
 from doc_lsp.index.contribution import Contribution
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
-from doc_lsp.symbols import Kind, Location
+from doc_lsp.symbols import Kind
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.signatures import read_signatures, within
 from doc_lsp.syntax.specs.autodoc import AUTODOC
@@ -39,7 +39,7 @@ def collect(page: Page, file: PageFile, document: str) -> Contribution:
         if kind == "program":
             program = "" if argument.text == "None" else "-".join(argument.text.split())
         for type, name, word, title in _names(page, directive, program):
-            place = Location(file.path, word.span)
+            place = file.location(word)
             has_domain = ":" in directive.kind or file.context_at(word.span.start).domain.sure
             target = Target(
                 type, name, document, place, title, certain=has_domain and not directive.tentative

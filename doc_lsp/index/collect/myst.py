@@ -52,7 +52,7 @@ def example_labels(path: Path, text: str) -> Iterator[Target]:
     """Yield the labels in the docstring and comments of a script that becomes a page."""
     for row, line in enumerate(split_lines(text) if ".. _" in text or ":name:" in text else ()):
         if len(line) < _MAX_LINE and (match := _EXAMPLE_LABEL.fullmatch(line)):
-            word = Word(line, row, 0).group(match, match.lastindex or 0)
+            word = Word(line, row, 0).last_group(match)
             yield Target(LABEL, normal_name(word.text), "", Location(path, word.span), certain=False)
 
 

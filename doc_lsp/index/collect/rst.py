@@ -56,7 +56,7 @@ def collect(page: Page, document: str) -> Contribution:
     contribution.doubts += (doubt for path in page.unread for doubt in unread_doubts(page.project, path))
     for object_name in page.object_names:
         if object_name.directive.kind in AUTODOC and object_name.query.directive != LISTED:
-            place = Location(object_name.file.path, object_name.word.span)
+            place = object_name.file.location(object_name.word)
             contribution.requests += ((request, place) for request in _requests(page, object_name, document))
     return contribution
 
@@ -70,7 +70,7 @@ def unread_doubts(project: Project, path: Path) -> Iterator[Doubt]:
 
 def _terms(project: Project, file: PageFile, document: str) -> Iterator[Target]:
     for term in file.markup.terms:
-        text, place = term.name.text, Location(file.path, term.name.span)
+        text, place = term.name.text, file.location(term.name)
         is_call = bool(_CALL.fullmatch(text)) and project.conf.add_function_parentheses
         names = _either(is_call, f"{plain_text(text)}()", plain_text(text))
         certain = len(names) == 1 and not term.directive.tentative
@@ -126,7 +126,7 @@ def own_substitutions(page: Page) -> Iterator[Target]:
         for substitution in file.markup.substitutions:
             name, directive = substitution.name, substitution.directive
             text = file.lines[name.line][directive.marker.span.end.column :].strip()
-            yield Target(SUBSTITUTION, name.text, location=Location(file.path, name.span), title=text)
+            yield Target(SUBSTITUTION, name.text, location=file.location(name), title=text)
         for markup in standard_markup(page.project, file.markup):
             for name, directive in ((each.name, each.directive) for each in markup.substitutions):
                 text = " ".join((f"{directive.kind}::", *(word.text for word in directive.arguments)))
@@ -141,7 +141,7 @@ def _labels(page: Page, file: PageFile, document: str) -> Iterator[Target]:
             is_lent = label.before and (label.before in captioned or _may_lend_title(label.before))
             may_get_title = file is not page.own or is_lent
             certain = not label.tentative and not (label.title is None and may_get_title)
-            place = Location(file.path, label.name.span)
+            place = file.location(label.name)
             # Only part of its name stands at the place.
             origin = TargetOrigin.IMPLIED if label.tail else TargetOrigin.WRITTEN
             yield Target(LABEL, label.key, document, place, label.title or "", origin, certain=certain)
@@ -164,7 +164,7 @@ def _citations(file: PageFile, document: str) -> Iterator[Target]:
         inert = {row for rows in file.markup.inert for row in rows}
         for row, line in enumerate(file.lines):
             if row not in inert and (match := _CITATION.match(line)) and not match[1].isdigit():
-                place = Location(file.path, Word(line, row, 0).group(match, 1).span)
+                place = file.location(Word(line, row, 0).group(match, 1))
                 yield Target(
                     LABEL, match[1].lower(), document, place, origin=TargetOrigin.IMPLIED, certain=False
                 )
@@ -179,7 +179,7 @@ def _may_lend_title(directive: Directive) -> bool:
 
 def _section_labels(page: Page, file: PageFile, document: str) -> Iterator[Target]:
     for section in file.markup.sections:
-        place = Location(file.path, section.title.span)
+        place = file.location(section.title)
         yield from section_label(page.project, document, section.title.text, section.level, place)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from doc_lsp.answers import CompletionItem, matches
+from doc_lsp.answers import CompletionItem, matches, without_repeats
 from doc_lsp.java.features.cursor import JavaNameContext, completion_context
 from doc_lsp.java.features.descriptions import describe
 from doc_lsp.java.javadoc.members import JavaMember, without_generics
@@ -16,7 +16,7 @@ from doc_lsp.java.lookup.paths import Paths, own_members
 from doc_lsp.outcomes import Found
 from doc_lsp.page.page import Page
 from doc_lsp.symbols import Kind
-from doc_lsp.text import Edit, Position, Span
+from doc_lsp.text import Edit, Position, Span, match_end
 
 KINDS = {
     Sort.PACKAGE: Kind.MODULE,
@@ -52,18 +52,9 @@ def complete(page: Page, position: Position) -> Iterable[CompletionItem] | None:
         rest = _REST_OF_LIST if "(" in word else _REST_OF_NAME
     else:
         return ()
-    following = rest.match(page.lines[position.line], position.column)
-    end = following.end() if following else position.column
+    end = match_end(rest, page.lines[position.line], position.column)
     span = Span.on_line(position.line, max(position.column - len(word), 0), end)
-    return (_item(resolver, label, thing, span) for label, thing in _without_repeats(offers))
-
-
-def _without_repeats(offers: Iterable[_Offer]) -> Iterator[_Offer]:
-    seen = set()
-    for label, thing in offers:
-        if label not in seen:
-            seen.add(label)
-            yield label, thing
+    return without_repeats(_item(resolver, label, thing, span) for label, thing in offers)
 
 
 def _item(resolver: Resolver, label: str, thing: Thing, span: Span) -> CompletionItem:

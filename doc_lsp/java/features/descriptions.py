@@ -1,5 +1,7 @@
 """What a hover says about a Java package, type or member."""
 
+from collections.abc import Callable
+
 from doc_lsp.answers import Hover
 from doc_lsp.java.features.cursor import thing_at
 from doc_lsp.java.javadoc.html_page import read_package_details
@@ -10,7 +12,7 @@ from doc_lsp.java.lookup.outcomes import Declaration, Entity, Thing
 from doc_lsp.java.lookup.paths import NOT_JAVADOC
 from doc_lsp.outcomes import Unknown
 from doc_lsp.page.page import Page
-from doc_lsp.render.escaping import below_rule, code_block, code_span, escape
+from doc_lsp.render.escaping import below_rule, code_block, escape, writers
 from doc_lsp.render.html import to_text
 from doc_lsp.text import Position
 
@@ -31,11 +33,11 @@ def details_of(javadoc: Javadoc, entity: Entity) -> Details | None:
     if entity.type:
         return entity.type.details(entity.member)
     sources = javadoc.packages.get(entity.package)
-    return read_package_details(sources[0].package_page(entity.package)[1]) if sources else None
+    return read_package_details(sources[0].package_text(entity.package)) if sources else None
 
 
 def describe(javadoc: Javadoc, thing: Thing, markdown: bool) -> str:
-    code, prose = (code_span, escape) if markdown else (str, str)
+    code, prose = writers(markdown)
     if isinstance(thing, Declaration):
         signature, note, text = thing.signature, "", _from_rst(thing.description, markdown)
         origin = f"{thing.sort.capitalize()} {code(thing.full_name)}"
@@ -43,7 +45,7 @@ def describe(javadoc: Javadoc, thing: Thing, markdown: bool) -> str:
         declared = javadoc.declared(thing)
         details = details_of(javadoc, declared)
         signature = (details and details.signature) or _bare_signature(declared)
-        origin = _origin(thing, markdown)
+        origin = _origin(thing, code)
         if details is None:
             note, text = prose(_why_undescribed(declared)), ""
         else:
@@ -69,8 +71,7 @@ def _bare_signature(entity: Entity) -> str:
     return f"{member.name}({'…' if member.parameters is None else ', '.join(member.parameters)})"
 
 
-def _origin(entity: Entity, markdown: bool) -> str:
-    code = code_span if markdown else str
+def _origin(entity: Entity, code: Callable[[str], str]) -> str:
     sort, owner, member = entity.sort.capitalize(), entity.type, entity.member
     if owner is None or member is None:
         return f"{sort} {code(owner.full_name if owner else entity.package)}"

@@ -6,7 +6,6 @@ from itertools import chain
 from doc_lsp.answers import DocumentLink, Reference
 from doc_lsp.java.features.cursor import thing_at
 from doc_lsp.java.features.descriptions import details_of
-from doc_lsp.java.javadoc.source import PACKAGE_PAGE
 from doc_lsp.java.javadoc.stores import FetchedSite, Store
 from doc_lsp.java.links.presence import may_hold_java
 from doc_lsp.java.links.resolver import Resolver
@@ -29,7 +28,7 @@ def _page_of(javadoc: Javadoc, entity: Entity) -> tuple[Store | None, str]:
     if entity.type or entity.package not in javadoc.packages:
         return (entity.type.store, entity.type.file) if entity.type else (None, "")
     source = javadoc.packages[entity.package][0]
-    return source.store, f"{source.folder(entity.package)}/{PACKAGE_PAGE}.html"
+    return source.store, source.package_page(entity.package)
 
 
 def location_of(javadoc: Javadoc, entity: Entity, line: int) -> Location | None:

@@ -112,9 +112,8 @@ class JavaType:
     def line_of(self, member: JavaMember) -> int:
         """Return the line of a member from the index, which is much cheaper than `details`."""
         if self.store and not self.stands_alone:
-            with contextlib.suppress(DamageError):
-                text = self.store.text(self.file) or ""
-                return text.count("\n", 0, max(text.find(f'="{escape(member.anchor)}"'), 0))
+            text = self.store.readable_text(self.file)
+            return text.count("\n", 0, max(text.find(f'="{escape(member.anchor)}"'), 0))
         same = (
             self.details(m) for m in self.members.get(member.name, ()) if m.parameters == member.parameters
         )
@@ -187,12 +186,11 @@ class JavadocSource:
     def lists_all_types(self, package: str) -> bool:
         return self.index.has_all_types or bool(self.store and self.store.listing(self.folder(package)))
 
-    def package_page(self, package: str) -> tuple[str, str]:
-        """Return the name of a package's page and its text, which is empty if it cannot be read."""
-        file = f"{self.folder(package)}/{PACKAGE_PAGE}.html"
-        with contextlib.suppress(DamageError):
-            return file, (self.store and self.store.text(file)) or ""
-        return file, ""
+    def package_page(self, package: str) -> str:
+        return f"{self.folder(package)}/{PACKAGE_PAGE}.html"
+
+    def package_text(self, package: str) -> str:
+        return self.store.readable_text(self.package_page(package)) if self.store else ""
 
     def types(self, package: str) -> dict[str, JavaType]:
         """Return the types by name. The folder's pages count too, since a tree may have no index."""

@@ -59,6 +59,12 @@ class Store(ABC):
             # Before JDK 18, javadoc writes in the platform's encoding, and JDK 8 does not say which.
             return content.decode("cp1252", "replace")
 
+    def readable_text(self, name: str) -> str:
+        """Return a file's text, which is empty if the file is absent or damaged."""
+        with contextlib.suppress(DamageError):
+            return self.text(name) or ""
+        return ""
+
 
 def _read(disk: Disk, path: Path) -> bytes | None:
     try:

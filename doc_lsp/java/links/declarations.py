@@ -8,7 +8,6 @@ from doc_lsp.java.javadoc.members import ANNOTATION, IDENTIFIER, parameter_types
 from doc_lsp.java.lookup.outcomes import Declaration, Sort
 from doc_lsp.java.lookup.targets import MAX_LENGTH
 from doc_lsp.page.context import PageFile
-from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.text import Word
 
@@ -32,7 +31,7 @@ def declaration_of(
     if match is None:
         return None
     parameters = (parameter_types(match[2]) or ()) if match.re is _CALL else None
-    location = Location(file.path, line.group(match, 1).span)
+    location = file.location(line.group(match, 1))
     return Declaration(sort, owner, match[1], parameters, line.text, _description(file, directive), location)
 
 

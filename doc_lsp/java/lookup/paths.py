@@ -91,7 +91,7 @@ class Paths:
         self, source: JavadocSource, package: str, folder: Word, page: Word, anchor: Word | None
     ) -> JavaOutcome:
         if page.text == PACKAGE_PAGE and anchor:
-            text = source.package_page(package)[1]
+            text = source.package_text(package)
             if is_whole(text) and unquote(anchor.text) not in anchors_in(text):
                 message = f"The page of {package} has no anchor '{anchor.text}'."
                 return Missing(Mistake(anchor, message, near_misses(anchor.text, anchors_in(text))))

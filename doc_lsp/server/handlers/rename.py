@@ -5,11 +5,11 @@ from pathlib import Path
 from lsprotocol import types
 
 from doc_lsp.features.rename import Change, RenameError, follow_moves, prepare, rename
-from doc_lsp.server.convert import View
+from doc_lsp.server.convert import View, text_edit
 from doc_lsp.server.documents import path_of
 from doc_lsp.server.positions import Positions
 from doc_lsp.server.session import Session
-from doc_lsp.text import Edit, line_end_of, split_lines
+from doc_lsp.text import Edit, split_lines
 from doc_lsp.workspace.search import projects_in
 
 _EDIT = "workspace.workspace_edit"
@@ -73,5 +73,5 @@ def _workspace_edit(session: Session, change: Change) -> types.WorkspaceEdit | N
 
 def _text_edits(session: Session, path: Path, edits: list[Edit]) -> list[types.TextEdit]:
     text = session.workspace.project_of(path).text_of(path)
-    positions, line_end = Positions(split_lines(text), session.encoding), line_end_of(text)
-    return [types.TextEdit(positions.write_range(e.span), e.text.replace("\n", line_end)) for e in edits]
+    positions = Positions(split_lines(text), session.encoding)
+    return [text_edit(edit, positions, text) for edit in edits]

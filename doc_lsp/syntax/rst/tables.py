@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from doc_lsp.syntax.nodes import Line, Phrase
-from doc_lsp.text import column_width
+from doc_lsp.text import column_width, indent_of
 
 GRID_BORDER = re.compile(r"\+-[-+]+-\+$")
 SIMPLE_BORDER = re.compile(r"=+(?: +=+)+$")
@@ -30,7 +30,7 @@ class _TableLine:
 
     def cell(self, left: int, right: int | None) -> Line:
         text = self.text[left:right]
-        indent = len(text) - len(text.lstrip())
+        indent = indent_of(text)
         if indent == len(text):
             return Line(self.word.slice(0, 0), 0)
         end = None if right is None or right >= len(self.text) else self._offsets[right]

@@ -7,7 +7,7 @@ from doc_lsp.syntax.markup import Markup
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.rst.inline import tokens
 from doc_lsp.syntax.tokens import Inline, title_end
-from doc_lsp.text import Position, Span
+from doc_lsp.text import Position, Span, match_end
 
 _REST_OF_TARGET = re.compile(r"[^`<>]*+(?<![\s:])(?=>?`(?![^\W_]))")
 _REST_OF_WORD = re.compile(r"(?:[\w/-]|\.(?=\w))*")
@@ -75,8 +75,8 @@ def open_role(lines: list[str], markup: Markup, position: Position) -> OpenRole 
     # A backquote inside means that this role was closed, if wrongly, before the cursor.
     if is_link or "`" in typed or (bracket and ">" in typed):
         return None
-    rest = closing or _REST_OF_WORD.match(after)
+    rest = closing.end() if closing else match_end(_REST_OF_WORD, after, 0)
     start = position.column - len(typed.rpartition("\n")[2])
-    span = Span.on_line(position.line, start, position.column + (rest.end() if rest else 0))
+    span = Span.on_line(position.line, start, position.column + rest)
     kind = text[slice(*token.role)].lower() if token.role else ""
     return OpenRole(kind, typed, span, bool(bracket), bool(closing), around.parent)
