@@ -68,8 +68,8 @@ def _described(page: Page, directive: Directive) -> Iterator[tuple[Dotted, Symbo
     """Yield a hand-written description, which has a signature and a text of its own."""
     inner = (d for d in page.own.markup.directives if d.parent is directive and d in page.inner_scopes)
     end = next((other.name.line for other in inner), directive.last_line + 1)
+    text = textwrap.dedent("\n".join(page.lines[directive.content_line or end : end])).strip()
     for signature in read_signatures(directive):
         path = page.inner_scopes[directive].module + within(page.scopes[directive].cls, signature.path)
-        text = textwrap.dedent("\n".join(page.lines[directive.content_line or end : end])).strip()
         location = Location(page.path, signature.name.span)
         yield path, Symbol(".".join(path), _kind(directive), signature.text, text, location=location)

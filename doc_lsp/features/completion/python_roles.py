@@ -111,7 +111,8 @@ class _Search:
 
     def _by_last_component(self, names: Iterable[str]) -> list[str]:
         typed = self.typed.lower()
-        near = {name for name in names if name.rpartition(".")[2].lower().startswith(typed)}
+        # The first test is far cheaper, and rules out most of a large inventory.
+        near = {n for n in names if typed in n.lower() and n.rpartition(".")[2].lower().startswith(typed)}
         return sorted(near, key=lambda name: (len(name.rpartition(".")[2]), len(name), name))
 
     def _steps(self, names: list[str]) -> list[dict[str, tuple[str, list[str]]]]:

@@ -53,12 +53,14 @@ def find_references(
     thing, project = _known_at(Resolver(page), position), page.project
     if thing is None:
         return None
-    files = (SearchedFile(p.path, p) for p in filter(may_hold_java, pages))
-    roles = (*project.derived(named_roles), *project.derived(extlinks))
-    words = {"java", *(role for role in roles if is_about_java(project, role))}
+    files: Iterable[SearchedFile] = (SearchedFile(p.path, p) for p in filter(may_hold_java, pages))
+    if widely:
+        roles = (*project.derived(named_roles), *project.derived(extlinks))
+        words = {"java", *(role for role in roles if is_about_java(project, role))}
+        files = chain(files, other_files(project, holding(words)))
     return [
         Reference(file.locate(reference.location), reference.defines)
-        for file in chain(files, other_files(project, holding(words)) if widely else ())
+        for file in files
         for reference in _references(Resolver(file.page), thing)
     ]
 
