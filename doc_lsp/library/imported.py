@@ -4,7 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from doc_lsp.config.conf import Config
-from doc_lsp.library.queries import ENTRY, Absence, Definition, Outcome, Query, Route
+from doc_lsp.library.lookup import mocks_for
+from doc_lsp.library.queries import Absence, Definition, Outcome, Query, Route
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.python.importer import Answer, Importer, Question
 from doc_lsp.symbols import Kind, Location, Symbol
@@ -12,7 +13,7 @@ from doc_lsp.text import Span
 
 
 def ask(importer: Importer, conf: Config, directive: str, route: Route) -> Answer | None:
-    mocks = conf.autosummary_mock_imports if directive == ENTRY else conf.autodoc_mock_imports
+    mocks = mocks_for(conf, directive)
     return importer.ask(Question(route.path, route.module_length, mocks.known + conf.replaced_modules.known))
 
 

@@ -3,6 +3,7 @@
 import ast
 from dataclasses import replace
 
+from doc_lsp.config.conf import Config, Names
 from doc_lsp.library import declarations
 from doc_lsp.library.interpreter.memo import TooComplexError
 from doc_lsp.library.interpreter.values import (
@@ -79,10 +80,13 @@ def _is_stray(missing: Absence, unknown: Route) -> bool:
     return supplied > missing.route.supplied and path[supplied - 1] == path[supplied]
 
 
+def mocks_for(conf: Config, directive: str) -> Names:
+    return conf.autosummary_mock_imports if directive == ENTRY else conf.autodoc_mock_imports
+
+
 def _follow(program: Program, directive: str, route: Route, thorough: bool) -> Outcome:
     path = route.path
-    mocks = program.conf.autosummary_mock_imports if directive == ENTRY else program.conf.autodoc_mock_imports
-    if mocks.covers(".".join(path)) and directive != ANY:
+    if mocks_for(program.conf, directive).covers(".".join(path)) and directive != ANY:
         return Unknown(f"conf.py mocks '{path[0]}'", route.path)
     if not all(path):
         return _before_gap(program, directive, route, thorough)

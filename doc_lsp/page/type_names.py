@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from doc_lsp.page.context import PageFile
-from doc_lsp.syntax.docstring_sections import NAME_SECTIONS, TYPE_SECTIONS, dedented, read_sections
+from doc_lsp.syntax.docstring_sections import KNOWN_SECTIONS, TYPE_SECTIONS, dedented, read_sections
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.text import Span, Word
 
@@ -65,7 +65,7 @@ def docstring_names(file: PageFile, docstring: Span) -> Iterator[Word]:
     unjoined = [line for line in lines if line is lines[0] or not file.lines[line.line - 1].endswith("\\")]
     for section in read_sections(dedented(unjoined)):
         title = section.title.lower()
-        for item in section.items if title in NAME_SECTIONS | TYPE_SECTIONS and title != "methods" else ():
+        for item in section.items if title in KNOWN_SECTIONS and title != "methods" else ():
             type = item.type or (item.name if title in TYPE_SECTIONS else None)
             if type and (_BARE_TYPE.fullmatch(type.text) or (item.type and "`" not in type.text)):
                 yield from type.find_all(_NAME)

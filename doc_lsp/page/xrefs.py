@@ -114,9 +114,10 @@ def _roles(file: PageFile) -> Iterator[Xref]:
         disabled = role.content.text.startswith("!")
         xref.phrase = _bare(xref, role.target.slice(1) if disabled and not xref.titled else role.target)
         xref.name = xref.phrase.value
+        kind = role.kind or context.role.name
         # A substitution's text counts only where it is used, and `autolink` falls back on emphasis.
-        optional = (role.kind or context.role.name) == "autolink" or _is_unused(file, role.parent)
-        has_domain = context.domain.sure or "py:" in (role.kind or context.role.name) or not xref.is_python
+        optional = kind == "autolink" or _is_unused(file, role.parent)
+        has_domain = context.domain.sure or "py:" in kind or not xref.is_python
         is_meant = has_domain and (bool(role.kind) or context.role.sure)
         xref.checked = is_meant and not (disabled or optional or role.tentative or is_template(xref.name))
         if xref.name and not (xref.role == "download" and _URL.match(xref.name)):

@@ -18,8 +18,8 @@ NAME_SECTIONS = frozenset(
 TYPE_SECTIONS = frozenset({"returns", "return", "yields", "yield", "raises", "warns"})
 """The sections whose items may be a type alone."""
 
-_KNOWN = NAME_SECTIONS | TYPE_SECTIONS
-_GOOGLE_TITLE = re.compile(rf"[A-Z][a-z]+(?: [A-Za-z]+)?::?|(?i:{'|'.join(sorted(_KNOWN))}):")
+KNOWN_SECTIONS = NAME_SECTIONS | TYPE_SECTIONS
+_GOOGLE_TITLE = re.compile(rf"[A-Z][a-z]+(?: [A-Za-z]+)?::?|(?i:{'|'.join(sorted(KNOWN_SECTIONS))}):")
 _GOOGLE_ITEM = re.compile(r"(?P<name>[\w*\\.\[\], |]++)(?:\((?P<type>.*?)\) *+)?:(?: +|$)")
 _NUMPY_ITEM = re.compile(r"(?P<name>.+?)(?:(?<! ) ++: *+(?P<type>.*))?$")
 
@@ -69,11 +69,12 @@ def read_sections(lines: Sequence[Word]) -> Iterator[DocstringSection]:
     texts = [*(line.text for line in lines), ""]
 
     def is_numpy_title(row: int) -> bool:
-        rule = r"-{3,}|={3,}" if texts[row].lower() in _KNOWN else r"-{3,}"
+        rule = r"-{3,}|={3,}" if texts[row].lower() in KNOWN_SECTIONS else r"-{3,}"
         return texts[row][:1].isalpha() and bool(re.fullmatch(rule, texts[row + 1]))
 
     def ends_numpy_section(row: int) -> bool:
-        is_google = texts[row][:1].isupper() and texts[row].lower()[:-1] in _KNOWN and texts[row][-1] == ":"
+        text = texts[row]
+        is_google = text[:1].isupper() and text.lower()[:-1] in KNOWN_SECTIONS and text[-1] == ":"
         return (is_google and not texts[row - 1]) or is_numpy_title(row)
 
     start = 0
