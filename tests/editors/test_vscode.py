@@ -3,7 +3,6 @@
 With DOC_LSP_SCREENSHOT naming a PNG file, the first test saves the README's picture there.
 """
 
-import contextlib
 import json
 import os
 import re
@@ -14,8 +13,8 @@ import zipfile
 
 import pytest
 from playwright.sync_api import expect
-from programs import PATIENCE, REPOSITORY, program, require, until
-from workbench import CodeServer, Workbench, chromium, private_network
+from programs import REPOSITORY, require, until
+from workbench import EXTENSION, PACKAGE
 
 from doc_lsp import __version__
 from doc_lsp.diagnostics import Code
@@ -24,10 +23,7 @@ from tests.support.sandbox import PAGE
 
 pytestmark = pytest.mark.process
 
-EXTENSION = REPOSITORY / "editors/vscode"
-PACKAGE = EXTENSION / "doc-lsp.vsix"
 VERSION = "{}.{}".format(*sys.version_info)
-SCREEN = {"viewport": {"width": 1000, "height": 576}, "device_scale_factor": 2}
 TYPO = ".. autosummary::\n\n   kitchen.Kettle.boill\n"
 
 # As much of the Python extension's API as we use. The real one comes only from a marketplace.
@@ -44,44 +40,6 @@ exports.activate = () => {
   return { environments: { getActiveEnvironmentPath, onDidChangeActiveEnvironmentPath: changed.event } };
 };
 """
-
-
-@pytest.fixture(scope="module")
-def network():
-    program("code-server")
-    require(PACKAGE.exists(), "the extension is not packaged")
-    with private_network() as prefix:
-        yield prefix
-
-
-@pytest.fixture(scope="module")
-def browser(network, tmp_path_factory):
-    with chromium(network, tmp_path_factory.mktemp("browser")) as browser:
-        yield browser
-
-
-@pytest.fixture
-def code(network, tmp_path_factory):
-    code = CodeServer(network, tmp_path_factory.mktemp("home"))
-    code.install(PACKAGE)
-    code.configure({})
-    return code
-
-
-@pytest.fixture
-def open_window(code, browser):
-    with contextlib.ExitStack() as stack:
-
-        def open_window(folder, page=PAGE, *, trusted=True):
-            address = stack.enter_context(code.serving(trusted=trusted))
-            context = stack.enter_context(browser.new_context(**SCREEN))
-            context.set_default_timeout(PATIENCE * 1000)
-            window = Workbench(context.new_page())
-            stack.callback(lambda: window.page.screenshot(path=code.home / "last.png"))
-            window.open(address, folder, folder / page)
-            return window
-
-        yield open_window
 
 
 def second_environment(box, name):

@@ -13,8 +13,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from playwright.sync_api import expect, sync_playwright
-from programs import PATIENCE, program, until
+from programs import PATIENCE, REPOSITORY, program, until
 
+EXTENSION = REPOSITORY / "editors/vscode"
+PACKAGE = EXTENSION / "doc-lsp.vsix"
 _CHROMIUM_FLAGS = ("--disable-gpu", "--disable-quic", "--disable-background-networking")
 _QUIET = {
     "workbench.startupEditor": "none",
