@@ -23,7 +23,7 @@ from doc_lsp.python.scope import FunctionNode, called_name
 from doc_lsp.symbols import Kind
 
 METHODS, ATTRIBUTES = "Methods", "Attributes"
-_RUBRICS = {Kind.METHOD: METHODS, Kind.PROPERTY: ATTRIBUTES, Kind.ATTRIBUTE: ATTRIBUTES}
+RUBRICS = {Kind.METHOD: METHODS, Kind.PROPERTY: ATTRIBUTES, Kind.ATTRIBUTE: ATTRIBUTES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,10 +84,10 @@ def _rubric(program: Program, cls: Class, member: Member) -> str | None:
     kind = describe.kind_of(program, Definition(Route((member.name,)), member, cls))
     if isinstance(member.source, FunctionNode):
         plain = all(isinstance(value, Function | Property) for value in values)
-        return _RUBRICS.get(kind) if plain or kind is Kind.PROPERTY else None
+        return RUBRICS.get(kind) if plain or kind is Kind.PROPERTY else None
     # A call that we cannot follow may return a function, and a descriptor may pass for one.
     unclear = any(isinstance(value, Opaque) or _wraps(program, value) for value in values)
-    return None if unclear and not _is_slot_or_field(program, member) else _RUBRICS.get(kind)
+    return None if unclear and not _is_slot_or_field(program, member) else RUBRICS.get(kind)
 
 
 def _wraps(program: Program, value: object) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 from doc_lsp.library.class_tables import ATTRIBUTES, METHODS, Row
@@ -12,6 +13,18 @@ from doc_lsp.page.context import ObjectName, PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.syntax.nodes import Directive, Entry
 from doc_lsp.text import Edit, Position, Span
+
+# A short list in an author's own order is often one move away from Sphinx's.
+_IN_ORDER_PER_STRAY = 3
+
+
+@dataclass(frozen=True, slots=True)
+class RubricTable:
+    """A table directly under a Methods or Attributes rubric, after the directive of its class."""
+
+    directive: Directive
+    rubric: str
+    cls: Definition
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +38,8 @@ class MemberTable:
     """The class, as the entries spell it."""
     rows: Sequence[Row]
     """What it would list today."""
+    strays: frozenset[str]
+    """The members that stand out of Sphinx's order, which shows that an author has edited it."""
 
     @property
     def unlisted(self) -> list[str]:
@@ -34,7 +49,7 @@ class MemberTable:
 
     def update(self) -> tuple[Edit, ...]:
         lines, entries = self.file.lines, self.directive.entries
-        rank = {row.name: index for index, row in enumerate(self.rows)}
+        rank = {row.name: index for index, row in enumerate(self.rows) if row.name not in self.strays}
         additions: dict[Entry | None, list[str]] = {}
         for name in self.unlisted:
             later = next((e for e in entries if rank.get(member_name(e), -1) > rank[name]), None)
@@ -88,25 +103,29 @@ def class_of(page: Page, directive: Directive) -> Definition | None:
     return outcome.value if isinstance(outcome, Found) else None
 
 
+def rubric_tables(page: Page, file: PageFile) -> Iterator[RubricTable]:
+    cls: Definition | None = None
+    for before, directive in pairwise(file.markup.directives):
+        cls = class_of(page, before) if before.kind in CLASS_DIRECTIVES else cls
+        rubric = before.argument.text if before.kind == "rubric" and before.argument else ""
+        follows = before.last_line + 1 == directive.name.line and not directive.tentative
+        if cls and rubric in (METHODS, ATTRIBUTES) and follows:
+            yield RubricTable(directive, rubric, cls)
+
+
 def member_tables(page: Page) -> Iterator[MemberTable]:
     for file in page.files:
-        cls: Definition | None = None
-        tables: list[tuple[Directive, str, Definition]] = []
-        for before, directive in pairwise(file.markup.directives):
-            cls = class_of(page, before) if before.kind in CLASS_DIRECTIVES else cls
-            rubric = before.argument.text if before.kind == "rubric" and before.argument else ""
-            follows = before.last_line + 1 == directive.name.line and not directive.tentative
-            if cls and rubric in (METHODS, ATTRIBUTES) and follows and directive.entries:
-                tables.append((directive, rubric, cls))
-        for directive, rubric, cls in tables:
-            siblings = [other for other, _, owner in tables if owner is cls]
-            if table := _generated(page, file, directive, rubric, cls, siblings):
-                yield table
+        tables = [table for table in rubric_tables(page, file) if table.directive.entries]
+        for table in tables:
+            siblings = [other.directive for other in tables if other.cls is table.cls]
+            if generated := _generated(page, file, table, siblings):
+                yield generated
 
 
 def _generated(
-    page: Page, file: PageFile, directive: Directive, rubric: str, cls: Definition, siblings: list[Directive]
+    page: Page, file: PageFile, table: RubricTable, siblings: list[Directive]
 ) -> MemberTable | None:
+    directive, cls = table.directive, table.cls
     entries, object_names = directive.entries, page.by_directive[directive]
     owners = {entry.name.text.rpartition(".")[0] for entry in entries}
     owner, lines = owners.pop(), file.lines
@@ -117,7 +136,9 @@ def _generated(
     rank = {row.name: index for index, row in enumerate(rows)}
     names = list(dict.fromkeys(map(member_name, entries)))
     known = [name for name in names if name in rank]
-    if known not in (sorted(known, key=rank.__getitem__), sorted(known)):
+    strays = min(_strays(known, sorted(known, key=rank.__getitem__)), _strays(known, sorted(known)), key=len)
+    # The template lists `__init__`, which few authors would.
+    if len(strays) > max((len(known) - len(strays)) // _IN_ORDER_PER_STRAY, int("__init__" in known)):
         return None
     inherited = {row.name for row in rows if row.inherited} - {"__init__"}
     if not inherited.intersection(names):
@@ -125,7 +146,14 @@ def _generated(
     # A name that is listed elsewhere in the page, or is there with a typo, is not lacking.
     taken = {member_name(entry) for other in siblings if other is not directive for entry in other.entries}
     taken.update(_meant(page, object_names))
-    return MemberTable(file, directive, rubric, owner, [row for row in rows if row.name not in taken])
+    rows = [row for row in rows if row.name not in taken]
+    return MemberTable(file, directive, table.rubric, owner, rows, strays)
+
+
+def _strays(names: list[str], ordered: list[str]) -> frozenset[str]:
+    """Return the names that would have to move to give this order."""
+    runs = SequenceMatcher(None, names, ordered, autojunk=False).get_matching_blocks()
+    return frozenset(names).difference(*(names[run.a : run.a + run.size] for run in runs))
 
 
 def _meant(page: Page, object_names: Sequence[ObjectName]) -> Iterator[str]:

@@ -4,7 +4,7 @@ import pytest
 
 from doc_lsp.features.code_actions import CodeActionKind, code_actions
 from doc_lsp.text import Span, apply_edits
-from tests.support.sandbox import dedent
+from tests.support.sandbox import PAGE, dedent
 
 CLASS_PAGE = (
     ".. currentmodule:: kitchen\n\n.. autoclass:: Kettle\n\n   .. rubric:: {}\n\n   .. autosummary::\n{}\n"
@@ -71,9 +71,38 @@ def test_a_table_of_own_members_stays_that_way(box):
 
 
 @pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("__init__ switch_on boil", "__init__ pour switch_off switch_on boil"),
+        ("switch_on __init__ pour", "switch_on __init__ boil pour switch_off"),
+    ],
+)
+def test_an_entry_out_of_order_keeps_the_note_and_its_fix_is_not_applied_unseen(box, before, after):
+    assert box.fix(table(before, STALE)) == table(after)
+    box.write({PAGE: table(before)})
+    assert "stale-table" in box.cli("check", "--fix").out
+    assert box.read(PAGE) == table(before)
+
+
+@pytest.mark.parametrize(
+    ("names", "is_stale"),
+    [("b c d a", True), ("c d e f g h b a", True), ("b c a", False), ("c d e f b a", False)],
+)
+def test_a_quarter_of_the_entries_may_be_out_of_order(box, names, is_stale):
+    methods = "".join(f"    def {name}(self): ...\n" for name in "abcdefghi")
+    box.write({"kitchen/__init__.py": f"class Kettle:\n{methods}"})
+    box.check(table(names, STALE if is_stale else ""))
+
+
+@pytest.mark.parametrize(
     "page",
-    [table("switch_on boil"), table("boil", rubric="Highlights"), table("boil").replace("~", "")],
-    ids=["own order", "own rubric", "own spelling"],
+    [
+        table("switch_on boil"),
+        table("__init__ switch_on pour boil"),
+        table("boil", rubric="Highlights"),
+        table("boil").replace("~", ""),
+    ],
+    ids=["own order", "own order after __init__", "own rubric", "own spelling"],
 )
 def test_a_curated_table_raises_nothing(box, page):
     box.check(page)
