@@ -27,6 +27,14 @@ class Location:
 
 
 @dataclass(frozen=True, slots=True)
+class Deprecation:
+    """The arguments of a `@deprecated` decorator, as far as they are given and known."""
+
+    message: str = ""
+    since: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Symbol:
     name: str
     """The full dotted name by which it was reached."""
@@ -36,3 +44,4 @@ class Symbol:
     docstring: str = ""
     inherited_from: str = ""
     location: Location | None = None
+    deprecation: Deprecation | None = None

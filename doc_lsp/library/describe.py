@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Iterator
 from dataclasses import replace
 
-from doc_lsp.library import declarations, signatures
+from doc_lsp.library import declarations, deprecation, signatures
 from doc_lsp.library.interpreter import classes, expressions, hierarchy
 from doc_lsp.library.interpreter.values import (
     Class,
@@ -24,7 +24,7 @@ from doc_lsp.library.interpreter.values import (
 from doc_lsp.library.queries import Definition
 from doc_lsp.python import stdlib
 from doc_lsp.python.finder import ModuleSpec
-from doc_lsp.python.scope import Assignment, FunctionNode
+from doc_lsp.python.scope import Assignment, FunctionNode, called_name
 from doc_lsp.symbols import Kind, Location, Symbol
 
 
@@ -41,6 +41,17 @@ def subject(program: Program, member: Member) -> Value | None:
         return next((v for v in values if isinstance(v, Property)), _first_overload(plain, member))
     values = program.values_of((member,))
     return next((v for v in values if isinstance(v, Module | Class | Function | Property | Native)), None)
+
+
+def written_subject(program: Program, member: Member) -> Value | None:
+    """Return the subject, but a property with its getter as written, before other decorators wrap it."""
+    value, member = subject(program, member), member.raw or member
+    if isinstance(value, Property) and member.frame and isinstance(member.source, FunctionNode):
+        for binding in reversed(member.frame.scope.bindings.get(member.name, [])):
+            node = binding.source
+            if isinstance(node, FunctionNode) and "property" in map(called_name, node.decorator_list):
+                return Property((Function(node, member.frame),))
+    return value
 
 
 def _first_overload(plain: Class | Function, member: Member) -> Class | Function:
@@ -80,6 +91,9 @@ def describe(program: Program, found: Definition) -> Symbol:
         return member
     symbol = Symbol(".".join(found.route.path), kind_of(program, found))
     symbol = _described(program, member, symbol, found.route.path[-1])
+    symbol = replace(
+        symbol, deprecation=deprecation.deprecation_of(program, written_subject(program, member))
+    )
     cls = found.parent.cls if isinstance(found.parent, Instance) else found.parent
     if isinstance(cls, Class):
         if member.owner != cls and isinstance(member.owner, Class | Native):
@@ -92,7 +106,7 @@ def describe(program: Program, found: Definition) -> Symbol:
 
 def _described(program: Program, member: Member, symbol: Symbol, name: str) -> Symbol:
     written = _variable(member, symbol, name)
-    match subject(program, member):
+    match written_subject(program, member):
         case Module() as module:
             frame = program.module_frame(module) or program.module_frame(module, stub=True)
             start, signature = Location(frame.file.path) if frame else None, f"module {module.name}"

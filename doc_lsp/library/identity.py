@@ -6,19 +6,9 @@ import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from doc_lsp.library import describe
-from doc_lsp.library.interpreter.values import (
-    Class,
-    Function,
-    Member,
-    Module,
-    Native,
-    Program,
-    Property,
-    Value,
-)
+from doc_lsp.library import deprecation, describe
+from doc_lsp.library.interpreter.values import Class, Function, Member, Module, Native, Program, Value
 from doc_lsp.library.queries import Definition
-from doc_lsp.python.scope import FunctionNode, called_name
 from doc_lsp.symbols import Kind, Symbol
 
 _NOTICE = re.compile(r"^\.\. (?:version-)?deprecated::.*(?:\n(?: .*)?$)*", re.MULTILINE)
@@ -37,7 +27,7 @@ def identify(program: Program, found: Definition) -> ObjectIdentity:
     member, kind = found.member, describe.kind_of(program, found)
     if isinstance(member, Symbol):
         return ObjectIdentity(member.name, kind)
-    value = describe.subject(program, member)
+    value = describe.written_subject(program, member)
     return ObjectIdentity(_key(member, value) or found.route.path, kind, _is_deprecated(value))
 
 
@@ -61,12 +51,10 @@ def _may_be_specialised(member: Member) -> bool:
 
 
 def _is_deprecated(value: Value | None) -> bool:
-    if isinstance(value, Property):
-        value = next(iter(value.getter), None)
-    node = value.node if isinstance(value, Class | Function) else None
-    if not isinstance(node, ast.ClassDef | FunctionNode):
+    if (definition := deprecation.written(value)) is None:
         return False
-    if "deprecated" in map(called_name, node.decorator_list):
+    node, frame = definition
+    if deprecation.decorator_of(node, frame):
         return True
     notices = _NOTICE.findall(ast.get_docstring(node) or "")
     return any(not _ONLY_A_PART.search(notice) for notice in notices)

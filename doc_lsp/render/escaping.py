@@ -36,6 +36,12 @@ def code_span(text: str) -> str:
     return f"{fence}{pad}{text}{pad}{fence}" if text else ""
 
 
+def escape_around_code(text: str) -> str:
+    """Return plain text as one line, in which only what stands in backquotes is markup."""
+    pieces = re.split(r"``?([^`]+)``?", " ".join(text.split()))
+    return joined(code_span(piece) if index % 2 else escape(piece) for index, piece in enumerate(pieces))
+
+
 def code_block(text: str, language: str = "") -> str:
     fence = _fence(text, 3)
     return f"{fence}{language if language.isalnum() else ''}\n{text}\n{fence}"

@@ -10,6 +10,7 @@ from docutils.parsers.rst import Parser
 
 from doc_lsp.render.escaping import code_block, code_span, escape, joined, paragraph
 from doc_lsp.render.sections import to_rst
+from doc_lsp.render.wrapped_lines import rejoin
 from doc_lsp.syntax.rst.docutils_setup import new_document, new_inliner
 
 # docutils takes quadratic time on some malformed text, and refuses longer lines.
@@ -50,6 +51,7 @@ def to_markdown(docstring: str) -> str:
 def _render(rst: str) -> str:
     document = new_document()
     Parser(inliner=new_inliner(_role)).parse(rst, document)
+    rejoin(document)
     return _blocks(document.children)
 
 

@@ -1,9 +1,10 @@
 """Google and NumPy docstring sections, rewritten as plain reStructuredText."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from doc_lsp.syntax.docstring_sections import (
     NAME_SECTIONS,
+    TYPE_SECTIONS,
     DocstringSection,
     SectionItem,
     dedented,
@@ -28,8 +29,9 @@ def _body(section: DocstringSection) -> list[str]:
     if section.title.endswith(":") and not section.is_numpy:
         return ["::", "", *(f"   {line.text}" for line in section.body)]
     if section.title.lower() in (_NUMPY_LISTS if section.is_numpy else _LISTS):
-        return [line for item in section.items for line in _bullet(item)]
-    return [line.text for line in section.body]
+        return list(_apart_from_lists(line for item in section.items for line in _bullet(item)))
+    texts = [line.text for line in section.body]
+    return list(_apart_from_lists(texts)) if section.title.lower() in TYPE_SECTIONS else texts
 
 
 def _bullet(item: SectionItem) -> list[str]:
@@ -41,6 +43,16 @@ def _bullet(item: SectionItem) -> list[str]:
     if not item.text and text[0].startswith(("- ", "* ", "..")):
         text = ["", "", *text]
     return ["", f"- {head}{':' if any(text) else ''} {text[0]}", *(f"  {line}" for line in text[1:]), ""]
+
+
+def _apart_from_lists(lines: Iterable[str]) -> Iterator[str]:
+    """Yield the lines with the blank one that docutils needs between a colon and a list."""
+    before = ""
+    for line in lines:
+        if before.endswith(":") and line.lstrip().startswith(("- ", "* ", "1. ")):
+            yield ""
+        yield line
+        before = line
 
 
 def _apart_from_examples(lines: list[str]) -> Iterator[str]:

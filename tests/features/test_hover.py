@@ -1,6 +1,7 @@
 """Hover and definition on the names of Python objects."""
 
 import re
+import textwrap
 
 import pytest
 from markdown_it import MarkdownIt
@@ -53,6 +54,50 @@ def test_an_override_without_a_docstring_inherits_one(box):
     assert "Heat the water." in shown(box, ".. automethod:: urn.Urn.bo$0il")
 
 
+@pytest.mark.parametrize(
+    ("decorator", "notice"),
+    [
+        ('warnings.deprecated("Use `pot` " "instead.", category=None)', "Deprecated:** Use `pot` instead."),
+        ("_retired(ADVICE)", "Deprecated:** Use a pot."),
+        ('deprecated(version="1.2", reason=ADVICE)', "Deprecated since 1.2:** Use a pot."),
+        ('deprecated("3.8")', "Deprecated since 3.8.**"),
+        ("deprecated(compose())", "Deprecated.**"),
+        ("deprecated", "Deprecated.**"),
+        ('deprecated("<b>\\n\\n![a](b) `c")', r"Deprecated:** \<b> !\[a\](b) \`c"),
+    ],
+)
+def test_a_deprecation_is_shown_with_its_message(box, decorator, notice):
+    imports = "import warnings\nfrom typing_extensions import deprecated as _retired\n"
+    box.write({"urn.py": f'{imports}ADVICE = "Use a pot."\n@{decorator}\ndef drip():\n    "Leak."'})
+    assert f"`urn.drip`\n\n> **{notice}\n\n---\n\nLeak." in shown(box, ".. autofunction:: urn.dr$0ip")
+
+
+@pytest.mark.parametrize(
+    ("name", "is_deprecated"),
+    [("Urn", True), ("Urn.drip", True), ("Urn.level", True), ("Urn.fill", False), ("Samovar", False)],
+)
+def test_a_deprecation_belongs_to_what_is_decorated(box, name, is_deprecated):
+    source = """
+        from typing_extensions import deprecated
+
+        @deprecated("It leaks.")
+        class Urn:
+            @deprecated("It leaks.")
+            def drip(self): ...
+            @property
+            @deprecated("It leaks.")
+            def level(self): ...
+            @level.setter
+            def level(self, litres): ...
+            def fill(self): ...
+
+        class Samovar(Urn): ...
+    """
+    box.write({"urn.py": source})
+    plain = hover(*box.open(f".. autosummary::\n\n   urn.{name}$0")[1:], markdown=False).text
+    assert ("\n\nDeprecated: It leaks." in plain) == is_deprecated
+
+
 def test_an_unknown_name_gives_the_reason(box):
     box.write({"magic.py": "def __getattr__(name):\n    return conjure(name)"})
     assert "has a" in shown(box, ".. autofunction:: magic.rab$0bit")
@@ -102,6 +147,27 @@ def test_the_three_styles_read_alike(docstring):
 )
 def test_markup_is_rendered_and_text_stays_text(docstring, markdown):
     assert to_markdown(docstring) == markdown
+
+
+@pytest.mark.parametrize(
+    ("body", "markdown"),
+    [
+        (
+            "A pair of lists with these names:\n    * ``full`` has the cups that were\n        filled.\n"
+            "    * ``dry`` has the cups that were\n        passed over.",
+            "A pair of lists with these names:\n\n- `full` has the cups that were filled.\n"
+            "- `dry` has the cups that were passed over.",
+        ),
+        ("A pair:\n- the full\n  cups\n- the dry ones", "A pair:\n\n- the full cups\n- the dry ones"),
+        ("bool: Whether the water came to\n    the boil.", "bool: Whether the water came to the boil."),
+        ("Whether the\nwater came to\n    the boil.", "Whether the water came to the boil."),
+        ("- the cups that\nwere filled", "- the cups that were filled"),
+        ("- the cups\nOr nothing.", "- the cups\n\nOr nothing."),
+        ("full cups\n    those with tea", "**full cups**\n\nthose with tea"),
+    ],
+)
+def test_a_sentence_is_not_cut_where_its_indentation_changes(body, markdown):
+    assert to_markdown(f"Returns:\n{textwrap.indent(body, '    ')}") == f"**Returns**\n\n{markdown}"
 
 
 LURE = "![a](https://a.invalid) <b> [c](command:d)"

@@ -7,9 +7,9 @@ from doc_lsp.index.documented import documented_symbols
 from doc_lsp.library.queries import Dotted, Outcome
 from doc_lsp.outcomes import Found, Unknown
 from doc_lsp.page.page import Page
-from doc_lsp.render.escaping import below_rule, code_block, writers
+from doc_lsp.render.escaping import below_rule, code_block, escape, escape_around_code, writers
 from doc_lsp.resolve.occurrences import meant_name
-from doc_lsp.symbols import Location, Symbol
+from doc_lsp.symbols import Deprecation, Location, Symbol
 from doc_lsp.text import Position, Span
 
 
@@ -70,7 +70,17 @@ def documentation(description: ObjectDescription | None, markdown: bool, note: s
     if markdown:
         signature = signature and code_block(signature, "python")
         docstring = below_rule(docstring and to_markdown(docstring))
-    return "\n\n".join(filter(None, (signature, origin, prose(description.caveat), note, docstring)))
+    warning = _deprecated(symbol.deprecation, markdown) if symbol.deprecation else ""
+    return "\n\n".join(filter(None, (signature, origin, warning, prose(description.caveat), note, docstring)))
+
+
+def _deprecated(deprecation: Deprecation, markdown: bool) -> str:
+    """Return a notice that reads like that of `.. deprecated::`."""
+    since = f" since {deprecation.since}" if deprecation.since else ""
+    label = f"Deprecated{since}{':' if deprecation.message else '.'}"
+    if markdown:
+        return f"> **{escape(label)}** {escape_around_code(deprecation.message)}".rstrip()
+    return f"{label} {deprecation.message}".rstrip()
 
 
 def object_documentation(page: Page, path: Dotted, markdown: bool) -> str:
