@@ -39,8 +39,6 @@ class DocumentDiagnostics:
         self._pushed: dict[str, list[types.Diagnostic]] = {}
         """For the text that each document has now."""
         self._refresh_due = False
-        self._deleted: set[str] = set()
-        """Open documents whose file is gone. They stay clear until they are edited."""
         self._unchecked: set[str] = set()
         """Those that have been neither checked nor edited since they were opened."""
         self._context: dict[str, set[Path]] = {}
@@ -58,6 +56,7 @@ class DocumentDiagnostics:
 
             @self._session.server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
             async def pull(params: types.DocumentDiagnosticParams) -> types.DocumentDiagnosticReport:
+                self._closed_files.pulled(params.text_document.uri)
                 found = await self._find(params.text_document.uri, Priority.EDITED_PAGE)
                 return types.RelatedFullDocumentDiagnosticReport(items=found)
 
@@ -67,7 +66,6 @@ class DocumentDiagnostics:
         self._unchecked.add(document.uri)
 
     def edited(self, document: Document) -> None:
-        self._deleted.discard(document.uri)
         self._unchecked.discard(document.uri)
         self._pushed.pop(document.uri, None)
         self._renew_around(document)
@@ -76,26 +74,29 @@ class DocumentDiagnostics:
             self._push_soon(document, Priority.EDITED_PAGE)
 
     def closed(self, document: Document) -> None:
-        self._deleted.discard(document.uri)
-        self._syntax.cancel(document.uri)
-        self._cancel(document)
         if not self._pulled:
             self._session.server.publish(document.uri, [])
+        self._forget(document)
+
+    def vanished(self, document: Document) -> None:
+        """Clear a document that the editor still has, and that no longer counts as open."""
+        if self._pulled:
+            self._renew([document])
+        else:
+            self._session.server.publish(document.uri, [], document.version)
+        self._forget(document)
+
+    def _forget(self, document: Document) -> None:
+        self._syntax.cancel(document.uri)
+        self._cancel(document)
         self._context.pop(document.uri, None)
         self._pushed.pop(document.uri, None)
-        self._closed_files.note_included(document.path, [])
+        self._closed_files.closed(document)
         self._renew_around(document)
 
     def _renew_around(self, changed: Document) -> None:
         others = (document for document in self._session.documents if document.uri != changed.uri)
         self._renew(other for other in others if changed.path in self._context.get(other.uri, ()))
-
-    def files_changed(self) -> None:
-        """Look for deleted files on disk, since a deleted folder is reported without its files."""
-        saved = (document for document in self._session.documents if document.on_disk)
-        gone = {document.uri for document in saved if not document.path.exists()}
-        changed, self._deleted = gone ^ self._deleted, gone
-        self._renew(document for document in self._session.documents if document.uri in changed)
 
     def _outdated(self, paths: list[Path] | None) -> None:
         self._renew(
@@ -146,9 +147,6 @@ class DocumentDiagnostics:
 
         session, is_new = self._session, uri in self._unchecked
         await session.configured.wait()
-        if uri in self._deleted and (document := session.documents.get(uri)):
-            self._closed_files.note_included(document.path, [])
-            return []
         with session.server.guarding(f"checking {uri}"):
             checked = await session.ask(uri, check_if_parsed, priority)
             if checked is None and (document := session.documents.get(uri)):

@@ -21,8 +21,6 @@ class Document:
     path: Path
     version: int
     text: str
-    on_disk: bool
-    """Whether it had a file when it was opened or last edited."""
 
 
 class Documents:
@@ -56,7 +54,7 @@ class Documents:
         return self.put(uri, path, version, text)
 
     def put(self, uri: str, path: Path, version: int, text: str) -> Document:
-        document = Document(uri, path, version, text, os.path.exists(path))
+        document = Document(uri, path, version, text)
         self._by_uri = {**self._by_uri, uri: document}
         return document
 

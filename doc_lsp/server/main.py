@@ -7,6 +7,7 @@ from typing import NoReturn
 
 from doc_lsp.server.connection import Connection
 from doc_lsp.server.diagnostics import DocumentDiagnostics
+from doc_lsp.server.document_sync import DocumentSync
 from doc_lsp.server.garbage import Garbage
 from doc_lsp.server.handlers import (
     code_actions,
@@ -36,8 +37,9 @@ def serve(flags: Settings) -> NoReturn:
     garbage = Garbage()
     session.on_outdated.append(lambda _: garbage.edited())
     Indexing(session, when_done=garbage.collect)
-    lifecycle.register(session, diagnostics)
-    sync.register(session, diagnostics, closed_files)
+    documents = DocumentSync(session, diagnostics, closed_files)
+    lifecycle.register(session, diagnostics, documents)
+    sync.register(session, documents, closed_files)
     for requests in (status, completion, hover, code_actions, navigation, outline, rename, semantic_tokens):
         requests.register(session)
     # A message changes threads several times on its way in, and each time waits this long for a busy worker.

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 from doc_lsp.diagnostics import Diagnostic
 from doc_lsp.rules.checker import check_file
 from doc_lsp.server import convert
+from doc_lsp.server.documents import Document
 from doc_lsp.server.progress import Progress
 from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
@@ -16,7 +18,10 @@ COMMAND = "doc-lsp.checkWorkspace"
 
 
 class WorkspaceDiagnostics:
-    """An open document's diagnostics are not its business: they are always up to date."""
+    """An open document's diagnostics are not its business: they are always up to date.
+
+    But an editor pulls them only for the documents that it shows, and keeps others open too.
+    """
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -25,6 +30,8 @@ class WorkspaceDiagnostics:
         self._included: dict[Path, list[Diagnostic]] = {}
         """By open page, those in the files that it includes."""
         self._shown: dict[str, list[Diagnostic]] = {}
+        self._is_pulled: dict[str, bool] = {}
+        """Where the editor pulls, whether it has for each open document, since the last check began."""
         self._renewal: asyncio.Task[None] | None = None
         session.on_outdated.append(self._outdated)
 
@@ -39,6 +46,9 @@ class WorkspaceDiagnostics:
             return
         await session.configured.wait()
         await session.refresh()
+        # Nothing says that a tab has closed, so have the editor pull again for those that it still shows.
+        self._is_pulled = dict.fromkeys(self._is_pulled, False)
+        session.outdate(session.documents.paths())
         pages = await session.run(
             lambda: list(dict.fromkeys(p for f in folders for p in session.workspace.pages_under(f))),
             Priority.BACKGROUND,
@@ -52,7 +62,7 @@ class WorkspaceDiagnostics:
                 found[path] = await self._check(path)
         self._found = {path: diagnostics for path, diagnostics in found.items() if diagnostics}
         self._publish()
-        count = len({diagnostic for diagnostics in found.values() for diagnostic in diagnostics})
+        count = len(_distinct(found.values()))
         session.server.show(f"Found {plural(count, 'problem')} in {plural(len(pages), 'page')}.")
 
     async def _check(self, path: Path) -> list[Diagnostic]:
@@ -66,10 +76,23 @@ class WorkspaceDiagnostics:
         return []
 
     def opened(self, uri: str, *, is_pushed: bool) -> None:
-        """Give up a file. A pushed set replaces ours, and an empty one first would look like the verdict."""
+        """Give up a file, now or at its first pull.
+
+        A pushed set replaces ours, and an empty one first would look like the verdict.
+        """
         if is_pushed:
             self._shown.pop(uri, None)
-        self._publish()
+        else:
+            self._is_pulled[uri] = False
+
+    def pulled(self, uri: str) -> None:
+        if self._is_pulled.get(uri) is False:
+            self._is_pulled[uri] = True
+            self._publish()
+
+    def closed(self, document: Document) -> None:
+        self._is_pulled.pop(document.uri, None)
+        self.note_included(document.path, [])
 
     def note_included(self, page: Path, found: list[Diagnostic]) -> None:
         if found or self._included.get(page):
@@ -92,15 +115,16 @@ class WorkspaceDiagnostics:
             self._found[path] = await self._check(path)
         self._publish()
 
+    def _is_ours(self, path: Path) -> bool:
+        document = self._session.documents.at(path)
+        return document is None or self._is_pulled.get(document.uri) is False
+
     def _publish(self) -> None:
         session = self._session
         by_file: dict[Path, list[Diagnostic]] = defaultdict(list)
-        lists = (*self._found.values(), *self._included.values())
-        for diagnostic in {(d.path, d.span, d.code): d for found in lists for d in found}.values():
+        for diagnostic in _distinct((*self._found.values(), *self._included.values())):
             by_file[diagnostic.path].append(diagnostic)
-        closed = {
-            session.documents.uri_of(p): found for p, found in by_file.items() if not session.documents.at(p)
-        }
+        closed = {session.documents.uri_of(p): found for p, found in by_file.items() if self._is_ours(p)}
         for uri in self._shown.keys() - closed.keys():
             session.server.publish(uri, [])
         for uri, found in closed.items():
@@ -108,3 +132,8 @@ class WorkspaceDiagnostics:
                 positions = session.positions(found[0].path)
                 session.server.publish(uri, [convert.diagnostic(d, positions) for d in found])
         self._shown = closed
+
+
+def _distinct(lists: Iterable[list[Diagnostic]]) -> list[Diagnostic]:
+    """Return each finding once, though several pages may include its file."""
+    return list({(d.path, d.span, d.code): d for found in lists for d in found}.values())

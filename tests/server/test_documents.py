@@ -14,6 +14,9 @@ from tests.support.sandbox import PAGE, Sandbox, marked
 
 WRONG = ["unresolved-name"]
 CHECK = {"command": "doc-lsp.checkWorkspace"}
+PULLING = capable("textDocument.diagnostic.dynamicRegistration", "workspace.diagnostics.refreshSupport")
+GUIDE, MOVED = "docs/guide.rst", "docs/api/guide.rst"
+LABELLED = ".. _la$0bel:\n\nGuide\n=====\n"
 
 
 @pytest.fixture
@@ -50,6 +53,49 @@ def test_deleting_clears_them_until_the_text_is_edited(box, wire):
     wire.expect([], "docs/api/page.rst")
     wire.show(TYPO, "docs/api/page.rst")
     wire.expect(WRONG, "docs/api/page.rst")
+
+
+def report_move(wire, old, new):
+    changes = [{"uri": wire.uri(new), "type": 1}, {"uri": wire.uri(old), "type": 3}]
+    wire.notify("workspace/didChangeWatchedFiles", {"changes": changes})
+
+
+def renamed_in(wire, name):
+    return set(wire.request("textDocument/rename", {**wire.at_cursor(name), "newName": "new"})["changes"])
+
+
+@pytest.mark.process
+@pytest.mark.parametrize("opens_late", [False, True])
+def test_a_document_whose_file_has_moved_is_no_page_until_the_file_is_back(box, opens_late):
+    """After the undoing of a move, VS Code never closes the document at the place that the file has left."""
+    box.write({MOVED: marked(LABELLED).text})
+    with connected(box, PULLING) as wire:
+        if not opens_late:
+            wire.show(LABELLED, MOVED)
+            assert wire.pull(MOVED) == []
+        (box.root / MOVED).rename(box.root / GUIDE)
+        wire.show(LABELLED, MOVED)
+        wire.show(LABELLED, GUIDE)
+        report_move(wire, MOVED, GUIDE)
+        assert renamed_in(wire, GUIDE) == {wire.uri(GUIDE)}
+        assert wire.pull(GUIDE) == wire.pull(MOVED) == []
+
+        (box.root / GUIDE).rename(box.root / MOVED)
+        report_move(wire, GUIDE, MOVED)
+        assert renamed_in(wire, MOVED) == {wire.uri(MOVED)}
+
+
+@pytest.mark.process
+def test_a_new_document_is_a_page_until_it_has_been_saved_and_deleted(box, wire):
+    wire.show(":ref:`label`\n")
+    wire.expect(["unresolved-reference"])
+    wire.show(LABELLED, GUIDE)
+    wire.expect([])
+    box.write({GUIDE: marked(LABELLED).text})
+    wire.notify("textDocument/didSave", wire.document(GUIDE))
+    assert renamed_in(wire, GUIDE) == {wire.uri(GUIDE), wire.uri()}
+    (box.root / GUIDE).unlink()
+    wire.expect(["unresolved-reference"])
 
 
 @pytest.mark.process
@@ -169,6 +215,29 @@ def test_checking_the_workspace_reports_closed_pages_and_keeps_them_true(box, wi
     wire.expect([], names[2])
     wire.close(names[2])
     wire.expect(WRONG, names[2])
+
+
+@pytest.mark.process
+def test_checking_the_workspace_lists_the_open_documents_that_the_editor_does_not_pull(box):
+    def pushed(name):
+        sets = [params["diagnostics"] for params in wire.sent(PUBLISH) if params["uri"] == wire.uri(name)]
+        return [found["code"] for found in sets[-1]] if sets else []
+
+    box.write(dict.fromkeys((PAGE, GUIDE), marked(TYPO).text))
+    with connected(box, PULLING) as wire:
+        for name in (PAGE, GUIDE):
+            wire.show(TYPO, name)
+            assert wire.pull(name) == WRONG
+        # The guide's tab is closed now, without a word to the server.
+        wire.replies["workspace/diagnostic/refresh"] = lambda params: (
+            wire.begin("textDocument/diagnostic", wire.document()) and None
+        )
+        wire.request("workspace/executeCommand", CHECK)
+        assert wire.messages() == ["doc-lsp: Found 2 problems in 2 pages."]
+        wire.until(lambda: (pushed(PAGE), pushed(GUIDE)) == ([], WRONG))
+
+        assert wire.pull(GUIDE) == WRONG
+        assert pushed(GUIDE) == []
 
 
 @pytest.mark.process

@@ -11,6 +11,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from doc_lsp.server.diagnostics import DocumentDiagnostics
+from doc_lsp.server.document_sync import DocumentSync
 from doc_lsp.server.documents import path_of
 from doc_lsp.server.handlers import sync
 from doc_lsp.server.session import Session
@@ -21,7 +22,7 @@ _SETTINGS_PATIENCE_SECONDS = 2.0
 _EDITOR_POLL_SECONDS = 1.0
 
 
-def register(session: Session, diagnostics: DocumentDiagnostics) -> None:
+def register(session: Session, diagnostics: DocumentDiagnostics, documents: DocumentSync) -> None:
     server = session.server
     configuration = _Configuration(session)
 
@@ -42,7 +43,7 @@ def register(session: Session, diagnostics: DocumentDiagnostics) -> None:
 
     @server.feature(types.INITIALIZED)
     async def initialized(params: types.InitializedParams) -> None:
-        session.spawn(sync.watch(session, diagnostics))
+        session.spawn(sync.watch(session, documents))
         await asyncio.wait([session.spawn(configuration.pull())], timeout=_SETTINGS_PATIENCE_SECONDS)
         session.configured.set()
 
