@@ -7,8 +7,9 @@
 It is reported once for each page and package. Completion and hover still offer what the project's pages
 document.
 
-Install the package, or choose another environment with `--python` or the `python` setting. For a library
-that is not installed, add its parent folder to `source-roots`. `doc-lsp doctor` shows what was searched.
+Install the package, or choose another environment with `--python` or the `python` setting. In VS Code,
+the quick fix opens Select Interpreter. For a library that is not installed, add its parent folder to
+`source-roots`. `doc-lsp doctor` shows what was searched.
 """
 
 from collections.abc import Iterator

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 
-import { selectInterpreter } from "./interpreter";
+import { offerAsQuickFix, SELECT_INTERPRETER, selectInterpreter } from "./interpreter";
 import { onInterpreterChange } from "./pythonExtension";
 import { report } from "./reports";
 import { Server } from "./server";
@@ -28,7 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
       await server.checkWorkspace();
       await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
     },
-    "doc-lsp.selectInterpreter": () => selectInterpreter(activeFolder()),
+    [SELECT_INTERPRETER]: () => selectInterpreter(activeFolder(), status.environment),
     "doc-lsp.doctor": () => report("doctor", home, reports),
     "doc-lsp.fetch": () => report("fetch", home, reports),
     "doc-lsp.showLog": () => {
@@ -42,6 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
     reports,
     status,
     ...Object.entries(commands).map(([name, action]) => vscode.commands.registerCommand(name, action)),
+    offerAsQuickFix(),
     onInterpreterChange(() => void server.settingsChanged()),
     vscode.window.onDidChangeActiveTextEditor(() => server.showEnvironment()),
     vscode.window.onDidChangeVisibleTextEditors(() => server.showEnvironment()),

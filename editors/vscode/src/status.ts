@@ -23,6 +23,10 @@ export class Status implements vscode.Disposable {
     this.update({});
   }
 
+  get environment(): Environment | undefined {
+    return this.state.environment;
+  }
+
   update(change: typeof this.state): void {
     this.state = { ...this.state, ...change };
     const { failure, progress, environment } = this.state;
