@@ -3,6 +3,7 @@
 import pytest
 
 from doc_lsp.features.code_actions import CodeActionKind, code_actions
+from doc_lsp.features.completion.complete import complete
 from doc_lsp.text import Span, apply_edits
 from tests.support.sandbox import PAGE, dedent
 
@@ -106,6 +107,18 @@ def test_a_quarter_of_the_entries_may_be_out_of_order(box, names, is_stale):
 )
 def test_a_curated_table_raises_nothing(box, page):
     box.check(page)
+
+
+@pytest.mark.parametrize(
+    ("rubric", "first"),
+    [
+        ("Methods", "pour switch_off switch_on hot litres"),
+        ("Attributes", "hot litres pour switch_off switch_on"),
+    ],
+)
+def test_completion_starts_with_the_missing_members_of_the_rubrics_kind(box, rubric, first):
+    items = complete(*box.open(table("boil $0", rubric=rubric))[1:]).items
+    assert [item.label for item in items[:5]] == first.split()
 
 
 def test_a_misspelt_member_is_not_also_lacking(box):

@@ -14,11 +14,12 @@ from doc_lsp.features.completion.context import (
 )
 from doc_lsp.features.describe.objects import object_documentation
 from doc_lsp.index.documented import documented_symbols
+from doc_lsp.library.class_tables import RUBRICS
 from doc_lsp.library.members import Origin
 from doc_lsp.library.queries import ENTRY, LISTED, MEMBER_DIRECTIVES, MODULE, Dotted, Query
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.page import Page
-from doc_lsp.page.summary_tables import class_of
+from doc_lsp.page.summary_tables import RubricTable, class_of, rubric_tables
 from doc_lsp.project.discovery import files_under
 from doc_lsp.symbols import Kind
 from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, MODULE_SETTERS, option_spec
@@ -113,16 +114,18 @@ def _templates(page: Page, context: OptionValueContext) -> Iterator[CompletionIt
 
 
 def _objects(
-    page: Page, context: CompletionContext, query: Query, listed: set[Dotted]
+    page: Page, context: ApiNameContext | OptionValueContext, query: Query, listed: set[Dotted]
 ) -> Iterator[CompletionItem]:
     near = cache(partial(_near_packages, page))
+    table = next((t for t in rubric_tables(page, page.own) if t.directive is context.directive), None)
 
     def rank(candidate: Candidate) -> tuple[object, ...]:
         name = candidate.path[-1]
         loosely = not name.lower().startswith(context.typed.lower())
         distance = _distance(name, near()) if len(candidate.path) == 1 else 0
         is_listed = candidate.path in listed
-        return loosely, is_listed, privacy(name), candidate.origin, distance, name.lower(), name
+        is_misplaced = bool(table and _belongs_elsewhere(page, table, candidate))
+        return loosely, is_listed, privacy(name), is_misplaced, candidate.origin, distance, name.lower(), name
 
     offered = set()
     for candidate in sorted(_candidates(page, query, context), key=rank):
@@ -131,6 +134,14 @@ def _objects(
             offered.add(name)
             describe = partial(object_documentation, page, candidate.path)
             yield CompletionItem(name, kind, Edit(context.span, name), describe=describe)
+
+
+def _belongs_elsewhere(page: Page, table: RubricTable, candidate: Candidate) -> bool:
+    """Return whether it is a member of the class, of a kind that the table's rubric does not cover."""
+    if candidate.path[:-1] != table.cls.route.path:
+        return False
+    kind = _kind_if_fitting(page, candidate)
+    return kind is None or RUBRICS.get(kind) != table.rubric
 
 
 def _query_at(page: Page, context: ApiNameContext) -> Query:
