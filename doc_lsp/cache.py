@@ -5,6 +5,8 @@ import hashlib
 import os
 from pathlib import Path
 
+from doc_lsp.atomic import write_atomically
+
 MAX_BYTES = 100_000_000
 MAX_ENTRIES = 500
 # Downloads are kept beside this folder and never trimmed, since findings depend on them.
@@ -17,17 +19,6 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("doc-lsp", appauthor=False)
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    """Write so that a reader sees the old content or the new, even if we die. It raises OSError."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f"{path.name}.{os.urandom(6).hex()}.tmp")
-    try:
-        temporary.write_bytes(content)
-        os.replace(temporary, path)
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 def load(key: str) -> bytes | None:

@@ -29,6 +29,7 @@ class Code(StrEnum):
     UNRESOLVED_JAVA = "unresolved-java"
     SYNTAX = "syntax"
     UNREADABLE_FILE = "unreadable-file"
+    TOO_MANY_FINDINGS = "too-many-findings"
 
     @property
     def severity(self) -> Severity:
@@ -42,6 +43,7 @@ _SEVERITIES = {
     Code.UNKNOWN_ROLE: Severity.ERROR,
     Code.UNREADABLE_FILE: Severity.ERROR,
     Code.STALE_TABLE: Severity.INFORMATION,
+    Code.TOO_MANY_FINDINGS: Severity.INFORMATION,
 }
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from doc_lsp import __version__
-from doc_lsp.cache import cache_folder, write_atomically
+from doc_lsp.atomic import write_atomically
+from doc_lsp.cache import cache_folder
 from doc_lsp.recorded_io import MAX_FILE_BYTES
 from doc_lsp.settings import is_url
 

@@ -1,6 +1,7 @@
 """Positions in text, and edits to it. Lines and columns start at 0, and columns count code points."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -92,6 +93,21 @@ def line_starts(text: str) -> list[int]:
     return [0, *(match.end() for match in _LINE_END.finditer(text))]
 
 
+class Offsets:
+    """The way between the positions in a text and the offsets of its characters."""
+
+    def __init__(self, text: str) -> None:
+        self._starts, self._length = line_starts(text), len(text)
+
+    def offset(self, position: Position) -> int:
+        is_inside = position.line < len(self._starts)
+        return self._starts[position.line] + position.column if is_inside else self._length
+
+    def position(self, offset: int) -> Position:
+        line = bisect_right(self._starts, offset) - 1
+        return Position(line, offset - self._starts[line])
+
+
 def line_end_of(text: str) -> str:
     found = _LINE_END.search(text)
     return found[0] if found else "\n"
@@ -101,6 +117,16 @@ def column_width(text: str) -> int:
     """Return how many columns a text takes on screen, where a tab takes eight."""
     widths = (8 if c == "\t" else 2 if east_asian_width(c) in "WF" else 1 for c in text if not combining(c))
     return sum(widths)
+
+
+def column_widths(line: str) -> list[int]:
+    """Return the columns that each character takes for docutils, which counts characters to a tab stop."""
+    widths, length = [], 0
+    for letter in line:
+        step = 8 - length % 8 if letter == "\t" else 1
+        widths.append(step if letter == "\t" else column_width(letter))
+        length += step
+    return widths
 
 
 def without_overlaps(edits: Iterable[Edit]) -> list[Edit]:
@@ -113,12 +139,7 @@ def without_overlaps(edits: Iterable[Edit]) -> list[Edit]:
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    starts = line_starts(text)
-    line_end = line_end_of(text)
-
-    def offset(position: Position) -> int:
-        return starts[position.line] + position.column if position.line < len(starts) else len(text)
-
+    offset, line_end = Offsets(text).offset, line_end_of(text)
     pieces, done = [], 0
     for edit in without_overlaps(edits):
         pieces += [text[done : offset(edit.span.start)], edit.text.replace("\n", line_end)]

@@ -15,7 +15,6 @@ _STYLES = {"error": RED, "warning": YELLOW, "information": CYAN}
 _NOUNS = {"error": "error", "warning": "warning", "information": "note"}
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "information": "notice"}
 _JSON_FIELDS = "path line column end_line end_column code severity message suggestions".split()
-_CONTEXT = 100
 
 
 def shown_path(path: Path) -> str:
@@ -31,11 +30,8 @@ def as_text(finding: Finding) -> str:
         f"{paint(f'{finding.severity}[{finding.code}]', style)}: {paint(printable(finding.message), BOLD)}",
         f"{gutter}{paint('-->', BLUE)} {printable(finding.path)}:{finding.line}:{finding.column}",
     ]
-    if source := finding.source:
-        start = finding.column - 1
-        end = finding.end_column - 1 if finding.end_line == finding.line else len(source)
-        pieces = (source[max(0, start - _CONTEXT) : start], source[start:end], source[end : end + _CONTEXT])
-        before, word, after = (printable(piece[:_CONTEXT].replace("\t", "    ")) for piece in pieces)
+    if any(finding.excerpt):
+        before, word, after = (printable(piece.replace("\t", "    ")) for piece in finding.excerpt)
         bar = paint(f"{gutter} |", BLUE)
         carets = " " * column_width(before) + paint("^" * max(1, column_width(word)), style)
         numbered = f"{paint(f'{finding.line} |', BLUE)} {before}{word}{after}".rstrip()

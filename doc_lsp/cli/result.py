@@ -16,8 +16,8 @@ class Finding(NamedTuple):
     severity: str
     message: str
     suggestions: Sequence[str]
-    source: str
-    """The text of its first line."""
+    excerpt: Sequence[str]
+    """From its first line: some text before it, its own, and some after it."""
     remedy: str
     """The title of its best fix."""
     fixable: bool

@@ -14,13 +14,17 @@ from doc_lsp.cli.reports import shown_path
 from doc_lsp.cli.result import CheckResult, Finding
 from doc_lsp.cli.terminal import with_progress
 from doc_lsp.diagnostics import Code, Diagnostic
+from doc_lsp.edits.safe_fixes import fixed_text
 from doc_lsp.outcomes import Unknown
 from doc_lsp.page.page import Page
-from doc_lsp.project.files import UnreadableError, write_page
-from doc_lsp.rules.checker import check_file, fixed_text
+from doc_lsp.project.files import ChangedError, UnreadableError, write_page
+from doc_lsp.rules.checker import check_file
 from doc_lsp.settings import Settings, SettingsError
-from doc_lsp.workspace.includers import includers_of
 from doc_lsp.workspace.workspace import Workspace
+
+_MAX_WRITES = 3
+# A line can be a megabyte long, and hold a thousand findings.
+_CONTEXT = 100
 
 
 class CheckRun:
@@ -76,16 +80,16 @@ class CheckRun:
         )
 
     def _check(self, path: Path) -> None:
-        workspace, page = self._workspace, None
-        with contextlib.suppress(UnreadableError):
-            page = workspace.page(path)
-        if page and (self._fix or self._diff) and (text := fixed_text(page)) != page.own.text:
-            page = self._mend(page, text)
+        workspace, page = self._workspace, self._page(path)
+        if page and self._diff and (text := fixed_text(workspace, page)) != page.own.text:
+            self._patches.append(_patch(shown_path(path), page.own.text, text))
+        elif page and self._fix and not self._diff:
+            page = self._mend(page)
         found = check_file(workspace, path, partial(self._fault, path))
         lines = {file.path: file.lines for file in page.files} if page else {}
         safe = {d for d in found if d.path == path and any(fix.safe for fix in d.fixes)}
-        # `--fix` reads a file by itself, so it leaves what only an including page makes wrong.
-        if safe and page and includers_of(workspace, page) and fixed_text(page) == page.own.text:
+        # `--fix` leaves what the guard refuses, and what only an including page makes wrong.
+        if safe and page and fixed_text(workspace, page) == page.own.text:
             safe.clear()
         for diagnostic in found:
             # A file that several pages include, or a damaged source that they link into, is reported once.
@@ -99,23 +103,41 @@ class CheckRun:
         self._names += len(outcomes)
         self._unknown.update(outcome.reason for outcome in outcomes if isinstance(outcome, Unknown))
 
-    def _mend(self, page: Page, text: str) -> Page:
-        if self._diff:
-            self._patches.append(_patch(shown_path(page.path), page.own.text, text))
-            return page
-        try:
-            write_page(page.path, text, page.project.conf.encoding)
-        except (OSError, UnicodeError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            self._troubles.append(f"cannot fix {shown_path(page.path)}: {cause}")
-            return page
-        self._fixed += 1
-        self._workspace.edit(page.path, None)
-        return self._workspace.page(page.path)
+    def _mend(self, page: Page) -> Page | None:
+        """Apply the safe fixes, and return the page as it then is. One saved meanwhile is fixed anew."""
+        path, cause = page.path, "it keeps changing"
+        for _ in range(_MAX_WRITES):
+            if (text := fixed_text(self._workspace, page)) == page.own.text:
+                return page
+            try:
+                write_page(path, page.own.text, text, page.project.conf.encoding)
+            except ChangedError:
+                if fresh := self._read_again(path):
+                    page = fresh
+                    continue
+                return None
+            except (OSError, UnicodeError) as error:
+                cause = str(error.strerror if isinstance(error, OSError) else error)
+                break
+            self._fixed += 1
+            return self._read_again(path)
+        self._troubles.append(f"cannot fix {shown_path(path)}: {cause}")
+        return page
+
+    def _read_again(self, path: Path) -> Page | None:
+        self._workspace.edit(path, None)
+        return self._page(path)
+
+    def _page(self, path: Path) -> Page | None:
+        with contextlib.suppress(UnreadableError):
+            return self._workspace.page(path)
+        return None
 
 
 def _finding(diagnostic: Diagnostic, source: str, fixable: bool) -> Finding:
     (start, end), fixes = diagnostic.span, diagnostic.all_fixes
+    stop = end.column if end.line == start.line else len(source)
+    word = source[start.column : min(stop, start.column + _CONTEXT)]
     return Finding(
         shown_path(diagnostic.path),
         start.line + 1,
@@ -126,7 +148,7 @@ def _finding(diagnostic: Diagnostic, source: str, fixable: bool) -> Finding:
         diagnostic.severity,
         diagnostic.message,
         diagnostic.suggestions,
-        source,
+        (source[max(0, start.column - _CONTEXT) : start.column], word, source[stop : stop + _CONTEXT]),
         fixes[0].title if fixes else "",
         fixable,
     )

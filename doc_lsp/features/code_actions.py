@@ -6,18 +6,25 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from doc_lsp.diagnostics import Diagnostic, Fix
+from doc_lsp.edits.change import EditError
+from doc_lsp.edits.guard import guard_edits
+from doc_lsp.edits.safe_fixes import fixed_text
+from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.library.class_tables import ATTRIBUTES, METHODS
-from doc_lsp.library.queries import ENTRY
+from doc_lsp.library.queries import ENTRY, Dotted
 from doc_lsp.outcomes import Found
 from doc_lsp.page import summary_tables
 from doc_lsp.page.page import Page
-from doc_lsp.rules.checker import check_file, fixed_text
+from doc_lsp.resolve.nitpick import Nitpick
+from doc_lsp.rules.checker import check_file
 from doc_lsp.syntax.nodes import Directive
-from doc_lsp.syntax.rst.layout import keeping_layout
+from doc_lsp.targets import PYTHON
 from doc_lsp.text import Edit, Position, Span, indent_of, split_lines
 from doc_lsp.workspace.workspace import Workspace
 
 _STEP = " " * 3
+# Each fix is tried out on the whole page, and a selection can hold any number of findings.
+_MAX_FINDINGS = 10
 
 
 class CodeActionKind(StrEnum):
@@ -32,6 +39,8 @@ class CodeAction:
     fix: Fix
     diagnostic: Diagnostic | None = None
     preferred: bool = False
+    refusal: str = ""
+    """Why it cannot be applied. Its fix then has no edits."""
 
 
 def code_actions(
@@ -48,18 +57,25 @@ def code_actions(
         near = [diagnostic for diagnostic in found if diagnostic.span.start.line in rows]
         # A finding about a whole table can be fixed from anywhere in it.
         near += [d for d in found if directive and d.span == directive.name.span and d not in near]
-        for diagnostic in sorted(near, key=lambda diagnostic: not diagnostic.span.overlaps(span)):
+        for diagnostic in sorted(near, key=lambda d: not d.span.overlaps(span))[:_MAX_FINDINGS]:
             for index, fix in enumerate(diagnostic.all_fixes):
                 preferred = index == 0 and bool(diagnostic.suggestions or fix.safe)
-                edits = tuple(keeping_layout(page.lines, fix.edits))
-                yield CodeAction(CodeActionKind.QUICK_FIX, replace(fix, edits=edits), diagnostic, preferred)
+                yield _guarded(page, CodeAction(CodeActionKind.QUICK_FIX, fix, diagnostic, preferred))
     if CodeActionKind.REFACTOR in kinds and directive:
-        fixes = (_member_tables(page, directive), _unlisted_names(page, directive))
-        yield from (CodeAction(CodeActionKind.REFACTOR, fix) for fix in fixes if fix and page.allows(fix))
-    if CodeActionKind.FIX_ALL in kinds and (text := fixed_text(page)) != page.own.text:
+        for fix in filter(None, (_member_tables(page, directive), _unlisted_names(page, directive))):
+            yield _guarded(page, CodeAction(CodeActionKind.REFACTOR, fix))
+    if CodeActionKind.FIX_ALL in kinds and (text := fixed_text(workspace, page)) != page.own.text:
         yield CodeAction(
             CodeActionKind.FIX_ALL, Fix("Apply all safe fixes", _line_edits(page.lines, split_lines(text)))
         )
+
+
+def _guarded(page: Page, action: CodeAction) -> CodeAction:
+    try:
+        return replace(action, fix=replace(action.fix, edits=tuple(guard_edits(page, action.fix.edits))))
+    except EditError as error:
+        refusal = f"This file cannot be changed so: {error}."
+        return replace(action, fix=Fix(action.fix.title, ()), preferred=False, refusal=refusal)
 
 
 def _line_edits(old: list[str], new: list[str]) -> tuple[Edit, ...]:
@@ -90,13 +106,22 @@ def _append(page: Page, directive: Directive, texts: list[str]) -> Edit:
     )
 
 
+def _may_list(page: Page, path: Dotted) -> bool:
+    """Return whether a table can list an object. Under `nitpicky` a row is a link, which needs a target."""
+    index, name = target_index(page.project), ".".join(path)
+    is_on = page.project.derived(Nitpick).is_on
+    return not is_on or bool(index.find(PYTHON, name, Effort.ALL)) or any(index.why_unknown(PYTHON, name))
+
+
 def _member_tables(page: Page, directive: Directive) -> Fix | None:
     cls = summary_tables.class_of(page, directive)
     if cls is None:
         return None
     children = (other for other in page.own.markup.directives if other.parent is directive)
     present = {other.argument.text for other in children if other.kind == "rubric" and other.argument}
-    owner, rows = ".".join(page.inner_scopes[directive].cls), page.library.class_rows(cls)
+    scope = page.inner_scopes[directive]
+    owner = ".".join(scope.cls)
+    rows = [r for r in page.library.class_rows(cls) if _may_list(page, (*scope.module, *scope.cls, r.name))]
     texts: list[str] = []
     for rubric in (METHODS, ATTRIBUTES):
         entries = [f"{_STEP}~{owner}.{row.name}" for row in rows if row.rubric == rubric]
@@ -116,9 +141,9 @@ def _unlisted_names(page: Page, directive: Directive) -> Fix | None:
     module, prefix = (last.path[:-1], last.path[last.supplied : -1]) if last else (scope.module, ())
     listed = {path[-1] for path in paths if path[:-1] == module}
     tilde = "~" if directive.entries and directive.entries[-1].shortened else ""
-    texts = [
-        tilde + ".".join((*prefix, name)) for name in page.library.public_names(module) if name not in listed
-    ]
+    names = (name for name in page.library.public_names(module) if name not in listed)
+    makes_pages = directive.option("toctree") is not None
+    texts = [tilde + ".".join((*prefix, n)) for n in names if makes_pages or _may_list(page, (*module, n))]
     if not texts:
         return None
     if directive.entries and summary_tables.stands_alone(page.lines, directive.entries[-1]):

@@ -1,19 +1,25 @@
 """The edits that keep every link and path working when files or folders move."""
 
+import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from doc_lsp import recorded_io
 from doc_lsp.config.conf import glob_pattern
+from doc_lsp.edits.change import Change, FileEdits
+from doc_lsp.edits.guard import guard_change, identity
+from doc_lsp.edits.search import edit_at, files_to_edit
 from doc_lsp.index.target_index import target_index
 from doc_lsp.outcomes import Found
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.xrefs import PATH_ROLES, Xref
 from doc_lsp.project.documents import absolute_name, document_name, relative_name, split_suffix, written_path
+from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.paths import entry_name
 from doc_lsp.resolve.xrefs import resolve
@@ -21,11 +27,11 @@ from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import TocEntry, is_template
 from doc_lsp.targets import DOCUMENT, TargetOrigin
 from doc_lsp.text import Edit, Position, Span, Word, split_lines
-from doc_lsp.workspace.search import SearchedFile, searched_files
+from doc_lsp.workspace.search import SearchedFile, holding
 from doc_lsp.workspace.workspace import Workspace
 
 _PATH_OPTIONS = {"csv-table": "file", "raw": "file", "literalinclude": "diff", "autosummary": "toctree"}
-_ROOT_DOC = re.compile(r"""(?:root|master)_doc\s*=\s*\w?["']([^"']*)["']""")
+_ROOT_DOC = re.compile(r"""(?:root|master)_doc\s*=\s*\w?(["'])((?:[^\\]|\\.)+?)\1\s*(?:#|$)""")
 
 
 class Spelling(NamedTuple):
@@ -62,44 +68,64 @@ class Relocation:
         return stem, ending if suffix and name in self._files else suffix
 
 
-def edits_for_moves(
-    workspace: Workspace, project: Project, moves: Mapping[Path, Path]
-) -> dict[Path, list[Edit]]:
-    """Return the edits, for the files as they are before the move."""
+def follow_moves(workspace: Workspace, projects: Iterable[Project], moves: Mapping[Path, Path]) -> Change:
+    """Return the edits for files and folders that the editor is about to move, and will move in any case."""
+    total, files = Change(), dict[object, FileEdits]()
+    for project in projects:
+        add_edits_for_moves(workspace, project, moves, change := Change())
+        change = guard_change(project, change)
+        files |= {identity(file.path): file for file in change.files}
+        total.refusals += change.refusals
+        total.notes += change.notes
+    return replace(total, files=list(files.values()))
+
+
+def add_edits_for_moves(
+    workspace: Workspace, project: Project, moves: Mapping[Path, Path], change: Change
+) -> None:
+    """Add the edits to a change, for the files as they are before the move."""
     target_index(project).complete()
     relocation = Relocation(project, moves)
-    words = {":glob:", *(path.stem.lower() for path in moves)}
+    is_named = holding([":glob:", *(path.stem for path in moves)])
 
     def is_concerned(path: Path, text: str) -> bool:
-        return relocation.path(path) != path or any(word in text for word in words)
+        return relocation.path(path) != path or is_named(path, text)
 
-    wanted: dict[Location, set[Spelling]] = defaultdict(set)
-    for searched in searched_files(workspace, project, is_concerned):
+    wanted: dict[object, list[tuple[SearchedFile, Spelling]]] = defaultdict(list)
+    for searched in files_to_edit(workspace, project, is_concerned, change):
         for spelling in _MoveEditor(relocation, searched).spellings():
-            wanted[spelling.location].add(spelling)
-    edits: dict[Path, list[Edit]] = defaultdict(list)
-    for location, spellings in wanted.items():
-        # Pages in different folders can include one file, and each reads its paths from its own folder.
-        choices = {s.new for s in spellings}
-        choices = choices if len(choices) == 1 else {s.absolute for s in spellings}
-        if len(choices) == 1 and choices != {s.old for s in spellings}:
-            edits[location.path].append(Edit(location.span, choices.pop()))
-    if project.conf.path and (edit := _root_doc(relocation, project.conf.path)):
-        edits[project.conf.path].append(edit)
-    return edits
+            place = searched.locate(spelling.location)
+            wanted[identity(place.path), searched.text_of(place.path), place.span].append(
+                (searched, spelling)
+            )
+    for readings in wanted.values():
+        # Pages in different folders can share one file, and each reads its paths from its own folder.
+        choices = {spelling.new for _, spelling in readings}
+        choices = choices if len(choices) == 1 else {spelling.absolute for _, spelling in readings}
+        # Where they disagree even so, the guard refuses the file.
+        for text in sorted(choices) if choices != {spelling.old for _, spelling in readings} else ():
+            change.files += (edit_at(searched, spelling.location, text) for searched, spelling in readings)
+    if project.conf.path:
+        change.files += _root_doc(relocation, project.conf.path)
 
 
-def _root_doc(relocation: Relocation, conf: Path) -> Edit | None:
+def _root_doc(relocation: Relocation, conf: Path) -> Iterator[FileEdits]:
     project = relocation.project
     old = project.conf.root_doc
     if not isinstance(old, str) or (new := relocation.document(old)[0]) == old:
-        return None
-    lines = split_lines(project.buffers.get(conf) or project.disk.read_text(conf))
-    for row, line in reversed(list(enumerate(lines))):
-        if setting := _ROOT_DOC.match(line):
-            return Edit(Span.on_line(row, *setting.span(1)), new)
-    end = Position(len(lines) - 1, len(lines[-1]))
-    return Edit(Span(end, end), ("\n" if lines[-1] else "") + f'root_doc = "{new}"\n')
+        return
+    try:
+        text = project.text_of(conf)
+    except UnreadableError as error:
+        text = error.legible or ""
+    lines = split_lines(text)
+    settings = [(row, found) for row, line in enumerate(lines) if (found := _ROOT_DOC.match(line))]
+    if settings:
+        edit = Edit(Span.on_line(settings[-1][0], *settings[-1][1].span(2)), new)
+    else:
+        end, value = Position(len(lines) - 1, len(lines[-1])), json.dumps(new, ensure_ascii=False)
+        edit = Edit(Span(end, end), ("\n" if lines[-1] else "") + f"root_doc = {value}\n")
+    yield FileEdits(conf, text, [edit])
 
 
 class _MoveEditor:
@@ -132,7 +158,7 @@ class _MoveEditor:
                 yield from self._file(file, word.span, word.text, "" if word.text else " ")
 
     def _spelling(self, file: PageFile, span: Span, old: str, new: str, absolute: str = "") -> Spelling:
-        return Spelling(self._searched.locate(Location(file.path, span)), old, new, absolute or new)
+        return Spelling(Location(file.path, span), old, new, absolute or new)
 
     def _link(self, xref: Xref) -> Iterator[Spelling]:
         if xref.role in PATH_ROLES:

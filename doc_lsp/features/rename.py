@@ -3,13 +3,14 @@
 import keyword
 import os
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from pathlib import Path
 
 from doc_lsp import recorded_io
-from doc_lsp.features.file_moves import edits_for_moves
+from doc_lsp.edits.change import Change, EditError
+from doc_lsp.edits.guard import guard_change
+from doc_lsp.edits.search import edit_at, files_to_edit
+from doc_lsp.features.file_moves import add_edits_for_moves
 from doc_lsp.index.target_index import target_index
 from doc_lsp.library.queries import Dotted
 from doc_lsp.page.page import Page
@@ -27,10 +28,9 @@ from doc_lsp.resolve.occurrences import (
 )
 from doc_lsp.syntax.nodes import normal_name
 from doc_lsp.syntax.rst.inline import NAME
-from doc_lsp.syntax.rst.layout import keeping_layout
 from doc_lsp.targets import DOCUMENT, FILE, LABEL, PYTHON, SUBSTITUTION, TERM, TargetOrigin
-from doc_lsp.text import Edit, Position, split_lines
-from doc_lsp.workspace.search import SearchedFile, holding, searched_files
+from doc_lsp.text import Position
+from doc_lsp.workspace.search import holding
 from doc_lsp.workspace.workspace import Workspace
 
 _NOUNS = {LABEL: "label", TERM: "term", SUBSTITUTION: "substitution"}
@@ -44,19 +44,8 @@ _NOT_WRITTEN = {
 }
 
 
-class RenameError(Exception):
-    """The message is one line, for the user."""
-
-
-@dataclass(slots=True)
-class Change:
-    edits: dict[Path, list[Edit]] = field(default_factory=lambda: defaultdict(list))
-    """For the files as they are before any move."""
-    moves: dict[Path, Path] = field(default_factory=dict)
-
-
 def prepare(page: Page, position: Position) -> Occurrence | None:
-    """Return the name at the cursor. It raises RenameError for one that is not the project's to change."""
+    """Return the name at the cursor. It raises EditError for one that is not the project's to change."""
     occurrence, xref = occurrence_at(page, position), page.xref_at(position)
     target = xref and target_of(page, xref)
     if occurrence is None:
@@ -64,7 +53,7 @@ def prepare(page: Page, position: Position) -> Occurrence | None:
     if target and target.origin in _NOT_WRITTEN:
         is_own_object = occurrence.symbol.type == OBJECT and target.origin is not TargetOrigin.EXTERNAL
         if not is_own_object:
-            raise RenameError(f"'{occurrence.text}' {_NOT_WRITTEN[target.origin]}.")
+            raise EditError(f"'{occurrence.text}' {_NOT_WRITTEN[target.origin]}.")
     if occurrence.symbol.type not in (OBJECT, FILE, *_NOUNS) or (
         occurrence.symbol.type == FILE and xref is None
     ):
@@ -73,67 +62,45 @@ def prepare(page: Page, position: Position) -> Occurrence | None:
 
 
 def rename(workspace: Workspace, page: Page, position: Position, name: str) -> Change:
-    """Return the change that renames the name at the cursor. It raises RenameError."""
+    """Return the change that renames the name at the cursor. It raises EditError."""
     target_index(page.project).complete()
     occurrence, name = prepare(page, position), name.strip()
     if occurrence is None:
-        raise RenameError("There is nothing to rename here.")
+        raise EditError("There is nothing to rename here.")
     if name == occurrence.text:
         return Change()
     if not name or not name.isprintable():
-        raise RenameError("The new name must be one line of text.")
+        raise EditError("The new name must be one line of text.")
     renamer = {OBJECT: _rename_object, FILE: _rename_file}.get(occurrence.symbol.type, _rename_name)
-    change = renamer(workspace, page, occurrence, name)
-    return Change(_laid_out(page.project, change.edits), change.moves)
-
-
-def follow_moves(workspace: Workspace, projects: Iterable[Project], moves: Mapping[Path, Path]) -> Change:
-    """Return the edits for files and folders that the editor is about to move."""
-    change = Change()
-    for project in projects:
-        change.edits |= _laid_out(project, edits_for_moves(workspace, project, moves))
+    change = guard_change(page.project, renamer(workspace, page, occurrence, name))
+    if change.refusals:
+        raise EditError(change.refusals[0])
     return change
-
-
-def _laid_out(project: Project, edits: Mapping[Path, list[Edit]]) -> dict[Path, list[Edit]]:
-    return {path: keeping_layout(split_lines(project.text_of(path)), edits[path]) for path in edits}
-
-
-def _occurrences(
-    workspace: Workspace, project: Project, type: str, *names: str
-) -> Iterator[tuple[SearchedFile, Occurrence]]:
-    # A name can be broken over lines, though not within a word.
-    for searched in searched_files(workspace, project, holding([name.lower().split()[0] for name in names])):
-        yield from ((searched, m) for m in occurrences(searched.page, type) if m.symbol.type == type)
 
 
 def _rename_name(workspace: Workspace, page: Page, old: Occurrence, name: str) -> Change:
     symbol, noun = old.symbol, _NOUNS[old.symbol.type]
     if _UNFIT.search(name):
-        raise RenameError(f"'{name}' cannot be the name of a {noun}.")
-    found = list(_occurrences(workspace, page.project, symbol.type, old.text, name))
+        raise EditError(f"'{name}' cannot be the name of a {noun}.")
+    change = Change()
+    files = files_to_edit(workspace, page.project, holding([old.text, name]), change)
+    found = [(w, m) for w in files for m in occurrences(w.page, symbol.type) if m.symbol.type == symbol.type]
     ours = [(searched, occurrence) for searched, occurrence in found if occurrence.symbol == symbol]
     if not any(occurrence.defines for _, occurrence in ours):
-        raise RenameError(f"No page defines the {noun} '{old.text}'.")
+        raise EditError(f"No page defines the {noun} '{old.text}'.")
     pages = {searched.path for searched, occurrence in ours if occurrence.defines}
     if normal_name(name) != normal_name(old.text):
         same = (w for w, m in found if m.defines and normal_name(m.text) == normal_name(name))
         is_global = not symbol.file and target_index(page.project).find(symbol.type, normal_name(name))
         is_visible = symbol.type == SUBSTITUTION and substitution_finder(page)(name)
         if is_global or is_visible or any(searched.path in pages for searched in same):
-            raise RenameError(f"There is already a {noun} '{name}'.")
-    change = Change()
+            raise EditError(f"There is already a {noun} '{name}'.")
     for searched, occurrence in ours:
         if occurrence.defines and searched.restated and " " in name:
-            raise RenameError(f"A {noun} in {searched.path.name} cannot have a space in its name.")
+            raise EditError(f"A {noun} in {searched.path.name} cannot have a space in its name.")
         needs_quotes = occurrence.is_bare_link and not re.fullmatch(NAME, name)
-        _add(change, searched, occurrence, f"`{name}`" if needs_quotes else name)
+        change.files.append(edit_at(searched, occurrence.location, f"`{name}`" if needs_quotes else name))
     return change
-
-
-def _add(change: Change, searched: SearchedFile, occurrence: Occurrence, text: str) -> None:
-    place = searched.locate(occurrence.location)
-    change.edits[place.path].append(Edit(place.span, text))
 
 
 def _rename_file(workspace: Workspace, page: Page, occurrence: Occurrence, name: str) -> Change:
@@ -143,7 +110,7 @@ def _rename_file(workspace: Workspace, page: Page, occurrence: Occurrence, name:
     target = xref and target_of(page, xref)
     assert isinstance(old, Path) and xref and target
     if re.search(r"[`<>*?\[\\\"]", name) or name.endswith(("/", ".")):
-        raise RenameError(f"'{name}' cannot be the name of a file in a link.")
+        raise EditError(f"'{name}' cannot be the name of a file in a link.")
     if target.type == DOCUMENT and not split_suffix(project, name)[1]:
         name += split_suffix(project, old.name)[1]
     # A docstring is read in whichever page documents it, so a name there starts at the source folder.
@@ -151,25 +118,29 @@ def _rename_file(workspace: Workspace, page: Page, occurrence: Occurrence, name:
     if new == old:
         return Change()
     if "*" in xref.name or not recorded_io.exists(old):
-        raise RenameError(f"'{xref.name}' is not one saved file.")
+        raise EditError(f"'{xref.name}' is not one saved file.")
     document = document_name(project, new)
     if document_name(project, old) and document is None:
-        raise RenameError(f"Sphinx would not read {os.path.relpath(new, project.folder)} as a document.")
+        raise EditError(f"Sphinx would not read {os.path.relpath(new, project.folder)} as a document.")
     namesakes = source_files(project, document) if document else []
     if new.name in recorded_io.list_folder(new.parent) or set(namesakes) - {old}:
-        raise RenameError(f"'{name}' already exists.")
-    return Change(edits_for_moves(workspace, project, {old: new}), {old: new})
+        raise EditError(f"'{name}' already exists.")
+    if new.parent != old.parent and old.is_symlink() and not old.readlink().is_absolute():
+        raise EditError(f"'{xref.name}' is a relative link, which would lead nowhere from another folder.")
+    change = Change(moves={old: new})
+    add_edits_for_moves(workspace, project, change.moves, change)
+    return change
 
 
 def _rename_object(workspace: Workspace, page: Page, old: Occurrence, name: str) -> Change:
     """Rename an object in the docs. Its code is for a Python language server to change, before or after."""
     if not name.isidentifier() or keyword.iskeyword(name):
-        raise RenameError(f"'{name}' is not a Python name.")
+        raise EditError(f"'{name}' is not a Python name.")
     project = page.project
     successor = object_id(project, (*old.name[:-1], name))
     both = (target_index(project).find(PYTHON, ".".join((*old.name[:-1], last))) for last in (old.text, name))
     if all(targets and targets[0].certain for targets in both):
-        raise RenameError(f"'{name}' is already documented beside '{old.text}'.")
+        raise EditError(f"'{name}' is already documented beside '{old.text}'.")
 
     def is_meant(path: Dotted) -> bool:
         """Return whether a path is the object. Once the code has changed, only the new name tells."""
@@ -180,11 +151,11 @@ def _rename_object(workspace: Workspace, page: Page, old: Occurrence, name: str)
         return is_renamed or object_id(project, path) == old.symbol
 
     change, generated = Change(), {}
-    for searched in searched_files(workspace, project, holding([old.text.lower()])):
+    for searched in files_to_edit(workspace, project, holding([old.text]), change):
         for occurrence in occurrences(searched.page, OBJECT, word=old.text):
             path = occurrence.name
             if path and (is_meant(path) or occurrence.may_end(old.name)):
-                _add(change, searched, occurrence, name)
+                change.files.append(edit_at(searched, occurrence.location, name))
         for folder, path in _generated_pages(searched.page):
             renamed = tuple(name if is_meant(path[: end + 1]) else part for end, part in enumerate(path))
             if renamed != path:
@@ -193,8 +164,8 @@ def _rename_object(workspace: Workspace, page: Page, old: Occurrence, name: str)
     change.moves = {
         a: b for a, b in generated.items() if a != b and recorded_io.exists(a) and not recorded_io.exists(b)
     }
-    for file, edits in edits_for_moves(workspace, project, generated).items() if generated else ():
-        change.edits[file] += edits
+    if generated:
+        add_edits_for_moves(workspace, project, generated, change)
     return change
 
 

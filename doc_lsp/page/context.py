@@ -52,6 +52,8 @@ class Scope:
     """The directive that was meant to set the module or class, if its own name is wrong."""
     intended: Scope | None = None
     """What the scope would be with that name mended."""
+    owner: str = ""
+    """In a Python file, the class or function at the top of the module that holds the text."""
 
     def query(self, directive: str, name: Dotted, module_length: int = 0) -> Query:
         return Query(directive, name, self.module, self.cls, module_length)

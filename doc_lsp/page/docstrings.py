@@ -1,7 +1,6 @@
 """A Python file as a page: the markup of its docstrings, at their true positions, and their scopes."""
 
 import re
-from bisect import bisect_right
 from itertools import pairwise, takewhile
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from doc_lsp.syntax.markup import Markup
 from doc_lsp.syntax.nodes import Line
 from doc_lsp.syntax.rst.lines import read_lines
 from doc_lsp.syntax.rst.scanner import scan_lines
-from doc_lsp.text import Position, Span, Word, line_starts
+from doc_lsp.text import Offsets, Position, Span, Word
 
 # Libraries fill such gaps in their docstrings on import.
 _PLACEHOLDER = re.compile(r"%\(\w+\)s|%s|\{\w*\}|\$\{?\w")
@@ -22,20 +21,15 @@ _PLACEHOLDER = re.compile(r"%\(\w+\)s|%s|\{\w*\}|\$\{?\w")
 
 def read_docstrings(project: Project, path: Path, text: str) -> tuple[Markup, list[tuple[Position, Scope]]]:
     """Return the markup of a file's docstrings, and each scope with the position from which it holds."""
-    starts, spans, scopes = line_starts(text), list[Span](), []
-    markup, module = Markup(docstrings=spans), module_name(project, path)
+    position, spans, scopes = Offsets(text).position, list[Span](), []
+    markup, module = Markup(text, spans), module_name(project, path)
     escaped, continued = set(), set()
-
-    def position(offset: int) -> Position:
-        row = bisect_right(starts, offset) - 1
-        return Position(row, offset - starts[row])
-
     for docstring in find_docstrings(text):
         spans.append(Span(position(docstring.start), position(docstring.end)))
         content = text[docstring.start : docstring.end]
         has_markup = "`" in content or ".." in content or "|" in content
         scopes.append((spans[-1].start, _scope(project, module, docstring, has_markup)))
-        lines, joined = _lines(content, spans[-1].start, docstring.is_raw)
+        lines, joined = string_lines(content, spans[-1].start, docstring.is_raw)
         continued |= joined
         escaped |= {word.line for word, _ in lines if not docstring.is_raw and "\\" in word.text}
         scan_lines(lines, markup)
@@ -43,7 +37,7 @@ def read_docstrings(project: Project, path: Path, text: str) -> tuple[Markup, li
     return markup, scopes
 
 
-def _lines(content: str, start: Position, is_raw: bool) -> tuple[list[Line], set[int]]:
+def string_lines(content: str, start: Position, is_raw: bool) -> tuple[list[Line], set[int]]:
     """Return the lines without Python's own indent, and the rows that a backslash joins to the one above."""
     first, *rest = read_lines(content)
     text = "" if first.word.text == "\\" and not is_raw else first.word.text
@@ -99,4 +93,4 @@ def _scope(project: Project, module: Dotted, docstring: Docstring, has_markup: b
         aliases = (Query(ENTRY, (*module[:end], owners[0].name)) for end in range(1, len(module)))
         is_public = not any(name.startswith("_") for name in module)
         sure = is_public and all(isinstance(project.library.read(alias), Missing) for alias in aliases)
-    return Scope(module, classes, sure)
+    return Scope(module, classes, sure, owner=owners[0].name if owners else "")

@@ -2,6 +2,7 @@
 
 import copy
 import os
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -21,8 +22,19 @@ from doc_lsp.text import Position, Span
 
 
 class Page:
-    def __init__(self, project: Project, path: Path, text: str, scope: Scope | None = None) -> None:
-        reader = PageReader(project, path, text, scope)
+    def __init__(
+        self,
+        project: Project,
+        path: Path,
+        text: str,
+        scope: Scope | None = None,
+        texts: Mapping[Path, str] | None = None,
+    ) -> None:
+        """Read a page. `scope` is for text that does not start one, such as a docstring.
+
+        `texts` stands in for the files that it includes, to try out an edit.
+        """
+        reader = PageReader(project, path, text, scope, texts or {})
         self.project = project
         self.library = project.library
         self.path = path

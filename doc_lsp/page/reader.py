@@ -1,7 +1,7 @@
 """Reading a page from the top as Sphinx does, keeping track of the module, class, domain and default role."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,8 +32,10 @@ def dotted(name: Word) -> Dotted:
 
 
 class PageReader:
-    def __init__(self, project: Project, path: Path, text: str, scope: Scope | None = None) -> None:
-        """Read a page. `scope` is for text that does not start one, such as a docstring."""
+    def __init__(
+        self, project: Project, path: Path, text: str, scope: Scope | None, texts: Mapping[Path, str]
+    ) -> None:
+        self._texts = texts
         self.project = project
         self.path = path
         self.files: list[PageFile] = []
@@ -277,7 +279,7 @@ class PageReader:
         try:
             if is_too_much or directive.tentative:
                 raise UnreadableError("")
-            text = self.project.text_of(path)
+            text = self._texts[path] if path in self._texts else self.project.text_of(path)
         except (UnreadableError, ValueError):
             # It may be generated during the build.
             self.unread.append(path)

@@ -1,18 +1,30 @@
 """Pages on disk: decoding them, and writing them back as they were saved."""
 
 import codecs
+import io
 import os
 from pathlib import Path
 
+from doc_lsp.atomic import replacing
 from doc_lsp.python.source import declared_encoding
 from doc_lsp.recorded_io import read_file
 from doc_lsp.text import Position, split_lines
 
 
 class UnreadableError(Exception):
-    def __init__(self, message: str, position: Position | None = None) -> None:
+    def __init__(self, message: str, position: Position | None = None, legible: str | None = None) -> None:
         super().__init__(message)
         self.position = position or Position(0, 0)
+        self.legible = legible
+        """As much of the text as can be decoded, if the file could be opened."""
+
+
+class ChangedError(Exception):
+    """A file no longer has the text that its new text was computed from."""
+
+
+def encoding_of(path: Path, content: bytes, source_encoding: str) -> str:
+    return declared_encoding(content) if path.suffix == ".py" else source_encoding
 
 
 def read_page(path: Path, encoding: str) -> str:
@@ -20,7 +32,7 @@ def read_page(path: Path, encoding: str) -> str:
         content = read_file(path)
     except OSError as error:
         raise UnreadableError(f"Cannot read this file: {error.strerror}.") from None
-    encoding = declared_encoding(content) if path.suffix == ".py" else encoding
+    encoding = encoding_of(path, content, encoding)
     if encoding == "utf-8":
         content = content.removeprefix(codecs.BOM_UTF8)
     try:
@@ -30,31 +42,59 @@ def read_page(path: Path, encoding: str) -> str:
         is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         cause = "the file is UTF-16" if is_utf16 else error.reason
         message = f"Byte 0x{content[error.start]:02x} is not valid {encoding}: {cause}."
-        raise UnreadableError(message, Position(len(lines) - 1, len(lines[-1]))) from error
+        legible = content.decode("utf-16" if is_utf16 else encoding, "replace")
+        raise UnreadableError(message, Position(len(lines) - 1, len(lines[-1])), legible) from error
 
 
-def write_page(path: Path, text: str, encoding: str) -> None:
-    """Replace the file in one step, keeping its BOM, mode, owner and any link to it."""
-    import tempfile
-
+def write_page(path: Path, old: str, new: str, encoding: str) -> None:
+    """Change a file's text, keeping its BOM, mode, owner and links. It raises ChangedError and OSError."""
     path = Path(os.path.realpath(path))
-    old, status = read_file(path), path.stat()
+    saved, status = read_file(path), path.stat()
     if not os.access(path, os.W_OK):
         raise PermissionError(13, "the file is read-only")
-    encoding = declared_encoding(old) if path.suffix == ".py" else encoding
-    content = text.encode(encoding)
-    if encoding == "utf-8" and old.startswith(codecs.BOM_UTF8):
-        content = codecs.BOM_UTF8 + content
-    descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    encoding = encoding_of(path, saved, encoding)
+    bom = codecs.BOM_UTF8 if encoding == "utf-8" and saved.startswith(codecs.BOM_UTF8) else b""
+    if saved.removeprefix(bom).decode(encoding, "replace") != old:
+        raise ChangedError
+    content = bom + new.encode(encoding)
+    if status.st_nlink > 1 or not _replace(path, status, saved, content):
+        _overwrite(path, saved, content)
+
+
+def _replace(path: Path, status: os.stat_result, saved: bytes, content: bytes) -> bool:
+    """Replace the file in one step. Return False if a new file could not take its place as it is."""
     try:
-        with open(descriptor, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(descriptor)
-        if hasattr(os, "geteuid") and os.geteuid() == 0:
-            os.chown(temporary, status.st_uid, status.st_gid)
-        os.chmod(temporary, status.st_mode)
-        os.replace(temporary, path)
-    except BaseException:
-        os.unlink(temporary)
-        raise
+        with replacing(path) as temporary:
+            with open(temporary, "xb") as file:
+                if (made := temporary.stat()).st_uid != status.st_uid or made.st_gid != status.st_gid:
+                    os.chown(temporary, status.st_uid, status.st_gid)
+                os.chmod(temporary, status.st_mode)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if read_file(path) != saved:
+                raise ChangedError
+    except PermissionError:
+        return False
+    return True
+
+
+def _overwrite(path: Path, saved: bytes, content: bytes) -> None:
+    """Write into the file itself. It grows first, so that a full disk leaves the old text whole."""
+    with open(path, "r+b", buffering=0) as file:
+        if file.read() != saved:
+            raise ChangedError
+        try:
+            _write_all(file, content[len(saved) :])
+        except OSError:
+            file.truncate(len(saved))
+            raise
+        file.seek(0)
+        _write_all(file, content)
+        file.truncate()
+        os.fsync(file.fileno())
+
+
+def _write_all(file: io.FileIO, content: bytes) -> None:
+    while content:
+        content = content[file.write(content) :]

@@ -7,14 +7,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from doc_lsp.python.tokens import TOKEN, quote_of
 from doc_lsp.text import indent_of
 
-_TOKEN = re.compile(
-    r'''(?P<string>"""(?:[^"\\]++|\\.|"(?!""))*+(?:"""|\Z)|\'\'\'(?:[^'\\]++|\\.|'(?!''))*+(?:\'\'\'|\Z)'''
-    r"""|"(?:[^"\\\r\n]++|\\\r\n|\\.)*+"?|'(?:[^'\\\r\n]++|\\\r\n|\\.)*+'?)"""
-    r"|(?P<comment>#[^\r\n]*+)|(?P<open>[(\[{])|(?P<close>[)\]}])|\\\r?\n|(?P<end>[\r\n])",
-    re.DOTALL,
-)
 _DEFINITION = re.compile(r"[ \t]*+(?:async\s+)?(?P<keyword>class|def)\s+(?P<name>\w+)")
 _ASSIGNMENT = re.compile(r"(?!(?:else|try|finally|except)\b)[\w.]+\s*(?:=(?!=)|:)")
 _LEAD = re.compile(r"(?P<assigned>(?:\w+\.)?__doc__\s*\+?=\s*)?(?P<prefix>[rRuU]?)")
@@ -46,7 +41,7 @@ class _Statement(NamedTuple):
 def _statements(text: str) -> Iterator[_Statement]:
     start, depth, first, comment = 0, 0, None, None
     text += "\n"
-    for token in _TOKEN.finditer(text):
+    for token in TOKEN.finditer(text):
         kind = token.lastgroup
         depth = max(depth + (kind == "open") - (kind == "close"), 0)
         if kind == "string":
@@ -79,7 +74,7 @@ def find_docstrings(text: str) -> Iterator[Docstring]:
                 continue
         lead = _LEAD.fullmatch(code) if string else None
         if string and lead and (is_expected or lead["assigned"]):
-            quote = string[0][:3] if string[0][:3] in ('"""', "'''") else string[0][0]
+            quote = quote_of(string[0])
             start, end = string.start() + len(quote), string.end() - len(quote)
             if start <= end and string[0].endswith(quote):
                 yield Docstring(start, end, tuple(owners), lead["prefix"].lower() == "r")

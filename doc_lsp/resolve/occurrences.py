@@ -9,6 +9,7 @@ from typing import NamedTuple
 from doc_lsp.index.collect.descriptions import kind_of
 from doc_lsp.index.collect.rst import substitutions
 from doc_lsp.index.documented import full_name
+from doc_lsp.index.target_index import target_index
 from doc_lsp.library.queries import LISTED, Dotted, path_of
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.context import ObjectName, PageFile
@@ -154,8 +155,22 @@ def python_name(page: Page, xref: Xref, target: Target | None) -> Dotted:
     return tuple(xref.name.split(".")) if is_absent else path_of(outcome)
 
 
+def _where_documented(page: Page, xref: Xref) -> Iterator[Xref]:
+    """Yield a role of a docstring as Sphinx reads it in each other module that exports the object."""
+    scope, library = xref.scope, page.library
+    if scope.sure or not (scope.owner and xref.may_be_python):
+        return
+    own = library.identify((*scope.module, scope.owner))
+    for target in target_index(page.project).ending_in(scope.owner) if own else ():
+        name = tuple(target.name.split("."))
+        if own and name[:-1] != scope.module and (other := library.identify(name)) and other.key == own.key:
+            yield replace(xref, scope=replace(scope, module=name[:-1]))
+
+
 def _linked(page: Page, xref: Xref) -> Iterator[Occurrence]:
-    target = target_of(page, xref)
+    if (target := target_of(page, xref)) is None:
+        readings = ((other, target_of(page, other)) for other in _where_documented(page, xref))
+        xref, target = next((reading for reading in readings if reading[1]), (xref, None))
     location = xref.file.location(xref.phrase)
     if name := python_name(page, xref, target):
         words = components(xref.phrase.words[0].slice(xref.phrase.words[0].text.find(":") + 1))

@@ -18,6 +18,7 @@ from doc_lsp.rules import (
     redundant_prefix,
     stale_table,
     syntax,
+    too_many_findings,
     unknown_directive,
     unknown_option,
     unknown_role,
@@ -27,8 +28,6 @@ from doc_lsp.rules import (
     unresolved_reference,
 )
 from doc_lsp.rules.context import RuleContext
-from doc_lsp.syntax.rst.layout import keeping_layout
-from doc_lsp.text import Edit, apply_edits
 from doc_lsp.workspace.includers import includers_of, rows_left_out
 from doc_lsp.workspace.workspace import Workspace
 
@@ -49,8 +48,8 @@ _RULES = (
     unresolved_reference,
     duplicate_target,
 )
-EXPLANATIONS: dict[str, str] = {rule.CODE: rule.__doc__ or "" for rule in _RULES}
-_MAX_FIX_ROUNDS = 10
+EXPLANATIONS: dict[str, str] = {rule.CODE: rule.__doc__ or "" for rule in (*_RULES, too_many_findings)}
+_FORM_RULES = (syntax, malformed_directive, ignored_entry, duplicate_entry)
 
 OnFault = Callable[[str, Exception], None]
 
@@ -68,13 +67,14 @@ def check_file(
     except UnreadableError as error:
         return unreadable_file.report(workspace, path, error)
     includers = includers_of(workspace, page)
-    if not includers:
-        return check_page(page, on_fault, at_once)
-    found = [diagnostic for includer in includers for diagnostic in check_page(includer, on_fault, at_once)]
-    if rows := rows_left_out(page, includers):
-        found += (d for d in check_page(page, on_fault, at_once) if d.span.start.line in rows)
-    by_place = {(d.span, d.code): d for d in found if d.path == path}
-    return [by_place[place] for place in sorted(by_place)]
+    found = [d for reading in includers or [page] for d in check_page(reading, on_fault, at_once)]
+    if includers:
+        if rows := rows_left_out(page, includers):
+            found += (d for d in check_page(page, on_fault, at_once) if d.span.start.line in rows)
+        by_place = {(d.span, d.code): d for d in found if d.path == path}
+        found = [by_place[place] for place in sorted(by_place)]
+    ignored = page.project.settings.ignore or ()
+    return list(too_many_findings.limited(found, with_note=too_many_findings.CODE not in ignored))
 
 
 def check_page(page: Page, on_fault: OnFault | None = None, at_once: bool = False) -> list[Diagnostic]:
@@ -115,13 +115,7 @@ def _is_suppressed(page: Page, diagnostic: Diagnostic) -> bool:
     )
 
 
-def fixed_text(page: Page) -> str:
-    """Return the page after every safe fix. Included files stay, as other pages may read them differently."""
-    for _ in range(_MAX_FIX_ROUNDS):
-        own = (d for d in check_page(page, at_once=True) if d.path == page.path)
-        edits: list[Edit] = [edit for d in own for fix in d.fixes if fix.safe for edit in fix.edits]
-        if not edits:
-            break
-        # Edits that overlap wait for the next round.
-        page = Page(page.project, page.path, apply_edits(page.own.text, keeping_layout(page.lines, edits)))
-    return page.own.text
+def check_form(page: Page) -> list[Diagnostic]:
+    """Return the findings about how a page's own text is written, even those that the user has silenced."""
+    context = RuleContext(page)
+    return [found for rule in _FORM_RULES for found in rule.check(context) if found.path == page.path]

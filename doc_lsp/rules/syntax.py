@@ -10,6 +10,7 @@ and links to names that the page does not define. Docstrings are not checked: ex
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, islice
@@ -21,10 +22,10 @@ from doc_lsp.project import registry
 from doc_lsp.project.project import Project
 from doc_lsp.rules import page_syntax
 from doc_lsp.rules.context import RuleContext
-from doc_lsp.syntax.nodes import is_template
+from doc_lsp.syntax.nodes import Form, is_template
 from doc_lsp.syntax.rst.problems import MAX_PROBLEMS, Problem, SyntaxReport, gist
 from doc_lsp.syntax.rst.screening import Stretch, suspects, unclosed
-from doc_lsp.text import column_width
+from doc_lsp.text import Edit, Span, Word, column_width
 
 CODE = Code.SYNTAX
 # docutils copies the rest of a stretch for each block in it.
@@ -33,6 +34,8 @@ _MAX_BLOCKS_IN_FILE = 20_000
 _MAX_REMEMBERED = 5_000
 _ABOUT_DIRECTIVE = re.compile(r'"([\w:-]+)" directive')
 _NEEDS_BLANK_LINE = re.compile(r"Unexpected indentation|.* ends without a blank line")
+_SENTENCE_END = re.compile(r"[.!?。][)\"'*`]*$")
+_TEXT = (Form.PARAGRAPH, Form.TERM)
 
 
 class _Reports(dict[str, SyntaxReport]):
@@ -65,6 +68,9 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
         found = list(islice(chain(_parsed(context, file), page_syntax.check(page, file)), MAX_PROBLEMS))
         if found and not ("{%" in file.text and page.project.extensions.rewrites_source):
             yield from found
+            if len(found) == MAX_PROBLEMS:
+                message = f"Only the first {MAX_PROBLEMS} syntax findings in this file are shown."
+                yield Diagnostic(file.path, found[-1].span, Code.TOO_MANY_FINDINGS, message)
 
 
 def _files(page: Page) -> list[PageFile]:
@@ -119,9 +125,31 @@ def _block_problem(file: PageFile, stretch: Stretch, problem: Problem) -> Diagno
     index = written[-1]
     word, fixes = stretch.lines[index].word, list[Fix]()
     if _NEEDS_BLANK_LINE.match(problem.message):
-        fixes.append(Fix.blank_line_before(word.line))
+        fixes += _ways_to_part_or_join(file, word)
     elif problem.message.startswith("Title underline too short") and index:
         underline = word.text[0] * column_width(stretch.lines[index - 1].word.text)
         fixes.append(Fix.of("Lengthen the underline", word.span, underline))
     level = Severity.WARNING if problem.level == 2 else Severity.ERROR
     return Diagnostic(file.path, word.span, CODE, problem.message, fixes=tuple(fixes), level=level)
+
+
+def _ways_to_part_or_join(file: PageFile, word: Word) -> list[Fix]:
+    """Return the fixes for a line directly below another block. Within a sentence, it only joins that."""
+    blocks, blank_line = file.markup.blocks, Fix.blank_line_before(word.line)
+    at = bisect_left(blocks, word.line, key=lambda block: block.line.word.line)
+    if not 0 < at < len(blocks) or blocks[at].line.word != word:
+        return [blank_line]
+    above, own, ending = blocks[at - 1], blocks[at], file.lines[word.line - 1].rstrip()
+    prose = (prose.phrase.words for prose in file.markup.prose)
+    words = next((words for words in prose if words[0] == word), None)
+    if not (words and own.touches and above.form is Form.PARAGRAPH and own.form in _TEXT) or ending.endswith(
+        ":"
+    ):
+        return [blank_line]
+    indent = " " * above.line.indent
+    title = "Indent the line" if own.line.indent < above.line.indent else "Unindent the line"
+    join = Fix(title, tuple(Edit(Span.on_line(each.line, 0, each.column), indent) for each in words))
+    starts_sentence = _SENTENCE_END.search(ending) and not word.text[0].islower()
+    if starts_sentence:
+        return [blank_line, join]
+    return [join] if word.text[0].islower() or ending.endswith(",") else [join, blank_line]

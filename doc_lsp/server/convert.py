@@ -44,10 +44,12 @@ class View:
         return text_edit(edit, self.positions, self.page.own.text)
 
     def action(self, action: CodeAction) -> types.CodeAction:
+        edit = types.WorkspaceEdit(changes={self.uri: [self.edit(edit) for edit in action.fix.edits]})
         return types.CodeAction(
             title=action.fix.title,
             kind=action.kind.value,
             diagnostics=[diagnostic(action.diagnostic, self.positions)] if action.diagnostic else None,
             is_preferred=action.preferred or None,
-            edit=types.WorkspaceEdit(changes={self.uri: [self.edit(edit) for edit in action.fix.edits]}),
+            disabled=types.CodeActionDisabled(action.refusal) if action.refusal else None,
+            edit=None if action.refusal else edit,
         )

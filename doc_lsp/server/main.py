@@ -40,7 +40,8 @@ def serve(flags: Settings) -> NoReturn:
     documents = DocumentSync(session, diagnostics, closed_files)
     lifecycle.register(session, diagnostics, documents)
     sync.register(session, documents, closed_files)
-    for requests in (status, completion, hover, code_actions, navigation, outline, rename, semantic_tokens):
+    rename.register(session, documents)
+    for requests in (status, completion, hover, code_actions, navigation, outline, semantic_tokens):
         requests.register(session)
     # A message changes threads several times on its way in, and each time waits this long for a busy worker.
     sys.setswitchinterval(0.0002)

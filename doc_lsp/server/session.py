@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from lsprotocol import types
 
 from doc_lsp.disk import Disk
-from doc_lsp.features.rename import RenameError
+from doc_lsp.edits.change import EditError
 from doc_lsp.index.target_index import time_limit
 from doc_lsp.python.source import decode
 from doc_lsp.server.connection import Connection
@@ -164,6 +164,10 @@ class Session:
             raise Refusal("The document has changed.", types.LSPErrorCodes.ContentModified)
         return answer
 
+    def show(self, message: str) -> None:
+        """Show a warning, from any thread."""
+        self._loop.call_soon_threadsafe(self.server.show, message, types.MessageType.Warning)
+
     def on_request(
         self, method: str, options: object = None, ask: Callable[..., Awaitable[object]] | None = None
     ) -> Callable[[Callable[[View, Any], object]], None]:
@@ -176,7 +180,7 @@ class Session:
                     return await (ask or self.ask)(
                         params.text_document.uri, lambda view: answer(view, params)
                     )
-                except RenameError as error:
+                except EditError as error:
                     raise Refusal(str(error)) from None
 
         return register

@@ -7,10 +7,12 @@ from functools import cached_property
 
 from doc_lsp.syntax.nodes import (
     Block,
+    CsvCell,
     Directive,
     Excess,
     Label,
     LabelForm,
+    Line,
     Link,
     NearDirective,
     Prose,
@@ -23,7 +25,7 @@ from doc_lsp.syntax.nodes import (
     TocEntry,
 )
 from doc_lsp.syntax.tokens import Inline, Token
-from doc_lsp.text import Position, Span
+from doc_lsp.text import Position, Span, Word, column_widths, split_lines
 
 
 @dataclass
@@ -44,6 +46,9 @@ class Markup:
     """Lines of comments, literal blocks and code."""
     prose: list[Prose] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
+    tables: list[list[Line]] = field(default_factory=list)
+    """The lines of each grid and simple table."""
+    csv_cells: list[CsvCell] = field(default_factory=list)
     block_labels: list[Label] = field(default_factory=list)
     aliases: list[Link] = field(default_factory=list)
     """The `other_` of each `.. _name: other_`."""
@@ -59,6 +64,16 @@ class Markup:
             return True
         count = bisect_right(self.docstrings, span.start, key=lambda docstring: docstring.start)
         return count > 0 and span.end <= self.docstrings[count - 1].end
+
+    def widths(self, word: Word) -> list[int]:
+        """Return the columns that each character takes. Those of a tab depend on the rest of its line."""
+        if "\t" not in word.text:
+            return column_widths(word.text)
+        return column_widths(self.lines[word.line][: word.column] + word.text)[-len(word.text) :]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self.source)
 
     def inline(self, mark: str, *kinds: Inline) -> Iterator[tuple[Prose, Token]]:
         """Yield the tokens of some kinds. Text without `mark` cannot hold one, and is not read."""

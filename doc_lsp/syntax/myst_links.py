@@ -8,10 +8,11 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from doc_lsp.syntax.nodes import Line
 from doc_lsp.text import Position, Word, split_lines
 
 MARKDOWN = (".md", ".ipynb")
@@ -24,8 +25,11 @@ _ROLE = re.compile(
 )
 _LABEL = re.compile(r"\s*\((\S+)\)=\s*|\s*(?:# )?\.\. _`?([^`:]+)`?:\s*")
 _LINK = re.compile(
-    r"(?:\]\((?:project:|path:)?|<(?:project|path):|^\[[^\]^]+\]: +)"
+    r"(?:\]\((?:project:|path:)?|(?<!\]\()<(?:project|path):|^\[[^\]^]+\]: +)"
     r"(?:#(?P<label>[^\s()<>]+)|(?P<path>[^\s()<>#:]+))(?=[#)>\s]|$)"
+)
+_BRACKETED_LINK = re.compile(
+    r"\](?:\(|: +)<(?:project:|path:)?(?:#(?P<label>[^<>]+)|(?P<path>[^<>#:]+))(?=[#>])"
 )
 _FENCE = re.compile(r"\s*(?P<marks>`{3,}+|:{3,}+|~{3,}+)\s*(?:\{(?P<name>[\w:-]+)\})?\s*(?P<rest>[^`]*)")
 _OPTION = re.compile(r"\s*:[\w-]+:(?:\s.*)?")
@@ -53,19 +57,43 @@ class RestatedLine(NamedTuple):
 RestatedBlock = list[RestatedLine]
 
 
+class _Fence(NamedTuple):
+    marks: str
+    name: str
+    head: Word
+    content: list[Word]
+
+
 def restated_lines(path: Path, text: str, suffixes: tuple[str, ...]) -> list[RestatedLine]:
     """Return a file restated as reStructuredText. `suffixes` are those of the project's documents."""
-    lines = (line if len(line) < _MAX_LINE else "" for line in split_lines(text))
-    words = [Word(line, row, 0) for row, line in enumerate(lines)]
-    blocks: list[RestatedBlock] = []
-    if path.suffix == ".ipynb":
-        words = [word.group(m, 1) for word in words if (m := _JSON_STRING.fullmatch(word.text))]
+    words, blocks = _words(path, text), list[RestatedBlock]()
     if path.suffix in MARKDOWN:
-        blocks, words = _fences(words)
+        blocks, words, _ = _fences(words)
         blocks += (block for word in words for block in _links(word, suffixes))
     blocks += [*_labels(words), *_roles(words)]
     blocks.sort(key=lambda block: block[0].word.line)
     return _spaced(blocks)
+
+
+def rst_passages(path: Path, text: str) -> Iterator[list[Line]]:
+    """Yield the blocks of a Markdown file that docutils lays out: `eval-rst` and `csv-table`."""
+    for fence in _fences(_words(path, text))[2]:
+        lines = [Line.at(*word) for word in fence.content]
+        if fence.name == "eval-rst":
+            yield lines
+        elif fence.name == "csv-table":
+            options = len(list(takewhile(lambda word: _OPTION.fullmatch(word.text), fence.content)))
+            lines = [Line(word, 3) for word, _ in lines]
+            head = fence.head._replace(text=".. csv-table::")
+            yield [Line(head, 0), *lines[:options], Line(head.slice(0, 0), 0), *lines[options:]]
+
+
+def _words(path: Path, text: str) -> list[Word]:
+    lines = (line if len(line) < _MAX_LINE else "" for line in split_lines(text))
+    words = [Word(line, row, 0) for row, line in enumerate(lines)]
+    if path.suffix == ".ipynb":
+        return [word.group(m, 1) for word in words if (m := _JSON_STRING.fullmatch(word.text))]
+    return words
 
 
 def attribute_comments(text: str) -> Iterator[tuple[tuple[str, ...], list[RestatedLine]]]:
@@ -95,18 +123,20 @@ def _markup(text: str, near: Word) -> RestatedLine:
     return RestatedLine(text, near.slice(0, 0))
 
 
-def _fences(words: list[Word]) -> tuple[list[RestatedBlock], list[Word]]:
-    """Return MyST's directives, and the lines that are left as prose."""
+def _fences(words: list[Word]) -> tuple[list[RestatedBlock], list[Word], list[_Fence]]:
+    """Return MyST's directives, the lines that are left as prose, and the fences as they are written."""
     blocks: list[RestatedBlock] = []
-    prose, open_fences = [], [("", "document")]
+    prose, fences, open_fences = [], [], [_Fence("", "document", Word("", 0, 0), [])]
     for word in words:
-        marks, name = open_fences[-1]
+        marks, name, _, content = open_fences[-1]
         fence = _FENCE.fullmatch(word.text)
         if fence and marks and fence["marks"].startswith(marks) and not (fence["name"] or fence["rest"]):
             open_fences.pop()
-        elif name in _CODE and not (name and word.text.lstrip().startswith(":name:")):
             continue
-        elif name == "eval-rst":
+        content.append(word)
+        if name in _CODE and not (name and word.text.lstrip().startswith(":name:")):
+            continue
+        if name == "eval-rst":
             blocks[-1].append(RestatedLine("", word))
         elif marks and _OPTION.fullmatch(word.text) and blocks[-1][-1].word.line == word.line - 1:
             blocks[-1].append(RestatedLine("   ", word.strip()))
@@ -114,11 +144,12 @@ def _fences(words: list[Word]) -> tuple[list[RestatedBlock], list[Word]]:
             blocks[-1] += [_markup("", word), RestatedLine("   ", word.strip())]
         elif fence:
             name = fence["name"] or ("div" if fence["marks"][0] == ":" else "")
-            open_fences.append((fence["marks"], name))
+            fences.append(_Fence(fence["marks"], name, word, []))
+            open_fences.append(fences[-1])
             blocks.append([_directive(name, word.group(fence, "rest").strip())])
         else:
             prose.append(word)
-    return blocks, prose
+    return blocks, prose, fences
 
 
 def _directive(name: str, argument: Word) -> RestatedLine:
@@ -129,7 +160,7 @@ def _directive(name: str, argument: Word) -> RestatedLine:
 
 
 def _links(word: Word, suffixes: tuple[str, ...]) -> Iterator[RestatedBlock]:
-    for link in _LINK.finditer(word.text):
+    for link in (*_LINK.finditer(word.text), *_BRACKETED_LINK.finditer(word.text)):
         address = word.group(link, link.lastgroup or 0)
         if link["label"]:
             yield [RestatedLine(":ref:`title <", address, ">`")]

@@ -288,6 +288,14 @@ class TocEntry:
 
 
 @dataclass(frozen=True, slots=True)
+class CsvCell:
+    phrase: Phrase
+    """Its text, without any quotes around it."""
+    delimiter: str
+    is_quoted: bool
+
+
+@dataclass(frozen=True, slots=True)
 class RoleDefinition:
     name: Word
     base: str

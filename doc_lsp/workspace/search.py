@@ -1,10 +1,10 @@
 """Going through all that a project has written, for the requests that are not about one page."""
 
 import contextlib
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import filterfalse
 from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
@@ -23,10 +23,13 @@ from doc_lsp.workspace.workspace import Workspace
 
 Filter = Callable[[Path, str], bool]
 """It tells whether a file is worth reading, given its text in lower case."""
+OnUnreadable = Callable[[Path, UnreadableError], None]
 
 
 def holding(words: Collection[str]) -> Filter:
-    return lambda _, text: any(word in text for word in words)
+    """Return a filter for names. One can be broken over lines or have escapes, but not within a word."""
+    parts = [max(re.findall(r"\w+", word.lower()), key=len, default="") for word in words]
+    return lambda _, text: any(part in text for part in parts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +39,14 @@ class SearchedFile:
     path: Path
     page: Page
     restated: Sequence[RestatedLine] = ()
+    source: str = ""
+    """The text that they restate."""
+
+    def text_of(self, path: Path) -> str:
+        """Return the text that was searched, for this file or one that it includes."""
+        if self.restated and path == self.path:
+            return self.source
+        return next(file.text for file in self.page.files if file.path == path)
 
     def locate(self, location: Location) -> Location:
         """Return where a place in the page really is."""
@@ -51,45 +62,76 @@ def projects_in(workspace: Workspace, folders: Iterable[Path], opened: Iterable[
     return list({project.folder: project for project in projects}.values())
 
 
-def all_pages(workspace: Workspace, project: Project, wanted: Filter = lambda *_: True) -> Iterator[Page]:
-    """Yield the pages, unsaved ones too. Each is read when its turn comes."""
-    conf = project.conf
-    saved = (path for path in page_cache(project).documents if path.name.endswith(conf.suffixes))
-    for path in dict.fromkeys([*project.buffers, *filterfalse(project.settings.excludes, saved)]):
-        checkpoint()
+@contextlib.contextmanager
+def _reading(path: Path, on_unreadable: OnUnreadable | None) -> Iterator[None]:
+    checkpoint()
+    try:
+        yield
+    except UnreadableError as error:
+        if on_unreadable:
+            on_unreadable(path, error)
+
+
+def all_pages(
+    workspace: Workspace,
+    project: Project,
+    wanted: Filter = lambda *_: True,
+    on_unreadable: OnUnreadable | None = None,
+) -> Iterator[Page]:
+    """Yield the pages, unsaved ones too, and those that only we exclude. Each is read when its turn comes."""
+    saved = (path for path in page_cache(project).documents if path.name.endswith(project.conf.suffixes))
+    for path in dict.fromkeys([*project.buffers, *saved]):
         if path.suffix != ".py" and workspace.project(path.parent).folder == project.folder:
-            with contextlib.suppress(UnreadableError):
+            with _reading(path, on_unreadable):
                 text = project.text_of(path).lower()
                 if "include::" in text or wanted(path, text):
                     yield workspace.page(path)
 
 
-def searched_files(workspace: Workspace, project: Project, wanted: Filter) -> Iterator[SearchedFile]:
-    yield from (SearchedFile(page.path, page) for page in all_pages(workspace, project, wanted))
-    yield from other_files(project, wanted)
+def searched_files(
+    workspace: Workspace, project: Project, wanted: Filter, on_unreadable: OnUnreadable
+) -> Iterator[SearchedFile]:
+    """Yield every file, and the legible part of any that cannot be decoded, since Sphinx reads that too."""
+    errors: dict[Path, UnreadableError] = {}
+    for page in all_pages(workspace, project, wanted, errors.__setitem__):
+        yield SearchedFile(page.path, page)
+        for path in page.unread:
+            with contextlib.suppress(ValueError), _reading(path, errors.__setitem__):
+                project.text_of(path)
+    yield from other_files(project, wanted, errors.__setitem__)
+    for path, error in errors.items():
+        if error.legible is None:
+            on_unreadable(path, error)
+        elif path.suffix in (".py", *MARKDOWN):
+            yield from _readings(project, path, error.legible)
+        else:
+            yield SearchedFile(path, Page(project, path, error.legible))
 
 
-def other_files(project: Project, wanted: Filter) -> Iterator[SearchedFile]:
+def other_files(
+    project: Project, wanted: Filter, on_unreadable: OnUnreadable | None = None
+) -> Iterator[SearchedFile]:
     """Yield the files other than pages whose text can end up in the build."""
     for path in dict.fromkeys(_other_paths(project)):
-        checkpoint()
-        with contextlib.suppress(UnreadableError):
-            text = project.text_of(path)
-            if not wanted(path, text.lower()):
-                continue
-            if path.suffix == ".py":
-                yield SearchedFile(path, Page(project, path, text))
-                for cls, lines in attribute_comments(text):
-                    yield _restated(project, path, lines, Scope(module_name(project, path), cls, sure=False))
-            if restated := restated_lines(path, text, project.conf.all_suffixes):
-                yield _restated(project, path, restated)
+        with _reading(path, on_unreadable):
+            if wanted(path, (text := project.text_of(path)).lower()):
+                yield from _readings(project, path, text)
 
 
-def _restated(
-    project: Project, path: Path, restated: list[RestatedLine], scope: Scope | None = None
-) -> SearchedFile:
-    name = path if path.suffix in MARKDOWN else path.with_name(f"{path.name}.restated")
-    return SearchedFile(path, Page(project, name, "\n".join(line.text for line in restated), scope), restated)
+def _readings(project: Project, path: Path, text: str) -> Iterator[SearchedFile]:
+    def restating(lines: list[RestatedLine], scope: Scope | None = None) -> SearchedFile:
+        name = path if path.suffix in MARKDOWN else path.with_name(f"{path.name}.restated")
+        return SearchedFile(
+            path, Page(project, name, "\n".join(line.text for line in lines), scope), lines, text
+        )
+
+    if path.suffix == ".py":
+        yield SearchedFile(path, Page(project, path, text))
+        for cls, lines in attribute_comments(text):
+            owner = cls[0] if cls else ""
+            yield restating(lines, Scope(module_name(project, path), cls, sure=False, owner=owner))
+    if restated := restated_lines(path, text, project.conf.all_suffixes):
+        yield restating(restated)
 
 
 def _other_paths(project: Project) -> Iterator[Path]:
@@ -99,6 +141,6 @@ def _other_paths(project: Project) -> Iterator[Path]:
     paths = [path for path in page_cache(project).documents if path.suffix in MARKDOWN]
     paths += files_under(project.root if is_bounded(project.root) else project.folder, ".py")
     is_ours = cache(lambda folder: find_conf(project.disk, folder) in (None, conf.path))
-    yield from (path for path in paths if is_ours(path.parent) and not project.settings.excludes(path))
+    yield from (path for path in paths if is_ours(path.parent))
     for name in conf.templates_path.known:
         yield from files_under(project.folder / name, *conf.suffixes)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from doc_lsp.cache import cache_folder
 from tests.support.hostile import INPUTS, check_under_cap
 
 pytestmark = pytest.mark.slow
@@ -25,3 +26,21 @@ def test_hostile_input(box, name):
     if name in REFUSED:
         (refusal,) = (row for row in findings if row["path"] == "docs/index.rst")
         assert refusal["code"] == "unreadable-file" and REFUSED[name] in refusal["message"]
+
+
+def test_the_most_severe_findings_are_kept_and_the_rest_are_counted(box):
+    box.write({"docs/index.rst": ":ref:`dead` " * 1_200 + "\n\n:unknown:`role`\n"})
+    *kept, note, error = box.cli("check", "--format", "json").json
+    assert ({row["code"] for row in kept}, len(kept), error["code"]) == (
+        {"unresolved-reference"},
+        999,
+        "unknown-role",
+    )
+    assert (note["code"], note["severity"]) == ("too-many-findings", "information")
+    assert note["message"] == "Only 1,000 of the 1,201 findings in this file are shown."
+
+
+def test_the_cache_keeps_only_an_excerpt_of_a_long_line(box):
+    box.write({"docs/index.rst": ":unknown:`role` " * 2_000 + "word " * 100_000})
+    assert box.cli("check").out == box.cli("check").out
+    assert 0 < sum(file.stat().st_size for file in cache_folder().rglob("*") if file.is_file()) < 1_000_000

@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from doc_lsp.edits.change import EditError
 from doc_lsp.features import navigation
 from doc_lsp.features.code_actions import CodeActionKind, code_actions
 from doc_lsp.features.completion.complete import complete
 from doc_lsp.features.hover import hover
-from doc_lsp.features.rename import RenameError, rename
+from doc_lsp.features.rename import rename
 from doc_lsp.features.semantic_tokens import semantic_tokens
 from doc_lsp.settings import Settings
 from doc_lsp.text import Position, Span
@@ -138,7 +139,7 @@ def spans_at(workspace, page, position):
     places += (use.location for use in navigation.highlights(page, position))
     yield from (place.span for place in places if place and place.path == page.path)
     code_actions(workspace, page, Span(position, position), set(CodeActionKind))
-    with contextlib.suppress(RenameError):
+    with contextlib.suppress(EditError):
         yield from (edit.span for edit in rename(workspace, page, position, "x").edits.get(page.path, ()))
 
 

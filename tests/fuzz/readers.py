@@ -3,12 +3,13 @@
 import contextlib
 import zlib
 
+from doc_lsp.edits.safe_fixes import fixed_text
 from doc_lsp.features.completion.complete import complete
 from doc_lsp.features.hover import hover
 from doc_lsp.outcomes import Found
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.python.source import decode
-from doc_lsp.rules.checker import check_page, fixed_text
+from doc_lsp.rules.checker import check_page
 from doc_lsp.settings import Settings
 from doc_lsp.text import Position, split_lines
 from doc_lsp.workspace.workspace import Workspace
@@ -56,7 +57,7 @@ def examine(box, files, name=PAGE, cursors=4):
         for diagnostic in check_page(page):
             for span in (diagnostic.span, *(edit.span for fix in diagnostic.fixes for edit in fix.edits)):
                 assert_inside(span, lines[diagnostic.path])
-        fixed_text(page)
+        fixed_text(WORKSPACE, page)
         for number in range(len(page.lines))[-cursors:]:
             position = Position(number, max(0, len(page.lines[number]) - 1))
             for item in complete(page, position).items:

@@ -4,10 +4,11 @@ import time
 
 import pytest
 
+from doc_lsp.edits.safe_fixes import fixed_text
 from doc_lsp.index.target_index import Effort, target_index, time_limit
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.resolve.xrefs import resolve
-from doc_lsp.rules.checker import check_page, fixed_text
+from doc_lsp.rules.checker import check_page
 from doc_lsp.settings import Settings
 from doc_lsp.targets import LABEL, PYTHON
 from doc_lsp.workspace.workspace import Workspace
@@ -103,7 +104,7 @@ def test_trying_out_fixes_leaves_the_index_as_it_is(box):
     table = ".. autosummary::\n\n   kitchen.brew\n   kitchen.brew\n\n"
     session = Session(box, table + LABELLED.format("a"))
     page = session.workspace.page(session.docs / "index.rst")
-    assert fixed_text(page) != page.own.text
+    assert fixed_text(session.workspace, page) != page.own.text
     assert session.workspace.page(page.path) is page
     assert session.target_index.find(LABEL, "a")[0].location.span.start.line == 5
 

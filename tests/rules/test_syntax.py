@@ -12,11 +12,12 @@ from sphinx.util.docutils import docutils_namespace
 
 from doc_lsp.diagnostics import Severity
 from doc_lsp.rules import syntax
-from doc_lsp.rules.checker import check_page
+from doc_lsp.rules.checker import check_file, check_page
 from doc_lsp.rules.page_syntax import ACROSS_STRETCHES
 from doc_lsp.syntax.rst import docutils_check
 from doc_lsp.syntax.rst.scanner import MAX_DEPTH, MAX_LINE_LENGTH, scan
 from doc_lsp.syntax.rst.screening import suspects
+from doc_lsp.text import apply_edits
 
 MISTAKES = """
     Kettles
@@ -161,12 +162,31 @@ def test_what_only_looks_wrong(box):
     ("page", "mended"),
     [
         ("Kettles\n=====\n^^^^^ syntax\n", "Kettles\n=======\n"),
-        ("- Pour\nslowly.\n^^^^^^^ syntax\n", "- Pour\n\nslowly.\n"),
+        ("- Pour.\nWait.\n^^^^^ syntax\n", "- Pour.\n\nWait.\n"),
         ("Tea\n===\n\nTae_\n^^^ syntax\n", "Tea\n===\n\ntea_\n"),
     ],
 )
 def test_fixes(box, page, mended):
     assert box.fix(page) == mended
+
+
+@pytest.mark.parametrize(
+    ("page", "mended"),
+    [
+        ("- Pour it\nvery\nslowly.\n", ["- Pour it\n  very\n  slowly.\n"]),
+        ("- Pour it\n slowly.\n- Wait.\n", ["- Pour it\n  slowly.\n- Wait.\n"]),
+        ("1. Fill\n   and pour it\n  slowly.\n", ["1. Fill\n   and pour it\n   slowly.\n"]),
+        (".. note:: Pour it\nslowly.\n", [".. note:: Pour it\n          slowly.\n"]),
+        ("Fill\nand pour it\n  slowly.\n", ["Fill\nand pour it\nslowly.\n"]),
+        ("- Pour the\nAssam.\n", ["- Pour the\n  Assam.\n", "- Pour the\n\nAssam.\n"]),
+        ("- Pour.\nWait.\n", ["- Pour.\n\nWait.\n", "- Pour.\n  Wait.\n"]),
+        ("Fill it\nand then:\n  - pour\n", ["Fill it\nand then:\n\n  - pour\n"]),
+    ],
+)
+def test_a_sentence_is_never_split_by_a_blank_line(box, page, mended):
+    workspace, opened, _ = box.open(page)
+    found = check_file(workspace, opened.path)[0]
+    assert [apply_edits(page, fix.edits) for fix in found.fixes] == mended
 
 
 @pytest.mark.parametrize(
@@ -314,7 +334,7 @@ def test_a_line_past_the_limit(box):
 
 @pytest.mark.parametrize("line", ["an *open mark\n", ":func:`a ", "*a\n\n"])
 def test_a_flood_of_mistakes_is_cut_short(box, line):
-    assert codes(box, line * 20_000) == [("syntax", "warning")] * 100
+    assert codes(box, line * 20_000) == [*[("syntax", "warning")] * 100, ("too-many-findings", "information")]
 
 
 def test_a_stretch_too_large_for_docutils_is_named(box):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lsprotocol import types
-from wire import PUBLISH, SOUND, TYPO, capable, connected
+from wire import CODE_ACTIONS, PUBLISH, SOUND, TYPO, capable, connected
 
 from doc_lsp.server.positions import after_change
 from tests.support.sandbox import PAGE, Sandbox, marked
@@ -21,7 +21,7 @@ LABELLED = ".. _la$0bel:\n\nGuide\n=====\n"
 
 @pytest.fixture
 def wire(box):
-    with connected(box) as wire:
+    with connected(box, CODE_ACTIONS) as wire:
         yield wire
 
 

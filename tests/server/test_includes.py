@@ -1,7 +1,7 @@
 """An included file gets in the editor what `check` finds in it."""
 
 import pytest
-from wire import PUBLISH, connected
+from wire import CODE_ACTIONS, PUBLISH, connected
 
 pytestmark = pytest.mark.process
 
@@ -15,7 +15,7 @@ TABLE = ".. autosummary::\n\n   Kettle.bo$0ill\n"
 def wire(box):
     box.write({"docs/index.rst": INDEX, "docs/guide.rst": "Guide\n=====\n"})
     box.write({"docs/parts/outer.inc": ".. include:: parts/table.inc\n", PART: TABLE.replace("$0", "")})
-    with connected(box) as wire:
+    with connected(box, CODE_ACTIONS) as wire:
         yield wire
 
 

@@ -17,6 +17,9 @@ TYPO = ".. autofunction:: kitchen.br$0ue\n"
 SOUND = ".. autofunction:: kitchen.br$0ew\n"
 PUBLISH = "textDocument/publishDiagnostics"
 _HEADER = re.compile(rb"Content-(Length|Type): (.+)\r\n")
+CODE_ACTIONS = {
+    "textDocument": {"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}}
+}
 
 
 def capable(*names):

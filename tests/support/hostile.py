@@ -63,6 +63,7 @@ INPUTS = {
     "a 5 MB line": page("word " * 1_000_000),
     "200,000 unclosed roles": page(":func:`brew\n" * 200_000),
     "200,000 unclosed roles in a line": page(":func:`brew " * 200_000),
+    "140,000 unknown roles in a line": page(":x:`a` " * 140_000),
     "a file past the size limit": page(b"\n" * 21_000_000),
     "binary data": page(bytes(range(256)) * 4000),
     "binary data that decodes": page(bytes(range(128)) * 8000),

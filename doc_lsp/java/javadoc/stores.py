@@ -11,7 +11,8 @@ from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import quote
 
-from doc_lsp.cache import cache_folder, write_atomically
+from doc_lsp.atomic import write_atomically
+from doc_lsp.cache import cache_folder
 from doc_lsp.disk import Disk
 from doc_lsp.download import cached_copy, without_credentials
 from doc_lsp.java.javadoc.outline import DamageError

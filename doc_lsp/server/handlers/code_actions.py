@@ -6,11 +6,17 @@ from doc_lsp.features.code_actions import CodeActionKind, code_actions
 from doc_lsp.server.convert import View
 from doc_lsp.server.session import Session
 
+_CAPABILITIES = "text_document.code_action"
+
 
 def register(session: Session) -> None:
     @session.on_request(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([*map(str, CodeActionKind)]))
     def on_code_action(view: View, params: types.CodeActionParams) -> list[types.CodeAction]:
+        if not session.supports(f"{_CAPABILITIES}.code_action_literal_support"):
+            return []
         only = tuple(f"{getattr(kind, 'value', kind)}." for kind in params.context.only or ())
         kinds = {kind for kind in CodeActionKind if not only or f"{kind}.".startswith(only)}
         span = view.positions.read_range(params.range)
-        return [view.action(action) for action in code_actions(session.workspace, view.alone, span, kinds)]
+        shows_refusals = session.supports(f"{_CAPABILITIES}.disabled_support")
+        actions = code_actions(session.workspace, view.alone, span, kinds)
+        return [view.action(action) for action in actions if shows_refusals or not action.refusal]

@@ -1,27 +1,42 @@
 """Requests that change several files: rename, and the moving of files."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from lsprotocol import types
 
-from doc_lsp.features.rename import Change, RenameError, follow_moves, prepare, rename
+from doc_lsp.edits.change import Change, EditError, FileEdits
+from doc_lsp.features.file_moves import follow_moves
+from doc_lsp.features.rename import prepare, rename
 from doc_lsp.server.convert import View, text_edit
+from doc_lsp.server.document_sync import DocumentSync
 from doc_lsp.server.documents import path_of
 from doc_lsp.server.positions import Positions
 from doc_lsp.server.session import Session
-from doc_lsp.text import Edit, split_lines
+from doc_lsp.text import split_lines
 from doc_lsp.workspace.search import projects_in
 
 _EDIT = "workspace.workspace_edit"
+_MAX_SHOWN = 3
 _ANY_FILE = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**/*"), "file")]
 )
 
 
-def register(session: Session) -> None:
+def register(session: Session, sync: DocumentSync) -> None:
     server, documents, workspace = session.server, session.documents, session.workspace
     # An editor announces even a move that we asked for, whose edits it has already made.
     own_moves: dict[Path, Path] = {}
+
+    def catch_up() -> None:
+        """Take in the files as they now are, since not every editor reports a change at once."""
+        sync.look_for_files()
+        session.refresh()
+
+    async def ask_afresh(uri: str, question: Callable[[View], object]) -> object:
+        catch_up()
+        return await session.ask(uri, question)
 
     @session.on_request(types.TEXT_DOCUMENT_PREPARE_RENAME)
     def on_prepare(view: View, params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
@@ -29,7 +44,7 @@ def register(session: Session) -> None:
             return types.PrepareRenamePlaceholder(view.positions.write_range(found.location.span), found.text)
         return None
 
-    @session.on_request(types.TEXT_DOCUMENT_RENAME)
+    @session.on_request(types.TEXT_DOCUMENT_RENAME, ask=ask_afresh)
     def on_rename(view: View, params: types.RenameParams) -> types.WorkspaceEdit | None:
         position = view.positions.read(params.position)
         # The editor then asks its Python server.
@@ -37,7 +52,10 @@ def register(session: Session) -> None:
             return None
         change = rename(workspace, view.page, position, params.new_name)
         if change.moves and not _can_move_files(session):
-            raise RenameError("This editor cannot rename files on request. Move the file in the editor.")
+            raise EditError("This editor cannot rename files on request. Move the file in the editor.")
+        change = _for_open_text(session, change)
+        if change.refusals:
+            raise EditError(change.refusals[0])
         own_moves.clear()
         own_moves.update(change.moves)
         return _workspace_edit(session, change)
@@ -48,8 +66,9 @@ def register(session: Session) -> None:
             pairs = ((path_of(file.old_uri), path_of(file.new_uri)) for file in params.files)
             moves = {old: new for old, new in pairs if old and new and own_moves.pop(old, None) != new}
             projects = projects_in(workspace, documents.folders, documents.paths()) if moves else ()
-            return _workspace_edit(session, follow_moves(workspace, projects, moves))
+            return _workspace_edit(session, _for_open_text(session, follow_moves(workspace, projects, moves)))
 
+        catch_up()
         return await session.run(answer)
 
 
@@ -58,9 +77,23 @@ def _can_move_files(session: Session) -> bool:
     return isinstance(operations, list | tuple) and types.ResourceOperationKind.Rename in operations
 
 
+def _for_open_text(session: Session, change: Change) -> Change:
+    """Refuse the files that the editor has with other text: typed since, or under another name."""
+    files, refusals = [], list(change.refusals)
+    for file in change.files:
+        if (document := session.documents.at(file.path)) and document.text != file.text:
+            refusals.append(f"{document.path.name} has unsaved changes. Save it, and try again.")
+        else:
+            files.append(file)
+    return replace(change, files=files, refusals=refusals)
+
+
 def _workspace_edit(session: Session, change: Change) -> types.WorkspaceEdit | None:
+    if messages := [*change.refusals, *change.notes]:
+        more = f" There are {len(messages) - _MAX_SHOWN} more." if messages[_MAX_SHOWN:] else ""
+        session.show(f"Some links may need mending by hand. {' '.join(messages[:_MAX_SHOWN])}{more}")
     uri_of, version_of = session.documents.uri_of, session.documents.version_of
-    edits = {path: _text_edits(session, path, edits) for path, edits in sorted(change.edits.items())}
+    edits = {file.path: _text_edits(session, file) for file in sorted(change.files, key=lambda f: f.path)}
     if not (edits or change.moves):
         return None
     if not (change.moves or session.supports(f"{_EDIT}.document_changes")):
@@ -71,7 +104,6 @@ def _workspace_edit(session: Session, change: Change) -> types.WorkspaceEdit | N
     return types.WorkspaceEdit(document_changes=[*texts, *files])
 
 
-def _text_edits(session: Session, path: Path, edits: list[Edit]) -> list[types.TextEdit]:
-    text = session.workspace.project_of(path).text_of(path)
-    positions = Positions(split_lines(text), session.encoding)
-    return [text_edit(edit, positions, text) for edit in edits]
+def _text_edits(session: Session, file: FileEdits) -> list[types.TextEdit]:
+    positions = Positions(split_lines(file.text), session.encoding)
+    return [text_edit(edit, positions, file.text) for edit in file.edits]

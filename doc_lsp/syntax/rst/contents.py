@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from doc_lsp.syntax.markup import Markup
-from doc_lsp.syntax.nodes import Directive, Phrase, Prose, RoleDefinition, TocEntry
+from doc_lsp.syntax.nodes import CsvCell, Directive, Phrase, Prose, RoleDefinition, TocEntry
 from doc_lsp.syntax.rst import tables
 from doc_lsp.syntax.rst.inline import tokens
 from doc_lsp.syntax.specs.content import TITLED_PANELS
@@ -28,8 +28,10 @@ _PARSED_OPTIONS = {
 
 def read_contents(markup: Markup, directive: Directive, content: Sequence[Word]) -> None:
     """Add what a directive holds to the markup. `content` is that of one that holds no blocks."""
-    phrases = (phrase for phrase in _inline_text(directive, content) if phrase.text)
-    markup.prose += (Prose(phrase, tokens, parent=directive) for phrase in phrases)
+    cells = list(_csv_cells(directive, content))
+    markup.csv_cells += cells
+    phrases = (*_inline_text(directive, content), *(cell.phrase for cell in cells))
+    markup.prose += (Prose(phrase, tokens, parent=directive) for phrase in phrases if phrase.text)
     if directive.kind == "toctree":
         markup.toctree_entries += (_toc_entry(word, directive) for word in content if word.text)
     word = directive.argument
@@ -55,7 +57,10 @@ def _inline_text(directive: Directive, content: Sequence[Word]) -> Iterator[Phra
         yield Phrase(tuple(content))
     elif kind == "line-block":
         yield from (Phrase((word,)) for word in content)
-    elif kind == "csv-table" and not (directive.option("quote") or directive.option("escape")):
+
+
+def _csv_cells(directive: Directive, content: Sequence[Word]) -> Iterator[CsvCell]:
+    if directive.kind == "csv-table" and not (directive.option("quote") or directive.option("escape")):
         delimiter = option.value if (option := directive.option("delim")) else ""
         if header := directive.option("header"):
             yield from tables.csv_cells(Phrase(header.lines), delimiter)

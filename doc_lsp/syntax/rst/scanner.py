@@ -146,8 +146,10 @@ class _Scanner:
             return self._comment(index)
         if match := _BULLET.match(text) or self._enumerator(index):
             form = Form.BULLET if match.re is _BULLET else Form.ENUMERATED
-            self._note(index, form if match.end() < len(text) else Form.OTHER, line.indent + match.end())
-            return self._enter(index, match.end(), line.indent + match.end())
+            width = sum(self.markup.widths(line.word.group(match))) if "\t" in match[0] else match.end()
+            inner = line.indent + width
+            self._note(index, form if match.end() < len(text) else Form.OTHER, inner)
+            return self._enter(index, match.end(), inner)
         if text == ">>>" or text.startswith((">>> ", ">>>\t")):
             run = list(takewhile(lambda other: other.indent >= line.indent, self._following(index)))
             self._note(index, Form.PARAGRAPH)
@@ -325,7 +327,8 @@ class _Scanner:
                     return end
                 end = following + len(self._run_from(following))
         if self.table_depth < _MAX_TABLE_DEPTH:
-            for cell in tables.cells(self.lines[start:end]):
+            self.markup.tables.append(self.lines[start:end])
+            for cell in tables.cells(self.lines[start:end], self.markup):
                 self.markup.blocks[-1].size += 1
                 _Scanner(cell, self.markup, self.structure, self).run()
         return end

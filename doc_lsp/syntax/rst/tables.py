@@ -6,27 +6,28 @@ docutils' table parsers give no columns, and importing them takes longer than ch
 import re
 from collections.abc import Iterator, Sequence
 
-from doc_lsp.syntax.nodes import Line, Phrase
-from doc_lsp.text import column_width, indent_of
+from doc_lsp.syntax.markup import Markup
+from doc_lsp.syntax.nodes import CsvCell, Line, Phrase
+from doc_lsp.text import indent_of
 
 GRID_BORDER = re.compile(r"\+-[-+]+-\+$")
-SIMPLE_BORDER = re.compile(r"=+(?: +=+)+$")
+SIMPLE_BORDER = re.compile(r"=+(?:[ \t]+=+)+$")
 _COLUMN_SPANS = re.compile(r"-[- ]*$|=[= ]*$")
 
 
 class _TableLine:
     """A line of a table, with one character for each column that it takes on screen."""
 
-    def __init__(self, line: Line, margin: int) -> None:
+    def __init__(self, line: Line, margin: int, markup: Markup) -> None:
         self.word, inset = line.word, line.indent - margin
         self.text = " " * inset + line.word.text
         self._offsets: Sequence[int] = range(-inset, len(line.word.text))
         if "\t" in self.text or not self.text.isascii():
             self._offsets = offsets = list(range(-inset, 0))
-            for offset, letter in enumerate(line.word.text):
-                width = 8 - (margin + len(offsets)) % 8 if letter == "\t" else column_width(letter)
+            for offset, width in enumerate(markup.widths(line.word)):
                 offsets += [offset] * width
-            self.text = "".join(line.word.text[offset] if offset >= 0 else " " for offset in offsets)
+            letters = (line.word.text[offset] if offset >= 0 else " " for offset in offsets)
+            self.text = "".join(letters).replace("\t", " ")
 
     def cell(self, left: int, right: int | None) -> Line:
         text = self.text[left:right]
@@ -37,9 +38,9 @@ class _TableLine:
         return Line(self.word.slice(self._offsets[left + indent], end).strip(), indent)
 
 
-def cells(table: Sequence[Line]) -> Iterator[list[Line]]:
+def cells(table: Sequence[Line], markup: Markup) -> Iterator[list[Line]]:
     """Yield the lines of each cell of a grid or simple table, as far as the table is well formed."""
-    rows = [_TableLine(line, table[0].indent) for line in table]
+    rows = [_TableLine(line, table[0].indent, markup) for line in table]
     return _grid_cells(rows) if rows[0].text.startswith("+") else _simple_cells(rows)
 
 
@@ -88,9 +89,12 @@ def _column_starts(border: _TableLine) -> list[int]:
     return [run.start() for run in re.finditer(r"\S+", border.text)]
 
 
-def csv_cells(content: Phrase, delimiter: str) -> Iterator[Phrase]:
-    """Yield the cells of a `csv-table`, less those that hold more than paragraphs."""
-    other = re.escape({"tab": "\t", "space": " "}.get(delimiter, delimiter[:1] or ","))
+def csv_cells(content: Phrase, option: str) -> Iterator[CsvCell]:
+    """Yield the cells of a `csv-table`, less those that hold more than paragraphs. `option` is `:delim:`."""
+    delimiter = {"tab": "\t", "space": " "}.get(option, option[:1] or ",")
+    other = re.escape(delimiter)
     for cell in re.finditer(rf'"((?:[^"]|"")*+)"|([^\s{other}][^\n{other}]*)', content.text):
         if "::" not in cell[0]:
-            yield content.slice(*cell.span(cell.lastindex or 0)).strip()
+            yield CsvCell(
+                content.slice(*cell.span(cell.lastindex or 0)).strip(), delimiter, cell.lastindex == 1
+            )

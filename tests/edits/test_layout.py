@@ -8,7 +8,8 @@ from docutils.core import publish_doctree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doc_lsp.syntax.rst.layout import keeping_layout
+from doc_lsp.edits.layout import keeping_layout
+from doc_lsp.syntax.rst.lines import read_lines
 from doc_lsp.text import Edit, Span, apply_edits, split_lines
 from tests.support.sandbox import dedent
 
@@ -47,7 +48,8 @@ def replaced(text, new):
     lines = split_lines(text)
     found = ((row, old) for row, line in enumerate(lines) for old in re.finditer("old", line))
     return apply_edits(
-        text, keeping_layout(lines, [Edit(Span.on_line(r, *old.span()), new) for r, old in found])
+        text,
+        keeping_layout(text, read_lines(text), [Edit(Span.on_line(r, *old.span()), new) for r, old in found]),
     )
 
 

@@ -1,0 +1,169 @@
+"""The one way from the edits that a feature wants to those that may be made.
+
+An edit is for the file as it now is. It is escaped for the place where it lands, and headings and tables
+make room for it. Then it is tried out: Python keeps its code, and markup gains no finding about its form.
+A fix must not bring a wrong name either. A rename is spared that test, as the move of its files or the change
+of its code is still to come.
+"""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from doc_lsp.cancellation import checkpoint
+from doc_lsp.diagnostics import Diagnostic, Severity
+from doc_lsp.edits import markdown, python_source
+from doc_lsp.edits.change import Change, EditError, FileEdits
+from doc_lsp.edits.layout import keeping_layout
+from doc_lsp.page.page import Page
+from doc_lsp.project.files import UnreadableError, encoding_of
+from doc_lsp.project.project import Project
+from doc_lsp.rules.checker import check_form, check_page
+from doc_lsp.syntax.myst_links import MARKDOWN
+from doc_lsp.syntax.rst.lines import read_lines
+from doc_lsp.text import Edit, Offsets, Span, without_overlaps
+
+# What is left of a message without its names and numbers, which an edit may change.
+_GIST = re.compile(r"[^'\"\d]*")
+
+
+def guard_edits(page: Page, edits: Iterable[Edit]) -> list[Edit]:
+    """Return the edits to make in a page's own text. It raises EditError."""
+    wanted = FileEdits(page.path, page.own.text, list(edits))
+    file = _fitted(page.project, wanted)
+    after = Page(page.project, page.path, file.applied())
+    if page.is_python:
+        _try_out(page.project, file, {})
+    else:
+        _refuse_gains(check_form, [page], [after])
+    _refuse_gains(partial(_about_new_text, wanted), [page], [after])
+    return file.edits
+
+
+def guard_change(project: Project, change: Change) -> Change:
+    """Return the change for an editor to make. A file that cannot take its edits gets a refusal instead."""
+    fitted, kept, refusals = [], [], list(change.refusals)
+
+    def refuse(file: FileEdits, error: EditError) -> None:
+        refusals.append(f"{shown_name(project, file.path)} cannot be changed: {error}.")
+
+    for file in _one_for_each_file(project, change.files):
+        try:
+            _require_current(project, file)
+            fitted.append(_fitted(project, file))
+            _require_encodable(project, fitted[-1])
+        except EditError as error:
+            refuse(file, error)
+            fitted = [other for other in fitted if other.path != file.path]
+    texts = {file.path: file.applied() for file in fitted}
+    for file in fitted:
+        try:
+            _try_out(project, file, texts)
+            kept.append(file)
+        except EditError as error:
+            refuse(file, error)
+    return replace(change, files=kept, refusals=refusals)
+
+
+def shown_name(project: Project, path: Path) -> str:
+    return (path.relative_to(project.root) if path.is_relative_to(project.root) else path).as_posix()
+
+
+def identity(path: Path) -> object:
+    """Return what is the same for all the names of a file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return path
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+
+
+def _one_for_each_file(project: Project, files: Iterable[FileEdits]) -> Iterator[FileEdits]:
+    """Gather each file's edits under one of its names: that of its unsaved text, or else its own."""
+    by_identity: dict[object, list[FileEdits]] = defaultdict(list)
+    for file in files:
+        by_identity[identity(file.path)].append(file)
+    for group in by_identity.values():
+        first = min(group, key=lambda file: (file.path not in project.buffers, file.path.is_symlink()))
+        edits = (edit for file in group if file.text == first.text for edit in file.edits)
+        yield first._replace(edits=list(dict.fromkeys(edits)))
+
+
+def _require_current(project: Project, file: FileEdits) -> None:
+    try:
+        if project.text_of(file.path) != file.text:
+            raise EditError("it has just been saved. Try again")
+    except UnreadableError as error:
+        raise EditError(str(error)[:1].lower() + str(error)[1:].rstrip(".")) from None
+
+
+def _require_encodable(project: Project, file: FileEdits) -> None:
+    """Refuse a closed file that the editor may read and save in another encoding than its own."""
+    if file.path not in project.buffers and not (file.text + file.applied()).isascii():
+        encoding = encoding_of(file.path, file.text.encode(errors="replace"), project.conf.encoding)
+        if encoding != "utf-8":
+            raise EditError(f"it is in {encoding}. Open it in that encoding, and try again")
+
+
+def _fitted(project: Project, file: FileEdits) -> FileEdits:
+    checkpoint()
+    edits = without_overlaps(file.edits)
+    if clashes := set(file.edits) - set(edits):
+        raise EditError(
+            f"line {min(edit.span for edit in clashes).start.line + 1} would need two different edits"
+        )
+    if file.path.suffix == ".py":
+        edits = python_source.fitted(file, may_append=file.path == project.conf.path)
+    elif file.path.suffix in MARKDOWN:
+        edits = markdown.fitted(file)
+    else:
+        edits = keeping_layout(file.text, read_lines(file.text), edits)
+    return file._replace(edits=without_overlaps(edits))
+
+
+def _try_out(project: Project, file: FileEdits, texts: Mapping[Path, str]) -> None:
+    """Refuse the edits if they add a finding. `texts` has the new text of the files that change with it."""
+    old, new = file.text, file.applied()
+    if file.path.suffix == ".py":
+        before, after = (Counter(python_source.markup_texts(text)) for text in (old, new))
+    elif file.path.suffix in MARKDOWN:
+        before, after = (Counter(markdown.markup_texts(file, text)) for text in (old, new))
+    else:
+        return _refuse_gains(
+            check_form, [Page(project, file.path, old)], [Page(project, file.path, new, texts=texts)]
+        )
+    # Under this name a passage is a fragment, which may use names that are defined elsewhere.
+    path = file.path.with_name(f"{file.path.name}.passage")
+    gone, come = ((before - after).elements(), (after - before).elements())
+    return _refuse_gains(
+        check_form, *([Page(project, path, text) for text in changed] for changed in (gone, come))
+    )
+
+
+def _about_new_text(file: FileEdits, page: Page) -> list[Diagnostic]:
+    """Return the warnings about words that the edits bring. Any other was only hidden by the mistake."""
+    offset, own = Offsets(file.text).offset, Offsets(page.own.text).offset
+    texts = [(file.text[offset(edit.span.start) : offset(edit.span.end)], edit.text) for edit in file.edits]
+
+    def is_new(span: Span) -> bool:
+        word = page.own.text[own(span.start) : own(span.end)]
+        return any(word in new and word not in old for old, new in texts)
+
+    found = (found for found in check_page(page, at_once=True) if found.path == page.path)
+    return [each for each in found if each.severity is not Severity.INFORMATION and is_new(each.span)]
+
+
+def _refuse_gains(check: Callable[[Page], list[Diagnostic]], before: list[Page], after: list[Page]) -> None:
+    def kind(found: Diagnostic) -> tuple[str, str]:
+        gist = _GIST.match(found.message)
+        return found.code, gist[0] if gist else ""
+
+    findings = [found for page in after for found in check(page)]
+    known = Counter(kind(found) for page in before for found in check(page)) if findings else Counter()
+    gained = Counter(map(kind, findings)) - known
+    if found := next((found for found in findings if kind(found) in gained), None):
+        raise EditError(f'it would gain the finding "{found.message.rstrip(".")}"')

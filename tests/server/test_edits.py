@@ -1,0 +1,69 @@
+"""Edits over the protocol are for the text that the editor will apply them to."""
+
+import pytest
+from wire import CODE_ACTIONS, connected
+
+from tests.support.sandbox import PAGE
+
+pytestmark = pytest.mark.process
+
+LITERALS = CODE_ACTIONS["textDocument"]["codeAction"]
+INDEX = ".. _old:\n\nTitle\n=====\n\n:ref:`o$0ld`\n"
+
+
+def start_rename(wire):
+    return wire.begin("textDocument/rename", wire.at_cursor() | {"newName": "new"})
+
+
+def lines_edited(wire, name):
+    changes = wire.response(start_rename(wire))["result"]["changes"]
+    return [edit["range"]["start"]["line"] for edit in changes[wire.uri(name)]]
+
+
+def test_a_closed_page_is_renamed_as_it_now_is(box):
+    box.write({"docs/a.rst": ":ref:`old`\n"})
+    with connected(box) as wire:
+        wire.show(INDEX)
+        assert lines_edited(wire, "docs/a.rst") == [0]
+        box.write({"docs/a.rst": "Mine.\n\n:ref:`old`\n"})
+        assert lines_edited(wire, "docs/a.rst") == [2]
+
+
+def test_unsaved_text_under_another_name_stops_a_rename(box):
+    box.write({"README.rst": ":ref:`old`\n"})
+    (box.root / "docs/readme.rst").symlink_to("../README.rst")
+    with connected(box) as wire:
+        wire.show("Mine.\n\n:ref:`old`\n", "README.rst")
+        wire.show(INDEX)
+        assert "README.rst has unsaved changes" in wire.response(start_rename(wire))["error"]["message"]
+
+
+def test_a_move_names_the_file_that_it_could_not_edit(box):
+    box.write({PAGE: ":doc:`a`\n", "docs/a.rst": "A\n=\n", "docs/b.rst": b"\xe9 :doc:`a`\n"})
+    with connected(box) as wire:
+        files = [{"oldUri": wire.uri("docs/a.rst"), "newUri": wire.uri("docs/z.rst")}]
+        assert list(wire.request("workspace/willRenameFiles", {"files": files})["changes"]) == [wire.uri()]
+        assert "docs/b.rst cannot be changed: byte 0xe9" in wire.until(wire.messages)[0]
+
+
+@pytest.mark.parametrize(
+    ("support", "expected"),
+    [
+        ({}, []),
+        (LITERALS, [("Remove 'kitchen.brw'", "edit")]),
+        (
+            LITERALS | {"disabledSupport": True},
+            [("Change to 'brew'", "disabled"), ("Remove 'kitchen.brw'", "edit")],
+        ),
+    ],
+)
+def test_an_editor_gets_the_code_actions_that_it_can_show(box, support, expected):
+    with connected(box, {"textDocument": {"codeAction": support}}) as wire:
+        wire.show(".. autosummary::\n\n   kitchen.brew\n   kitchen.br$0w\n")
+        cursor = wire.at_cursor()["position"]
+        place = {
+            "range": {"start": cursor, "end": cursor},
+            "context": {"diagnostics": [], "only": ["quickfix"]},
+        }
+        actions = wire.request("textDocument/codeAction", wire.document() | place)
+        assert [(a["title"], *a.keys() & {"edit", "disabled"}) for a in actions] == expected
