@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from doc_lsp.project.project import Project
 from doc_lsp.text import Edit, apply_edits
 
 
@@ -30,3 +31,7 @@ class Change:
     """Why a file that needs an edit cannot have it."""
     notes: list[str] = field(default_factory=list)
     """What the user should know, though it is no reason to stop."""
+
+
+def shown_name(project: Project, path: Path) -> str:
+    return (path.relative_to(project.root) if path.is_relative_to(project.root) else path).as_posix()

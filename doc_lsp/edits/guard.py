@@ -6,7 +6,7 @@ A fix must not bring a wrong name either. A rename is spared that test, as the m
 of its code is still to come.
 """
 
-import os
+import contextlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -17,14 +17,15 @@ from pathlib import Path
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.diagnostics import Diagnostic, Severity
 from doc_lsp.edits import markdown, python_source
-from doc_lsp.edits.change import Change, EditError, FileEdits
+from doc_lsp.edits.change import Change, EditError, FileEdits, shown_name
 from doc_lsp.edits.layout import keeping_layout
 from doc_lsp.page.page import Page
-from doc_lsp.project.files import UnreadableError, encoding_of
+from doc_lsp.project.files import UnreadableError, encoding_of, identity_of
 from doc_lsp.project.project import Project
 from doc_lsp.rules.checker import check_form, check_page
 from doc_lsp.syntax.myst_links import MARKDOWN
 from doc_lsp.syntax.rst.lines import read_lines
+from doc_lsp.syntax.rst.tables import as_csv_table
 from doc_lsp.text import Edit, Offsets, Span, without_overlaps
 
 # What is left of a message without its names and numbers, which an edit may change.
@@ -48,45 +49,31 @@ def guard_change(project: Project, change: Change) -> Change:
     """Return the change for an editor to make. A file that cannot take its edits gets a refusal instead."""
     fitted, kept, refusals = [], [], list(change.refusals)
 
-    def refuse(file: FileEdits, error: EditError) -> None:
-        refusals.append(f"{shown_name(project, file.path)} cannot be changed: {error}.")
-
-    for file in _one_for_each_file(project, change.files):
+    @contextlib.contextmanager
+    def refusing(path: Path) -> Iterator[None]:
         try:
-            _require_current(project, file)
-            fitted.append(_fitted(project, file))
-            _require_encodable(project, fitted[-1])
+            yield
         except EditError as error:
-            refuse(file, error)
-            fitted = [other for other in fitted if other.path != file.path]
+            refusals.append(f"{shown_name(project, path)} cannot be changed: {error}.")
+
+    for wanted in _one_for_each_file(project, change.files):
+        with refusing(wanted.path):
+            _require_current(project, wanted)
+            _require_encodable(project, file := _fitted(project, wanted))
+            fitted.append(file)
     texts = {file.path: file.applied() for file in fitted}
     for file in fitted:
-        try:
+        with refusing(file.path):
             _try_out(project, file, texts)
             kept.append(file)
-        except EditError as error:
-            refuse(file, error)
     return replace(change, files=kept, refusals=refusals)
-
-
-def shown_name(project: Project, path: Path) -> str:
-    return (path.relative_to(project.root) if path.is_relative_to(project.root) else path).as_posix()
-
-
-def identity(path: Path) -> object:
-    """Return what is the same for all the names of a file."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return path
-    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
 
 
 def _one_for_each_file(project: Project, files: Iterable[FileEdits]) -> Iterator[FileEdits]:
     """Gather each file's edits under one of its names: that of its unsaved text, or else its own."""
     by_identity: dict[object, list[FileEdits]] = defaultdict(list)
     for file in files:
-        by_identity[identity(file.path)].append(file)
+        by_identity[identity_of(file.path)].append(file)
     for group in by_identity.values():
         first = min(group, key=lambda file: (file.path not in project.buffers, file.path.is_symlink()))
         edits = (edit for file in group if file.text == first.text for edit in file.edits)
@@ -120,6 +107,8 @@ def _fitted(project: Project, file: FileEdits) -> FileEdits:
         edits = python_source.fitted(file, may_append=file.path == project.conf.path)
     elif file.path.suffix in MARKDOWN:
         edits = markdown.fitted(file)
+    elif file.path.suffix == ".csv":
+        edits = keeping_layout(file.text, as_csv_table([], read_lines(file.text)), edits)
     else:
         edits = keeping_layout(file.text, read_lines(file.text), edits)
     return file._replace(edits=without_overlaps(edits))

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from doc_lsp import recorded_io
-from doc_lsp.edits.change import Change, FileEdits
-from doc_lsp.edits.guard import shown_name
+from doc_lsp.edits.change import Change, FileEdits, shown_name
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location

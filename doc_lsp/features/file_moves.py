@@ -12,14 +12,14 @@ from typing import NamedTuple
 from doc_lsp import recorded_io
 from doc_lsp.config.conf import glob_pattern
 from doc_lsp.edits.change import Change, FileEdits
-from doc_lsp.edits.guard import guard_change, identity
+from doc_lsp.edits.guard import guard_change
 from doc_lsp.edits.search import edit_at, files_to_edit
 from doc_lsp.index.target_index import target_index
 from doc_lsp.outcomes import Found
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.xrefs import PATH_ROLES, Xref
 from doc_lsp.project.documents import absolute_name, document_name, relative_name, split_suffix, written_path
-from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.files import UnreadableError, identity_of
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.paths import entry_name
 from doc_lsp.resolve.xrefs import resolve
@@ -74,7 +74,7 @@ def follow_moves(workspace: Workspace, projects: Iterable[Project], moves: Mappi
     for project in projects:
         add_edits_for_moves(workspace, project, moves, change := Change())
         change = guard_change(project, change)
-        files |= {identity(file.path): file for file in change.files}
+        files |= {identity_of(file.path): file for file in change.files}
         total.refusals += change.refusals
         total.notes += change.notes
     return replace(total, files=list(files.values()))
@@ -95,7 +95,7 @@ def add_edits_for_moves(
     for searched in files_to_edit(workspace, project, is_concerned, change):
         for spelling in _MoveEditor(relocation, searched).spellings():
             place = searched.locate(spelling.location)
-            wanted[identity(place.path), searched.text_of(place.path), place.span].append(
+            wanted[identity_of(place.path), searched.text_of(place.path), place.span].append(
                 (searched, spelling)
             )
     for readings in wanted.values():

@@ -23,6 +23,16 @@ class ChangedError(Exception):
     """A file no longer has the text that its new text was computed from."""
 
 
+def identity_of(path: Path) -> object:
+    """Return what is the same for all the names of a file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return path
+    # Some network drives number no file.
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+
+
 def encoding_of(path: Path, content: bytes, source_encoding: str) -> str:
     return declared_encoding(content) if path.suffix == ".py" else source_encoding
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from doc_lsp.syntax.nodes import Line
+from doc_lsp.syntax.rst.tables import as_csv_table
 from doc_lsp.text import Position, Word, split_lines
 
 MARKDOWN = (".md", ".ipynb")
@@ -60,7 +61,6 @@ RestatedBlock = list[RestatedLine]
 class _Fence(NamedTuple):
     marks: str
     name: str
-    head: Word
     content: list[Word]
 
 
@@ -83,9 +83,7 @@ def rst_passages(path: Path, text: str) -> Iterator[list[Line]]:
             yield lines
         elif fence.name == "csv-table":
             options = len(list(takewhile(lambda word: _OPTION.fullmatch(word.text), fence.content)))
-            lines = [Line(word, 3) for word, _ in lines]
-            head = fence.head._replace(text=".. csv-table::")
-            yield [Line(head, 0), *lines[:options], Line(head.slice(0, 0), 0), *lines[options:]]
+            yield as_csv_table(lines[:options], lines[options:])
 
 
 def _words(path: Path, text: str) -> list[Word]:
@@ -126,9 +124,9 @@ def _markup(text: str, near: Word) -> RestatedLine:
 def _fences(words: list[Word]) -> tuple[list[RestatedBlock], list[Word], list[_Fence]]:
     """Return MyST's directives, the lines that are left as prose, and the fences as they are written."""
     blocks: list[RestatedBlock] = []
-    prose, fences, open_fences = [], [], [_Fence("", "document", Word("", 0, 0), [])]
+    prose, fences, open_fences = [], [], [_Fence("", "document", [])]
     for word in words:
-        marks, name, _, content = open_fences[-1]
+        marks, name, content = open_fences[-1]
         fence = _FENCE.fullmatch(word.text)
         if fence and marks and fence["marks"].startswith(marks) and not (fence["name"] or fence["rest"]):
             open_fences.pop()
@@ -144,7 +142,7 @@ def _fences(words: list[Word]) -> tuple[list[RestatedBlock], list[Word], list[_F
             blocks[-1] += [_markup("", word), RestatedLine("   ", word.strip())]
         elif fence:
             name = fence["name"] or ("div" if fence["marks"][0] == ":" else "")
-            fences.append(_Fence(fence["marks"], name, word, []))
+            fences.append(_Fence(fence["marks"], name, []))
             open_fences.append(fences[-1])
             blocks.append([_directive(name, word.group(fence, "rest").strip())])
         else:

@@ -14,6 +14,7 @@ from doc_lsp.page.context import Scope
 from doc_lsp.page.docstrings import module_name
 from doc_lsp.page.page import Page
 from doc_lsp.project.discovery import files_under, is_bounded
+from doc_lsp.project.documents import written_path
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
@@ -84,7 +85,7 @@ def all_pages(
         if path.suffix != ".py" and workspace.project(path.parent).folder == project.folder:
             with _reading(path, on_unreadable):
                 text = project.text_of(path).lower()
-                if "include::" in text or wanted(path, text):
+                if "include::" in text or ":file:" in text or wanted(path, text):
                     yield workspace.page(path)
 
 
@@ -98,11 +99,12 @@ def searched_files(
         for path in page.unread:
             with contextlib.suppress(ValueError), _reading(path, errors.__setitem__):
                 project.text_of(path)
+        yield from _read(project, _csv_files(page), wanted, errors.__setitem__)
     yield from other_files(project, wanted, errors.__setitem__)
     for path, error in errors.items():
         if error.legible is None:
             on_unreadable(path, error)
-        elif path.suffix in (".py", *MARKDOWN):
+        elif path.suffix in (".py", ".csv", *MARKDOWN):
             yield from _readings(project, path, error.legible)
         else:
             yield SearchedFile(path, Page(project, path, error.legible))
@@ -112,7 +114,13 @@ def other_files(
     project: Project, wanted: Filter, on_unreadable: OnUnreadable | None = None
 ) -> Iterator[SearchedFile]:
     """Yield the files other than pages whose text can end up in the build."""
-    for path in dict.fromkeys(_other_paths(project)):
+    return _read(project, _other_paths(project), wanted, on_unreadable)
+
+
+def _read(
+    project: Project, paths: Iterable[Path], wanted: Filter, on_unreadable: OnUnreadable | None
+) -> Iterator[SearchedFile]:
+    for path in dict.fromkeys(paths):
         with _reading(path, on_unreadable):
             if wanted(path, (text := project.text_of(path)).lower()):
                 yield from _readings(project, path, text)
@@ -132,6 +140,12 @@ def _readings(project: Project, path: Path, text: str) -> Iterator[SearchedFile]
             yield restating(lines, Scope(module_name(project, path), cls, sure=False, owner=owner))
     if restated := restated_lines(path, text, project.conf.all_suffixes):
         yield restating(restated)
+
+
+def _csv_files(page: Page) -> Iterator[Path]:
+    for _, directive in page.directives:
+        if directive.kind == "csv-table" and (option := directive.option("file")):
+            yield written_path(page.project, page.path, option.value)
 
 
 def _other_paths(project: Project) -> Iterator[Path]:

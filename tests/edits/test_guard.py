@@ -111,6 +111,14 @@ def test_a_cell_with_the_delimiter_gets_quotes(box):
     assert box.read("docs/a.rst") == page.format(f'"{new}"', new, f'"a 5"" {new}"')
 
 
+def test_the_file_of_a_csv_table_follows(box):
+    box.write(
+        {"docs/a.rst": ".. csv-table::\n   :file: data/t.csv\n", "docs/data/t.csv": ":term:`rule`,b\nc,d\n"}
+    )
+    renamed(box, PAGE, TERM, "a, b")
+    assert box.read("docs/data/t.csv") == '":term:`a, b`",b\nc,d\n'
+
+
 def test_a_name_over_two_lines_of_a_table_is_refused(box):
     box.write({PAGE: INDEX.replace("rule", "golden rule")})
     table = "+---------------+---+\n| :term:`golden | a |\n| rule`         | b |\n+---------------+---+\n"

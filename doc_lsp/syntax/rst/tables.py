@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from doc_lsp.syntax.markup import Markup
 from doc_lsp.syntax.nodes import CsvCell, Line, Phrase
-from doc_lsp.text import indent_of
+from doc_lsp.text import Word, indent_of
 
 GRID_BORDER = re.compile(r"\+-[-+]+-\+$")
 SIMPLE_BORDER = re.compile(r"=+(?:[ \t]+=+)+$")
@@ -98,3 +98,9 @@ def csv_cells(content: Phrase, option: str) -> Iterator[CsvCell]:
             yield CsvCell(
                 content.slice(*cell.span(cell.lastindex or 0)).strip(), delimiter, cell.lastindex == 1
             )
+
+
+def as_csv_table(options: Sequence[Line], rows: Sequence[Line]) -> list[Line]:
+    """Return the lines of a `csv-table` whose options and rows stand elsewhere than in reStructuredText."""
+    head, blank = Line(Word(".. csv-table::", 0, 0), 0), Line(Word("", 0, 0), 0)
+    return [head, *(Line(word, 3) for word, _ in (*options, blank, *rows))]
