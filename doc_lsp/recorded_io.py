@@ -141,26 +141,9 @@ def variable(name: str) -> str:
 
 
 @_recorded
-def on_path(command: str) -> Path | None:
+def on_path(command: str) -> list[Path]:
+    """Return each file on PATH that a command can mean, in order."""
     import shutil
 
-    found = shutil.which(command)
-    return Path(os.path.abspath(found)) if found else None
-
-
-@_recorded
-@functools.cache
-def launched_by(launcher: str) -> Path | None:
-    """Return the Python that a launcher such as pyenv's starts. This runs it."""
-    import subprocess
-
-    arguments = [launcher, "-I", "-S", "-c", "import sys; print(sys.executable)"]
-    try:
-        # Run from the root folder, where no file of the repository can tell the launcher what to start.
-        done = subprocess.run(
-            arguments, cwd=Path(launcher).anchor, stdin=subprocess.DEVNULL, capture_output=True, timeout=10
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return None
-    executable = os.fsdecode(done.stdout).strip()
-    return Path(executable) if executable else None
+    found = (shutil.which(command, path=folder or os.curdir) for folder in os.get_exec_path())
+    return list(dict.fromkeys(Path(os.path.abspath(file)) for file in found if file))

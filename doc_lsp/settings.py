@@ -1,5 +1,6 @@
 """The user's options, from files, the editor and flags."""
 
+import codecs
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
@@ -68,7 +69,7 @@ def interpreter_path(text: str, base: Path) -> Path:
     """Return a path, or a bare command such as `python3.12`, which is looked up on PATH."""
     path = _path(text, base)
     if os.path.basename(text) == text and not recorded_io.exists(path):
-        return recorded_io.on_path(text) or path
+        return next(iter(recorded_io.on_path(text)), path)
     return path
 
 
@@ -138,21 +139,33 @@ def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool 
     )
 
 
+def _parse_toml(path: Path, content: bytes | None) -> dict[str, object]:
+    import tomllib
+
+    if content is None:
+        raise SettingsError(f"{path}: cannot be read")
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in content[:2]:
+        raise SettingsError(f"{path}: not UTF-8, which TOML must be: it looks like UTF-16")
+    try:
+        return tomllib.loads(content.decode().removeprefix("\ufeff"))
+    except UnicodeDecodeError as error:
+        byte, line = content[error.start], content.count(b"\n", 0, error.start) + 1
+        raise SettingsError(f"{path}: not UTF-8, which TOML must be: byte {byte:#x} in line {line}") from None
+    except (ValueError, RecursionError) as error:
+        raise SettingsError(f"{path}: not valid TOML: {error}") from None
+
+
 def find_settings(disk: Disk, start: Path) -> tuple[Path | None, Settings]:
     """Return the nearest settings at or above `start`, and the file that holds them."""
     for folder in (start, *start.parents):
         for path in (folder / "doc-lsp.toml", folder / "pyproject.toml"):
             if not disk.exists(path):
                 continue
-            text, shared = disk.read_text(path), path.name == "pyproject.toml"
-            if shared and "doc-lsp" not in text:
+            content, shared = disk.read(path), path.name == "pyproject.toml"
+            # In UTF-16, a zero stands between the letters.
+            if shared and b"doc-lsp" not in (content or b"").replace(b"\0", b""):
                 continue
-            import tomllib
-
-            try:
-                table = tomllib.loads(text)
-            except tomllib.TOMLDecodeError as error:
-                raise SettingsError(f"{path}: not valid TOML: {error}") from None
+            table = _parse_toml(path, content)
             tools = table.get("tool")
             own = (tools.get("doc-lsp") if isinstance(tools, dict) else None) if shared else table
             if own is not None:

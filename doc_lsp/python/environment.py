@@ -10,6 +10,7 @@ from pathlib import Path
 
 from doc_lsp import recorded_io
 from doc_lsp.disk import Disk
+from doc_lsp.python.launchers import is_shim, launched_by
 from doc_lsp.python.site import Sites, read_sites
 from doc_lsp.settings import SettingsError
 
@@ -32,20 +33,14 @@ def find_environment(disk: Disk, project: Path, chosen: Path | None) -> Environm
     if chosen is not None:
         if not disk.exists(chosen):
             raise SettingsError(f"the Python environment '{chosen}' does not exist")
-        on_path = chosen == recorded_io.on_path(chosen.name)
-        found = _read(disk, chosen, "chosen by flag or setting")
-        found = found or (_behind_shim(disk, chosen, project) if on_path else None)
+        found = _follow(disk, chosen, "chosen by flag or setting", set())
         if found is None:
-            raise SettingsError(f"'{chosen}' is neither a Python interpreter nor a virtual environment")
+            remedy = "A launcher is never run, so name the environment that it starts"
+            hint = "" if recorded_io.is_folder(chosen) else f". {remedy}"
+            raise SettingsError(f"'{chosen}' is neither a Python interpreter nor a virtual environment{hint}")
         return found
     for path, reason in _candidates(disk, project):
-        if found := _read(disk, path, reason):
-            return found
-    for name in ("python", "python3"):
-        path = recorded_io.on_path(name) or Path()
-        if path.name and (
-            found := _read(disk, path, f"'{name}' on PATH") or _behind_shim(disk, path, project)
-        ):
+        if found := _follow(disk, path, reason, set()):
             return found
     own = _read(disk, Path(sys.executable), "doc-lsp's own, for want of another")
     return own or Environment(
@@ -61,13 +56,26 @@ def _candidates(disk: Disk, project: Path) -> Iterator[tuple[Path, str]]:
         for name in (".venv", "venv"):
             if disk.exists(folder / name / "pyvenv.cfg") or disk.exists(folder / name / "conda-meta"):
                 yield folder / name, f"'{name}' at or above the project"
+    for name in ("python", "python3"):
+        for command in recorded_io.on_path(name)[:1]:
+            yield command, f"'{name}' on PATH"
+
+
+def _follow(disk: Disk, path: Path, reason: str, seen: set[Path]) -> Environment | None:
+    """Read an environment, or else the one that a launcher leads to."""
+    if path in seen or not recorded_io.exists(path):
+        return None
+    seen.add(path)
+    behind = (_follow(disk, command, reason, seen) for command in launched_by(disk, path))
+    return _read(disk, path, reason) or next(filter(None, behind), None)
 
 
 def _read(disk: Disk, path: Path, reason: str) -> Environment | None:
     if recorded_io.is_folder(path):
         commands = [path / name for name in ("bin/python", "bin/python3", "Scripts/python.exe", "python.exe")]
         return _read_prefix(disk, path, next(filter(recorded_io.exists, commands), commands[0]), reason)
-    if not path.name.lower().startswith(("python", "pypy")):
+    # A shim of mise is a link to mise, which can lie beside the system's Python.
+    if is_shim(path) or not path.name.lower().startswith(("python", "pypy")):
         return None
     real = recorded_io.real_path(path)
     venvs = [prefix for prefix in path.parents[:2] if disk.exists(prefix / "pyvenv.cfg")]
@@ -129,12 +137,3 @@ def _system_sites(stdlib: Path, version: tuple[int, int]) -> list[Path]:
         stdlib / "site-packages",
         prefix / "lib" / stdlib.name / "site-packages",
     ]
-
-
-def _behind_shim(disk: Disk, command: Path, project: Path) -> Environment | None:
-    """Ask a launcher such as pyenv's, which has no layout to read, unless the repository holds it."""
-    repository = next((p for p in (project, *project.parents) if recorded_io.exists(p / ".git")), project)
-    if recorded_io.real_path(command).is_relative_to(recorded_io.real_path(repository)):
-        return None
-    executable = recorded_io.launched_by(command)
-    return _read(disk, executable, f"'{command.name}' on PATH") if executable else None

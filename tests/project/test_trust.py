@@ -1,6 +1,7 @@
 """Opening a repository runs none of its code."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -11,6 +12,15 @@ from tests.support.editor import open_editor
 from tests.support.sandbox import PAGE
 
 TEXT = ".. automodule:: kitchen\n   :members:\n\n.. autofunction:: kitchen.toa$0st\n"
+WATCHED = """
+import sys
+
+STARTS = ("subprocess.", "os.exec", "os.fork", "os.posix_spawn", "os.spawn", "os.startfile", "os.system")
+sys.addaudithook(lambda event, _: event.startswith(STARTS) and print("started", file=sys.stderr))
+from doc_lsp.__main__ import main
+
+main()
+"""
 
 
 @pytest.fixture
@@ -42,11 +52,39 @@ def test_commands(box, trace, arguments, status):
     assert not trace.exists()
 
 
-def test_an_interpreter_that_the_repository_puts_on_the_path(box, trace):
+@pytest.mark.parametrize("git", [".git/HEAD", "docs/.git", None], ids=["clone", "submodule", "archive"])
+def test_an_interpreter_that_the_repository_puts_on_the_path(box, trace, git):
+    shutil.rmtree(box.root / ".git")
+    box.write({git: ""} if git else {})
     (box.root / ".venv/pyvenv.cfg").unlink()
     (box.root / "doc-lsp.toml").unlink()
     assert doc_lsp(box, "check", PATH=str(box.root / "bin")).returncode == 1
     assert not trace.exists()
+
+
+@pytest.mark.parametrize("flags", [[], ["--allow-import"]])
+@pytest.mark.parametrize("name", ["deploy", "python-deploy", "python3.12"])
+def test_a_command_of_the_user_that_the_settings_name(box, trace, tmp_path_factory, name, flags):
+    tools = tmp_path_factory.mktemp("tools")
+    shutil.copy(box.root / "bin/python", tools / name)
+    box.write({"doc-lsp.toml": f"python = '{name}'"})
+    done = doc_lsp(box, "check", *flags, PATH=str(tools))
+    assert done.returncode == 2
+    assert "A launcher is never run" in done.stderr
+    assert not trace.exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "starts"),
+    [("check --fix", False), ("doctor", False), ("fetch", False), ("check --allow-import", True)],
+)
+def test_no_process_at_all_is_started_unless_imports_are_allowed(box, trace, arguments, starts):
+    (box.root / ".venv/pyvenv.cfg").unlink()
+    (box.root / "doc-lsp.toml").unlink()
+    command = [sys.executable, "-I", "-c", WATCHED, *arguments.split()]
+    done = subprocess.run(command, cwd=box.root, capture_output=True, text=True)
+    assert done.stdout
+    assert ("started" in done.stderr) == starts
 
 
 @pytest.mark.process
