@@ -7,7 +7,8 @@ from pathlib import Path
 from doc_lsp.cli import reports
 from doc_lsp.cli.result import CheckResult
 from doc_lsp.cli.result_cache import cached_result
-from doc_lsp.cli.terminal import printable
+from doc_lsp.cli.streams import write_exactly
+from doc_lsp.cli.terminal import printable, printable_lines
 from doc_lsp.diagnostics import Severity
 from doc_lsp.settings import Settings, SettingsError
 from doc_lsp.spelling import plural
@@ -30,16 +31,23 @@ def check(
     result = cached_result(f"{paths} with {flags}", run_check) if is_repeatable else run_check()
     summary = reports.summary(result, offer_fix=not fix)
     if diff:
-        sys.stdout.write("".join(result.patches))
+        _print_patch("".join(result.patches))
         print(f"Would fix {plural(len(result.patches), 'file')}. {summary}", file=sys.stderr)
     elif output == "json":
-        print(reports.as_json(result.findings))
+        print(reports.as_json(result.findings), flush=True)
     else:
         render = reports.as_text if output == "text" else reports.as_annotation
-        print("\n".join([*map(render, result.findings), summary]))
+        print("\n".join([*map(render, result.findings), summary]), flush=True)
     if verbose:
         print(reports.unknown_names(result), file=sys.stderr)
     for message in (*result.notes, *result.troubles):
         print(f"doc-lsp: {printable(message)}", file=sys.stderr)
     failed = any(finding.severity != Severity.INFORMATION for finding in result.findings)
     return 2 if result.troubles else int(failed)
+
+
+def _print_patch(patch: str) -> None:
+    if sys.stdout.isatty():
+        print(printable_lines(patch), end="", flush=True)
+    else:
+        write_exactly(patch)

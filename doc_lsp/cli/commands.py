@@ -1,7 +1,6 @@
 """The command line."""
 
 import argparse
-import io
 import json
 import os
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from doc_lsp import __version__
+from doc_lsp.cli.streams import OutputError, guarded_errors, guarded_output
 from doc_lsp.cli.terminal import printable
 from doc_lsp.settings import Settings, SettingsError, interpreter_path, parse_settings
 from doc_lsp.spelling import did_you_mean, near_misses
@@ -61,6 +61,7 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("path", nargs="?", default=".", metavar="PATH", help="a page or folder (default: .)")
         # Internal: how our VS Code extension hands its settings to the commands that it runs.
         sub.add_argument("--editor-settings", type=json.loads, help=argparse.SUPPRESS)
+        sub.add_argument("--editor-folder", default=".", help=argparse.SUPPRESS)
     for sub in (check, serve):
         sub.add_argument(
             "--allow-import", action="store_true", help="import the library, which runs its code"
@@ -69,22 +70,19 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def run(arguments: Sequence[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        status = _dispatch(_parser().parse_args(arguments))
-        sys.stdout.flush()
-    except SettingsError as error:
-        print(f"doc-lsp: {printable(str(error))}", file=sys.stderr)
-        return COULD_NOT_RUN
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would complain again on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return COULD_NOT_RUN
-    except KeyboardInterrupt:
-        return 130
-    return status
+    with guarded_errors():
+        try:
+            with guarded_output():
+                return _dispatch(_parser().parse_args(arguments))
+        except (SettingsError, OutputError) as error:
+            return _could_not_run(error)
+        except KeyboardInterrupt:
+            return 130
+
+
+def _could_not_run(error: Exception) -> int:
+    print(f"doc-lsp: {printable(str(error))}", file=sys.stderr, flush=True)
+    return COULD_NOT_RUN
 
 
 def _existing(name: str) -> Path:
@@ -100,11 +98,10 @@ def _dispatch(options: argparse.Namespace) -> int:
         allow_import=getattr(options, "allow_import", False) or None,
     )
     if table := getattr(options, "editor_settings", None):
-        flags = flags.over(parse_settings(table, Path.cwd(), "editor settings", from_editor=True))
+        folder = _existing(options.editor_folder)
+        flags = flags.over(parse_settings(table, folder, "editor settings", from_editor=True))
     if options.command == "serve":
-        from doc_lsp.server.main import serve
-
-        return serve(flags)
+        return _serve(flags)
     if options.command == "doctor":
         from doc_lsp.cli.doctor import doctor
 
@@ -126,6 +123,18 @@ def _dispatch(options: argparse.Namespace) -> int:
         verbose=options.verbose,
         cached=not options.no_cache,
     )
+
+
+def _serve(flags: Settings) -> NoReturn:
+    from doc_lsp.server.connection import LostOutputError
+    from doc_lsp.server.main import serve
+
+    try:
+        status = 0 if serve(flags) else 1
+    except LostOutputError as error:
+        status = _could_not_run(OutputError(error))
+    # Python would wait for the worker, which may be deep in a large library.
+    os._exit(status)
 
 
 def _explain(code: str) -> int:

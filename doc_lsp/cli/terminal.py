@@ -1,6 +1,7 @@
 """Colour, progress, and text that is safe to print."""
 
 import os
+import re
 import sys
 import time
 import unicodedata
@@ -17,6 +18,11 @@ _BAR_WIDTH = 30
 def printable(text: str) -> str:
     """Return the text without the control characters by which a page could drive the terminal."""
     return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") else c for c in text)
+
+
+def printable_lines(text: str) -> str:
+    """Return the text as `printable` does, but with its tabs and line ends."""
+    return re.sub(r"[^\t\n]+", lambda piece: printable(piece[0]), text.replace("\r\n", "\n"))
 
 
 def paint(text: str, style: str) -> str:

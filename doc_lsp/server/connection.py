@@ -1,6 +1,8 @@
 """The line to one editor: what it can do, and what we tell it."""
 
+import asyncio
 import contextlib
+import io
 import logging
 import os
 import sys
@@ -8,39 +10,42 @@ from collections.abc import Iterator
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInternalError, JsonRpcInvalidRequest
+from pygls.exceptions import JsonRpcException, JsonRpcInternalError
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
 
 from doc_lsp import __version__
+from doc_lsp.server.protocol import Protocol, is_broken_json
 
 log = logging.getLogger(__name__)
 
 
-class _Protocol(LanguageServerProtocol):
-    def structure_message(self, data: dict[str, Any]) -> Any:
-        try:
-            return super().structure_message(data)
-        except JsonRpcException as error:
-            # pygls drops a malformed request, and the editor would wait for ever.
-            if "id" in data and "method" in data:
-                self._send_response(data["id"], error=error.to_response_error())
-            raise
+class LostOutputError(Exception):
+    """Messages can no longer be sent. It holds the system's reason."""
 
-    def handle_message(self, message: Any) -> None:
-        # The same goes for a request after `shutdown`.
-        if self._shutdown and hasattr(message, "id") and hasattr(message, "method"):
-            refusal = JsonRpcInvalidRequest("The server has shut down")
-            self._send_response(message.id, error=refusal.to_response_error())
-        else:
-            super().handle_message(message)
+
+class _Output(io.FileIO):
+    """The stream to the editor. Its first failure ends the event loop, where pygls would go on unheard."""
+
+    failure: OSError | None = None
+
+    def write(self, data: Any, /) -> int:
+        rest = whole = memoryview(data)
+        try:
+            while rest and not self.failure:
+                rest = rest[super().write(rest) :]
+        except OSError as error:
+            self.failure = error
+            asyncio.get_running_loop().call_soon(sys.exit)
+        return len(whole)
 
 
 class Connection(LanguageServer):
+    protocol: Protocol
+
     def __init__(self) -> None:
         # With whole texts, VS Code would hold changes back, and then send text that is ahead of its request.
         sync = types.TextDocumentSyncKind.Incremental
-        super().__init__("doc-lsp", __version__, text_document_sync_kind=sync, protocol_cls=_Protocol)
+        super().__init__("doc-lsp", __version__, text_document_sync_kind=sync, protocol_cls=Protocol)
         self._told: set[str] = set()
         # pygls's own handlers corrupt text that holds a form feed or U+2028, and leak a future on every edit.
         for method in (
@@ -53,9 +58,11 @@ class Connection(LanguageServer):
     def listen(self) -> bool:
         """Serve until the editor leaves. Returns whether it said `shutdown` first."""
         # Whatever else is printed meanwhile, by any library, goes to standard error.
-        messages = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+        messages = _Output(os.dup(sys.stdout.fileno()), "wb")
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-        self.start_io(stdout=messages)
+        self.start_io(sys.stdin.buffer if sys.stdin else io.BytesIO(), messages)
+        if messages.failure:
+            raise LostOutputError(messages.failure.strerror)
         return self.protocol._shutdown
 
     def shutdown(self) -> None:
@@ -94,7 +101,9 @@ class Connection(LanguageServer):
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """Report a handler's fault. pygls also calls this for a refusal, which has its own answer."""
-        if isinstance(error, JsonRpcInternalError):
+        if source is JsonRpcException and is_broken_json(error):
+            self.protocol.refuse_broken_json(error)
+        elif isinstance(error, JsonRpcInternalError):
             log.error("Internal error: %s", error.message, exc_info=error.__context__)
             self._tell_of_fault(error.message)
         elif not isinstance(error, JsonRpcException):

@@ -1,9 +1,7 @@
 """The start of the server."""
 
 import logging
-import os
 import sys
-from typing import NoReturn
 
 from doc_lsp.server.connection import Connection
 from doc_lsp.server.diagnostics import DocumentDiagnostics
@@ -27,7 +25,8 @@ from doc_lsp.server.workspace_diagnostics import WorkspaceDiagnostics
 from doc_lsp.settings import Settings
 
 
-def serve(flags: Settings) -> NoReturn:
+def serve(flags: Settings) -> bool:
+    """Serve until the editor leaves, and return whether it said `shutdown`. It raises LostOutputError."""
     logging.basicConfig(level=logging.WARNING, stream=sys.stderr)
     # pygls warns of every notification that it has no handler for, and of every late cancellation.
     logging.getLogger("pygls").setLevel(logging.ERROR)
@@ -46,8 +45,6 @@ def serve(flags: Settings) -> NoReturn:
     # A message changes threads several times on its way in, and each time waits this long for a busy worker.
     sys.setswitchinterval(0.0002)
     try:
-        orderly = session.server.listen()
+        return session.server.listen()
     finally:
         session.workspace.close()
-    # Python would wait for the worker, which may be deep in a large library.
-    os._exit(0 if orderly else 1)

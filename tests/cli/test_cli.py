@@ -120,6 +120,42 @@ def test_bad_input_gets_one_line_and_status_2(box, arguments, settings, says):
     assert says in run.err
 
 
+@pytest.mark.parametrize("name", ["doc-lsp.toml", "pyproject.toml"])
+@pytest.mark.parametrize(
+    ("encoding", "says"),
+    [
+        ("latin-1", "byte 0xe9 in line 2"),
+        *((form, "it looks like UTF-16") for form in ("utf-16", "utf-16-le", "utf-16-be")),
+    ],
+)
+def test_settings_that_are_not_utf_8(box, name, encoding, says):
+    table = "[tool.doc-lsp]" if name == "pyproject.toml" else ""
+    text = f"{table}\nexclude = ['été.rst']\n"
+    box.write({PAGE: "", "docs/été.rst": TYPO, name: text.encode(encoding)})
+    run = box.cli("check")
+    assert (run.status, run.err) == (
+        2,
+        f"doc-lsp: {box.root / name}: not UTF-8, which TOML must be: {says}\n",
+    )
+    box.write({name: text.encode("utf-8-sig")})
+    assert box.cli("check").out == "No problems in 1 page.\n"
+
+
+def test_a_pyproject_without_our_settings_may_be_in_any_encoding(box):
+    box.write({PAGE: "", "pyproject.toml": "[project]\nname = 'thé'".encode("latin-1")})
+    assert box.cli("check").status == 0
+
+
+def test_settings_that_cannot_be_read_are_not_taken_for_empty(box):
+    (box.root / "doc-lsp.toml").mkdir()
+    assert box.cli("check").err == f"doc-lsp: {box.root / 'doc-lsp.toml'}: cannot be read\n"
+
+
+def test_the_settings_of_an_editor_can_start_at_a_folder_other_than_the_working_one(box):
+    flags = "--editor-settings", '{"source-roots": ["kitchen"]}', "--editor-folder", box.root
+    assert f"{box.root / 'kitchen'} (source-roots)" in box.cli("doctor", *flags, folder="docs").out
+
+
 def test_a_fault_in_one_rule_spares_the_others(box, monkeypatch):
     monkeypatch.setattr(duplicate_entry, "check", lambda subject: 1 / 0)
     box.write({PAGE: TYPO})

@@ -148,8 +148,8 @@ class Wire:
 
 
 @contextlib.contextmanager
-def connected(box, capabilities=None, *, patch="", replies=None, folders=(".",), **params):
-    """`patch` is Python that the server's process runs first, to plant a fault or a delay."""
+def started(box, patch=""):
+    """A server that is not yet initialized. `patch` is Python that it runs first, to plant a fault."""
     program = f"{dedent(patch)}\nfrom doc_lsp.__main__ import main\nmain()"
     command, pipe = [sys.executable, "-I", "-c", program, "serve"], subprocess.PIPE
     with (
@@ -157,12 +157,7 @@ def connected(box, capabilities=None, *, patch="", replies=None, folders=(".",),
         subprocess.Popen(command, cwd=box.root, stdin=pipe, stdout=pipe, stderr=log) as process,
     ):
         wire = Wire(box, process, log)
-        wire.replies.update(replies or {})
         try:
-            params["workspaceFolders"] = [{"uri": wire.uri(name), "name": name} for name in folders]
-            answer = wire.request("initialize", {"capabilities": capabilities or {}, **params})
-            wire.offered = answer["capabilities"]
-            wire.notify("initialized", {})
             yield wire
         finally:
             process.kill()
@@ -170,3 +165,14 @@ def connected(box, capabilities=None, *, patch="", replies=None, folders=(".",),
             with contextlib.suppress(BrokenPipeError):
                 process.stdin.close()
     assert not wire.noise
+
+
+@contextlib.contextmanager
+def connected(box, capabilities=None, *, patch="", replies=None, folders=(".",), **params):
+    with started(box, patch) as wire:
+        wire.replies.update(replies or {})
+        params["workspaceFolders"] = [{"uri": wire.uri(name), "name": name} for name in folders]
+        answer = wire.request("initialize", {"capabilities": capabilities or {}, **params})
+        wire.offered = answer["capabilities"]
+        wire.notify("initialized", {})
+        yield wire
