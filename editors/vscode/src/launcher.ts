@@ -1,7 +1,9 @@
-// Finding something that can run `doc-lsp`, without running anything that the workspace brought.
+// Finding something that can run `doc-lsp`. Only two kinds of program are ever started: one that the user
+// has named or agreed to, and a Python on PATH outside the workspace.
 
 import { execFile } from "node:child_process";
 import * as fs from "node:fs";
+import * as os from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
 
@@ -20,6 +22,11 @@ export interface Output {
   stderr: string;
 }
 
+interface Limits {
+  timeout?: number;
+  env?: NodeJS.ProcessEnv;
+}
+
 const PYTHON_NAMES = [
   "python3",
   "python",
@@ -34,10 +41,11 @@ const PYTHON_NAMES = [
 const ISOLATED = ["-I", "-S"];
 const ASK_VERSION = "import json, sys; print(json.dumps([sys.executable] + list(sys.version_info[:2])))";
 const PROBE_MILLISECONDS = 30_000;
+const ROOT_MARKERS = [".git", "pyproject.toml", "setup.py", "setup.cfg", "doc-lsp.toml"];
 
-export function run(command: string, args: string[], cwd: string, timeout = 0): Promise<Output> {
+export function run(command: string, args: string[], cwd: string, options: Limits = {}): Promise<Output> {
   return new Promise((resolve) => {
-    execFile(command, args, { cwd, timeout, windowsHide: true }, (error, stdout, stderr) => {
+    execFile(command, args, { ...options, cwd, windowsHide: true }, (error, stdout, stderr) => {
       // A code that is no number is the system's reason for not starting the program.
       const reason = typeof error?.code === "string" ? error.message : "";
       resolve({ failed: error !== null, stdout, stderr: stderr || reason });
@@ -67,9 +75,12 @@ export async function findLauncher(home: string): Promise<Launcher> {
 
 async function findPython(chosen: string, home: string): Promise<string> {
   let problem = chosen ? `'${chosen}' was not found` : "none was found on PATH";
-  for await (const candidate of chosen ? locate(chosen) : candidates()) {
-    // From `home`, no file of the workspace can tell a launcher such as pyenv's what to start.
-    const output = await run(candidate, [...ISOLATED, "-c", ASK_VERSION], home, PROBE_MILLISECONDS);
+  const onPath = PYTHON_NAMES.flatMap(locate).filter(isOutsideWorkspace);
+  for await (const candidate of chosen ? locate(chosen) : orAgreed(onPath)) {
+    // A launcher such as pyenv's takes orders from its working directory, and programs from PATH.
+    const env = { ...process.env, PATH: pathFolders().filter(isOutsideWorkspace).join(path.delimiter) };
+    const limits = { env, timeout: PROBE_MILLISECONDS };
+    const output = await run(candidate, [...ISOLATED, "-c", ASK_VERSION], home, limits);
     const answer = /^\[(".+"), (\d+), (\d+)\]$/.exec(lastLine(output.stdout));
     if (answer === null) {
       problem = `'${candidate}' does not run as Python`;
@@ -77,6 +88,10 @@ async function findPython(chosen: string, home: string): Promise<string> {
     }
     const [, executable = "", major = "", minor = ""] = answer;
     if (major === "3" && Number(minor) >= 11) {
+      if (!chosen && !onPath.includes(candidate)) {
+        const settings = vscode.workspace.getConfiguration(SECTION);
+        await settings.update("server.python", candidate, vscode.ConfigurationTarget.Global);
+      }
       return JSON.parse(executable) as string;
     }
     problem = `'${candidate}' is Python ${major}.${minor}`;
@@ -87,26 +102,38 @@ async function findPython(chosen: string, home: string): Promise<string> {
   );
 }
 
-async function* candidates(): AsyncGenerator<string> {
-  const onPath = PYTHON_NAMES.flatMap(locate);
-  yield* onPath.filter((file) => !isInWorkspace(file));
-  if (vscode.workspace.isTrusted) {
-    const active = await activeInterpreter(vscode.workspace.workspaceFolders?.[0]?.uri);
-    yield* active ? [active, ...onPath.filter(isInWorkspace)] : onPath.filter(isInWorkspace);
+/** After these, a Python that the workspace may have brought or chosen, if the user agrees to it. */
+async function* orAgreed(onPath: string[]): AsyncGenerator<string> {
+  yield* onPath;
+  const active = await activeInterpreter(vscode.workspace.workspaceFolders?.[0]?.uri);
+  const others = [active ?? [], PYTHON_NAMES].flat().flatMap(locate);
+  const offer = others.find((file) => !onPath.includes(file));
+  if (offer !== undefined) {
+    const question = `Run doc-lsp with '${offer}'?`;
+    const detail =
+      "No other Python 3.11 or newer was found. The workspace may have brought or chosen this one. " +
+      "It will be kept in your setting doc-lsp.server.python.";
+    if (await vscode.window.showWarningMessage(question, { modal: true, detail }, "Run")) {
+      yield offer;
+    }
   }
 }
 
-/** Where a full path or a bare command leads. Relative entries of PATH would lead into the workspace. */
+/** Relative entries of PATH would lead into the workspace. */
+function pathFolders(): string[] {
+  return (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+}
+
+/** Where a full path or a bare command leads. */
 function locate(name: string): string[] {
   const file = expandHome(name);
-  const folders = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-  const onPath = folders.map((folder) => path.join(folder, file));
-  const allowed = onPath.filter((place) => vscode.workspace.isTrusted || !isInWorkspace(place));
   const suffixes = process.platform === "win32" ? [".exe", ""] : [""];
-  const places = (path.isAbsolute(file) ? [file] : allowed).flatMap((place) =>
-    suffixes.map((end) => place + end),
-  );
-  return places.filter(exists);
+  const existing = (place: string) => suffixes.map((end) => place + end).filter(exists);
+  if (path.isAbsolute(file)) {
+    return existing(file);
+  }
+  const onPath = pathFolders().flatMap((folder) => existing(path.join(folder, file)));
+  return vscode.workspace.isTrusted ? onPath : onPath.filter(isOutsideWorkspace);
 }
 
 // `stat` fails on the aliases by which Windows starts a Python from its store.
@@ -118,10 +145,37 @@ function exists(file: string): boolean {
   }
 }
 
-function isInWorkspace(file: string): boolean {
-  const real = (name: string) => (fs.existsSync(name) ? fs.realpathSync(name) : name);
-  return (vscode.workspace.workspaceFolders ?? []).some((folder) => {
-    const way = path.relative(real(folder.uri.fsPath), real(path.dirname(file)));
-    return way.split(path.sep)[0] !== ".." && !path.isAbsolute(way);
-  });
+/** A link counts as inside both if it lies there and if it leads there. */
+function isOutsideWorkspace(file: string): boolean {
+  const places = [file, real(path.dirname(file)), real(file)];
+  const tops = workspaceTops().flatMap((top) => [top, real(top)]);
+  return !tops.some((top) => places.some((place) => contains(top, place)));
+}
+
+/** The open folders, and every project around them, or around the files of a window that has no folder. */
+function workspaceTops(): string[] {
+  const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+  const files = vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === "file");
+  const opened = folders.length > 0 ? folders : files.map(({ uri }) => uri.fsPath);
+  const isMarked = (folder: string) => ROOT_MARKERS.some((name) => fs.existsSync(path.join(folder, name)));
+  return [...folders, ...opened.flatMap(foldersAbove).filter(isMarked)];
+}
+
+// A home folder can be a repository too, of the user's own files.
+function foldersAbove(file: string): string[] {
+  const folder = path.dirname(file);
+  return folder === file || contains(folder, os.homedir()) ? [] : [folder, ...foldersAbove(folder)];
+}
+
+function contains(folder: string, file: string): boolean {
+  const way = path.relative(folder, file);
+  return way.split(path.sep)[0] !== ".." && !path.isAbsolute(way);
+}
+
+function real(file: string): string {
+  try {
+    return fs.realpathSync(file);
+  } catch {
+    return file;
+  }
 }
