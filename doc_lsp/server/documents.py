@@ -1,17 +1,21 @@
 """The documents that the editor has open, and the way between its URIs and our paths."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
 from pygls.uris import to_fs_path
 
+# pygls would take this machine's own name for that of a share on the network.
+_LOCALHOST = re.compile("^file://localhost(?=/)", re.IGNORECASE)
+
 
 def path_of(uri: str) -> Path | None:
     """Return a URI's path. Links stay unresolved, since a page belongs to the project it is seen in."""
-    name = to_fs_path(uri)
+    name = to_fs_path(_LOCALHOST.sub("file://", uri))
     return Path(os.path.abspath(name)) if name else None
 
 
@@ -29,6 +33,8 @@ class Documents:
     def __init__(self) -> None:
         self.folders: list[Path] = []
         """The editor's workspace folders."""
+        self._spellings: dict[Path, str] = {}
+        """The start of the editor's URIs for the files in each folder that it has mentioned."""
         self._by_uri: dict[str, Document] = {}
         self._uris: dict[str, str] = {}
         """By real path."""
@@ -40,6 +46,18 @@ class Documents:
     def root(self) -> Path:
         return self.folders[0] if self.folders else Path.cwd()
 
+    def set_folders(self, uris: Iterable[str]) -> dict[Path, str]:
+        """Take the workspace folders that are on disk, and return them with their URIs."""
+        folders = {path: uri for uri in uris if (path := path_of(uri))}
+        self.folders = list(folders)
+        for uri in folders.values():
+            self._note_spelling(uri.removesuffix("/") + "/")
+        return folders
+
+    def _note_spelling(self, uri: str) -> None:
+        starts = (uri[: slash.end()] for slash in re.finditer("/", uri))
+        self._spellings = self._spellings | {folder: start for start in starts if (folder := path_of(start))}
+
     def paths(self) -> list[Path]:
         return [document.path for document in self]
 
@@ -50,6 +68,7 @@ class Documents:
         # A buffer that was never saved is read as a file at the top of the workspace.
         suffix = ".py" if language == "python" else ".rst"
         path = path_of(uri) or self.root / (quote(uri, safe="")[-100:] + suffix)
+        self._note_spelling(uri)
         self._uris = {**self._uris, os.path.realpath(path): uri}
         return self.put(uri, path, version, text)
 
@@ -78,5 +97,11 @@ class Documents:
         if not any(path.is_relative_to(folder) for folder in self.folders):
             for folder in self.folders:
                 if path.is_relative_to(real := os.path.realpath(folder)):
-                    return (folder / path.relative_to(real)).as_uri()
+                    return self._spell(folder / path.relative_to(real))
+        return self._spell(path)
+
+    def _spell(self, path: Path) -> str:
+        for folder in path.parents:
+            if start := self._spellings.get(folder):
+                return start + quote(os.fsencode(path.relative_to(folder).as_posix()))
         return path.as_uri()

@@ -6,9 +6,10 @@ import typing
 import attrs
 import pytest
 from lsprotocol import types
-from wire import SOUND, TYPO, connected, started
+from wire import SOUND, TYPO, capable, connected, started
 
 from tests.support.editor import PATIENCE
+from tests.support.sandbox import PAGE
 
 pytestmark = pytest.mark.process
 
@@ -102,3 +103,31 @@ def test_unknown_values_of_enumerations_are_passed_over(box):
             "textDocument/codeAction", {**wire.document(), "range": place, "context": context}
         )
         assert (wire.messages(), wire.log) == ([], "")
+
+
+@pytest.mark.parametrize("is_in_folder", [True, False])
+@pytest.mark.parametrize("start", ["file://localhost", "file://LOCALHOST", "file:", "file://"])
+def test_uris_keep_their_project_and_their_spelling(box, start, is_in_folder):
+    box.write({"a@b/conf.py": box.read("docs/conf.py"), "a@b/the guide.rst": ".. _heat:\n\nHeat\n====\n"})
+    top = f"{start}{box.root}"
+    folder, page = f"{top}/a@b", f"{top}/a@b/index.rst"
+    with connected(box, capable("workspace.configuration"), folders=[folder] * is_in_folder) as wire:
+        wire.show(f"{TYPO}\n{SOUND}".replace("$0", "", 1), page)
+        wire.expect(["unresolved-name"], page)
+        library = wire.request("textDocument/definition", wire.at_cursor(page))
+        assert library["uri"] == f"{top}/kitchen/__init__.py"
+        wire.show(":ref:`he$0at`\n", page)
+        assert (
+            wire.request("textDocument/definition", wire.at_cursor(page))["uri"]
+            == f"{folder}/the%20guide.rst"
+        )
+        (asked,) = wire.sent("workspace/configuration")[0]["items"]
+        assert asked.get("scopeUri") == (folder if is_in_folder else None)
+
+
+def test_the_findings_of_closed_pages_are_spelt_like_their_folder(box):
+    box.write({PAGE: TYPO.replace("$0", "")})
+    folder = f"file://localhost{box.root}/"
+    with connected(box, folders=[folder]) as wire:
+        wire.request("workspace/executeCommand", {"command": "doc-lsp.checkWorkspace"})
+        wire.expect(["unresolved-name"], folder + PAGE)

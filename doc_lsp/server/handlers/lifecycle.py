@@ -12,7 +12,6 @@ from pygls.exceptions import JsonRpcException
 
 from doc_lsp.server.diagnostics import DocumentDiagnostics
 from doc_lsp.server.document_sync import DocumentSync
-from doc_lsp.server.documents import path_of
 from doc_lsp.server.handlers import sync
 from doc_lsp.server.session import Session
 from doc_lsp.settings import Settings, SettingsError, parse_settings
@@ -29,7 +28,7 @@ def register(session: Session, diagnostics: DocumentDiagnostics, documents: Docu
     def note_folders() -> None:
         uris = [folder.uri for folder in server.workspace.folders.values()]
         uris = uris or [server.workspace.root_uri or ""]
-        session.documents.folders = list(filter(None, map(path_of, uris)))
+        configuration.scopes = session.documents.set_folders(uris)
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
@@ -66,6 +65,8 @@ class _Configuration:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._initial = Settings()
+        self.scopes: Mapping[Path, str] = {}
+        """The workspace folders, each with the editor's URI for it."""
 
     def begin(self, options: object) -> None:
         self._initial = self._read(options, self._session.documents.root)
@@ -76,8 +77,8 @@ class _Configuration:
     async def pull(self) -> None:
         if not self._session.supports("workspace.configuration"):
             return
-        folders = self._session.documents.folders
-        scopes: list[str | None] = [folder.as_uri() for folder in folders]
+        folders = self.scopes
+        scopes: list[str | None] = [*folders.values()]
         items = [types.ConfigurationItem(scope, _SECTION) for scope in scopes or [None]]
         with contextlib.suppress(JsonRpcException):
             tables = await self._session.server.workspace_configuration_async(
