@@ -19,6 +19,7 @@ from doc_lsp.outcomes import Found
 from doc_lsp.page import summary_tables
 from doc_lsp.page.context import PageFile
 from doc_lsp.rules.context import RuleContext
+from doc_lsp.rules.misplaced_options import misplaced_options, move_options
 from doc_lsp.spelling import did_you_mean
 from doc_lsp.syntax.nodes import Directive, is_template
 from doc_lsp.syntax.rst.header import FIELD
@@ -26,15 +27,18 @@ from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES
 from doc_lsp.text import Edit, Span, Word
 
 CODE = Code.IGNORED_ENTRY
+_AUTOSUMMARY = API_DIRECTIVES["autosummary"]
 _COMMENT = re.compile(r"#|\.\.(?!\s+[\w:-]+::)|\W*$")
 _DECORATED = re.compile(r"(?:[-*+.]\s*|\d+[.)]\s+|(?::[\w:]+:)?`+)(~?[a-zA-Z_][\w.]*)`*")
 
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
     for file, directive in context.directives():
+        options = misplaced_options(file, directive, _AUTOSUMMARY) if directive.dropped else []
+        moves = (move_options(file, directive, options),) if options else ()
         for word in directive.dropped:
             if not (_COMMENT.match(word.text) or is_template(word.text) or _continues_note(directive, word)):
-                yield _dropped(file, word)
+                yield _dropped(file, word, moves)
         yield from _second_names(context, file, directive)
         if names := directive.unindented:
             fix = Fix("Indent the entries", tuple(Edit(word.slice(0, 0).span, "   ") for word in names))
@@ -49,13 +53,13 @@ def _continues_note(directive: Directive, word: Word) -> bool:
     return word.text.startswith("--") or word.column > directive.entries[above - 1].line.column
 
 
-def _dropped(file: PageFile, word: Word) -> Diagnostic:
+def _dropped(file: PageFile, word: Word, moves: tuple[Fix, ...]) -> Diagnostic:
     field, decorated = FIELD.match(word.text), _DECORATED.fullmatch(word.text)
-    if field and field[1] in API_DIRECTIVES["autosummary"].options:
+    if field and field[1] in _AUTOSUMMARY.options:
         message = (
             "Sphinx ignores this option. Put it directly under the directive, indented like the entries."
         )
-        return Diagnostic(file.path, word.span, CODE, message)
+        return Diagnostic(file.path, word.span, CODE, message, fixes=moves)
     suggestions = (decorated[1],) if decorated else ()
     message = "Sphinx ignores this line: an entry starts with an ASCII letter, '_' or '~'."
     return Diagnostic(file.path, word.span, CODE, message + did_you_mean(suggestions), suggestions)

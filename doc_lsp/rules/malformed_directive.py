@@ -6,20 +6,24 @@
 
 With one colon, a directive is a comment, and its content vanishes without a warning. The other slips are a
 missing space after the dots or the colons, a missing blank line before the directive or before its content,
-a missing argument, and an option given twice.
+a missing argument, an option given twice, an option that is not directly under its directive or is indented
+unlike the content, and a toctree's entry that is indented further than the rest.
 """
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix
 from doc_lsp.page.context import PageFile
+from doc_lsp.project import registry
 from doc_lsp.rules.context import RuleContext
-from doc_lsp.syntax.nodes import Directive, NearDirective, Slip, is_template
+from doc_lsp.rules.misplaced_options import has_unread_field, misplaced_options, move_options
+from doc_lsp.syntax.nodes import Directive, Line, NearDirective, Slip, TocEntry, is_template
 from doc_lsp.syntax.rst.header import FIELD
-from doc_lsp.syntax.specs.autodoc import option_spec
+from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, option_spec
 from doc_lsp.syntax.specs.types import OptionType
-from doc_lsp.text import Word
+from doc_lsp.text import Edit, Span, Word
 
 CODE = Code.MALFORMED_DIRECTIVE
 _SLIPS = {
@@ -30,14 +34,23 @@ _SLIPS = {
     Slip.WRONG_DOTS: "A directive starts with exactly two dots. Sphinx reads this as text.",
     Slip.NO_BLANK_BEFORE: "A directive needs a blank line before it. Sphinx reads this as text.",
 }
+_MISPLACED = (
+    "Sphinx does not read this as an option. Put it directly under the directive, indented like any content."
+)
 _ALMOST_OPTION = re.compile(r"(?::([a-z-]+):?|([a-z-]+):)")
 
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
     for file in context.page.files:
         yield from (_near_directive(file, near) for near in file.markup.near_directives if _was_meant(near))
+    misplaced = [found for pair in context.page.directives for found in _misplaced(context, *pair)]
+    yield from misplaced
+    reported = {(found.path, found.span) for found in misplaced}
     for file, directive in context.directives():
-        yield from _layout(file, directive)
+        yield from (found for found in _layout(file, directive) if (found.path, found.span) not in reported)
+    for file in context.page.files:
+        for toctree, entries in groupby(file.markup.toctree_entries, lambda entry: entry.directive):
+            yield from _indented_entries(file, toctree, list(entries))
 
 
 def _was_meant(near: NearDirective) -> bool:
@@ -51,6 +64,39 @@ def _near_directive(file: PageFile, near: NearDirective) -> Diagnostic:
         return Diagnostic(file.path, span, CODE, message, fixes=(Fix.blank_line_before(span.start.line),))
     gap = " " if near.rest.text[:1].strip() else ""
     return Diagnostic(file.path, span, CODE, message, (f".. {near.name.text}::{gap}",))
+
+
+def _misplaced(context: RuleContext, file: PageFile, directive: Directive) -> Iterator[Diagnostic]:
+    kind, domain = directive.kind, file.context_at(directive.name.span.start).domain.name
+    if directive.tentative or not has_unread_field(file, directive):
+        return
+    registered = registry.directives(context.page.project)
+    meaning = registered.find(kind, domain)
+    options = misplaced_options(file, directive, meaning.spec) if meaning and meaning.spec else []
+    # Those among an autosummary's entries are `ignored-entry`.
+    dropped = set(directive.dropped)
+    if options and (kind in API_DIRECTIVES or not registered.is_replaced(kind, domain)):
+        fixes = (move_options(file, directive, options),)
+        for word in (word for word in options if word not in dropped):
+            yield Diagnostic(file.path, word.span, CODE, _MISPLACED, fixes=fixes)
+
+
+def _indented_entries(file: PageFile, toctree: Directive, entries: list[TocEntry]) -> Iterator[Diagnostic]:
+    """Yield the entries whose extra indent Sphinx takes for a part of the document's name."""
+    words = [*(entry.title or entry.target for entry in entries), *(o.name for o in toctree.options)]
+    lines = {word.line: Line.at(file.lines[word.line], word.line, 0) for word in words}
+    # An option's name follows a colon. Any more text before a word is another cell's, or the directive.
+    shares_line = any(word.column > lines[word.line].word.column + 1 for word in words)
+    if toctree.tentative or shares_line or any(is_template(word.text) for word in words):
+        return
+    least = min(lines.values(), key=lambda line: line.indent)
+    names = (entry.target for entry in entries if not entry.title and not FIELD.match(entry.target.text))
+    deeper = [word for word in names if lines[word.line].indent > least.indent]
+    space = file.lines[least.word.line][: least.word.column]
+    edits = tuple(Edit(Span.on_line(word.line, 0, word.column), space) for word in deeper)
+    message = "An entry must be indented like the rest of the toctree, or Sphinx does not find it."
+    fixes = (Fix("Indent the entries like the rest", edits),)
+    yield from (Diagnostic(file.path, word.span, CODE, message, fixes=fixes) for word in deeper)
 
 
 def _layout(file: PageFile, directive: Directive) -> Iterator[Diagnostic]:
