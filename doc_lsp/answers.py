@@ -38,7 +38,7 @@ class CompletionItem:
     detail: str = ""
     """A few words to show beside the label."""
     snippet: str = ""
-    """The edit's text with tab stops, for editors that take them."""
+    """The edit's text with tab stops, for editors that take them. A tab is one step of indentation."""
     filter_text: str = ""
     """What the typed letters are matched against, if not the label."""
     describe: Callable[[bool], str] | None = None

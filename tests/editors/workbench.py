@@ -3,12 +3,14 @@
 import contextlib
 import json
 import os
+import random
 import re
 import shlex
 import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from urllib.parse import quote
 
@@ -172,3 +174,46 @@ class Workbench:
     def show_hover(self):
         self.keyboard.press("Control+k")
         self.keyboard.press("Control+i")
+
+
+class Typist:
+    """Presses a key every 150 to 400 ms, and looks at the screen where a person would."""
+
+    def __init__(self, window, seed):
+        self.window, self.random, self.last = window, random.Random(seed), 0.0
+        self.list = window.page.locator(".suggest-widget.visible")
+
+    def press(self, *keys):
+        for key in keys:
+            pause = self.last + self.random.uniform(0.15, 0.4) - time.monotonic()
+            self.window.page.wait_for_timeout(max(pause, 0) * 1000)
+            self.last = time.monotonic()
+            self.window.keyboard.press(key)
+
+    def type(self, text):
+        self.press(*({"\n": "Enter", "\t": "Tab"}.get(letter, letter) for letter in text))
+
+    def sees(self, label):
+        """Wait until the open list has this item selected."""
+        expect(self.list.locator(".monaco-list-row.focused .label-name")).to_have_text(label)
+
+    def accept(self, letters, label):
+        self.type(letters)
+        self.sees(label)
+        self.press("Enter")
+
+    def quick_fix(self, title):
+        """Ask until the editor has it, since the findings on screen may be those of an earlier key."""
+
+        def is_offered():
+            self.press("Escape", "Control+.")
+            self.window.page.wait_for_timeout(1000)
+            return self.window.page.locator(".action-widget .focused", has_text=title).is_visible()
+
+        until(is_offered)
+        self.press("Enter")
+
+    def sees_no_list(self):
+        """Not even after a moment's thought, in which one would have come."""
+        self.window.page.wait_for_timeout(600)
+        expect(self.list).to_be_hidden()

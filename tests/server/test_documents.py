@@ -150,7 +150,7 @@ def test_a_uri_comes_back_as_it_was_spelt(tmp_path, spelling):
     with connected(Sandbox(root), folders=[folder]) as wire:
         wire.show(SOUND, name := f"{folder}/{PAGE}")
         place = wire.request("textDocument/definition", wire.at_cursor(name))
-        assert place["uri"] == (root / "kitchen/__init__.py").as_uri()
+        assert place["uri"] == f"{folder}/kitchen/__init__.py"
         wire.show(TYPO, name)
         wire.expect(WRONG, name)
 

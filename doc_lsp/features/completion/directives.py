@@ -24,6 +24,7 @@ from doc_lsp.project.registry import Meaning, Registry, Spec
 from doc_lsp.render.escaping import code_span
 from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, CANCELLATIONS
+from doc_lsp.syntax.specs.body import ADMONITION
 from doc_lsp.syntax.specs.types import DOMAIN_NAMES, Content, DirectiveSpec, OptionType
 from doc_lsp.text import Edit, Position, indent_of
 
@@ -73,7 +74,7 @@ def _item(name: str, kind: Syntax, meaning: Meaning[Spec], edit: Edit, snippet: 
 def _directives(page: Page, context: DirectiveContext) -> Iterator[CompletionItem]:
     rest, line = _rest(page, context), page.lines[context.span.start.line]
     # An editor starts each further line of a snippet with the white space that starts this one.
-    margin = " " * (line.index("..") - indent_of(line) + 3)
+    margin = " " * (line.index("..") - indent_of(line)) + "\t"
     for name, meaning in _offers(registry.directives(page.project), page, context):
         if name not in ("image", "raw") and (name in _ONLY_IN_SUBSTITUTIONS) != context.in_substitution:
             continue
@@ -92,7 +93,12 @@ def _snippet(name: str, spec: DirectiveSpec, margin: str) -> str:
     words = spec.usage.split()
     wanted = words[: spec.required_arguments] or [word for word in words if word == "[language]"]
     arguments = "".join(f" ${{{stop}:{word.strip('[].')}}}" for stop, word in enumerate(wanted, 1))
-    return f"{name}::{arguments}" + (f"\n\n{margin}$0" if has_body else "")
+    if not has_body:
+        return f"{name}::{arguments}"
+    # From an argument's stop, the next line is the place for options. Hardly anyone gives a box its `class`.
+    stops_for_options = not wanted and spec.options.keys() - ADMONITION.keys()
+    options = f"\n{margin}$1" if stops_for_options else ""
+    return f"{name}::{arguments}{options}\n\n{margin}$0"
 
 
 def _roles(page: Page, context: CompletionContext) -> Iterator[CompletionItem]:

@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from doc_lsp.answers import CompletionItem
 from doc_lsp.features.completion.complete import complete
+from doc_lsp.features.completion.while_typing import fit_to_typing
 from doc_lsp.server import convert
 from doc_lsp.server.convert import View
 from doc_lsp.server.kinds import completion_kind
@@ -23,6 +24,10 @@ def register(session: Session) -> None:
     def takes_markdown() -> bool:
         return session.takes_markdown(f"{_ITEM}.documentation_format")
 
+    def completes_while_typing() -> bool:
+        extras = session.server.capability("experimental")
+        return isinstance(extras, dict) and extras.get("completionWhileTyping") is True
+
     def documentation(text: str) -> types.MarkupContent | str:
         return convert.markup(text, markdown=True) if takes_markdown() else text
 
@@ -36,7 +41,9 @@ def register(session: Session) -> None:
             text_edit=view.edit(item.edit),
         )
         if item.snippet and session.supports(f"{_ITEM}.snippet_support"):
-            result.text_edit = view.edit(replace(item.edit, text=item.snippet))
+            # Such an editor makes of a tab the indent that Enter gives. Others may leave it a tab.
+            text = item.snippet if completes_while_typing() else item.snippet.replace("\t", " " * 3)
+            result.text_edit = view.edit(replace(item.edit, text=text))
             result.insert_text_format = types.InsertTextFormat.Snippet
         if item.documentation:
             result.documentation = documentation(item.documentation)
@@ -47,7 +54,11 @@ def register(session: Session) -> None:
 
     @session.on_request(types.TEXT_DOCUMENT_COMPLETION, options)
     def on_completion(view: View, params: types.CompletionParams) -> types.CompletionList:
-        found = complete(view.page, view.positions.read(params.position))
+        position = view.positions.read(params.position)
+        found = complete(view.page, position)
+        if completes_while_typing():
+            invoked = not params.context or params.context.trigger_kind == types.CompletionTriggerKind.Invoked
+            found = fit_to_typing(view.page, position, found, invoked=invoked)
         latest.clear()
         items = [converted(view, rank, item) for rank, item in enumerate(found.items)]
         return types.CompletionList(is_incomplete=found.incomplete, items=items)

@@ -7,6 +7,7 @@ import * as lsp from "vscode-languageclient/node";
 import { findLauncher, lastLine, type Launcher } from "./launcher";
 import { SECTION, serverSettings } from "./settings";
 import type { Environment, Status } from "./status";
+import { Typing } from "./typing";
 import { pageInView } from "./view";
 
 const DOCUMENTS = ["restructuredtext", "python"].flatMap((language) =>
@@ -92,6 +93,7 @@ export class Server {
     child.on("error", (error) => (this.lastWords = error.message));
     child.stderr.on("data", (data) => (this.lastWords = lastLine(String(data)) || this.lastWords));
     const client = new QuietClient(SECTION, "doc-lsp", () => Promise.resolve(child), this.options());
+    client.registerFeature(new Typing(client));
     // A process that ends at once leaves the client waiting for its answer.
     const started = client.start().then(
       () => true,
