@@ -22,14 +22,11 @@ export async function report(
   }
   const { command, args } = await findLauncher(home);
   const settings = JSON.stringify(await serverSettings(folder));
+  const flags = ["--editor-settings", settings, "--editor-folder", folder?.fsPath ?? path.dirname(subject)];
   const output = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: `doc-lsp ${name}` },
-    () =>
-      run(
-        command,
-        [...args, name, "--editor-settings", settings, subject],
-        folder?.fsPath ?? path.dirname(subject),
-      ),
+    // Started in the workspace, a shim could hand over to a Python that the repository chooses.
+    () => run(command, [...args, name, ...flags, subject], home),
   );
   channel.replace(output.stdout + output.stderr);
   channel.show(true);
