@@ -17,7 +17,7 @@ from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.edits.safe_fixes import fixed_text
 from doc_lsp.outcomes import Unknown
 from doc_lsp.page.page import Page
-from doc_lsp.project.files import ChangedError, UnreadableError, write_page
+from doc_lsp.project.files import ChangedError, UnreadableError, saved_as, write_page
 from doc_lsp.rules.checker import check_file
 from doc_lsp.settings import Settings, SettingsError
 from doc_lsp.workspace.workspace import Workspace
@@ -81,9 +81,7 @@ class CheckRun:
 
     def _check(self, path: Path) -> None:
         workspace, page = self._workspace, self._page(path)
-        if page and self._diff and (text := fixed_text(workspace, page)) != page.own.text:
-            self._patches.append(_patch(shown_path(path), page.own.text, text))
-        elif page and self._fix and not self._diff:
+        if page and (self._fix or self._diff):
             page = self._mend(page)
         found = check_file(workspace, path, partial(self._fault, path))
         lines = {file.path: file.lines for file in page.files} if page else {}
@@ -104,12 +102,15 @@ class CheckRun:
         self._unknown.update(outcome.reason for outcome in outcomes if isinstance(outcome, Unknown))
 
     def _mend(self, page: Page) -> Page | None:
-        """Apply the safe fixes, and return the page as it then is. One saved meanwhile is fixed anew."""
+        """Apply or list the safe fixes, and return the page then. One saved meanwhile is fixed anew."""
         path, cause = page.path, "it keeps changing"
         for _ in range(_MAX_WRITES):
             if (text := fixed_text(self._workspace, page)) == page.own.text:
                 return page
             try:
+                if self._diff:
+                    self._patches.append(_patch(page, text))
+                    return page
                 write_page(path, page.own.text, text, page.project.conf.encoding)
             except ChangedError:
                 if fresh := self._read_again(path):
@@ -154,12 +155,15 @@ def _finding(diagnostic: Diagnostic, source: str, fixable: bool) -> Finding:
     )
 
 
-def _patch(name: str, old: str, new: str) -> str:
+def _patch(page: Page, text: str) -> str:
+    """Return a patch for the file's own bytes, of which those that are not UTF-8 are escaped."""
     import difflib
 
-    def lines(text: str) -> list[str]:
-        return re.findall(r"[^\n]*\n|[^\n]+", text)
+    def lines(content: bytes) -> list[str]:
+        return re.findall(r"[^\n]*\n|[^\n]+", content.decode("utf-8", "surrogateescape"))
 
+    name, old = shown_path(page.path), recorded_io.read_file(page.path)
+    new = saved_as(page.path, old, page.own.text, text, page.project.conf.encoding)
     patch = difflib.unified_diff(lines(old), lines(new), name, name)
     return "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in patch

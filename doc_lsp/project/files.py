@@ -56,17 +56,22 @@ def read_page(path: Path, encoding: str) -> str:
         raise UnreadableError(message, Position(len(lines) - 1, len(lines[-1])), legible) from error
 
 
+def saved_as(path: Path, saved: bytes, old: str, new: str, encoding: str) -> bytes:
+    """Return a new text in the encoding, and with the BOM, of a file's bytes. It raises ChangedError."""
+    encoding = encoding_of(path, saved, encoding)
+    bom = codecs.BOM_UTF8 if encoding == "utf-8" and saved.startswith(codecs.BOM_UTF8) else b""
+    if saved.removeprefix(bom).decode(encoding, "replace") != old:
+        raise ChangedError
+    return bom + new.encode(encoding)
+
+
 def write_page(path: Path, old: str, new: str, encoding: str) -> None:
     """Change a file's text, keeping its BOM, mode, owner and links. It raises ChangedError and OSError."""
     path = Path(os.path.realpath(path))
     saved, status = read_file(path), path.stat()
     if not os.access(path, os.W_OK):
         raise PermissionError(13, "the file is read-only")
-    encoding = encoding_of(path, saved, encoding)
-    bom = codecs.BOM_UTF8 if encoding == "utf-8" and saved.startswith(codecs.BOM_UTF8) else b""
-    if saved.removeprefix(bom).decode(encoding, "replace") != old:
-        raise ChangedError
-    content = bom + new.encode(encoding)
+    content = saved_as(path, saved, old, new, encoding)
     if status.st_nlink > 1 or not _replace(path, status, saved, content):
         _overwrite(path, saved, content)
 

@@ -67,14 +67,18 @@ def test_a_patch_cannot_drive_the_terminal(box):
     assert text.endswith(" \tThé \ufffd]0;title\ufffd \ufffd2J\r\n")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_a_patch_in_a_pipe_does_what_fix_does(box, monkeypatch, line_end):
+def test_a_patch_in_a_pipe_does_what_fix_does(box, monkeypatch, line_end, encoding):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    saved = {PAGE: MENDABLE.replace("\n", line_end).encode()}
+    saved = {PAGE: MENDABLE.replace("\n", line_end).encode(encoding)}
     box.write(saved)
+    with open(box.root / "docs/conf.py", "a") as conf:
+        conf.write(f"\nsource_encoding = {encoding!r}\n")
     box.cli("check", "--fix")
-    fixed = box.read()
+    fixed = (box.root / PAGE).read_bytes()
+    assert fixed != saved[PAGE]
     box.write(saved)
     patch = shell(box, "check --diff")[1]
     subprocess.run(["git", "apply", "-p0"], cwd=box.root, input=patch, check=True)
-    assert box.read() == fixed
+    assert (box.root / PAGE).read_bytes() == fixed
