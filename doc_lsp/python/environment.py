@@ -5,7 +5,7 @@ import re
 import sys
 import sysconfig
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from doc_lsp import recorded_io
@@ -15,6 +15,8 @@ from doc_lsp.python.site import Sites, read_sites
 from doc_lsp.settings import SettingsError
 
 _VERSIONED = re.compile(r"(?:python|pypy)(\d)\.(\d+)t?")
+_INTERPRETER = re.compile(r"(?:py|python|pypy)[\d.]*t?(?:\.exe|\.bat)?", re.IGNORECASE)
+_CHOSEN = "chosen by flag or setting"
 _OWN_STDLIB = Path(sysconfig.get_path("stdlib"))
 
 
@@ -27,18 +29,29 @@ class Environment:
     version: tuple[int, int]
     stdlib: Path
     sites: Sites
+    problem: str = ""
+    """What to tell the user, if it only stands in for the one that they chose."""
 
 
 def find_environment(disk: Disk, project: Path, chosen: Path | None) -> Environment:
-    if chosen is not None:
-        if not disk.exists(chosen):
-            raise SettingsError(f"the Python environment '{chosen}' does not exist")
-        found = _follow(disk, chosen, "chosen by flag or setting", set())
-        if found is None:
-            remedy = "A launcher is never run, so name the environment that it starts"
-            hint = "" if recorded_io.is_folder(chosen) else f". {remedy}"
-            raise SettingsError(f"'{chosen}' is neither a Python interpreter nor a virtual environment{hint}")
+    if chosen is None:
+        return _discover(disk, project)
+    if not disk.exists(chosen):
+        raise SettingsError(f"the Python environment '{chosen}' does not exist")
+    if found := _follow(disk, chosen, _CHOSEN, set()):
         return found
+    remedy = "A launcher is never run, so name the environment that it starts"
+    commands = recorded_io.on_path(chosen.name) if _INTERPRETER.fullmatch(chosen.name) else []
+    if chosen not in commands:
+        hint = "" if recorded_io.is_folder(chosen) else f". {remedy}"
+        raise SettingsError(f"'{chosen}' is neither a Python interpreter nor a virtual environment{hint}")
+    # A team shares the setting, so one member's unusual launcher must not make it an error.
+    others = (_follow(disk, command, _CHOSEN, set()) for command in commands)
+    found = next(filter(None, others), None) or _discover(disk, project)
+    return replace(found, problem=f"'{chosen}' cannot be read, so '{found.executable}' is used. {remedy}")
+
+
+def _discover(disk: Disk, project: Path) -> Environment:
     for path, reason in _candidates(disk, project):
         if found := _follow(disk, path, reason, set()):
             return found

@@ -160,6 +160,8 @@ class Workspace:
             if key not in self._projects:
                 with self._tolerating():
                     self._projects[key] = Project(home, conf, attempt, settings_file, *shared)
+                    if problem := self._projects[key].environment.problem:
+                        self.note(problem)
         return self._projects[key]
 
     def project_of(self, path: Path) -> Project:

@@ -112,9 +112,17 @@ def test_a_script_that_hands_over_to_an_interpreter(home, line):
 
 
 def test_launchers_in_a_circle(home):
-    home.write("tools/python3.12", '#!/bin/sh\nexec ~/tools/python3.12 "$@"\n')
+    home.write("other/python3.12", '#!/bin/sh\nexec ~/other/python3.12 "$@"\n')
     with pytest.raises(SettingsError, match="A launcher is never run"):
-        home.found("python3.12")
+        home.found("other/python3.12")
+
+
+def test_an_unknown_launcher_on_the_path_gives_way_to_the_next_of_its_name(home, monkeypatch):
+    home.write("tools/python3.12", "#!/bin/sh\nexit 1\n")
+    assert home.found("python3.12") == "system"
+    home.install("conda", "3.12.2")
+    monkeypatch.setenv("PATH", os.pathsep.join([os.environ["PATH"], str(home.root / "conda/bin")]))
+    assert home.found("python3.12") == "conda"
 
 
 def test_the_launcher_of_macos(home, monkeypatch):

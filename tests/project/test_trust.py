@@ -63,7 +63,7 @@ def test_an_interpreter_that_the_repository_puts_on_the_path(box, trace, git):
 
 
 @pytest.mark.parametrize("flags", [[], ["--allow-import"]])
-@pytest.mark.parametrize("name", ["deploy", "python-deploy", "python3.12"])
+@pytest.mark.parametrize("name", ["deploy", "python-deploy"])
 def test_a_command_of_the_user_that_the_settings_name(box, trace, tmp_path_factory, name, flags):
     tools = tmp_path_factory.mktemp("tools")
     shutil.copy(box.root / "bin/python", tools / name)
@@ -71,6 +71,16 @@ def test_a_command_of_the_user_that_the_settings_name(box, trace, tmp_path_facto
     done = doc_lsp(box, "check", *flags, PATH=str(tools))
     assert done.returncode == 2
     assert "A launcher is never run" in done.stderr
+    assert not trace.exists()
+
+
+def test_an_unknown_launcher_of_python_is_passed_over_with_a_note(box, trace, tmp_path_factory):
+    tools = tmp_path_factory.mktemp("tools")
+    shutil.copy(box.root / "bin/python", tools / "python3.12")
+    box.write({"doc-lsp.toml": "python = 'python3.12'"})
+    done = doc_lsp(box, "check", PATH=str(tools))
+    assert done.returncode == 1
+    assert f"'{tools}/python3.12' cannot be read, so '{box.root}/.venv/bin/python' is used" in done.stderr
     assert not trace.exists()
 
 
