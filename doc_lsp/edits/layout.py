@@ -41,15 +41,19 @@ def _replacing(edits: list[Edit], old: list[Edit], new: Iterable[Edit]) -> list[
 
 def _quoting(cell: CsvCell, edits: list[Edit]) -> list[Edit]:
     own, (start, end) = _within(cell.phrase.span, edits), cell.phrase.span
-    if not own or not (cell.is_quoted or any(cell.delimiter in edit.text for edit in own)):
+    dialect, quote = cell.dialect, cell.dialect.quote
+    if not cell.is_quoted and dialect.escape:
+        marks = re.compile(f"[{re.escape(dialect.delimiter + dialect.escape)}]")
+        escaped = (Edit(edit.span, marks.sub(lambda m: dialect.escape + m[0], edit.text)) for edit in own)
+        return _replacing(edits, own, escaped)
+    if not own or not (cell.is_quoted or any(dialect.delimiter in edit.text for edit in own)):
         return edits
-    quoted = [Edit(edit.span, edit.text.replace('"', '""')) for edit in own]
+    quoted = [Edit(edit.span, dialect.escaped(edit.text)) for edit in own]
     if not cell.is_quoted:
-        marks = (mark.span for word in cell.phrase.words for mark in word.find_all('"'))
-        quoted += (
-            Edit(mark, '""') for mark in marks if not any(_within(e.span, [Edit(mark, "")]) for e in own)
-        )
-        quoted += [Edit(Span(start, start), '"'), Edit(Span(end, end), '"')]
+        spans = (mark.span for word in cell.phrase.words for mark in word.find_all(quote))
+        doubled = (Edit(span, quote * 2) for span in spans)
+        quoted += (edit for edit in doubled if not any(_within(other.span, [edit]) for other in own))
+        quoted += [Edit(Span(start, start), quote), Edit(Span(end, end), quote)]
     return _replacing(edits, own, quoted)
 
 

@@ -288,10 +288,24 @@ class TocEntry:
 
 
 @dataclass(frozen=True, slots=True)
+class CsvDialect:
+    delimiter: str
+    quote: str
+    escape: str
+    """Without one, a quote within quotes is doubled."""
+
+    def escaped(self, text: str) -> str:
+        """Return a text as it is written within quotes."""
+        if self.escape:
+            text = text.replace(self.escape, self.escape * 2)
+        return text.replace(self.quote, (self.escape or self.quote) + self.quote)
+
+
+@dataclass(frozen=True, slots=True)
 class CsvCell:
     phrase: Phrase
     """Its text, without any quotes around it."""
-    delimiter: str
+    dialect: CsvDialect
     is_quoted: bool
 
 

@@ -60,11 +60,11 @@ def _inline_text(directive: Directive, content: Sequence[Word]) -> Iterator[Phra
 
 
 def _csv_cells(directive: Directive, content: Sequence[Word]) -> Iterator[CsvCell]:
-    if directive.kind == "csv-table" and not (directive.option("quote") or directive.option("escape")):
-        delimiter = option.value if (option := directive.option("delim")) else ""
+    if directive.kind == "csv-table":
+        dialect = tables.csv_dialect(directive)
         if header := directive.option("header"):
-            yield from tables.csv_cells(Phrase(header.lines), delimiter)
-        yield from tables.csv_cells(Phrase(tuple(content)), delimiter)
+            yield from tables.csv_cells(Phrase(header.lines), dialect)
+        yield from tables.csv_cells(Phrase(tuple(content)), dialect)
 
 
 def _toc_entry(word: Word, directive: Directive) -> TocEntry:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from doc_lsp.syntax.markup import Markup
-from doc_lsp.syntax.nodes import CsvCell, Line, Phrase
+from doc_lsp.syntax.nodes import CsvCell, CsvDialect, Directive, Line, Phrase
 from doc_lsp.text import Word, indent_of
 
 GRID_BORDER = re.compile(r"\+-[-+]+-\+$")
@@ -89,15 +89,24 @@ def _column_starts(border: _TableLine) -> list[int]:
     return [run.start() for run in re.finditer(r"\S+", border.text)]
 
 
-def csv_cells(content: Phrase, option: str) -> Iterator[CsvCell]:
-    """Yield the cells of a `csv-table`, less those that hold more than paragraphs. `option` is `:delim:`."""
-    delimiter = {"tab": "\t", "space": " "}.get(option, option[:1] or ",")
-    other = re.escape(delimiter)
-    for cell in re.finditer(rf'"((?:[^"]|"")*+)"|([^\s{other}][^\n{other}]*)', content.text):
-        if "::" not in cell[0]:
-            yield CsvCell(
-                content.slice(*cell.span(cell.lastindex or 0)).strip(), delimiter, cell.lastindex == 1
-            )
+def csv_dialect(directive: Directive) -> CsvDialect:
+    options = (directive.option(name) for name in ("delim", "quote", "escape"))
+    delimiter, quote, escape = (option.value if option else "" for option in options)
+    delimiter = {"tab": "\t", "space": " "}.get(delimiter, delimiter[:1] or ",")
+    return CsvDialect(delimiter, quote[:1] or '"', escape[:1])
+
+
+def csv_cells(content: Phrase, dialect: CsvDialect) -> Iterator[CsvCell]:
+    """Yield the cells of a `csv-table`, less those with more than paragraphs or with an escape in a name."""
+    mark = dialect.escape or dialect.quote * 2
+    delimiter, quote = re.escape(dialect.delimiter), re.escape(dialect.quote)
+    pair = re.escape(mark) + ("." if dialect.escape else "")
+    quoted = rf"{quote}((?:{pair}|[^{quote}])*+){quote}"
+    for cell in re.finditer(rf"{quoted}|((?!\s)(?:{pair}|[^\n{delimiter}])++)", content.text):
+        is_escaped = any(mark in name for name in re.findall("`[^`]*`", cell[0]))
+        if not (is_escaped or re.search(r"::(?!\w)", cell[0])):
+            phrase = content.slice(*cell.span(cell.lastindex or 0)).strip()
+            yield CsvCell(phrase, dialect, cell.lastindex == 1)
 
 
 def as_csv_table(options: Sequence[Line], rows: Sequence[Line]) -> list[Line]:
