@@ -107,6 +107,10 @@ class Offsets:
         line = bisect_right(self._starts, offset) - 1
         return Position(line, offset - self._starts[line])
 
+    def clamped(self, span: Span) -> Span:
+        end = self.position(self._length)
+        return Span(min(span.start, end), min(span.end, end))
+
 
 def line_end_of(text: str) -> str:
     found = _LINE_END.search(text)

@@ -98,6 +98,9 @@ def _require_encodable(project: Project, file: FileEdits) -> None:
 
 def _fitted(project: Project, file: FileEdits) -> FileEdits:
     checkpoint()
+    offsets = Offsets(file.text)
+    # The last line need have no line end, and editors differ on a position past it.
+    file = file._replace(edits=[Edit(offsets.clamped(edit.span), edit.text) for edit in file.edits])
     edits = without_overlaps(file.edits)
     if clashes := set(file.edits) - set(edits):
         raise EditError(
@@ -118,7 +121,7 @@ def _try_out(project: Project, file: FileEdits, texts: Mapping[Path, str]) -> No
     """Refuse the edits if they add a finding. `texts` has the new text of the files that change with it."""
     old, new = file.text, file.applied()
     if file.path.suffix == ".py":
-        before, after = (Counter(python_source.markup_texts(text)) for text in (old, new))
+        before, after = map(Counter, python_source.markup_texts(old, new, file.path == project.conf.path))
     elif file.path.suffix in MARKDOWN:
         before, after = (Counter(markdown.markup_texts(file, text)) for text in (old, new))
     else:

@@ -4,7 +4,6 @@ import ast
 import inspect
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from doc_lsp.edits.change import EditError, FileEdits
@@ -13,7 +12,7 @@ from doc_lsp.page.docstrings import string_lines
 from doc_lsp.python.parser import parse
 from doc_lsp.python.tokens import TOKEN, quote_of
 from doc_lsp.syntax.nodes import Line
-from doc_lsp.text import Edit, Offsets, apply_edits, split_lines
+from doc_lsp.text import Edit, Offsets, split_lines
 
 _PREFIX = re.compile(r"(?<!\w)[rubft]{0,2}$")
 
@@ -45,25 +44,28 @@ def fitted(file: FileEdits, may_append: bool) -> list[Edit]:
         for passage, own in by_passage.items()
         for edit in keeping_layout(file.text, _lines(file.text, offsets, passage), own)
     ]
-    if _code(file.text) != _code(apply_edits(file.text, edits)):
-        raise EditError("the new text does not fit in its strings")
     return edits + appended
 
 
-def markup_texts(text: str) -> Iterator[str]:
-    """Yield the value of each string, which is what Sphinx would read."""
-    for node in ast.walk(parse(text)[0]):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield inspect.cleandoc(node.value)
+def markup_texts(old: str, new: str, may_append: bool) -> tuple[list[str], list[str]]:
+    """Return each text's strings, which Sphinx would read. It raises EditError if their code differs."""
+    (before, fidelity), (after, new_fidelity) = parse(old), parse(new)
+    if may_append:
+        del after.body[len(before.body) :]
+    strings = _take_strings(before), _take_strings(after)
+    if fidelity is not new_fidelity or ast.dump(before) != ast.dump(after):
+        raise EditError("the new text does not fit in its strings")
+    return strings
 
 
-def _code(text: str) -> tuple[str, object]:
-    """Return the syntax tree, less what its strings say."""
-    tree, fidelity = parse(text)
+def _take_strings(tree: ast.Module) -> list[str]:
+    """Empty the tree's strings, and return what they said."""
+    strings = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, str | bytes):
+            strings += [inspect.cleandoc(node.value)] if isinstance(node.value, str) else []
             node.value = node.value[:0]
-    return ast.dump(tree), fidelity
+    return strings
 
 
 def _passages(text: str) -> list[_Passage]:

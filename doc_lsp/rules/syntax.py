@@ -142,9 +142,8 @@ def _ways_to_part_or_join(file: PageFile, word: Word) -> list[Fix]:
     above, own, ending = blocks[at - 1], blocks[at], file.lines[word.line - 1].rstrip()
     prose = (prose.phrase.words for prose in file.markup.prose)
     words = next((words for words in prose if words[0] == word), None)
-    if not (words and own.touches and above.form is Form.PARAGRAPH and own.form in _TEXT) or ending.endswith(
-        ":"
-    ):
+    is_text_below_text = own.touches and above.form is Form.PARAGRAPH and own.form in _TEXT
+    if not words or not is_text_below_text or ending.endswith(":"):
         return [blank_line]
     indent = " " * above.line.indent
     title = "Indent the line" if own.line.indent < above.line.indent else "Unindent the line"

@@ -29,8 +29,8 @@ OnUnreadable = Callable[[Path, UnreadableError], None]
 
 def holding(words: Collection[str]) -> Filter:
     """Return a filter for names. One can be broken over lines or have escapes, but not within a word."""
-    parts = [max(re.findall(r"\w+", word.lower()), key=len, default="") for word in words]
-    return lambda _, text: any(part in text for part in parts)
+    parts = [re.findall(r"[^\s\\'\"{}]+", word.lower()) for word in words]
+    return lambda _, text: any(all(part in text for part in name) for name in parts)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from doc_lsp.edits.change import Change, EditError, FileEdits
 from doc_lsp.edits.guard import guard_change, guard_edits
 from doc_lsp.features.code_actions import CodeActionKind, code_actions
 from doc_lsp.features.rename import rename
+from doc_lsp.page.page import Page
 from doc_lsp.text import Edit, Span
 from tests.support.changes import moved, renamed
 from tests.support.manual import cursor_on
@@ -109,6 +110,34 @@ def test_a_cell_with_the_delimiter_gets_quotes(box):
     box.write({"docs/a.rst": page.format(old, old, f'a 5" {old}')})
     renamed(box, PAGE, TERM, "a, b")
     assert box.read("docs/a.rst") == page.format(f'"{new}"', new, f'"a 5"" {new}"')
+
+
+@pytest.mark.sphinx
+@pytest.mark.parametrize(
+    ("option", "old", "new"),
+    [
+        (":quote: '", "'a, :term:`rule`', :term:`rule`", "'a, :term:`it''s, b`', ':term:`it''s, b`'"),
+        (
+            ":escape: !",
+            '"a!" :term:`rule`", a!, :term:`rule`',
+            '"a!" :term:`it\'s, b`", a!, :term:`it\'s!, b`',
+        ),
+        (":widths: auto", "a, std::map :term:`rule`", 'a, "std::map :term:`it\'s, b`"'),
+    ],
+)
+def test_a_csv_table_keeps_its_dialect(box, option, old, new):
+    page = f":orphan:\n\n.. csv-table::\n   {option}\n\n   {{}}\n"
+    box.write({"docs/a.rst": page.format(old)})
+    renamed(box, PAGE, TERM, "it's, b")
+    assert box.read("docs/a.rst") == page.format(new)
+    assert not box.sphinx()
+    assert box.cli("check").status == 0
+
+
+def test_no_edit_reaches_past_the_end_of_the_text(box):
+    _, page, _ = cursor_on(box, PAGE, LABEL)
+    page = Page(page.project, page.path, "One.\nTwo.")
+    assert guard_edits(page, [Edit(Span.of_lines(1, 1), "")]) == [Edit(Span.on_line(1, 0, 4), "")]
 
 
 def test_the_file_of_a_csv_table_follows(box):

@@ -138,9 +138,11 @@ def spans_at(workspace, page, position):
     places = [navigation.definition(page, position)]
     places += (use.location for use in navigation.highlights(page, position))
     yield from (place.span for place in places if place and place.path == page.path)
-    code_actions(workspace, page, Span(position, position), set(CodeActionKind))
+    for action in code_actions(workspace, page, Span(position, position), set(CodeActionKind)):
+        yield from (edit.span for edit in action.fix.edits)
     with contextlib.suppress(EditError):
-        yield from (edit.span for edit in rename(workspace, page, position, "x").edits.get(page.path, ()))
+        files = (file for file in rename(workspace, page, position, "x").files if file.path == page.path)
+        yield from (edit.span for file in files for edit in file.edits)
 
 
 @pytest.mark.slow
