@@ -11,6 +11,7 @@ from doc_lsp.syntax.rst.screening import Stretch
 from doc_lsp.text import Edit, Span, split_lines
 
 _BARE_ADDRESS = re.compile(r"\]\(([^\s()<>]+)|\]: +([^\s<>\"]+)")
+_IN_ADDRESS = re.compile(r"(?:(?:\]\(|\]: +)(?:<[^<>]*|[^\s()<>]*)|<(?:project|path):[^\s<>]*)$")
 _AUTOLINK = re.compile(r"(?<![(])<(?:project|path):[^\s<>]*$")
 
 
@@ -34,6 +35,10 @@ def _bracketing(line: str, edit: Edit) -> Iterator[Edit]:
     row, column = edit.span.start
     if " " in edit.text and _AUTOLINK.search(line, 0, column):
         raise EditError(f"the link on line {row + 1} cannot hold a space")
+    # MyST reads `%` as `%25`, and never decodes that.
+    is_new = "%" in edit.text and "%" not in line[column : edit.span.end.column]
+    if is_new and _IN_ADDRESS.search(line, 0, column):
+        raise EditError(f"the link on line {row + 1} cannot hold a percent sign")
     for address in _BARE_ADDRESS.finditer(line) if re.search(r"[ ()]", edit.text) else ():
         start, end = address.span(address.lastindex or 0)
         if start <= column < end:

@@ -82,6 +82,8 @@ class Writer:
 
     def heading(self):
         title = f"On {self.text()}"
+        # Sphinx crashes on a toctree whose heading holds a download.
+        title = title.replace(":download:", ":file:")
         if self.random.random() < 0.5:
             return [title, "-" * (column_width(title) + self.random.choice([0, 0, 3]))]
         rule = "-" * (column_width(title) + 2)
@@ -112,7 +114,9 @@ class Writer:
         lines = [border]
         for row in rows:
             lines += [*(f"| {' | '.join(line)} |" for line in self.lines_of(row, widths)), border]
-        if self.random.random() < 0.5:
+        bars = [column_width(spanning[:index]) for index, mark in enumerate(spanning) if mark == "|"]
+        # A bar below the edge of a column would split the cell.
+        if self.random.random() < 0.5 and widths[0] + 1 not in bars:
             lines += [f"| {padded(spanning, sum(widths) + 3)} |", border]
         return lines
 

@@ -22,11 +22,11 @@ from tests.support.changes import moved, renamed
 pytestmark = pytest.mark.slow
 
 SEEDS = range(int(os.environ.get("DOC_LSP_TEST_SEEDS", "12")))
-NAMES = ["x", "a-much-longer-name-than-it-was", "Bayes' rule", "salt, coarse", "茶の湯", "a {b} (c)", "100%"]
+NAMES = ["x", "a-much-longer-name-than-it-was", "Bayes' rule", "salt, coarse", "茶の湯", "a {b} (c)"]
 FILE_NAMES = ["x", "a-much-longer-name-than-it-was", "it's", "salt, coarse", "茶", "a (b)"]
 RENAMES = [
     ("docs/index.rst", "_old$0label", "oldlabel", NAMES),
-    ("docs/index.rst", "   old$0term", "oldterm", NAMES),
+    ("docs/index.rst", "   old$0term", "oldterm", [*NAMES, "100%"]),
     ("docs/index.rst", "   old$0doc", "olddoc", FILE_NAMES),
     ("docs/first.rst", ".. |old$0sub|", "oldsub", NAMES),
     ("docs/second.rst", ".. _old$0link", "oldlink", NAMES),

@@ -102,6 +102,15 @@ def test_a_notebook_stays_json(box):
     assert json.loads(box.read("docs/book.ipynb")) == {"source": ['![](<a "b".png>)']}
 
 
+@pytest.mark.parametrize("link", ["[a](#old)", "[a](<#old>)", "<project:#old>", "[a]: #old"])
+def test_a_markdown_link_cannot_hold_a_percent_sign(box, link):
+    box.conf("extensions += ['myst_parser']")
+    box.write({"docs/a.md": "{ref}`old`\n"})
+    assert rename(*cursor_on(box, PAGE, LABEL), "100%").refusals == []
+    box.write({"docs/a.md": f"{link}\n"})
+    assert "line 1 cannot hold a percent sign" in refusal(box, LABEL, "100%")
+
+
 def test_a_cell_with_the_delimiter_gets_quotes(box):
     page = (
         '.. csv-table::\n   :header: {0}, b\n\n   "{1}", {2}\n\n.. csv-table::\n   :delim: ;\n\n   {1}; b\n'
