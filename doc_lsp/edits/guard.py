@@ -121,7 +121,7 @@ def _try_out(project: Project, file: FileEdits, texts: Mapping[Path, str]) -> No
     """Refuse the edits if they add a finding. `texts` has the new text of the files that change with it."""
     old, new = file.text, file.applied()
     if file.path.suffix == ".py":
-        before, after = map(Counter, python_source.markup_texts(old, new, file.path == project.conf.path))
+        before, after = map(Counter, python_source.markup_texts(file, file.path == project.conf.path))
     elif file.path.suffix in MARKDOWN:
         before, after = (Counter(markdown.markup_texts(file, text)) for text in (old, new))
     else:

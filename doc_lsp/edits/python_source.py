@@ -30,12 +30,10 @@ def fitted(file: FileEdits, may_append: bool) -> list[Edit]:
     """Return the edits, escaped and laid out. With `may_append`, one may add statements at the end."""
     offsets, passages = Offsets(file.text), _passages(file.text)
     by_passage: dict[_Passage, list[Edit]] = defaultdict(list)
-    appended = []
-    for edit in file.edits:
+    appended = _appended(file) if may_append else []
+    for edit in (edit for edit in file.edits if edit not in appended):
         start, end = map(offsets.offset, edit.span)
-        if may_append and start == len(file.text):
-            appended.append(edit)
-        elif passage := next((p for p in passages if p.start <= start and end <= p.end), None):
+        if passage := next((p for p in passages if p.start <= start and end <= p.end), None):
             by_passage[passage].append(_escaped(edit, file.text[start:end], passage))
         else:
             raise EditError(f"the edit on line {edit.span.start.line + 1} would reach into its code")
@@ -47,15 +45,19 @@ def fitted(file: FileEdits, may_append: bool) -> list[Edit]:
     return edits + appended
 
 
-def markup_texts(old: str, new: str, may_append: bool) -> tuple[list[str], list[str]]:
-    """Return each text's strings, which Sphinx would read. It raises EditError if their code differs."""
-    (before, fidelity), (after, new_fidelity) = parse(old), parse(new)
-    if may_append:
-        del after.body[len(before.body) :]
+def markup_texts(file: FileEdits, may_append: bool) -> tuple[list[str], list[str]]:
+    """Return the strings before and after the edits. It raises EditError if those change any code."""
+    appended = file._replace(edits=_appended(file) if may_append else [])
+    (before, fidelity), (after, new_fidelity) = parse(appended.applied()), parse(file.applied())
     strings = _take_strings(before), _take_strings(after)
     if fidelity is not new_fidelity or ast.dump(before) != ast.dump(after):
         raise EditError("the new text does not fit in its strings")
     return strings
+
+
+def _appended(file: FileEdits) -> list[Edit]:
+    offset = Offsets(file.text).offset
+    return [edit for edit in file.edits if offset(edit.span.start) == len(file.text)]
 
 
 def _take_strings(tree: ast.Module) -> list[str]:

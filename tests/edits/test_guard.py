@@ -8,6 +8,7 @@ import pytest
 
 from doc_lsp.edits.change import Change, EditError, FileEdits
 from doc_lsp.edits.guard import guard_change, guard_edits
+from doc_lsp.edits.python_source import markup_texts
 from doc_lsp.features.code_actions import CodeActionKind, code_actions
 from doc_lsp.features.rename import rename
 from doc_lsp.page.page import Page
@@ -141,6 +142,14 @@ def test_a_csv_table_keeps_its_dialect(box, option, old, new):
     assert box.read("docs/a.rst") == page.format(new)
     assert not box.sphinx()
     assert box.cli("check").status == 0
+
+
+def test_only_the_edit_at_the_end_may_add_a_statement(tmp_path):
+    inside, last = Edit(Span.on_line(0, 6, 6), "'; b = '"), Edit(Span.on_line(1, 0, 0), "c = 1\n")
+    file = FileEdits(tmp_path / "conf.py", "a = 'x'\n", [last])
+    assert markup_texts(file, may_append=True) == (["x"], ["x"])
+    with pytest.raises(EditError, match="does not fit"):
+        markup_texts(file._replace(edits=[inside, last]), may_append=True)
 
 
 def test_no_edit_reaches_past_the_end_of_the_text(box):
