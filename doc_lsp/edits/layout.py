@@ -41,12 +41,14 @@ def _replacing(edits: list[Edit], old: list[Edit], new: Iterable[Edit]) -> list[
 
 def _quoting(cell: CsvCell, edits: list[Edit]) -> list[Edit]:
     own, (start, end) = _within(cell.phrase.span, edits), cell.phrase.span
+    if not own:
+        return edits
     dialect, quote = cell.dialect, cell.dialect.quote
     if not cell.is_quoted and dialect.escape:
         marks = re.compile(f"[{re.escape(dialect.delimiter + dialect.escape)}]")
         escaped = (Edit(edit.span, marks.sub(lambda m: dialect.escape + m[0], edit.text)) for edit in own)
         return _replacing(edits, own, escaped)
-    if not own or not (cell.is_quoted or any(dialect.delimiter in edit.text for edit in own)):
+    if not (cell.is_quoted or any(dialect.delimiter in edit.text for edit in own)):
         return edits
     quoted = [Edit(edit.span, dialect.escaped(edit.text)) for edit in own]
     if not cell.is_quoted:

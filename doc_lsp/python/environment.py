@@ -38,7 +38,8 @@ def find_environment(disk: Disk, project: Path, chosen: Path | None) -> Environm
         return _discover(disk, project)
     if not disk.exists(chosen):
         raise SettingsError(f"the Python environment '{chosen}' does not exist")
-    if found := _follow(disk, chosen, _CHOSEN, set()):
+    seen: set[Path] = set()
+    if found := _follow(disk, chosen, _CHOSEN, seen):
         return found
     remedy = "A launcher is never run, so name the environment that it starts"
     commands = recorded_io.on_path(chosen.name) if _INTERPRETER.fullmatch(chosen.name) else []
@@ -46,7 +47,7 @@ def find_environment(disk: Disk, project: Path, chosen: Path | None) -> Environm
         hint = "" if recorded_io.is_folder(chosen) else f". {remedy}"
         raise SettingsError(f"'{chosen}' is neither a Python interpreter nor a virtual environment{hint}")
     # A team shares the setting, so one member's unusual launcher must not make it an error.
-    others = (_follow(disk, command, _CHOSEN, set()) for command in commands)
+    others = (_follow(disk, command, _CHOSEN, seen) for command in commands)
     found = next(filter(None, others), None) or _discover(disk, project)
     return replace(found, problem=f"'{chosen}' cannot be read, so '{found.executable}' is used. {remedy}")
 

@@ -73,8 +73,7 @@ def test_a_patch_in_a_pipe_does_what_fix_does(box, monkeypatch, line_end, encodi
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     saved = {PAGE: MENDABLE.replace("\n", line_end).encode(encoding)}
     box.write(saved)
-    with open(box.root / "docs/conf.py", "a") as conf:
-        conf.write(f"\nsource_encoding = {encoding!r}\n")
+    box.conf(f"source_encoding = {encoding!r}")
     box.cli("check", "--fix")
     fixed = (box.root / PAGE).read_bytes()
     assert fixed != saved[PAGE]

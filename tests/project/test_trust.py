@@ -82,6 +82,10 @@ def test_an_unknown_launcher_of_python_is_passed_over_with_a_note(box, trace, tm
     assert done.returncode == 1
     assert f"'{tools}/python3.12' cannot be read, so '{box.root}/.venv/bin/python' is used" in done.stderr
     assert not trace.exists()
+    # Imports may start the environment that stands in, but still not the launcher.
+    box.write({".venv/bin/python": "#!/bin/sh\n"})
+    assert "cannot be read" in doc_lsp(box, "check", "--allow-import", PATH=str(tools)).stderr
+    assert not trace.exists()
 
 
 @pytest.mark.parametrize(
