@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from doc_lsp.project.project import Project
+from doc_lsp.syntax.nodes import CsvDialect
 from doc_lsp.text import Edit, apply_edits
 
 
@@ -17,6 +18,8 @@ class FileEdits(NamedTuple):
     text: str
     """What the positions of the edits refer to."""
     edits: list[Edit]
+    dialect: CsvDialect | None = None
+    """That of the `csv-table` whose file it is."""
 
     def applied(self) -> str:
         return apply_edits(self.text, self.edits)

@@ -18,14 +18,15 @@ from doc_lsp.cancellation import checkpoint
 from doc_lsp.diagnostics import Diagnostic, Severity
 from doc_lsp.edits import markdown, python_source
 from doc_lsp.edits.change import Change, EditError, FileEdits, shown_name
-from doc_lsp.edits.layout import keeping_layout
+from doc_lsp.edits.layout import keeping_cells, keeping_layout
 from doc_lsp.page.page import Page
 from doc_lsp.project.files import UnreadableError, encoding_of, identity_of
 from doc_lsp.project.project import Project
 from doc_lsp.rules.checker import check_form, check_page
 from doc_lsp.syntax.myst_links import MARKDOWN
+from doc_lsp.syntax.nodes import Phrase
 from doc_lsp.syntax.rst.lines import read_lines
-from doc_lsp.syntax.rst.tables import as_csv_table
+from doc_lsp.syntax.rst.tables import csv_cells
 from doc_lsp.text import Edit, Offsets, Span, without_overlaps
 
 # What is left of a message without its names and numbers, which an edit may change.
@@ -110,8 +111,9 @@ def _fitted(project: Project, file: FileEdits) -> FileEdits:
         edits = python_source.fitted(file, may_append=file.path == project.conf.path)
     elif file.path.suffix in MARKDOWN:
         edits = markdown.fitted(file)
-    elif file.path.suffix == ".csv":
-        edits = keeping_layout(file.text, as_csv_table([], read_lines(file.text)), edits)
+    elif file.dialect:
+        rows = Phrase(tuple(line.word for line in read_lines(file.text)))
+        edits = keeping_cells(csv_cells(rows, file.dialect), edits)
     else:
         edits = keeping_layout(file.text, read_lines(file.text), edits)
     return file._replace(edits=without_overlaps(edits))

@@ -22,13 +22,18 @@ def keeping_layout(text: str, passage: Sequence[Line], edits: Iterable[Edit]) ->
     `passage` is the part of the file's text that is reStructuredText. Nothing outside it is touched.
     """
     scan_lines(list(passage), markup := Markup(text))
-    edits = without_overlaps(edits)
-    for cell in markup.csv_cells if edits else ():
-        edits = _quoting(cell, edits)
+    edits = keeping_cells(markup.csv_cells, without_overlaps(edits))
     edits += _adornments(markup, passage, edits)
     for nest in _nests(markup.tables):
         edits = _realigning(markup, nest, edits)
     return without_overlaps(edits)
+
+
+def keeping_cells(cells: Iterable[CsvCell], edits: list[Edit]) -> list[Edit]:
+    """Return the edits, with the quotes and escapes that keep each cell whole."""
+    for cell in cells if edits else ():
+        edits = _quoting(cell, edits)
+    return edits
 
 
 def _within(span: Span, edits: Iterable[Edit]) -> list[Edit]:

@@ -28,4 +28,4 @@ def files_to_edit(
 def edit_at(searched: SearchedFile, location: Location, text: str) -> FileEdits:
     """Return the edit that writes a text at a place in a searched file's page."""
     place = searched.locate(location)
-    return FileEdits(place.path, searched.text_of(place.path), [Edit(place.span, text)])
+    return FileEdits(place.path, searched.text_of(place.path), [Edit(place.span, text)], searched.dialect)

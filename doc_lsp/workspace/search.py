@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -19,6 +19,8 @@ from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.myst_links import MARKDOWN, RestatedLine, attribute_comments, restated_lines
+from doc_lsp.syntax.nodes import CsvDialect
+from doc_lsp.syntax.rst.tables import csv_dialect
 from doc_lsp.text import Span
 from doc_lsp.workspace.workspace import Workspace
 
@@ -42,6 +44,8 @@ class SearchedFile:
     restated: Sequence[RestatedLine] = ()
     source: str = ""
     """The text that they restate."""
+    dialect: CsvDialect | None = None
+    """That of the `csv-table` whose file it is."""
 
     def text_of(self, path: Path) -> str:
         """Return the text that was searched, for this file or one that it includes."""
@@ -99,7 +103,9 @@ def searched_files(
         for path in page.unread:
             with contextlib.suppress(ValueError), _reading(path, errors.__setitem__):
                 project.text_of(path)
-        yield from _read(project, _csv_files(page), wanted, errors.__setitem__)
+        for path, dialect in dict(_csv_files(page)).items():
+            tables = _read(project, [path], wanted, errors.__setitem__)
+            yield from (replace(table, dialect=dialect) for table in tables)
     yield from other_files(project, wanted, errors.__setitem__)
     for path, error in errors.items():
         if error.legible is None:
@@ -142,10 +148,10 @@ def _readings(project: Project, path: Path, text: str) -> Iterator[SearchedFile]
         yield restating(restated)
 
 
-def _csv_files(page: Page) -> Iterator[Path]:
+def _csv_files(page: Page) -> Iterator[tuple[Path, CsvDialect]]:
     for _, directive in page.directives:
         if directive.kind == "csv-table" and (option := directive.option("file")):
-            yield written_path(page.project, page.path, option.value)
+            yield written_path(page.project, page.path, option.value), csv_dialect(directive)
 
 
 def _other_paths(project: Project) -> Iterator[Path]:

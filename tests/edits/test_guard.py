@@ -166,6 +166,21 @@ def test_the_file_of_a_csv_table_follows(box):
     assert box.read("docs/data/t.csv") == '":term:`a, b`",b\nc,d\n'
 
 
+@pytest.mark.parametrize(
+    ("name", "option", "old", "new"),
+    [
+        ("t.csv", ":delim: ;", "x;:term:`rule`;y", "x;:term:`a, b`;y"),
+        ("t.csv", ":delim: tab", "x\t:term:`rule`", "x\t:term:`a, b`"),
+        ("t.csv", ":quote: '", "x,:term:`rule`", "x,':term:`a, b`'"),
+        ("t.txt", ":widths: auto", "x,:term:`rule`", 'x,":term:`a, b`"'),
+    ],
+)
+def test_the_file_of_a_csv_table_is_in_the_dialect_of_the_table(box, name, option, old, new):
+    box.write({"docs/a.rst": f".. csv-table::\n   :file: {name}\n   {option}\n", f"docs/{name}": f"{old}\n"})
+    renamed(box, PAGE, TERM, "a, b")
+    assert box.read(f"docs/{name}") == f"{new}\n"
+
+
 def test_a_name_over_two_lines_of_a_table_is_refused(box):
     box.write({PAGE: INDEX.replace("rule", "golden rule")})
     table = "+---------------+---+\n| :term:`golden | a |\n| rule`         | b |\n+---------------+---+\n"
