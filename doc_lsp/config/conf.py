@@ -40,6 +40,8 @@ class _ConfFile:
     """What `conf.py` does apart from assigning settings."""
 
     path: Path | None = None
+    source_dir: Path | None = None
+    """The folder of the documents, if it is not that of `conf.py`."""
     path_before: tuple[Path, ...] = ()
     path_after: tuple[Path, ...] = ()
     path_complete: bool = True
@@ -74,6 +76,8 @@ class Config(_ConfFile):
     default_role: Text = ""
     language: Text = "en"
     add_function_parentheses: Flag = True
+    numfig: Flag = False
+    highlight_language: Text = "default"
     suppress_warnings: Names = PartlyKnown(())
     nitpicky: Flag = False
     nitpick_ignore: Pairs = PartlyKnown(())
@@ -123,6 +127,10 @@ class Config(_ConfFile):
     javadoc_url_map: PairsByName = PartlyKnown({})
     javadoc_links: PairsByName = PartlyKnown({})
     javalink_docroots: Names = PartlyKnown(())
+
+    @property
+    def source_folder(self) -> Path | None:
+        return self.source_dir or (self.path and self.path.parent)
 
     @cached_property
     def suffixes(self) -> tuple[str, ...]:
@@ -181,23 +189,26 @@ class Config(_ConfFile):
         if page not in self._exclusions:
             excluded = self.exclude_patterns.known + self.templates_path.known + _ALWAYS_EXCLUDED
             included = (self.include_patterns.complete and self.include_patterns.known) or ("**",)
-            is_included = self._matches(page, included, folders=False)
-            self._exclusions[page] = not is_included or self._matches(page, excluded, folders=True)
+            is_included = _matches(self.source_folder, page, included, folders=False)
+            is_excluded = _matches(self.source_folder, page, excluded, folders=True)
+            self._exclusions[page] = is_excluded or not is_included
         return self._exclusions[page]
 
     def is_template(self, page: Path) -> bool:
-        return "_templates" in page.parts or self._matches(page, self.templates_path.known, folders=True)
-
-    def _matches(self, page: Path, patterns: tuple[str, ...], folders: bool) -> bool:
-        root = self.path.parent if self.path else Path(page.anchor)
-        if not page.is_relative_to(root):
-            return False
-        relative = page.relative_to(root)
-        names = [relative, *relative.parents[:-1]] if folders else [relative]
-        return any(glob_pattern(pattern).fullmatch(name.as_posix()) for pattern in patterns for name in names)
+        folder = self.path and self.path.parent
+        return "_templates" in page.parts or _matches(folder, page, self.templates_path.known, folders=True)
 
 
 SETTINGS = fields(Config)[len(fields(_ConfFile)) :]
+
+
+def _matches(root: Path | None, page: Path, patterns: tuple[str, ...], folders: bool) -> bool:
+    root = root or Path(page.anchor)
+    if not page.is_relative_to(root):
+        return False
+    relative = page.relative_to(root)
+    names = [relative, *relative.parents[:-1]] if folders else [relative]
+    return any(glob_pattern(pattern).fullmatch(name.as_posix()) for pattern in patterns for name in names)
 
 
 def _are_known(*values: object) -> bool:

@@ -40,7 +40,7 @@ def _above_docs(folder: Path) -> Iterator[Path]:
 @dataclass(eq=False, repr=False)
 class Project:
     folder: Path
-    """The folder of `conf.py`, or without one the project's root."""
+    """The source folder, or without a `conf.py` the project's root."""
     conf: Config
     settings: Settings
     settings_file: Path | None
@@ -54,7 +54,8 @@ class Project:
     on_answer: Callable[[], None] | None
 
     def __post_init__(self) -> None:
-        folder, conf, settings, disk = self.folder, self.conf, self.settings, self.disk
+        conf, settings, disk = self.conf, self.settings, self.disk
+        self.conf_folder = folder = conf.path.parent if conf.path else self.folder
         self.root = find_root(folder)
         self.environment = environment = find_environment(disk, folder, settings.python)
         self._derived: dict[object, Any] = {}

@@ -163,4 +163,4 @@ def _other_paths(project: Project) -> Iterator[Path]:
     is_ours = cache(lambda folder: find_conf(project.disk, folder) in (None, conf.path))
     yield from (path for path in paths if is_ours(path.parent))
     for name in conf.templates_path.known:
-        yield from files_under(project.folder / name, *conf.suffixes)
+        yield from files_under(project.conf_folder / name, *conf.suffixes)

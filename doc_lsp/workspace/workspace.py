@@ -152,7 +152,7 @@ class Workspace:
 
     def project(self, folder: Path) -> Project:
         conf, settings = self._conf_in(folder), self._settings_in(folder)
-        home, settings_file = conf.path.parent if conf.path else find_root(folder), self._settings[folder][0]
+        home, settings_file = conf.source_folder or find_root(folder), self._settings[folder][0]
         key = home, settings_file, self._overrides_in(folder)
         shared = self._disk, self._page_disk, self._sources, self._buffers, self._on_answer
         # If the chosen interpreter is unusable, the editor goes on without it.

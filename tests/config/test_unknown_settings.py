@@ -29,6 +29,8 @@ VALUES = {
     "default_role": ["py:obj", "code"],
     "language": ["de"],
     "add_function_parentheses": [False, True],
+    "numfig": [False, True],
+    "highlight_language": ["none", "c"],
     "suppress_warnings": [["ref", "toc", "docutils", "autosummary", "autosectionlabel.*", "image"]],
     "nitpicky": [False, True],
     "nitpick_ignore": [[("py:func", "kitchen.toast"), ("ref", "nowhere")]],

@@ -91,7 +91,7 @@ def _text(project: Project, generated: GeneratedPage, path: Dotted, obj: Autodoc
     module, inner = ".".join(path[:length]), ".".join(path[length:])
     standard = f"autosummary/{obj.kind}.rst", "autosummary/base.rst"
     names = (generated.template,) if generated.template else standard
-    folders = [project.folder / folder for folder in project.conf.templates_path.known]
+    folders = [project.conf_folder / folder for folder in project.conf.templates_path.known]
     # Sphinx's own templates for a class and a module come before a project's base.rst.
     own = names[:1] if obj.kind in (Kind.CLASS, Kind.MODULE) else names
     if not any(project.disk.exists(folder / name) for folder in folders for name in own):

@@ -75,7 +75,7 @@ class Renderer(ImmutableSandboxedEnvironment):
     def _load(self, name: str) -> str:
         project = self._project
         sphinx = project.finder.find("sphinx.ext.autosummary")
-        own = [project.folder / folder for folder in project.conf.templates_path.known if name[:1] != "!"]
+        own = [project.conf_folder / f for f in project.conf.templates_path.known if name[:1] != "!"]
         folders = [*own, *(folder / "templates" for folder in (sphinx.folders if sphinx else ()))]
         for path in (folder / name.removeprefix("!") for folder in folders):
             if ".." not in Path(name).parts and not Path(name).anchor and project.disk.exists(path):
