@@ -1,15 +1,16 @@
 """What conf.py and its extensions may do in a build, judged from their text or from what we know of them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
-from doc_lsp.config.conf import Config, Names
+from doc_lsp.config.conf import Config
+from doc_lsp.config.extensions.known import note_known
 from doc_lsp.config.extensions.records import ANY, CONF, Addition, Extensions
 from doc_lsp.config.extensions.snippets import snippet_doubts
 from doc_lsp.disk import Disk
 from doc_lsp.known_extensions import known_extension
-from doc_lsp.targets import DOCUMENT, FILE, LABEL, OTHER, PYTHON, SUBSTITUTION, Doubt, doubt_all
+from doc_lsp.targets import FILE, LABEL, OTHER, PYTHON, SUBSTITUTION, Doubt, doubt_all
 
 _ADDS_TEXT = re.compile(r"\brst_(?:pro|epi)log\b")
 _CHANGES_OPTIONS = re.compile(r"\.option_spec\s*(?:\[[^\]\n]*\]\s*=|\|?=(?!=)|\.update|\.setdefault)")
@@ -43,14 +44,7 @@ def note_extension(found: Extensions, disk: Disk, conf: Config, name: str, text:
         found.adds_text |= name != CONF and bool(_ADDS_TEXT.search(text))
         found.roles |= {ANY: Addition(name)} if _CHANGES_EXTLINKS.search(text) else {}
     if known := known_extension(name):
-        reason = f"{who} may make it"
-        found.doubts += (Doubt(namespace, reason, prefix) for namespace, prefix in known.targets)
-        found.skips_members |= known.skips_members
-        if known.folders_setting:
-            found.doubts.append(Doubt(PYTHON, reason, if_exists=True))
-            found.doubts += _folder_doubts(getattr(conf, known.folders_setting), reason)
-        if name.startswith("sphinx_gallery"):
-            found.doubts += _gallery_doubts(disk, conf, reason)
+        note_known(found, disk, conf, name, known)
     elif name == "sphinx.ext.autosectionlabel" and name not in conf.extensions.known:
         found.doubts.append(Doubt(LABEL, f"{who} may make it"))
     elif text is None:
@@ -88,17 +82,3 @@ def _read(found: Extensions, who: str, text: str) -> None:
         found.doubts.append(Doubt(SUBSTITUTION, f"{who} may define it"))
     if _WRITES_FILES.search(text):
         _note_writer(found, who, text)
-
-
-def _gallery_doubts(disk: Disk, conf: Config, reason: str) -> Iterator[Doubt]:
-    yield from _folder_doubts(conf.gallery_dirs, reason)
-    yield from (doubt for doubt in _folder_doubts(conf.backreferences_dir, reason) if doubt.namespace == FILE)
-    examples = (conf.path and disk.listing(conf.path.parent / name) for name in conf.examples_dirs.known)
-    if not (conf.examples_dirs.complete and all(examples)):
-        yield Doubt(LABEL, "sphinx-gallery's examples may define it, and cannot be read")
-
-
-def _folder_doubts(folders: Names, reason: str) -> Iterator[Doubt]:
-    for folder in folders.known if folders.complete else ["."]:
-        prefix = Path(folder).as_posix().removeprefix(".")
-        yield from (Doubt(namespace, reason, prefix) for namespace in (DOCUMENT, FILE))
