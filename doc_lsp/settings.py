@@ -49,6 +49,9 @@ class Settings:
     """Each with its intersphinx name, which is empty if the setting is a plain list."""
     javadoc: tuple[PathOrUrl, ...] | None = None
     javadoc_roles: tuple[str, ...] | None = None
+    nitpicky: bool | None = None
+    no_targets: tuple[str, ...] | None = None
+    """The extensions, and perhaps `conf.py`, that the user declares to make no targets."""
     allow_import: bool | None = None
 
     def over(self, weaker: "Settings") -> "Settings":
@@ -112,11 +115,15 @@ def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool 
             raise SettingsError(f"{origin}: '{key}' must be a list of strings")
         return None if value is None else tuple(value)
 
-    python, allow_import = table.get("python"), table.get("allow-import")
+    def flag(key: str) -> bool | None:
+        value = table.get(key)
+        if value is not None and not isinstance(value, bool):
+            raise SettingsError(f"{origin}: '{key}' must be true or false")
+        return value
+
+    python = table.get("python")
     if python is not None and not isinstance(python, str):
         raise SettingsError(f"{origin}: 'python' must be a string")
-    if allow_import is not None and not isinstance(allow_import, bool):
-        raise SettingsError(f"{origin}: 'allow-import' must be true or false")
     roots, exclude, ignore, javadoc = map(strings, ("source-roots", "exclude", "ignore", "javadoc"))
     codes = list(map(str, Code))
     for code in ignore or ():
@@ -135,7 +142,9 @@ def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool 
         inventories=_inventories(table.get("inventories"), base, origin),
         javadoc=None if javadoc is None else tuple(_source(place, base) for place in javadoc),
         javadoc_roles=strings("javadoc-roles"),
-        allow_import=allow_import,
+        nitpicky=flag("nitpicky"),
+        no_targets=strings("no-targets"),
+        allow_import=flag("allow-import"),
     )
 
 

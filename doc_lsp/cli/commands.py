@@ -39,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--format", choices=("text", "json", "github"), default="text", help="default: text")
     check.add_argument("--fix", action="store_true", help="apply the safe fixes")
     check.add_argument("--diff", action="store_true", help="show the safe fixes, and change nothing")
+    check.add_argument("--nitpicky", action="store_true", help="report all dead links, as sphinx-build -n")
     check.add_argument("--no-cache", action="store_true", help="use nothing from earlier runs")
     check.add_argument(
         "--verbose", action="store_true", help="count the names that could not be checked, by reason"
@@ -95,6 +96,7 @@ def _dispatch(options: argparse.Namespace) -> int:
     python = getattr(options, "python", None)
     flags = Settings(
         python=interpreter_path(python, Path.cwd()) if python else None,
+        nitpicky=getattr(options, "nitpicky", False) or None,
         allow_import=getattr(options, "allow_import", False) or None,
     )
     if table := getattr(options, "editor_settings", None):

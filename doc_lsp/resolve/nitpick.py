@@ -21,8 +21,9 @@ class Nitpick:
         self._project, conf = project, project.conf
         self._exact, self._patterns = set(conf.nitpick_ignore.known), conf.nitpick_ignore_regex.known
         self._is_known = conf.nitpick_ignore.complete and conf.nitpick_ignore_regex.complete
-        self._may_be_on = conf.nitpicky is not False
-        self.is_on = conf.nitpicky is True and self._is_known
+        nitpicky = conf.nitpicky if project.settings.nitpicky is None else project.settings.nitpicky
+        self._may_be_on = nitpicky is not False
+        self.is_on = nitpicky is True and self._is_known
 
     def excuses(self, xref: Xref) -> bool:
         role = xref.role.rpartition(":")[2]
