@@ -27,6 +27,16 @@ class Code(StrEnum):
     UNRESOLVED_REFERENCE = "unresolved-reference"
     DUPLICATE_TARGET = "duplicate-target"
     UNRESOLVED_JAVA = "unresolved-java"
+    UNMATCHED_OPTION = "unmatched-option"
+    UNKNOWN_LANGUAGE = "unknown-language"
+    HIGHLIGHTING_FAILURE = "highlighting-failure"
+    UNREFERENCED_NOTE = "unreferenced-note"
+    MALFORMED_TEXT = "malformed-text"
+    INVALID_CONF = "invalid-conf"
+    IMPORT_FAILURE = "import-failure"
+    EMPTY_AUTOMODULE = "empty-automodule"
+    MISSING_STUB = "missing-stub"
+    MISSING_TEMPLATE = "missing-template"
     SYNTAX = "syntax"
     UNREADABLE_FILE = "unreadable-file"
     TOO_MANY_FINDINGS = "too-many-findings"
@@ -42,6 +52,8 @@ _SEVERITIES = {
     Code.UNKNOWN_DIRECTIVE: Severity.ERROR,
     Code.UNKNOWN_ROLE: Severity.ERROR,
     Code.UNREADABLE_FILE: Severity.ERROR,
+    Code.INVALID_CONF: Severity.ERROR,
+    Code.EMPTY_AUTOMODULE: Severity.INFORMATION,
     Code.STALE_TABLE: Severity.INFORMATION,
     Code.TOO_MANY_FINDINGS: Severity.INFORMATION,
 }

@@ -1,0 +1,15 @@
+"""A fault of `conf.py`, such as an absent extension.
+
+It is marked in conf.py, on the setting that is wrong. Correct that, or install what is absent.
+"""
+
+from collections.abc import Iterator
+
+from doc_lsp.diagnostics import Code, Diagnostic
+from doc_lsp.rules.context import RuleContext
+
+CODE = Code.INVALID_CONF
+
+
+def check(context: RuleContext) -> Iterator[Diagnostic]:
+    yield from ()
