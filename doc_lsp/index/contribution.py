@@ -68,13 +68,17 @@ class Contribution:
     doubts: list[Doubt] = field(default_factory=list)
     listed: list[str] = field(default_factory=list)
     """The documents and patterns in its toctrees."""
+    included: list[str] = field(default_factory=list)
+    """The documents that it includes, which need no toctree."""
     title: str = ""
+    is_orphan: bool = False
 
     def add(self, other: "Contribution") -> None:
         self.targets += other.targets
         self.requests += other.requests
         self.doubts += other.doubts
         self.listed += other.listed
+        self.included += other.included
 
     def doubt(self) -> None:
         """Take nothing in it for certain."""

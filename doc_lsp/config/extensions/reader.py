@@ -33,9 +33,12 @@ _DIRECTIVE_CALLS = ("add_directive", "register_directive")
 _ROLE_CALLS = """add_role add_generic_role register_role register_local_role register_canonical_role
     register_generic_role""".split()
 _OTHER_CALLS = """add_directive_to_domain add_role_to_domain add_domain add_object_type add_crossref_type
-    add_autodocumenter setup_extension""".split()
+    add_autodocumenter add_lexer setup_extension""".split()
 _CALLS = frozenset((*_DIRECTIVE_CALLS, *_ROLE_CALLS, *_OTHER_CALLS))
-_REGISTERS = re.compile(rf"\b(?:{'|'.join(_CALLS)})\b|\._?(?:roles|directives)(?:\[|\.update)|app\.connect\(")
+_LEXERS = ("lexers", "lexer_classes", "LEXERS")
+_REGISTERS = re.compile(
+    rf"\b(?:{'|'.join(_CALLS)})\b|(?:\._?(?:roles|directives)|{'|'.join(_LEXERS)})(?:\[|\.update)|app\.connect\("
+)
 _EARLY_EVENTS = ("config-inited", "builder-inited", "env-before-read-docs", "source-read")
 _TESTS = frozenset({"test", "tests"})
 
@@ -133,6 +136,12 @@ class _ExtensionReader:
                         self._hand_over(extension, ScopedNode(function, block))
                 case ast.Subscript(ast.Attribute(ast.Name("self"))):
                     pass  # A domain's own table, which we take to be open anyway.
+                case ast.Subscript(ast.Name(table) | ast.Attribute(_, table), key, ast.Store()) if (
+                    table in _LEXERS
+                ):
+                    self.found.lexers.update(self._code.strings(ScopedNode(key, block)))
+                case ast.Attribute(ast.Name(table) | ast.Attribute(_, table), "update") if table in _LEXERS:
+                    self.found.lexers.add(ANY)
                 case ast.Subscript(ast.Attribute(_, table), key, ast.Store()):
                     self._stored(extension, table, self._code.strings(ScopedNode(key, block)))
                 case ast.Attribute(ast.Attribute(_, table), "update"):
@@ -190,6 +199,8 @@ class _ExtensionReader:
             add(roles, code.strings(given(1, "rolename")), None, "std:")
         elif method == "add_autodocumenter":
             add(directives, attribute(given(0, "cls"), "objtype"), None, "auto")
+        elif method == "add_lexer":
+            self.found.lexers.update(code.strings(given(0, "alias")))
         elif method == "add_domain":
             cls = argument(call, 0, "domain") or ast.Constant(0)
             for domain in attribute(given(0, "domain"), "name"):

@@ -30,6 +30,8 @@ class Extensions:
     """The extensions that are not installed or cannot be read. Any of them may add anything."""
     directives: dict[str, Addition] = field(default_factory=dict)
     roles: dict[str, Addition] = field(default_factory=dict)
+    lexers: set[str] = field(default_factory=set)
+    """The languages that code adds to those of Pygments."""
     doubts: list[Doubt] = field(default_factory=list)
     adds_options: bool = False
     """Whether code may give further options to a directive that it does not register itself."""
