@@ -6,6 +6,7 @@ It is marked in conf.py, on the setting that is wrong. Correct that, or install 
 from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic
+from doc_lsp.project.project import Project
 from doc_lsp.rules.context import RuleContext
 
 CODE = Code.INVALID_CONF
@@ -13,3 +14,8 @@ CODE = Code.INVALID_CONF
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
     yield from ()
+
+
+def report(project: Project) -> list[Diagnostic]:
+    """Return the findings in a project's conf.py, but for those that the user has silenced."""
+    return []
