@@ -30,7 +30,6 @@ from doc_lsp.text import Edit, Position, Span, Word, split_lines
 from doc_lsp.workspace.search import SearchedFile, holding
 from doc_lsp.workspace.workspace import Workspace
 
-_PATH_OPTIONS = {"csv-table": "file", "raw": "file", "literalinclude": "diff", "autosummary": "toctree"}
 _ROOT_DOC = re.compile(r"""(?:root|master)_doc\s*=\s*\w?(["'])((?:[^\\]|\\.)+?)\1\s*(?:#|$)""")
 
 
@@ -153,7 +152,7 @@ class _MoveEditor:
         for entries in toctrees.values():
             yield from self._toctree(entries)
         for file in page.files:
-            for word in _other_paths(file):
+            for word in _stub_folders(file):
                 # An empty option has no space after its colon.
                 yield from self._file(file, word.span, word.text, "" if word.text else " ")
 
@@ -258,11 +257,10 @@ class _MoveEditor:
         yield self._spelling(xref.file, xref.span, xref.name, f"\n{' ' * indent}".join(lines))
 
 
-def _other_paths(file: PageFile) -> Iterator[Word]:
-    """Yield the paths that get no diagnostics. With `:toctree:` kept, generated pages keep their names."""
+def _stub_folders(file: PageFile) -> Iterator[Word]:
+    """Yield each `:toctree:` of an autosummary. With it kept, generated pages keep their names."""
     for directive in file.markup.directives:
-        option = directive.option(_PATH_OPTIONS.get(directive.kind, ""))
+        option = directive.option("toctree") if directive.kind == "autosummary" else None
         word = option.lines[0].strip() if option else None
-        word = directive.argument if directive.kind == "graphviz" else word
         if word and not is_template(word.text):
             yield word

@@ -70,6 +70,8 @@ class Contribution:
     """The documents and patterns in its toctrees."""
     included: list[str] = field(default_factory=list)
     """The documents that it includes, which need no toctree."""
+    docstrings: list[str | None] = field(default_factory=list)
+    """Those that a request puts into its page. None stands for one that only a build can tell."""
     title: str = ""
     is_orphan: bool = False
 

@@ -46,6 +46,12 @@ class TargetTable:
             self._listed = [name for key in wanted for name in self._contributions[key].listed]
         return self._listed
 
+    def docstrings(self, document: str | None) -> list[str | None]:
+        requests = (
+            r for r in self._contributions if isinstance(r, Autodoc) and document in (None, r.document)
+        )
+        return [text for r in requests if self.places(r) for text in self._contributions[r].docstrings]
+
     def add(self, contributor: Contributor, contribution: Contribution) -> None:
         self._remove(contributor)
         self._contributions[contributor] = contribution
@@ -155,6 +161,9 @@ class TargetTable:
         return [
             r for r in self.pending if r.name.endswith(f".{last}") or (isinstance(r, Autodoc) and r.members)
         ]
+
+    def pending_in(self, document: str) -> list[Request]:
+        return [r for r in self.pending if isinstance(r, Autodoc) and r.document == document]
 
     def pending_above(self, names: Iterable[str]) -> list[Request]:
         return list(

@@ -138,6 +138,17 @@ class TargetIndex:
             self._index(page.path)
         return self._table.contribution(page.path)
 
+    def docstrings(self, document: str | None = None) -> list[str | None]:
+        """Return the docstrings that a document shows, or all documents. None is one that we cannot tell."""
+        self._catch_up()
+        if document is None:
+            self._finish(PYTHON)
+        else:
+            self._approach(DOCUMENT, [document], expand=False)
+            while (requests := self._table.pending_in(document)) and self._work(requests):
+                pass
+        return [None] if self.is_out_of_time else self._table.docstrings(document)
+
     def covers(self, package: str) -> bool:
         """Return whether the project documents a package, or anything in it."""
         self._catch_up()

@@ -36,7 +36,8 @@ TYPES = {
 }
 """The types of target that each role is meant for."""
 PATH_DIRECTIVES = frozenset({"include", "literalinclude", "image", "figure"})
-PATH_ROLES = PATH_DIRECTIVES | {"download"}
+PATH_OPTIONS = {"csv-table": "file", "raw": "file", "literalinclude": "diff"}
+PATH_ROLES = PATH_DIRECTIVES | {"download", "graphviz", *PATH_OPTIONS}
 
 _MAX_NAME = 1_000
 _EXTERNAL = re.compile(r"external(?:\+([^:]*))?:(.+)")
@@ -151,14 +152,21 @@ def _entries(file: PageFile) -> Iterator[Xref]:
 
 def _paths(file: PageFile) -> Iterator[Xref]:
     for directive in file.markup.directives:
-        if directive.kind not in PATH_DIRECTIVES or not directive.arguments:
-            continue
-        name = "".join(word.text for word in directive.arguments)
-        if directive.kind in ("image", "figure"):
-            # It is a URI, which loses any space that is not escaped.
-            name = re.sub(r"\\(.)|\s", lambda match: match[1] or "", name)
-        if not (_URL.match(name) or name.startswith("<")):
-            phrase = Phrase(tuple(directive.arguments))
-            scope = file.context_at(directive.name.span.start).scope
-            checked = not (directive.tentative or is_template(name))
-            yield Xref(file, directive.kind, name, phrase, scope, directive, checked=checked)
+        for words in _written_paths(directive) if directive.kind in PATH_ROLES else ():
+            name = "".join(word.text for word in words)
+            if directive.kind in ("image", "figure"):
+                # It is a URI, which loses any space that is not escaped.
+                name = re.sub(r"\\(.)|\s", lambda match: match[1] or "", name)
+            # For `raw` alone, `/` is the top of the file system.
+            is_foreign = name.startswith(("<", "/") if directive.kind == "raw" else "<")
+            if name and not (_URL.match(name) or is_foreign):
+                scope = file.context_at(directive.name.span.start).scope
+                checked = not (directive.tentative or is_template(name))
+                yield Xref(file, directive.kind, name, Phrase(words), scope, directive, checked=checked)
+
+
+def _written_paths(directive: Directive) -> Iterator[tuple[Word, ...]]:
+    if directive.kind in PATH_DIRECTIVES or directive.kind == "graphviz":
+        yield tuple(directive.arguments)
+    if option := directive.option(PATH_OPTIONS.get(directive.kind, "")):
+        yield tuple(word for word in option.lines if word.text)

@@ -97,7 +97,10 @@ def absent_document(page: Page, name: str) -> Missing[str]:
 
 def resolve_path(page: Page, xref: Xref) -> Resolution:
     project = page.project
-    path = written_path(project, page.path, xref.name)
+    # docutils reads these two itself, and starts from the file that holds the directive.
+    path = written_path(
+        project, xref.file.path if xref.role in ("csv-table", "raw") else page.path, xref.name
+    )
     if found := _files(page, xref, path):
         return Found(tuple(Target(FILE, str(file), location=Location(file)) for file in found))
     if reason := _unknown_start(page, xref):
@@ -109,7 +112,7 @@ def resolve_path(page: Page, xref: Xref) -> Resolution:
 
 def _files(page: Page, xref: Xref, path: Path) -> list[Path]:
     project, choices = page.project, [path]
-    if xref.role in ("image", "figure"):
+    if xref.role in ("image", "figure", "graphviz"):
         choices.append(written_path(project, page.path, unquote(xref.name)))
         language = project.conf.language if isinstance(project.conf.language, str) else "*"
         choices += [path.with_name(f"{path.stem}.{language}{path.suffix}")] if path.name else []

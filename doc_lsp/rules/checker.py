@@ -80,7 +80,7 @@ def check_file(
     """Return the findings in a page and the files that it includes, or in a file that a page includes.
 
     With `on_fault`, a rule that raises is reported there, by its code, and the other rules still run.
-    With `at_once`, docutils is not waited for: `syntax.pending` has the steps that this leaves out.
+    With `at_once`, docutils and Pygments are not waited for: `pending` has the steps that this leaves out.
     """
     try:
         page = workspace.page(path)
@@ -116,6 +116,13 @@ def check_page(page: Page, on_fault: OnFault | None = None, at_once: bool = Fals
     return sorted(
         map(partial(_within_markup, page), kept), key=lambda diagnostic: (diagnostic.path, diagnostic.span)
     )
+
+
+def pending(page: Page) -> list[Callable[[], object]]:
+    """Return the steps that `check_file` leaves out if it must answer at once."""
+    ignored = page.project.settings.ignore or ()
+    rules = (rule for rule in (syntax, highlighting_failure) if rule.CODE not in ignored)
+    return [step for rule in rules for step in rule.pending(page)]
 
 
 def _within_markup(page: Page, diagnostic: Diagnostic) -> Diagnostic:

@@ -1,11 +1,11 @@
-"""Running docutils on an open page, without holding up the page's other findings for long."""
+"""Running docutils and Pygments on an open page, without holding up the page's other findings for long."""
 
 import asyncio
 from collections.abc import Callable
 from weakref import WeakSet
 
 from doc_lsp.page.page import Page
-from doc_lsp.rules import syntax
+from doc_lsp.rules import checker, syntax
 from doc_lsp.server.convert import View
 from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
@@ -22,7 +22,7 @@ class SyntaxPass:
         """Return what is left to do. It runs on the worker."""
         pages = (page for page in (view.alone, *view.includers) if page not in self._tried)
         try:
-            return [step for page in pages for step in syntax.pending(page)]
+            return [step for page in pages for step in checker.pending(page)]
         except Exception as error:
             self._session.report_fault(syntax.CODE, error)
             return []
