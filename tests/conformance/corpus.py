@@ -111,17 +111,21 @@ def type_entries(name, server, verbose=False):
     return tally, waits
 
 
+def add_check_flags(parser):
+    parser.add_argument("--command", type=shlex.split, default=["doc-lsp"], help="absolute, or on PATH")
+    parser.add_argument(
+        "--extra", type=shlex.split, default=[], help="more flags, as in --extra=--allow-import"
+    )
+    parser.add_argument("-v", "--verbose", action="store_true", help="list every disagreement")
+
+
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("verb", choices=["prepare", "check", "assist"])
     parser.add_argument("names", nargs="*")
-    parser.add_argument("--command", type=shlex.split, default=["doc-lsp"], help="absolute, or on PATH")
-    parser.add_argument(
-        "--extra", type=shlex.split, default=[], help="more flags, as in --extra=--allow-import"
-    )
-    parser.add_argument("-v", "--verbose", action="store_true", help="list every disagreement")
+    add_check_flags(parser)
     options = parser.parse_args()
     total = Counter()
     for name in options.names or PROJECTS:

@@ -3,9 +3,11 @@
 import json
 import os
 import random
+import shlex
 import shutil
 import subprocess
 import tarfile
+import tempfile
 import tomllib
 from pathlib import Path
 
@@ -17,8 +19,26 @@ LEAVES = {"entry", "autofunction", "automethod", "autoattribute", "autodata"}
 SHARE_MISSPELT = 0.25
 
 
-def run(*command):
-    subprocess.run([str(word) for word in command], check=True, stdout=subprocess.DEVNULL)
+def run(*command, cwd=None):
+    """Return what the command prints, or end with its complaint."""
+    done = subprocess.run([str(word) for word in command], cwd=cwd, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{shlex.join(done.args)} failed:\n{done.stderr[-2000:]}")
+    return done.stdout
+
+
+def download(release, folder):
+    """Unpack a source release as `folder`, whose parent must exist."""
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        run("uv", "tool", "run", "-q", "unearth", "--no-binary", "-d", scratch, release)
+        (archive,), unpacked = Path(scratch).iterdir(), Path(scratch, "unpacked")
+        if archive.suffix == ".zip":
+            shutil.unpack_archive(archive, unpacked)
+        else:
+            with tarfile.open(archive) as tar:
+                tar.extractall(unpacked, filter="data")
+        (top,) = unpacked.iterdir()
+        top.rename(folder)
 
 
 def lines_of(path):
@@ -46,18 +66,11 @@ def prepare(name, project):
     shutil.rmtree(home, ignore_errors=True)
     run("uv", "venv", "-q", "--python", "3.11", home / "env")
     run("uv", "pip", "install", "-q", "--python", home / "env", SPHINX, *project["install"])
-    run("uv", "tool", "run", "-q", "unearth", "--no-binary", "-d", home, project["release"])
-    (archive,) = [*home.glob("*.tar.gz"), *home.glob("*.zip")]
-    if archive.suffix == ".zip":
-        shutil.unpack_archive(archive, home / "release")
-    else:
-        with tarfile.open(archive) as tar:
-            tar.extractall(home / "release", filter="data")
-    (release,) = (home / "release").iterdir()
+    release = home / "release"
+    download(project["release"], release)
     for copy in ("clean", "typos"):
         shutil.copytree(release / docs, home / copy / docs, ignore_dangling_symlinks=True)
-    shutil.rmtree(home / "release")
-    archive.unlink()
+    shutil.rmtree(release)
 
     rng, planted = random.Random(name), {}
     for row in record_verdicts(home, "clean", docs):
