@@ -1,16 +1,17 @@
-"""The part of `syntax` that takes a whole page: the order of title styles, and the names that links use."""
+"""The part of `syntax` that takes a whole page: title styles, transitions, and the names that links use."""
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
-from doc_lsp.diagnostics import Code, Diagnostic, Severity
+from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
 from doc_lsp.index.collect.rst import surroundings
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
+from doc_lsp.page.reading_order import in_reading_order
+from doc_lsp.rules.certainty import may_be_rewritten
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses
 from doc_lsp.syntax.markup import Markup
-from doc_lsp.syntax.nodes import LabelForm, Phrase, normal_name
+from doc_lsp.syntax.nodes import Block, Form, LabelForm, Phrase, Section, normal_name
 from doc_lsp.syntax.rst.inline import plain_text
 from doc_lsp.syntax.rst.shapes import SHAPES
 from doc_lsp.syntax.specs.autodoc import AUTODOC
@@ -20,6 +21,7 @@ from doc_lsp.text import Span
 ACROSS_STRETCHES = ("Inconsistent title", "Title level inconsistent", "A level ", "Duplicate ")
 """How docutils' messages start where one stretch is too little to go by."""
 
+_TRANSITION = re.compile(r"([!-/:-@\[-`{-~])\1{3,}")
 _NOTE = re.compile(r"\.\.\s+\[#?([^\]\s]+)\]")
 _NUMBERED_NOTE = re.compile(r"\.\.\s+\[#")
 
@@ -27,6 +29,7 @@ _NUMBERED_NOTE = re.compile(r"\.\.\s+\[#")
 def check(page: Page, file: PageFile) -> Iterator[Diagnostic]:
     if file is page.own and not (page.is_fragment or file.markup.excess):
         yield from _skipped_level(page)
+        yield from _transitions(page)
         yield from _defined_twice(file)
         yield from _dead_links(page)
         yield from _spare_anonymous_link(page)
@@ -38,15 +41,57 @@ def _error(file: PageFile, span: Span, message: str, suggestions: tuple[str, ...
 
 def _skipped_level(page: Page) -> Iterator[Diagnostic]:
     """Yield the first skipped level only: docutils drops that title, which changes the levels of the rest."""
-    sections = page.own.markup.sections
-    has_other_titles = page.unread or any(file.markup.sections for file in page.files[1:])
-    if has_other_titles or any(section.parent for section in sections):
+    if any(d.kind == "include" and d.marker.column for _, d in page.directives):
         return
-    for above, section in pairwise(sections):
-        if section.level > above.level + 1:
-            message = f"Inconsistent title style: skip from level {above.level} to {section.level}."
-            yield _error(page.own, section.title.span, message)
+    styles, depth = list[str](), 0
+    for file, section in in_reading_order(page, lambda markup: ((s.title.line, s) for s in markup.sections)):
+        if not isinstance(section, Section) or section.parent:
             return
+        styles += [] if section.style in styles else [section.style]
+        if (level := styles.index(section.style) + 1) > depth + 1:
+            if not any(may_be_rewritten(page, other) for other in page.files):
+                yield _error(
+                    file, section.title.span, f"Inconsistent title style: skip from level {depth} to {level}."
+                )
+            return
+        depth = level
+
+
+def _transitions(page: Page) -> Iterator[Diagnostic]:
+    markup, conf = page.own.markup, page.project.conf
+    titles = {section.first_line for section in markup.sections}
+    for above, block, below in zip(
+        [None, *markup.blocks], markup.blocks, [*markup.blocks[1:], None], strict=False
+    ):
+        if not _is_transition(block, markup) or block.line.word.line in titles:
+            continue
+        if above is None:
+            is_wrong, message = conf.rst_prolog == "", "Document or section may not begin with a transition."
+        elif above.line.word.line in titles:
+            is_wrong, message = above.parent is None, "Document or section may not begin with a transition."
+        elif _is_transition(above, markup):
+            is_wrong, message = True, "At least one body element must separate transitions."
+        else:
+            is_wrong, message = (
+                below is None and conf.rst_epilog == "",
+                "Document may not end with a transition.",
+            )
+        is_at_edge = above is None or below is None
+        if is_wrong and not (is_at_edge and _may_gain_text(page)):
+            row = block.line.word.line
+            fixes = (Fix.of("Remove the transition", Span.of_lines(row, row), ""),)
+            yield Diagnostic(page.path, block.line.word.span, Code.SYNTAX, message, fixes=fixes)
+
+
+def _is_transition(block: Block, markup: Markup) -> bool:
+    word = block.line.word
+    if block.form is not Form.OTHER or word.column or block.touches or not _TRANSITION.fullmatch(word.text):
+        return False
+    return not "".join(markup.lines[word.line + 1 : word.line + 2]).strip()
+
+
+def _may_gain_text(page: Page) -> bool:
+    return page.project.extensions.adds_text or page.project.extensions.rewrites_source
 
 
 def _defined_twice(file: PageFile) -> Iterator[Diagnostic]:

@@ -5,8 +5,9 @@
     then pour.
 
 The message and the severity are those of docutils, and the position is that of the mistake itself. This
-covers unclosed inline markup, missing blank lines, titles, tables, the arguments and content of directives,
-and links to names that the page does not define. Docstrings are not checked: extensions rewrite them first.
+covers unclosed inline markup, missing blank lines, titles, transitions, tables, glossaries, index entries,
+the arguments, options and content of directives, and links to names that the page does not define.
+Docstrings are not checked: extensions rewrite them first.
 """
 
 import re
@@ -20,9 +21,10 @@ from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.project import registry
 from doc_lsp.project.project import Project
-from doc_lsp.rules import page_syntax
+from doc_lsp.rules import directive_syntax, page_syntax
+from doc_lsp.rules.certainty import checked_files, may_be_rewritten
 from doc_lsp.rules.context import RuleContext
-from doc_lsp.syntax.nodes import Form, is_template
+from doc_lsp.syntax.nodes import Form
 from doc_lsp.syntax.rst.problems import MAX_PROBLEMS, Problem, SyntaxReport, gist
 from doc_lsp.syntax.rst.screening import Stretch, suspects, unclosed
 from doc_lsp.text import Edit, Span, Word, column_width
@@ -58,23 +60,20 @@ class _Reports(dict[str, SyntaxReport]):
 def pending(page: Page) -> list[Callable[[], object]]:
     """Return the steps that `check_file` leaves out if it must answer at once."""
     reports, ignored = page.project.derived(_Reports), page.project.settings.ignore or ()
-    texts = (stretch.text for file in _files(page) for stretch, fits in _stretches(file) if fits)
+    texts = (stretch.text for file in checked_files(page) for stretch, fits in _stretches(file) if fits)
     return [] if CODE in ignored else [partial(reports.__getitem__, t) for t in texts if t not in reports]
 
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
     page = context.page
-    for file in _files(page):
-        found = list(islice(chain(_parsed(context, file), page_syntax.check(page, file)), MAX_PROBLEMS))
-        if found and not ("{%" in file.text and page.project.extensions.rewrites_source):
+    for file in checked_files(page):
+        parts = _parsed(context, file), directive_syntax.check(page, file), page_syntax.check(page, file)
+        found = list(islice(chain(*parts), MAX_PROBLEMS))
+        if found and not may_be_rewritten(page, file):
             yield from found
             if len(found) == MAX_PROBLEMS:
                 message = f"Only the first {MAX_PROBLEMS} syntax findings in this file are shown."
                 yield Diagnostic(file.path, found[-1].span, Code.TOO_MANY_FINDINGS, message)
-
-
-def _files(page: Page) -> list[PageFile]:
-    return [] if page.is_python else page.files
 
 
 def _stretches(file: PageFile) -> Iterator[tuple[Stretch, bool]]:
@@ -100,7 +99,7 @@ def _parsed(context: RuleContext, file: PageFile) -> Iterator[Diagnostic]:
             continue
         text = stretch.text
         report = reports.get(text, SyntaxReport()) if context.at_once else reports[text]
-        if report.is_clean or (is_template(text) and context.page.project.extensions.rewrites_source):
+        if report.is_clean or may_be_rewritten(context.page, file, text):
             continue
         for problem in report.problems:
             if _applies(context, problem):

@@ -14,7 +14,9 @@ from doc_lsp.syntax.nodes import (
     LabelForm,
     Line,
     Link,
+    LiteralBlock,
     NearDirective,
+    Note,
     Prose,
     Role,
     RoleDefinition,
@@ -44,6 +46,8 @@ class Markup:
     suppressions: list[Suppression] = field(default_factory=list)
     inert: list[range] = field(default_factory=list)
     """Lines of comments, literal blocks and code."""
+    literal_blocks: list[LiteralBlock] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     prose: list[Prose] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     tables: list[list[Line]] = field(default_factory=list)
@@ -98,6 +102,13 @@ class Markup:
     def links(self) -> list[Link]:
         found = _links(self.inline("_", Inline.LINK, Inline.ANONYMOUS_LINK))
         return sorted([*self.aliases, *found], key=lambda link: link.span)
+
+    @cached_property
+    def note_references(self) -> list[Note]:
+        return [
+            Note(prose.phrase.slice(*token.content).words[0], parent=prose.parent)
+            for prose, token in self.inline("]_", Inline.FOOTNOTE)
+        ]
 
     @cached_property
     def substitution_uses(self) -> list[Link]:

@@ -138,6 +138,8 @@ class Directive:
     """Whether what stands inside it is tentative."""
     content_line: int | None = None
     """Where its content starts, if it has any."""
+    literal: list[Line] = field(default_factory=list)
+    """Its content, if that is not parsed."""
 
     @property
     def kind(self) -> str:
@@ -202,6 +204,11 @@ class Prose(Nested):
             self._tokens = list(self.tokenise(self.phrase.text))
         return self._tokens
 
+    def is_plain_at(self, offset: int) -> bool:
+        """Return whether a character is outside all inline markup."""
+        count = bisect_right(self.tokens, offset, key=lambda token: token.whole[0])
+        return count == 0 or self.tokens[count - 1].whole[1] <= offset
+
 
 @dataclass(eq=False, slots=True)
 class Role(Nested):
@@ -229,12 +236,38 @@ class Link(Nested):
 
 
 @dataclass(eq=False, slots=True)
+class LiteralBlock(Nested):
+    """The indented block below a `::`."""
+
+    lines: list[Line]
+
+
+@dataclass(eq=False, slots=True)
+class Note(Nested):
+    """A footnote or a citation, or a reference to one."""
+
+    label: Word
+    """What stands between the brackets."""
+
+    @property
+    def is_citation(self) -> bool:
+        return not (self.label.text.isdigit() or self.label.text[0] in "#*")
+
+    @property
+    def key(self) -> str:
+        """Return the name by which a footnote is found. It is `#` or `*` for those that go by their order."""
+        return self.label.text.lower().removeprefix("#") or "#"
+
+
+@dataclass(eq=False, slots=True)
 class Section(Nested):
     title: Word
     level: int
     first_line: int
     last_line: int
     """Subsections and trailing blank lines included."""
+    style: str = ""
+    """The character of its underline, twice if it has an overline too."""
 
 
 class LabelForm(Enum):

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from doc_lsp.syntax.markup import Markup
 from doc_lsp.syntax.nodes import CsvCell, Directive, Phrase, Prose, RoleDefinition, TocEntry
 from doc_lsp.syntax.rst import tables
+from doc_lsp.syntax.rst.header import FIELD
 from doc_lsp.syntax.rst.inline import tokens
 from doc_lsp.syntax.specs.content import TITLED_PANELS
+from doc_lsp.syntax.specs.document import DOCUMENT
 from doc_lsp.text import Word
 
 ROLE_DIRECTIVE = re.compile(r"\.\. +role:: +([\w.+:-]+)")
@@ -33,7 +35,8 @@ def read_contents(markup: Markup, directive: Directive, content: Sequence[Word])
     phrases = (*_inline_text(directive, content), *(cell.phrase for cell in cells))
     markup.prose += (Prose(phrase, tokens, parent=directive) for phrase in phrases if phrase.text)
     if directive.kind == "toctree":
-        markup.toctree_entries += (_toc_entry(word, directive) for word in content if word.text)
+        entries = (word for word in content if word.text and not _is_toctree_option(word))
+        markup.toctree_entries += (_toc_entry(word, directive) for word in entries)
     word = directive.argument
     if directive.kind == "role" and word and (match := _ROLE_DEFINITION.match(word.text)):
         base = (match[2] or "").lower()
@@ -65,6 +68,12 @@ def _csv_cells(directive: Directive, content: Sequence[Word]) -> Iterator[CsvCel
         if header := directive.option("header"):
             yield from tables.csv_cells(Phrase(header.lines), dialect)
         yield from tables.csv_cells(Phrase(tuple(content)), dialect)
+
+
+def _is_toctree_option(word: Word) -> bool:
+    """Return whether a line is an option out of place, which has a finding of its own."""
+    field = FIELD.match(word.text)
+    return field is not None and field[1].lower() in DOCUMENT["toctree"].options
 
 
 def _toc_entry(word: Word, directive: Directive) -> TocEntry:

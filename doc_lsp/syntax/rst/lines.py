@@ -59,3 +59,13 @@ class Indentation:
             least = self._lines[index].indent
             index = self._next[index]
         return index, least
+
+
+def block_text(lines: Sequence[Line], margin: int | None = None) -> list[str]:
+    """Return the lines of a block as docutils hands them on, less a margin or else their least indent."""
+    if margin is None:
+        margin = min((indent for word, indent in lines if word.text), default=0)
+    texts = [(" " * indent + word.text).expandtabs(8)[margin:].rstrip() for word, indent in lines]
+    while texts and not texts[-1]:
+        texts.pop()
+    return texts

@@ -11,6 +11,8 @@ from doc_lsp.syntax.nodes import (
     Excess,
     Form,
     Line,
+    LiteralBlock,
+    Note,
     Phrase,
     Prose,
     Substitution,
@@ -21,7 +23,7 @@ from doc_lsp.syntax.nodes import (
 from doc_lsp.syntax.rst import tables
 from doc_lsp.syntax.rst.contents import read_contents
 from doc_lsp.syntax.rst.header import FIELD, read_entries, read_header
-from doc_lsp.syntax.rst.inline import tokens
+from doc_lsp.syntax.rst.inline import NAME, tokens
 from doc_lsp.syntax.rst.lines import Indentation, read_lines
 from doc_lsp.syntax.rst.near_directives import near_directive_in
 from doc_lsp.syntax.rst.structure import Structure
@@ -44,7 +46,7 @@ _LABEL = re.compile(r"(?:\.\.\s+_(?:_|`([^`]+)`|((?![_ `])(?:[^\\]|\\.)+?)) ?:|_
 _MAY_BE_LABEL = re.compile(r"\.\.\s+_|__")
 _EXPLICIT = re.compile(r"\.\.(?:\s|$)")
 _SUPPRESSION = re.compile(r"\.\.\s+doc-lsp:\s*ignore(?:\[([^\]]*)\])?(?:\s|$)")
-_FOOTNOTE = re.compile(r"\.\.\s+\[[^\]\s]+\](?:\s+|$)")
+_FOOTNOTE = re.compile(rf"\.\.\s+\[(#?{NAME}|[#*])\](?:\s+|$)")
 _BULLET = re.compile(r"[-+*•‣\u2043](?:\s+|$)")
 _ENUMERATOR = re.compile(r"\(?(?:\d+|#|[a-zA-Z]|[ivxlc]+|[IVXLC]+)[.)](?:\s+|$)")
 _FLAG = r"(?:[-+][a-zA-Z0-9] ?|(?:--|/)[a-zA-Z0-9][\w-]*+[ =]?)(?:[a-zA-Z][\w-]*+|<[^<>]+>)?"
@@ -137,7 +139,9 @@ class _Scanner:
         if match := FIELD.match(text):
             self.structure.block(match[1])
             self._prose(line.word.group(match, 1))
-        if match := match or _FOOTNOTE.match(text) or _FLAGS.match(text):
+        elif match := _FOOTNOTE.match(text):
+            self.markup.notes.append(Note(line.word.group(match, 1), parent=parent))
+        if match := match or _FLAGS.match(text):
             is_note = match.re is _FOOTNOTE and match.end() < len(text)
             form = Form.FIELD if match.re is FIELD else Form.EXPLICIT if is_note else Form.OTHER
             self._note(index, form, line.indent + 1)
@@ -280,7 +284,9 @@ class _Scanner:
         if below is None or not announces_literal:
             return end
         if below.indent > indent:
-            return self._inert(end, self.indentation.block(end, indent)[0])
+            last = self.indentation.block(end, indent)[0]
+            self.markup.literal_blocks.append(LiteralBlock(self.lines[following:last], parent=self.parent))
+            return self._inert(end, last)
         if below.indent == indent and _PUNCTUATION.match(below.word.text):
             # A quoted literal block: unindented lines that all start with the same punctuation.
             end = following
@@ -369,6 +375,7 @@ class _Scanner:
                 directive.unindented = self._names_at(end, line.indent)
             return end
         if kind in LITERAL:
+            directive.literal = self.lines[first:end]
             read_contents(self.markup, directive, [*leading, *self._words(first, end)])
             self._inert(content if header and FIELD.match(header[0].word.text) else index + 1, end)
             return end

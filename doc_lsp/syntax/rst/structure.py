@@ -32,7 +32,7 @@ class Structure:
         while self._open and self._open[-1].level >= level:
             closed = self._open.pop()
             closed.last_line = max(min(closed.last_line, lines.start - 1), closed.title.line)
-        self._open.append(Section(title, level, lines.start, lines.stop - 1, parent=parent))
+        self._open.append(Section(title, level, lines.start, lines.stop - 1, style, parent=parent))
         self._markup.sections.append(self._open[-1])
         self.block(title.text)
 
