@@ -85,6 +85,7 @@ def badges(box):
 
 @pytest.mark.sphinx
 def test_the_findings_are_those_of_sphinx(badges):
+    badges.write({"docs/a.dot": ""})
     badges.write({"docs/a.rst": ":orphan:\n\n.. role:: leaked\n", "docs/a.png": b""})
     found = badges.check("""
         .. role:: own(strong)
