@@ -1,6 +1,7 @@
 """The three outcomes of every lookup: of a Python name, a link, a Java name or a setting."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Generic, TypeVar
 
 T = TypeVar("T", covariant=True)
@@ -25,3 +26,7 @@ class Unknown:
     reason: str
     name: tuple[str, ...] = ()
     """The full name that was tried, if the lookup was of a Python name."""
+    remedy: str = ""
+    """A sentence on what the user can do about it."""
+    place: tuple[Path, int] | None = None
+    """The file and line of the cause."""

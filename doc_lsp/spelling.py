@@ -1,5 +1,6 @@
 """Suggestions for a misspelt word, and the wording that messages share."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
@@ -48,6 +49,13 @@ def did_you_mean(suggestions: Sequence[str]) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def is_typo(word: str, known: str) -> bool:
+    """Return whether `word` is a slip for `known`, and not its plural or another of a numbered series."""
+    if abs(len(word) - len(known)) > 1 or not is_slip(word, known):
+        return False
+    return re.sub(r"\d|s$", "", word) != re.sub(r"\d|s$", "", known)
 
 
 def is_slip(word: str, known: str) -> bool:

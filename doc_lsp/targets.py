@@ -1,17 +1,21 @@
 """What a cross-reference can lead to, and what can come of following one. All of it is plain data."""
 
+import fnmatch
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.symbols import Location
 
+ANY = "*"
+"""In a name, a part that we cannot tell."""
 LABEL = "std:label"
 DOCUMENT = "std:doc"
 TERM = "std:term"
 OPTION = "std:cmdoption"
 EQUATION = "math:equation"
 SUBSTITUTION = "substitution"
+"""One belongs to a document, so a doubt about it goes by the name `document|name`."""
 ROLE = "role"
 """Defined by a `role` directive, which also holds for the pages that Sphinx reads later."""
 FILE = "file"
@@ -21,7 +25,7 @@ PYTHON = "py"
 """All `py:*` types, which share one namespace."""
 OTHER = "other"
 """What only `:any:` reaches: the objects of domains that we do not index."""
-NAMESPACES = (LABEL, DOCUMENT, TERM, PYTHON, OTHER, "std:envvar", "std:confval")
+NAMESPACES = (LABEL, DOCUMENT, TERM, PYTHON, OTHER, OPTION, EQUATION, "std:envvar", "std:confval")
 
 
 def namespace_of(type: str) -> str:
@@ -68,6 +72,22 @@ class Target:
         return tuple((self.alias_of or self.name).split(".")) if self.type.startswith("py:") else ()
 
 
+def fits(name: str, pattern: str) -> bool:
+    """Return whether a name fits a pattern in which only ANY is special."""
+    return fnmatch.fnmatchcase(name, pattern.replace("[", "[[]").replace("?", "[?]"))
+
+
+class Basis(Enum):
+    """What a doubt rests on, which decides the evidence that outweighs it."""
+
+    NAMED = auto()
+    """We know which names are in question. Nothing outweighs it."""
+    COMPUTED = auto()
+    """Code that we have read puts names together, of words that it has or that it finds in the project."""
+    UNREAD = auto()
+    """Code or a file that we do not have may make any name."""
+
+
 @dataclass(frozen=True, slots=True)
 class Doubt:
     """Targets that a build may make, and that we cannot list."""
@@ -80,15 +100,31 @@ class Doubt:
     judged: frozenset[str] = frozenset()
     """The words after the prefix that it is not about."""
     suffix: str = ""
+    pattern: str = ANY
+    basis: Basis = Basis.NAMED
+    remedy: str = ""
+    place: Location | None = None
+
+    @classmethod
+    def matching(cls, namespace: str, reason: str, pattern: str) -> "Doubt":
+        basis = Basis.COMPUTED if ANY in pattern else Basis.NAMED
+        return cls(namespace, reason, pattern.partition(ANY)[0], pattern=pattern, basis=basis)
+
+    @property
+    def unknown(self) -> Unknown:
+        place = (self.place.path, self.place.span.start.line) if self.place else None
+        return Unknown(self.reason, remedy=self.remedy, place=place)
 
     def covers(self, namespace: str, name: str) -> bool:
         word = name[len(self.prefix) :].partition(".")[0]
-        fits = name.startswith(self.prefix) and name.endswith(self.suffix)
-        return namespace == self.namespace and fits and word not in self.judged
+        has_ends = name.startswith(self.prefix) and name.endswith(self.suffix)
+        return (
+            namespace == self.namespace and has_ends and word not in self.judged and fits(name, self.pattern)
+        )
 
 
-def doubt_all(reason: str) -> list[Doubt]:
-    return [Doubt(namespace, reason) for namespace in (*NAMESPACES, SUBSTITUTION)]
+def doubt_all(reason: str, basis: Basis = Basis.NAMED) -> list[Doubt]:
+    return [Doubt(namespace, reason, basis=basis) for namespace in (*NAMESPACES, SUBSTITUTION, LISTING)]
 
 
 Resolution = Found[tuple[Target, ...]] | Missing[str] | Unknown

@@ -15,7 +15,15 @@ from doc_lsp.spelling import plural
 
 
 def check(
-    paths: Sequence[Path], flags: Settings, output: str, *, fix: bool, diff: bool, verbose: bool, cached: bool
+    paths: Sequence[Path],
+    flags: Settings,
+    output: str,
+    *,
+    fix: bool,
+    diff: bool,
+    verbose: bool,
+    cached: bool,
+    fail_on_unchecked: bool,
 ) -> int:
     if diff and output != "text":
         raise SettingsError(f"--diff prints a patch, so it cannot be combined with --format {output}")
@@ -30,20 +38,28 @@ def check(
     is_repeatable = cached and not (fix or diff or flags.allow_import)
     result = cached_result(f"{paths} with {flags}", run_check) if is_repeatable else run_check()
     summary = reports.summary(result, offer_fix=not fix)
+    unchecked = reports.unchecked_lines(result, verbose=verbose)
     if diff:
         _print_patch("".join(result.patches))
-        print(f"Would fix {plural(len(result.patches), 'file')}. {summary}", file=sys.stderr)
+        print(
+            f"Would fix {plural(len(result.patches), 'file')}. {summary}",
+            *unchecked,
+            sep="\n",
+            file=sys.stderr,
+        )
     elif output == "json":
         print(reports.as_json(result.findings), flush=True)
+        if unchecked:
+            print(*unchecked, sep="\n", file=sys.stderr)
     else:
         render = reports.as_text if output == "text" else reports.as_annotation
-        print("\n".join([*map(render, result.findings), summary]), flush=True)
+        print("\n".join([*map(render, result.findings), summary, *unchecked]), flush=True)
     if verbose:
         print(reports.unknown_names(result), file=sys.stderr)
     for message in (*result.notes, *result.troubles):
         print(f"doc-lsp: {printable(message)}", file=sys.stderr)
     failed = any(finding.severity != Severity.INFORMATION for finding in result.findings)
-    return 2 if result.troubles else int(failed)
+    return 2 if result.troubles else int(failed or (fail_on_unchecked and bool(result.unchecked)))
 
 
 def _print_patch(patch: str) -> None:

@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import contextlib
 import json
 import os
 import sys
@@ -40,9 +41,11 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--fix", action="store_true", help="apply the safe fixes")
     check.add_argument("--diff", action="store_true", help="show the safe fixes, and change nothing")
     check.add_argument("--nitpicky", action="store_true", help="report all dead links, as sphinx-build -n")
+    check.add_argument("--fetch", action="store_true", help="download the inventories and Javadoc first")
+    check.add_argument("--fail-on-unchecked", action="store_true", help="exit 1 if anything goes unchecked")
     check.add_argument("--no-cache", action="store_true", help="use nothing from earlier runs")
     check.add_argument(
-        "--verbose", action="store_true", help="count the names that could not be checked, by reason"
+        "--verbose", action="store_true", help="list every cause for which something goes unchecked"
     )
     serve = command("serve", "run the language server")
     serve.add_argument(
@@ -111,19 +114,27 @@ def _dispatch(options: argparse.Namespace) -> int:
     if options.command == "fetch":
         from doc_lsp.cli.fetch import fetch
 
-        return fetch(_existing(options.path), flags)
+        return fetch([_existing(options.path)], flags)
     if options.command == "explain":
         return _explain(options.code)
     from doc_lsp.cli.check import check
 
+    paths = [_existing(name) for name in options.paths]
+    if options.fetch:
+        from doc_lsp.cli.fetch import fetch
+
+        # Standard output is for the findings. What cannot be downloaded then counts as unchecked.
+        with contextlib.redirect_stdout(sys.stderr):
+            fetch(paths, flags)
     return check(
-        [_existing(name) for name in options.paths],
+        paths,
         flags,
         options.format,
         fix=options.fix,
         diff=options.diff,
         verbose=options.verbose,
         cached=not options.no_cache,
+        fail_on_unchecked=options.fail_on_unchecked,
     )
 
 

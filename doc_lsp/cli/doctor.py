@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from doc_lsp import __version__
+from doc_lsp.cli.run_check import as_unchecked
 from doc_lsp.cli.terminal import printable
 from doc_lsp.java.links.presence import has_javadoc
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.intersphinx.lookup import inventories
+from doc_lsp.rules.checker import check_file
+from doc_lsp.rules.unchecked import Tally, absent_extensions
 from doc_lsp.settings import Settings
 from doc_lsp.spelling import plural
 from doc_lsp.workspace.workspace import Workspace
@@ -23,13 +26,16 @@ def doctor(path: Path, flags: Settings) -> int:
     print(f"doc-lsp {__version__}")
     for project, pages in projects.items():
         print()
-        for title, lines in _facts(workspace, project, pages):
+        folder = max(path, project.folder, key=lambda each: len(each.parts)) if path.is_dir() else None
+        for title, lines in _facts(workspace, project, pages, folder):
             for index, line in enumerate(lines):
                 print(f"{'' if index else title:<14}{printable(line)}")
     return 0
 
 
-def _facts(workspace: Workspace, project: Project, pages: Sequence[Path]) -> Iterator[tuple[str, list[str]]]:
+def _facts(
+    workspace: Workspace, project: Project, pages: Sequence[Path], folder: Path | None
+) -> Iterator[tuple[str, list[str]]]:
     conf, environment = project.conf, project.environment
     yield "Project", [str(project.root)]
     yield "Sphinx", [str(conf.path or "no conf.py at or above the pages"), *filter(None, [conf.problem])]
@@ -52,12 +58,23 @@ def _facts(workspace: Workspace, project: Project, pages: Sequence[Path]) -> Ite
     ]
     yield "Search path", path + ([] if conf.path_complete else ["and whatever conf.py adds by running code"])
     yield "Mocked", sorted({*conf.autodoc_mock_imports.known, *conf.autosummary_mock_imports.known})
+    yield "Extensions", [f"{name} is not installed" for name in absent_extensions(project)]
     yield "Inventories", list(_inventories(project))
     if has_javadoc(project):
         from doc_lsp.java.commands import sources
 
         yield "Javadoc", list(sources(project))
     yield "Packages", list(_packages(workspace, project, pages))
+    yield "Not checked", list(_unchecked(workspace, pages, folder))
+
+
+def _unchecked(workspace: Workspace, pages: Sequence[Path], folder: Path | None) -> Iterator[str]:
+    tally = Tally()
+    for path in pages:
+        check_file(workspace, path, on_fault=lambda *_: None, at_once=True, tally=tally)
+    if folder:
+        tally.add_other_formats(workspace, folder)
+    return (as_unchecked(cause).line for cause in tally.causes())
 
 
 def _packages(workspace: Workspace, project: Project, pages: Sequence[Path]) -> Iterator[str]:
@@ -78,7 +95,7 @@ def _inventories(project: Project) -> Iterator[str]:
     known = inventories(project)
     for site in known.sites:
         if site.inventory is None:
-            yield f"{site.entry.name} {site.problem}"
+            yield f"{site.entry.name} {site.problem}. {site.unknown.remedy}"
         else:
             yield f"{site.entry.name}: {site.path} ({plural(len(site.inventory), 'target')})"
     if not known.complete:

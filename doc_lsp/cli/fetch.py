@@ -1,7 +1,7 @@
 """`doc-lsp fetch`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
@@ -20,10 +20,12 @@ from doc_lsp.workspace.workspace import Workspace
 _AT_ONCE = 8
 
 
-def fetch(path: Path, flags: Settings) -> int:
+def fetch(paths: Sequence[Path], flags: Settings) -> int:
     workspace = Workspace(flags)
-    pages = workspace.pages_under(path) if path.is_dir() else [path]
-    folders = [page.parent for page in pages] or [path]
+    folders = []
+    for path in paths:
+        pages = workspace.pages_under(path) if path.is_dir() else [path]
+        folders += [page.parent for page in pages] or [path]
     results = []
     for project, folder in {workspace.project(folder): folder for folder in folders}.items():
         for result in chain(_fetch_inventories(project), _fetch_javadoc(project, folder, flags)):

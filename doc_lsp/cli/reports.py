@@ -14,6 +14,7 @@ from doc_lsp.text import column_width
 _STYLES = {"error": RED, "warning": YELLOW, "information": CYAN}
 _NOUNS = {"error": "error", "warning": "warning", "information": "note"}
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "information": "notice"}
+_MAX_CAUSES = 10
 _JSON_FIELDS = "path line column end_line end_column code severity message suggestions".split()
 
 
@@ -61,15 +62,32 @@ def summary(result: CheckResult, *, offer_fix: bool) -> str:
         return "Found no pages to check."
     counts, pages = Counter(finding.severity for finding in result.findings), plural(result.pages, "page")
     found = ", ".join(plural(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity])
-    sentences = [f"Found {found} in {pages}." if found else f"No problems in {pages}."]
+    clean = (
+        f"No problems in the checked parts of {pages}." if result.unchecked else f"No problems in {pages}."
+    )
+    sentences = [f"Found {found} in {pages}." if found else clean]
     if result.fixed:
         sentences.insert(0, f"Fixed {plural(result.fixed, 'file')}.")
     if offer_fix and (fixable := sum(finding.fixable for finding in result.findings)):
         sentences.append(f"{fixable:,} can be fixed with --fix.")
-    return " ".join(sentences)
+    return (
+        f"{' '.join(sentences)}\nChecked {plural(result.names, 'name')} and {plural(result.links, 'link')}."
+    )
+
+
+def unchecked_lines(result: CheckResult, *, verbose: bool) -> list[str]:
+    shown = (
+        result.unchecked
+        if verbose or len(result.unchecked) <= _MAX_CAUSES + 1
+        else result.unchecked[:_MAX_CAUSES]
+    )
+    lines = [printable(cause.line) for cause in shown]
+    if rest := len(result.unchecked) - len(shown):
+        lines.append(f"There are {rest:,} smaller causes, which --verbose lists.")
+    return lines
 
 
 def unknown_names(result: CheckResult) -> str:
     total = sum(count for _, count in result.unknown)
     reasons = (f"{count:6,}  {printable(reason)}" for reason, count in result.unknown)
-    return "\n".join([f"{plural(result.names, 'name')}, of which {total:,} unknown", *reasons])
+    return "\n".join([f"{plural(result.names + total, 'name')}, of which {total:,} unknown", *reasons])

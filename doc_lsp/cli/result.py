@@ -24,10 +24,24 @@ class Finding(NamedTuple):
     """Whether `--fix` would mend it."""
 
 
+class Unchecked(NamedTuple):
+    """One cause for which something could not be checked."""
+
+    sentences: str
+    place: str
+
+    @property
+    def line(self) -> str:
+        return f"{self.sentences} ({self.place})"
+
+
 class CheckResult(NamedTuple):
     findings: Sequence[Finding]
+    unchecked: Sequence[Unchecked]
     pages: int
     names: int
+    links: int
+    """These two count what was checked."""
     unknown: Sequence[tuple[str, int]]
     """Why names could not be judged, and how many for each reason."""
     notes: Sequence[str] = ()

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 
 from doc_lsp import cache, recorded_io
-from doc_lsp.cli.result import CheckResult, Finding
+from doc_lsp.cli.result import CheckResult, Finding, Unchecked
 
 
 def cached_result(request: str, run_check: Callable[[], CheckResult]) -> CheckResult:
@@ -16,13 +16,15 @@ def cached_result(request: str, run_check: Callable[[], CheckResult]) -> CheckRe
         # Our own source comes first: another release may have stored something else after it.
         own, _, rest = entry.partition(b"\n")
         if recorded_io.still_hold(json.loads(own)):
-            reads, findings, counts = json.loads(rest)
+            reads, findings, unchecked, counts = json.loads(rest)
             if recorded_io.still_hold(reads):
-                return CheckResult([Finding(*row) for row in findings], *counts)
+                return CheckResult(
+                    [Finding(*row) for row in findings], [Unchecked(*row) for row in unchecked], *counts
+                )
     with recorded_io.recording() as seen:
         result = run_check()
     if not result.troubles:
-        parts = _own_source(), (sorted(seen), result.findings, result[1:])
+        parts = _own_source(), (sorted(seen), result.findings, result.unchecked, result[2:])
         cache.store(key, "\n".join(map(json.dumps, parts)).encode())
     return result
 

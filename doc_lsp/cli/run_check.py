@@ -4,21 +4,20 @@ import contextlib
 import gc
 import re
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from doc_lsp import recorded_io
 from doc_lsp.cli.reports import shown_path
-from doc_lsp.cli.result import CheckResult, Finding
+from doc_lsp.cli.result import CheckResult, Finding, Unchecked
 from doc_lsp.cli.terminal import with_progress
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.edits.safe_fixes import fixed_text
-from doc_lsp.outcomes import Unknown
 from doc_lsp.page.page import Page
 from doc_lsp.project.files import ChangedError, UnreadableError, saved_as, write_page
 from doc_lsp.rules.checker import check_file
+from doc_lsp.rules.unchecked import LINK, NAME, Cause, Tally
 from doc_lsp.settings import Settings, SettingsError
 from doc_lsp.workspace.workspace import Workspace
 
@@ -33,8 +32,8 @@ class CheckRun:
         self._fix, self._diff, self._verbose = fix, diff, verbose
         self._findings: dict[object, Finding] = {}
         self._patches: list[str] = []
-        self._fixed = self._names = 0
-        self._unknown: Counter[str] = Counter()
+        self._fixed = 0
+        self._tally = Tally()
         self._troubles: list[str] = []
 
     def run(self, paths: Sequence[Path]) -> CheckResult:
@@ -46,15 +45,25 @@ class CheckRun:
             pages = list(dict.fromkeys(page for path in paths for page in self._pages(path)))
             for path in with_progress(pages):
                 self._check_guarded(path)
+            for folder in filter(recorded_io.is_folder, paths):
+                self._tally.add_other_formats(self._workspace, folder)
         finally:
             self._workspace.close()
             gc.freeze()
             gc.enable()
         findings = sorted(self._findings.values(), key=lambda finding: finding[:5])
-        unknown = self._unknown.most_common()
-        notes = self._workspace.notes
+        tally, causes = self._tally, self._tally.causes()
         return CheckResult(
-            findings, len(pages), self._names, unknown, notes, self._fixed, self._patches, self._troubles
+            findings,
+            list(map(as_unchecked, causes)),
+            len(pages),
+            tally.checked(NAME),
+            tally.checked(LINK),
+            [(cause.unknown.reason, cause.size) for cause in causes if cause.noun == NAME],
+            self._workspace.notes,
+            self._fixed,
+            self._patches,
+            self._troubles,
         )
 
     def _pages(self, path: Path) -> list[Path]:
@@ -83,7 +92,7 @@ class CheckRun:
         workspace, page = self._workspace, self._page(path)
         if page and (self._fix or self._diff):
             page = self._mend(page)
-        found = check_file(workspace, path, partial(self._fault, path))
+        found = check_file(workspace, path, partial(self._fault, path), tally=self._tally)
         lines = {file.path: file.lines for file in page.files} if page else {}
         safe = {d for d in found if d.path == path and any(fix.safe for fix in d.fixes)}
         # `--fix` leaves what the guard refuses, and what only an including page makes wrong.
@@ -97,9 +106,6 @@ class CheckRun:
             source = lines[diagnostic.path][diagnostic.span.start.line] if diagnostic.path in lines else ""
             if diagnostic in safe or key not in self._findings:
                 self._findings[key] = _finding(diagnostic, source, diagnostic in safe)
-        outcomes = [o for object_name, (_, o) in page.verdicts.items() if object_name.checked] if page else []
-        self._names += len(outcomes)
-        self._unknown.update(outcome.reason for outcome in outcomes if isinstance(outcome, Unknown))
 
     def _mend(self, page: Page) -> Page | None:
         """Apply or list the safe fixes, and return the page then. One saved meanwhile is fixed anew."""
@@ -133,6 +139,11 @@ class CheckRun:
         with contextlib.suppress(UnreadableError):
             return self._workspace.page(path)
         return None
+
+
+def as_unchecked(cause: Cause) -> Unchecked:
+    place = cause.unknown.place
+    return Unchecked(cause.sentences, f"{shown_path(place[0])}:{place[1] + 1}" if place else "")
 
 
 def _finding(diagnostic: Diagnostic, source: str, fixable: bool) -> Finding:

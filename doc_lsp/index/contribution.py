@@ -90,4 +90,5 @@ class Contribution:
     def outline(self) -> object:
         """Return all that other pages' findings depend on."""
         targets = [(target.type, target.name, bool(target.title), target.certain) for target in self.targets]
-        return targets, [request for request, _ in self.requests], self.doubts, self.listed
+        requests = [request for request, _ in self.requests]
+        return targets, requests, self.doubts, self.listed, self.included

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from doc_lsp.config.conf import glob_pattern
 from doc_lsp.index.contribution import Autodoc, Contribution, GeneratedPage, Request
 from doc_lsp.symbols import Location
 from doc_lsp.targets import PYTHON, TERM, Doubt, Target, TargetOrigin, namespace_of
@@ -34,6 +35,9 @@ class TargetTable:
         self._requests: dict[str, dict[Request, None]] = defaultdict(dict)
         """By the name of their object."""
         self._answers: dict[tuple[str, str], list[Target]] = {}
+        self._listers: dict[str, dict[Contributor, None]] = {}
+        """For a document or a pattern, what lists or includes it."""
+        self._patterns: set[str] = set()
         self._packages: set[str] | None = None
         self._listed: list[str] | None = None
 
@@ -45,6 +49,10 @@ class TargetTable:
             wanted = filter(self.places, self._contributions)
             self._listed = [name for key in wanted for name in self._contributions[key].listed]
         return self._listed
+
+    def is_listed(self, document: str) -> bool:
+        patterns = (pattern for pattern in self._patterns if glob_pattern(pattern).fullmatch(document))
+        return any(any(map(self.places, self._listers.get(name, ()))) for name in (document, *patterns))
 
     def docstrings(self, document: str | None) -> list[str | None]:
         requests = (
@@ -68,6 +76,9 @@ class TargetTable:
         for doubt in contribution.doubts:
             by_contributor = self._doubts.setdefault((doubt.namespace, doubt.prefix[:_MAX_PREFIX]), {})
             by_contributor.setdefault(contributor, []).append(doubt)
+        for name in (*contribution.listed, *contribution.included):
+            self._listers.setdefault(name, {})[contributor] = None
+            self._patterns |= {name} if set(name) & set("*?[") else set()
         for request, place in contribution.requests:
             self._askers.setdefault(request, {}).setdefault(contributor, []).append(place)
             self._requests[request.name][request] = None
@@ -81,6 +92,8 @@ class TargetTable:
             self._targets[namespace][_key(namespace, target.name)].pop(contributor, None)
         for doubt in contribution.doubts:
             self._doubts[doubt.namespace, doubt.prefix[:_MAX_PREFIX]].pop(contributor, None)
+        for name in (*contribution.listed, *contribution.included):
+            self._listers[name].pop(contributor, None)
         for request, _ in contribution.requests:
             self._askers[request].pop(contributor, None)
             if not self._askers[request]:

@@ -11,18 +11,20 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.index.collect import documents
 from doc_lsp.index.collect.autosummary_pages import document_of
 from doc_lsp.index.contribution import Autodoc, Contribution, GeneratedPage
+from doc_lsp.index.doubts_by_use import DoubtsByUse
 from doc_lsp.index.table import Contributor, TargetTable
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
-from doc_lsp.targets import DOCUMENT, PYTHON, Doubt, Target
+from doc_lsp.targets import DOCUMENT, PYTHON, Doubt, Target, TargetOrigin
 
 # Past this many searches through the unread pages, reading them all is cheaper.
 _MAX_SEARCHES = 100
@@ -59,6 +61,7 @@ class TargetIndex:
         self._only = only
         self._pages = page_cache(project)
         self._table = TargetTable()
+        self._by_use = DoubtsByUse(project)
         self._is_started = False
         self._unread: dict[Path, str | None] = {}
         """The documents that are not indexed, each with its text in lower case once it has been searched."""
@@ -107,6 +110,8 @@ class TargetIndex:
         self._catch_up()
         if effort is Effort.ALL:
             self._finish(namespace)
+        elif effort is Effort.NEAR:
+            self._work(list(self._unread))
         return self._table.names(namespace)
 
     def targets(self, namespace: str, effort: Effort = Effort.NONE) -> list[Target]:
@@ -118,8 +123,9 @@ class TargetIndex:
         if self.is_out_of_time:
             yield Doubt(namespace, "the project is still being indexed")
         yield from self._table.doubts(namespace, name)
-        doubts = self._project.extensions.doubts
-        yield from (doubt for doubt in doubts if name is not None and doubt.covers(namespace, name))
+        if name is not None:
+            yield from (d for d in self._project.extensions.doubts if d.covers(namespace, name))
+            yield from (d for d in self._by_use.doubts(namespace) if d.covers(namespace, name))
 
     def definitions(self, namespace: str, name: str) -> list[Target]:
         """Return every target of a name, reading Python source only if there may be two."""
@@ -163,6 +169,22 @@ class TargetIndex:
         """Return what the toctrees indexed so far list. It is the same list until the index changes."""
         return self._table.listed()
 
+    def listed_by(self, document: str) -> list[str]:
+        """Return the documents and patterns in the toctrees of a page that the author wrote."""
+        written = (t for t in self.find(DOCUMENT, document, Effort.NEAR) if t.origin is TargetOrigin.WRITTEN)
+        found = (self._table.contribution(t.location.path) for t in written if t.location and t.certain)
+        return next((contribution.listed for contribution in found if contribution), [])
+
+    def is_listed(self, document: str) -> bool:
+        """Return whether a toctree lists a document, or a page includes it."""
+        self._catch_up()
+        name = document.rpartition("/")[2].lower()
+        searches = [(name, "toctree"), (":glob:",), (name.rpartition(".")[2],)]
+        steps = [*(partial(self._read_holding, *words) for words in searches), partial(self._finish, PYTHON)]
+        while not (found := self._table.is_listed(document)) and steps:
+            steps.pop(0)()
+        return found
+
     @property
     def is_complete(self) -> bool:
         return self._is_started and not (self._edited or self._unread or self._table.pending)
@@ -191,6 +213,7 @@ class TargetIndex:
     def forget(self, path: Path) -> list[Path]:
         """Drop a file that has changed, come or gone. Return the pages that had read it."""
         stale = self._pages.forget(path)
+        self._by_use.forget(path, *stale)
         for other in (path, *stale) if self._is_started else ():
             if other in self._documents or other in self._unread or self._table.contribution(other):
                 self._edited[other] = None

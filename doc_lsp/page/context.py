@@ -29,6 +29,17 @@ class PageFile:
     def context_at(self, position: Position) -> Context:
         return self.contexts[max(bisect_right(self.contexts, position, key=lambda c: c.start) - 1, 0)]
 
+    def program_at(self, position: Position) -> str:
+        """Return the program to which an option belongs here, as far as this file tells."""
+        count = bisect_right(self._programs, position, key=lambda word: word.span.start)
+        name = self._programs[count - 1].text if count else "None"
+        return "" if name == "None" else "-".join(name.split())
+
+    @cached_property
+    def _programs(self) -> list[Word]:
+        directives = self.markup.directives
+        return [d.argument for d in directives if d.kind in ("program", "std:program") and d.argument]
+
     def location(self, written: Word | Phrase) -> Location:
         return Location(self.path, written.span)
 

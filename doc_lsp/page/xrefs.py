@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from doc_lsp.page.context import Context, PageFile, Scope
 from doc_lsp.syntax.arguments import components
 from doc_lsp.syntax.nodes import Directive, Phrase, Role, TocEntry, is_template
-from doc_lsp.targets import DOCUMENT, LABEL, TERM
+from doc_lsp.targets import DOCUMENT, EQUATION, LABEL, OPTION, TERM
 from doc_lsp.text import Span, Word
 
 
@@ -31,6 +31,9 @@ TYPES = {
     "std:numref": (LABEL,),
     "std:doc": (DOCUMENT,),
     "std:term": (TERM,),
+    "std:option": (OPTION,),
+    "math:eq": (EQUATION,),
+    "math:numref": (EQUATION,),
     "std:envvar": ("std:envvar",),
     "std:confval": ("std:confval",),
 }
@@ -91,6 +94,8 @@ def role_name(context: Context, kind: str) -> tuple[str, str | None] | None:
         kind, external = match[2], match[1] or ""
     elif kind in ("any", "download"):
         return kind, None
+    elif kind == "eq":
+        return "math:eq", None
     elif kind == "autolink":
         return "py:obj", None
     spellings = (kind, f"py:{kind}" if context.domain.name == "py" else "", f"std:{kind}")

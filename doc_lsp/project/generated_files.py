@@ -1,29 +1,43 @@
 """The files that a build makes, or makes pages of."""
 
 import os
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from doc_lsp.project.discovery import files_under
 from doc_lsp.project.documents import source_path
 from doc_lsp.project.gitignore import is_ignored
+from doc_lsp.project.name_search import is_spelled_out, may_be_composed
 from doc_lsp.project.project import Project
+from doc_lsp.spelling import is_typo
+from doc_lsp.targets import FILE, Basis, Doubt, fits
 
 
-def generator_of(project: Project, path: Path) -> str:
-    """Return why a file that is not there may be there in a build. It is empty if nothing says so."""
-    if is_ignored(project, path):
-        return ".gitignore says that a build makes it"
-    folders = source_path(project, path).split("/")[:-1]
-    # A file is known by its own name, or by a folder that does not exist yet.
-    names = [path.stem, *(() if project.page_disk.listing(path.parent) else folders)]
-    written = [f".{word}." for word in project.extensions.written_names]
-    pieces = (re.findall(r"[\w.-]+", name) for name in names)
-    is_named = any(
-        words and all(any(f".{w}." in other for other in written) for w in words) for words in pieces
-    )
-    return f"{project.extensions.writer} may write it" if is_named else ""
+def generator_of(project: Project, path: Path) -> Doubt | None:
+    """Return why a file that is not there may be there in a build, if anything says so."""
+    full, extensions = path.as_posix(), project.extensions
+    doubts = [d for d in extensions.doubts if d.covers(FILE, source_path(project, path))]
+    for doubt in extensions.written:
+        if fits(full, f"*/{doubt.pattern}"):
+            doubts.append(doubt)
+        elif fits(full, f"*/{doubt.pattern}/*"):
+            doubts.append(replace(doubt, basis=Basis.COMPUTED))
+    if found := next((doubt for doubt in doubts if stands(project, doubt, path)), None):
+        return found
+    ignored = Doubt(FILE, ".gitignore says that a build makes it", remedy="Make the file before the check.")
+    return ignored if is_ignored(project, path) else None
+
+
+def stands(project: Project, doubt: Doubt, path: Path) -> bool:
+    """Return whether a doubt about an absent file holds against the signs that its name is a mistake."""
+    if doubt.basis is Basis.NAMED:
+        return True
+    if doubt.basis is Basis.COMPUTED and not may_be_composed(project, path.stem):
+        return False
+    # Code can write a file of any name, but hardly one that is a slip away from its neighbour's.
+    neighbours = (Path(name).stem for name in project.page_disk.listing(path.parent))
+    return not any(is_typo(path.stem, other) for other in neighbours) or is_spelled_out(project, path.stem)
 
 
 def gallery_examples(project: Project) -> Iterator[tuple[Path, str]]:

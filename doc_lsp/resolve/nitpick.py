@@ -2,6 +2,7 @@
 
 import re
 
+from doc_lsp.outcomes import Unknown
 from doc_lsp.page.xrefs import Xref
 from doc_lsp.project.project import Project
 
@@ -11,8 +12,7 @@ _WARNING_TYPES = {
     "image": ("image.not_readable",),
     "figure": ("image.not_readable",),
     "download": ("download.not_readable",),
-    "include": ("docutils",),
-    "literalinclude": ("docutils",),
+    **dict.fromkeys(("include", "literalinclude", "csv-table", "raw", "graphviz"), ("docutils",)),
 }
 
 
@@ -23,7 +23,7 @@ class Nitpick:
         self._is_known = conf.nitpick_ignore.complete and conf.nitpick_ignore_regex.complete
         nitpicky = conf.nitpicky if project.settings.nitpicky is None else project.settings.nitpicky
         self._may_be_on = nitpicky is not False
-        self.is_on = nitpicky is True and self._is_known
+        self.is_on = nitpicky is True
 
     def excuses(self, xref: Xref) -> bool:
         role = xref.role.rpartition(":")[2]
@@ -32,11 +32,20 @@ class Nitpick:
         # The lists count only under `nitpicky`, but whoever wrote them wants no such notes either.
         if role in _WARNING_TYPES or not (self._may_be_on or xref.is_python):
             return False
-        if not self._is_known or (self._may_be_on and "nitpick_ignore" in self._project.extensions.changers):
-            return True
         target = xref.name.lower() if role in ("ref", "numref") else xref.name
         types = (xref.role,) if xref.is_python else (xref.role, role)
         return any((type, target) in self._exact or self._matches(type, target) for type in types)
+
+    def why_unknown(self, xref: Xref) -> Unknown | None:
+        """Return why we cannot tell whether the lists excuse a link."""
+        if xref.role.rpartition(":")[2] in _WARNING_TYPES or not (self._may_be_on or xref.is_python):
+            return None
+        if not self._is_known:
+            return Unknown(
+                "conf.py computes nitpick_ignore", remedy="Write the list out, or read it from a file."
+            )
+        who = self._project.extensions.changers.get("nitpick_ignore") if self._may_be_on else None
+        return Unknown(f"{who} changes nitpick_ignore") if who else None
 
     def _matches(self, type: str, target: str) -> bool:
         try:

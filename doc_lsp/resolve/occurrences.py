@@ -17,7 +17,8 @@ from doc_lsp.page.page import Page
 from doc_lsp.page.type_names import annotated_names, docstring_names, field_names
 from doc_lsp.page.xrefs import Xref
 from doc_lsp.project.project import Project
-from doc_lsp.resolve.xrefs import python_object, resolve
+from doc_lsp.resolve.names import python_object
+from doc_lsp.resolve.xrefs import resolve
 from doc_lsp.symbols import Kind, Location
 from doc_lsp.syntax.arguments import components
 from doc_lsp.syntax.nodes import Directive, LabelForm, Phrase, Role, normal_name

@@ -2,23 +2,24 @@
 
 import fnmatch
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 
 from doc_lsp.config.conf import glob_pattern
 from doc_lsp.index.collect.documents import BUILT_IN_PAGES
+from doc_lsp.index.collect.rst import doubts_about
 from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import Xref
-from doc_lsp.project.documents import absolute_name, source_files, source_path, split_suffix, written_path
-from doc_lsp.project.generated_files import generator_of
+from doc_lsp.project.documents import absolute_name, source_files, split_suffix, written_path
+from doc_lsp.project.generated_files import generator_of, stands
 from doc_lsp.project.project import Project
-from doc_lsp.spelling import near_misses
 from doc_lsp.symbols import Location
-from doc_lsp.targets import DOCUMENT, FILE, Resolution, Target, TargetOrigin
+from doc_lsp.targets import DOCUMENT, FILE, Basis, Doubt, Resolution, Target, TargetOrigin
 
 
 def entry_name(page: Page, xref: Xref) -> str:
@@ -50,8 +51,10 @@ def _resolve_glob(page: Page, xref: Xref, effort: Effort) -> Resolution:
 
 
 def _why_unknown(page: Page, xref: Xref, name: str) -> Unknown | None:
-    reasons = (doubt.reason for doubt in target_index(page.project).why_unknown(DOCUMENT, name))
-    return next(map(Unknown, chain(reasons, document_doubts(page, xref, name))), None)
+    doubts = target_index(page.project).why_unknown(DOCUMENT, name)
+    path = page.project.folder / f"{name}{page.project.conf.suffixes[0]}"
+    standing = (doubt for doubt in doubts if stands(page.project, doubt, path))
+    return next((doubt.unknown for doubt in chain(standing, document_doubts(page, xref, name))), None)
 
 
 def matches_written(page: Page, xref: Xref) -> bool:
@@ -65,13 +68,18 @@ def is_written(page: Page, name: str) -> bool:
     return any(not page.project.conf.excludes(path) for path in source_files(page.project, name))
 
 
-def document_doubts(page: Page, xref: Xref, name: str) -> Iterator[str]:
-    project = page.project
+def document_doubts(page: Page, xref: Xref, name: str) -> Iterator[Doubt]:
     if reason := _unknown_start(page, xref):
-        yield reason
-    if not source_files(project, name):
-        path = project.folder / f"{name}{project.conf.suffixes[0]}"
-        yield from _file_doubts(project, path)
+        yield Doubt(DOCUMENT, reason)
+    if not source_files(page.project, name):
+        yield from (replace(doubt, basis=Basis.NAMED) for doubt in _generators(page.project, name))
+
+
+def _generators(project: Project, document: str) -> Iterator[Doubt]:
+    paths = (project.folder / f"{document}{suffix}" for suffix in project.conf.all_suffixes)
+    # A pattern such as `*.ipynb` in .gitignore says nothing of a page that the author has misspelt.
+    found = ((path, generator_of(project, path)) for path in paths)
+    return (d for path, d in found if d and (d.place or path.name.endswith(project.conf.suffixes[0])))
 
 
 def _unknown_start(page: Page, xref: Xref) -> str:
@@ -105,9 +113,8 @@ def resolve_path(page: Page, xref: Xref) -> Resolution:
         return Found(tuple(Target(FILE, str(file), location=Location(file)) for file in found))
     if reason := _unknown_start(page, xref):
         return Unknown(reason)
-    reasons = [d.reason for d in project.extensions.doubts if d.covers(FILE, source_path(project, path))]
-    reason = next(iter(reasons), "") or next(_file_doubts(project, path), "")
-    return Unknown(reason) if reason else Missing(f"There is no file '{xref.name}'")
+    generator = generator_of(project, path)
+    return generator.unknown if generator else Missing(f"There is no file '{xref.name}'")
 
 
 def _files(page: Page, xref: Xref, path: Path) -> list[Path]:
@@ -126,38 +133,34 @@ def _files(page: Page, xref: Xref, path: Path) -> list[Path]:
     return []
 
 
-def _file_doubts(project: Project, path: Path) -> Iterator[str]:
-    writer = project.extensions.writer
-    if reason := generator_of(project, path):
-        yield reason
-    # Code can write a file of any name, but hardly one that is a slip away from its neighbour's.
-    elif writer and not near_misses(path.name, project.page_disk.listing(path.parent)):
-        yield f"{writer} may write it"
-
-
-def gap(project: Project) -> str:
-    """Return why a page may define any name: a toctree lists it, and only the build may make it."""
-    return project.derived(_Gaps).reason()
+def gaps(project: Project) -> list[Doubt]:
+    """Return the doubts about the pages that a toctree lists, and that only the build may make."""
+    return project.derived(_Gaps).doubts()
 
 
 class _Gaps:
     def __init__(self, project: Project) -> None:
-        self._project, self._listed, self._reason = project, list[str](), ""
+        self._project, self._listed, self._doubts = project, list[str](), list[Doubt]()
 
-    def reason(self) -> str:
+    def doubts(self) -> list[Doubt]:
         if target_index(self._project).listed() is not self._listed:
-            self._reason, self._listed = next(self._reasons(), ""), target_index(self._project).listed()
-        return self._reason
+            kinds = {(doubt.namespace, doubt.basis): doubt for doubt in reversed(list(self._find()))}
+            self._doubts, self._listed = list(kinds.values()), target_index(self._project).listed()
+        return self._doubts
 
-    def _reasons(self) -> Iterator[str]:
+    def _find(self) -> Iterator[Doubt]:
         project, index = self._project, target_index(self._project)
         for name in index.listed():
-            # A doubt about every document does not say that an extension we know makes this one.
-            is_generated = any(doubt.prefix for doubt in index.why_unknown(DOCUMENT, name))
-            is_known = name in BUILT_IN_PAGES or index.find(DOCUMENT, name, Effort.ALL) or is_generated
-            if is_known or source_files(project, name):
+            if (
+                name in BUILT_IN_PAGES
+                or source_files(project, name)
+                or index.find(DOCUMENT, name, Effort.ALL)
+            ):
+                continue
+            # An extension that we know makes this one, and has said what it defines.
+            if any(doubt.prefix for doubt in index.why_unknown(DOCUMENT, name)):
                 continue
             if set(name) & set("*?[") and any(map(glob_pattern(name).fullmatch, index.names(DOCUMENT))):
                 continue
-            for reason in _file_doubts(project, project.folder / f"{name}{project.conf.suffixes[0]}"):
-                yield f"the page '{name}' may define it, and {reason}"
+            for generator in _generators(project, name):
+                yield from doubts_about(generator, f"the page '{name}'")

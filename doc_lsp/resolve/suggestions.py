@@ -13,10 +13,11 @@ from doc_lsp.page.xrefs import PATH_ROLES, Xref
 from doc_lsp.project.documents import absolute_name, relative_name, split_suffix, written_path
 from doc_lsp.resolve import paths
 from doc_lsp.resolve.intersphinx.lookup import inventories
-from doc_lsp.resolve.xrefs import namespaces, python_object, resolve_outside, search_local, spellings
+from doc_lsp.resolve.names import namespaces, python_object, spellings
+from doc_lsp.resolve.xrefs import resolve_outside, search_local
 from doc_lsp.spelling import near_misses
 from doc_lsp.syntax.nodes import Directive
-from doc_lsp.targets import DOCUMENT, PYTHON, TERM
+from doc_lsp.targets import DOCUMENT, OPTION, PYTHON, TERM
 from doc_lsp.text import Span
 
 _MAX_TRIES = 30
@@ -65,6 +66,10 @@ def _candidates(page: Page, xref: Xref, outcome: Outcome | None) -> Iterator[str
             yield from _documents(page, xref, [*written, *index.names(DOCUMENT)])
         elif namespace == PYTHON and outcome:
             yield from _python(page, xref, outcome)
+        elif namespace == OPTION:
+            options = [name.rpartition(".") for name in index.names(OPTION)]
+            for near in (xref.name, *near_misses(xref.name, (option for *_, option in options))):
+                yield from (near, *(f"{program} {near}" for program, _, option in options if option == near))
         else:
             known = [t.name for t in index.targets(TERM)] if namespace == TERM else index.names(namespace)
             yield from near_misses(xref.name, known)

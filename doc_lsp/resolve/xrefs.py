@@ -1,34 +1,33 @@
 """Following a cross-reference as Sphinx does: within the project first, and then into other projects."""
 
 import builtins
-import re
 import typing
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from itertools import islice
 
-from doc_lsp.index.collect.rst import collect
+from doc_lsp.config.extensions.records import PendingXref, Rescue
 from doc_lsp.index.target_index import Effort, target_index
-from doc_lsp.library.queries import Outcome, Route
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import PATH_ROLES, TYPES, Xref
-from doc_lsp.project.documents import absolute_name
+from doc_lsp.project.name_search import is_spelled_out
 from doc_lsp.resolve import paths
-from doc_lsp.resolve.intersphinx.lookup import inventories
-from doc_lsp.syntax.specs.autodoc import AUTODOC
+from doc_lsp.resolve.doubts import why_unknown
+from doc_lsp.resolve.evidence import outweighs
+from doc_lsp.resolve.intersphinx.lookup import LIST_INVENTORIES, inventories
+from doc_lsp.resolve.names import namespaces, spellings
 from doc_lsp.targets import (
     DOCUMENT,
+    EQUATION,
     LABEL,
-    NAMESPACES,
-    OTHER,
+    OPTION,
     PYTHON,
     TERM,
+    Basis,
     Resolution,
     Target,
     TargetOrigin,
-    namespace_of,
 )
 
 # What a role with a leading dot falls back on, when nothing of its own types has the name.
@@ -37,6 +36,8 @@ _ABSENT = {
     LABEL: "No page has the label '{}'",
     DOCUMENT: "There is no document '{}'",
     TERM: "No glossary has the term '{}'",
+    OPTION: "No page describes the option '{}'",
+    EQUATION: "No equation has the label '{}'",
     PYTHON: "No page documents '{}'",
 }
 
@@ -61,8 +62,53 @@ def resolve(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
         where = f"The inventory '{xref.external}' does not have" if xref.external else "No inventory has"
         outside = resolve_outside(page, xref) or _unlisted_inventory(page, xref)
         return outside or Missing(f"{where} '{xref.name}'")
-    inside = resolve_inside(page, xref, effort)
-    return inside if isinstance(inside, Found) else resolve_outside(page, xref) or inside
+    found = _without_handlers(page, xref, effort)
+    return (isinstance(found, Missing) and _rescued(page, xref, effort)) or found
+
+
+def _without_handlers(page: Page, xref: Xref, effort: Effort) -> Resolution:
+    if found := search_local(page, xref, namespaces(xref)[0], effort):
+        return Found(tuple(found))
+    outside = resolve_outside(page, xref) or _unlisted_inventory(page, xref)
+    if isinstance(outside, Found) or (outside and not outweighs(page, xref, Basis.UNREAD)):
+        return outside
+    return why_unknown(page, xref) or _dead(page, xref)
+
+
+def _rescued(page: Page, xref: Xref, effort: Effort) -> Resolution | None:
+    """Return what a handler, such as one of `missing-reference`, may make of a dead link."""
+    domain, _, type = xref.role.rpartition(":")
+    link = PendingXref(domain, type, xref.name.lower() if type == "ref" else xref.name, page.document)
+    for handler in page.project.extensions.link_handlers:
+        for rescue in handler.rescues(link):
+            if rescue.retry and rescue.retry.target and (other := _retried(xref, rescue.retry)):
+                if not isinstance(found := _without_handlers(page, other, effort), Missing):
+                    return found
+            elif _may_succeed(page, xref, rescue):
+                return handler.cause.unknown
+    return None
+
+
+def _retried(xref: Xref, link: PendingXref) -> Xref | None:
+    """Return the link that a handler looks up instead, unless its domain is one that we do not index."""
+    domain = link.domain or xref.role.rpartition(":")[0] or "py"
+    role = f"{domain}:{link.type}" if link.type not in ("", "any") else "py:obj" if xref.is_python else "any"
+    return replace(xref, role=role, name=link.target) if role in (*TYPES, "any") else None
+
+
+def _may_succeed(page: Page, xref: Xref, rescue: Rescue) -> bool:
+    if rescue.retry is None and not rescue.is_vague:
+        return True
+    if rescue.retry and not rescue.retry.target and xref.is_python:
+        # It looks up a name that it computes. That is one from a table, or the same object in another place.
+        last, index = xref.name.rpartition(".")[2], target_index(page.project)
+        index.names(PYTHON, Effort.ALL)
+        is_elsewhere = (
+            index.ending_in(last) or index.find(PYTHON, last) or inventories(page.project).may_end_in(last)
+        )
+        return bool(is_elsewhere) or is_spelled_out(page.project, last) or index.is_out_of_time
+    # A node of its own can lead anywhere, so the name need not be one that the repository has.
+    return not outweighs(page, xref, Basis.COMPUTED if rescue.retry else Basis.UNREAD)
 
 
 def is_self_link(page: Page, xref: Xref) -> bool:
@@ -80,8 +126,7 @@ def search_local(page: Page, xref: Xref, namespace: str, effort: Effort) -> list
 def resolve_inside(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
     if found := search_local(page, xref, namespaces(xref)[0], effort):
         return Found(tuple(found))
-    doubt = next(map(Unknown, _doubts(page, xref)), None)
-    return doubt or _unlisted_inventory(page, xref) or _dead(page, xref)
+    return why_unknown(page, xref) or _dead(page, xref)
 
 
 def _unlisted_inventory(page: Page, xref: Xref) -> Unknown | None:
@@ -91,9 +136,9 @@ def _unlisted_inventory(page: Page, xref: Xref) -> Unknown | None:
         return Unknown("conf.py computes intersphinx_resolve_self")
     is_local = xref.role == "std:doc" and xref.external is None and ":" not in xref.name
     who = page.project.extensions.changers.get("intersphinx_mapping")
-    if not who or is_local or page.project.settings.inventories is not None or is_own_and_absent(page, xref):
+    if not who or is_local or page.project.settings.inventories is not None:
         return None
-    return Unknown(f"{who} adds to intersphinx_mapping (list its 'inventories' in the settings)")
+    return Unknown(f"{who} adds to intersphinx_mapping", remedy=LIST_INVENTORIES)
 
 
 def rivals(page: Page, xref: Xref) -> list[Target]:
@@ -119,6 +164,8 @@ def resolve_outside(page: Page, xref: Xref) -> Resolution | None:
     name = xref.name.lower() if xref.role == "std:ref" else xref.name
     scope = xref.scope
     qualified = ".".join((*scope.module, *scope.cls, name)) if xref.may_be_python else ""
+    if xref.role == "std:option":
+        qualified = spellings(page, xref, OPTION)[-1 if " " in name else 0]
     match inventories(page.project).look_up(xref.role, name, qualified, xref.external):
         case Target() as listing:
             return Found((listing,))
@@ -136,27 +183,6 @@ def _is_forgiven(xref: Xref) -> bool:
     is_none = xref.name == "None" and xref.role != "py:exc"
     is_class = isinstance(getattr(builtins, xref.name, None), type)
     return is_none or is_class or xref.name.removeprefix("typing.") in typing.__all__
-
-
-def namespaces(xref: Xref) -> tuple[str, ...]:
-    """Return where a role looks."""
-    if xref.role == "any":
-        return (PYTHON, *(namespace for namespace in NAMESPACES if namespace != PYTHON), "std:cmdoption")
-    return (namespace_of(TYPES[xref.role][0]),)
-
-
-def spellings(page: Page, xref: Xref, namespace: str) -> list[str]:
-    """Return the full names that a role may mean, in Sphinx's order."""
-    name, module, cls = xref.name, xref.scope.module, xref.scope.cls
-    if namespace == DOCUMENT:
-        return [absolute_name(page.document, name)]
-    if namespace != PYTHON:
-        return [name.lower() if namespace == LABEL else name]
-    if xref.specific or xref.role == "any":
-        prefixes = [module + cls if module else (), module, ()]
-    else:
-        prefixes = [()] if xref.role == "py:mod" else [(), cls, module, module + cls]
-    return list(dict.fromkeys(".".join((*prefix, name.removesuffix("()"))) for prefix in prefixes))
 
 
 def _find_local(page: Page, xref: Xref) -> list[Target]:
@@ -178,7 +204,10 @@ def _find_local(page: Page, xref: Xref) -> list[Target]:
 
 
 def _standard(page: Page, xref: Xref, namespace: str) -> list[Target]:
-    found = iter(target_index(page.project).find(namespace, spellings(page, xref, namespace)[0]))
+    index = target_index(page.project)
+    found: Iterator[Target] = (
+        target for name in spellings(page, xref, namespace) for target in index.find(namespace, name)
+    )
     if namespace == LABEL and xref.role != "std:numref" and not xref.titled:
         found = (target for target in found if target.title or not target.certain)
     elif namespace == TERM and xref.role == "any":
@@ -201,50 +230,6 @@ def _searched(page: Page, xref: Xref, types: tuple[str, ...]) -> list[Target]:
     return [target for target in found if not target.alias_of] or found
 
 
-def _doubts(page: Page, xref: Xref) -> Iterator[str]:
-    index = target_index(page.project)
-    if page.is_fragment and xref.name.lower() in _own_names(page):
-        yield "it is defined in this file, which no page seems to include"
-    for namespace in namespaces(xref):
-        names = spellings(page, xref, namespace)
-        if namespace == OTHER:
-            names = re.findall(r"\w+", xref.name) or names
-        for name in names:
-            for doubt in index.why_unknown(namespace, name):
-                if not doubt.if_exists or _may_exist(page, name):
-                    yield doubt.reason
-        if namespace == PYTHON:
-            yield from _python_doubts(page, xref)
-        if namespace == DOCUMENT:
-            yield from paths.document_doubts(page, xref, names[0]) if xref.role != "any" else ()
-        elif (gap := paths.gap(page.project)) and (
-            namespace != PYTHON or any(_may_exist(page, n) for n in names)
-        ):
-            yield gap
-
-
-@lru_cache(maxsize=1)
-def _own_names(page: Page) -> set[str]:
-    return {target.name.lower() for target in collect(page, "").targets}
-
-
-def _python_doubts(page: Page, xref: Xref) -> Iterator[str]:
-    broken = xref.scope.broken
-    if not xref.scope.sure or (broken and broken.directive.kind in AUTODOC):
-        yield "the current module is not known here"
-    if xref.specific or xref.role == "any":
-        for doubt in target_index(page.project).why_unknown(PYTHON, None):
-            name = doubt.prefix + xref.name
-            if doubt.covers(PYTHON, name) and (not doubt.if_exists or _may_exist(page, name)):
-                yield doubt.reason
-
-
-def _may_exist(page: Page, name: str) -> bool:
-    path = tuple(name.split("."))
-    is_uninstalled = len(path) > 1 and page.project.finder.find(path[0]) is None
-    return is_uninstalled or not isinstance(page.library.find(path), Missing)
-
-
 def _dead(page: Page, xref: Xref) -> Missing[str]:
     namespace = namespaces(xref)[0]
     if xref.role == "any":
@@ -255,24 +240,3 @@ def _dead(page: Page, xref: Xref) -> Missing[str]:
     if namespace == DOCUMENT:
         return paths.absent_document(page, spellings(page, xref, DOCUMENT)[0])
     return Missing(_ABSENT.get(namespace, "No page describes '{}'").format(xref.name))
-
-
-def is_own_and_absent(page: Page, xref: Xref) -> bool:
-    """Return whether the project's own package lacks the name, so that no inventory can hold it."""
-    for prove in (False, True):
-        missing = python_object(page, xref, prove) if xref.may_be_python else None
-        if not isinstance(missing, Missing) or missing.cause.index <= 0:
-            return False
-        if not target_index(page.project).covers(missing.cause.route.path[0]):
-            return False
-    return True
-
-
-def python_object(page: Page, xref: Xref, prove: bool = True) -> Outcome:
-    """Return what the library has under a role's name, whether or not a page documents it.
-
-    Without `prove`, Missing only says that it is not plainly there.
-    """
-    names = (tuple(name.split(".")) for name in spellings(page, xref, PYTHON))
-    routes = tuple(Route(path, len(path) - xref.name.count(".") - 1, 1) for path in names)
-    return page.library.find_first(routes, prove)

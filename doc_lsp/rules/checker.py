@@ -1,6 +1,7 @@
 """Running the rules on a page."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,8 +9,10 @@ from pathlib import Path
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.diagnostics import Diagnostic
 from doc_lsp.page.page import Page
+from doc_lsp.page.rewrites import rewriter_of
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.rules import (
+    circular_toctree,
     duplicate_entry,
     duplicate_target,
     empty_automodule,
@@ -21,6 +24,8 @@ from doc_lsp.rules import (
     malformed_text,
     missing_stub,
     missing_template,
+    missing_title,
+    not_in_toctree,
     package_not_found,
     redundant_prefix,
     stale_table,
@@ -38,6 +43,7 @@ from doc_lsp.rules import (
     unresolved_reference,
 )
 from doc_lsp.rules.context import RuleContext
+from doc_lsp.rules.unchecked import Tally
 from doc_lsp.workspace.includers import includers_of, rows_left_out
 from doc_lsp.workspace.workspace import Workspace
 
@@ -67,27 +73,37 @@ _RULES = (
     missing_template,
     unresolved_reference,
     duplicate_target,
+    not_in_toctree,
+    circular_toctree,
+    missing_title,
 )
 EXPLANATIONS: dict[str, str] = {rule.CODE: rule.__doc__ or "" for rule in (*_RULES, too_many_findings)}
+_ABOUT_FILE = (unreadable_file.CODE,)
 _FORM_RULES = (syntax, malformed_directive, ignored_entry, duplicate_entry)
 
 OnFault = Callable[[str, Exception], None]
 
 
 def check_file(
-    workspace: Workspace, path: Path, on_fault: OnFault | None = None, *, at_once: bool = False
+    workspace: Workspace,
+    path: Path,
+    on_fault: OnFault | None = None,
+    *,
+    at_once: bool = False,
+    tally: Tally | None = None,
 ) -> list[Diagnostic]:
     """Return the findings in a page and the files that it includes, or in a file that a page includes.
 
     With `on_fault`, a rule that raises is reported there, by its code, and the other rules still run.
     With `at_once`, docutils and Pygments are not waited for: `pending` has the steps that this leaves out.
+    What was checked, and what could not be, is added to `tally`.
     """
     try:
         page = workspace.page(path)
     except UnreadableError as error:
         return unreadable_file.report(workspace, path, error)
     includers = includers_of(workspace, page)
-    found = [d for reading in includers or [page] for d in check_page(reading, on_fault, at_once)]
+    found = [d for reading in includers or [page] for d in check_page(reading, on_fault, at_once, tally)]
     if includers:
         if rows := rows_left_out(page, includers):
             found += (d for d in check_page(page, on_fault, at_once) if d.span.start.line in rows)
@@ -97,7 +113,9 @@ def check_file(
     return list(too_many_findings.limited(found, with_note=too_many_findings.CODE not in ignored))
 
 
-def check_page(page: Page, on_fault: OnFault | None = None, at_once: bool = False) -> list[Diagnostic]:
+def check_page(
+    page: Page, on_fault: OnFault | None = None, at_once: bool = False, tally: Tally | None = None
+) -> list[Diagnostic]:
     """Return the findings of one reading of a page. Commands and the server go through `check_file`."""
     project = page.project
     if project.conf.is_template(page.path) or project.settings.excludes(page.path):
@@ -106,16 +124,25 @@ def check_page(page: Page, on_fault: OnFault | None = None, at_once: bool = Fals
     found: list[Diagnostic] = []
     for rule in _RULES:
         checkpoint()
-        try:
+        with _guarded(rule.CODE, on_fault):
             found += () if rule.CODE in ignored else rule.check(context)
-        except Exception as error:
-            if on_fault is None:
-                raise
-            on_fault(rule.CODE, error)
+    if tally is not None:
+        with _guarded("counting", on_fault):
+            tally.add(context)
     kept = (d for d in dict.fromkeys(found) if d.code not in ignored and not _is_suppressed(page, d))
     return sorted(
         map(partial(_within_markup, page), kept), key=lambda diagnostic: (diagnostic.path, diagnostic.span)
     )
+
+
+@contextlib.contextmanager
+def _guarded(step: str, on_fault: OnFault | None) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if on_fault is None:
+            raise
+        on_fault(step, error)
 
 
 def pending(page: Page) -> list[Callable[[], object]]:
@@ -133,6 +160,12 @@ def _within_markup(page: Page, diagnostic: Diagnostic) -> Diagnostic:
 
 
 def _is_suppressed(page: Page, diagnostic: Diagnostic) -> bool:
+    if (
+        diagnostic.path == page.path
+        and diagnostic.code not in _ABOUT_FILE
+        and rewriter_of(page, diagnostic.span)
+    ):
+        return True
     return page.project.settings.excludes(diagnostic.path) or any(
         suppression.span.start <= diagnostic.span.start < suppression.span.end
         and (not suppression.codes or diagnostic.code in suppression.codes)

@@ -5,9 +5,13 @@ from functools import cached_property
 
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
+from doc_lsp.page.xrefs import Xref
+from doc_lsp.resolve import toctrees
+from doc_lsp.resolve.verdicts import Verdict, judge_links
 from doc_lsp.rules.name_failures import Failure, find_failures
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES
+from doc_lsp.targets import Doubt
 
 
 class RuleContext:
@@ -18,6 +22,14 @@ class RuleContext:
     @cached_property
     def failures(self) -> list[Failure]:
         return find_failures(self.page)
+
+    @cached_property
+    def verdicts(self) -> dict[Xref, Verdict]:
+        return judge_links(self.page)
+
+    @cached_property
+    def listing(self) -> bool | Doubt:
+        return toctrees.listing_of(self.page)
 
     def directives(self) -> Iterator[tuple[PageFile, Directive]]:
         """Yield the directives that name Python objects and that Sphinx is sure to run."""

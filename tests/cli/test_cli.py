@@ -34,6 +34,7 @@ def test_text_shows_the_line_with_carets(box):
         help: Change to 'boil'
 
         Found 1 error in 1 page.
+        Checked 1 name and 0 links.
     """)
 
 
@@ -90,7 +91,7 @@ def test_information_alone_passes(box):
     box.write({PAGE: f".. autoclass:: kitchen.Kettle\n\n{table}"})
     run = box.cli("check")
     assert run.status == 0
-    assert run.out.endswith("Found 1 note in 1 page. 1 can be fixed with --fix.\n")
+    assert "Found 1 note in 1 page. 1 can be fixed with --fix.\n" in run.out
 
 
 @pytest.mark.parametrize(
@@ -138,7 +139,7 @@ def test_settings_that_are_not_utf_8(box, name, encoding, says):
         f"doc-lsp: {box.root / name}: not UTF-8, which TOML must be: {says}\n",
     )
     box.write({name: text.encode("utf-8-sig")})
-    assert box.cli("check").out == "No problems in 1 page.\n"
+    assert box.cli("check").out.startswith("No problems in 1 page.\n")
 
 
 def test_a_pyproject_without_our_settings_may_be_in_any_encoding(box):
@@ -178,7 +179,7 @@ def test_templates_and_build_output_are_skipped(box):
     folders = ("_build", "_templates", "layouts", "drafts", "old")
     box.write({f"docs/{folder}/page.rst": TYPO for folder in folders})
     box.write({"pyproject.toml": '[tool.doc-lsp]\nexclude = ["old"]', PAGE: ""})
-    assert box.cli("check").out == "No problems in 1 page.\n"
+    assert box.cli("check").out.startswith("No problems in 1 page.\n")
 
 
 @pytest.mark.parametrize(
@@ -190,7 +191,7 @@ def test_fix_keeps_every_other_byte_and_never_guesses(box, encoding, start, line
     box.write({PAGE: start + MENDABLE.replace("\n", line_end).encode(encoding)})
     page = box.root / PAGE
     page.chmod(0o640)
-    assert box.cli("check", "--fix").out.endswith("Fixed 1 file. Found 1 error in 1 page.\n")
+    assert "Fixed 1 file. Found 1 error in 1 page.\n" in box.cli("check", "--fix").out
     assert page.read_bytes() == start + MENDED.replace("\n", line_end).encode(encoding)
     status = page.stat()
     assert status.st_mode & 0o777 == 0o640

@@ -30,7 +30,9 @@ def jar(workspace, box):
 def test_an_open_editor_gains_what_is_fetched(box, server):
     map_to(box, pantry=(f"{server.url}/2", None))
     workspace = box.open("")[0]
-    assert jar(workspace, box) == Unknown("the inventory 'pantry' is not downloaded (run 'doc-lsp fetch')")
+    assert jar(workspace, box) == Unknown(
+        "the inventory 'pantry' is not downloaded", remedy="Run 'doc-lsp fetch'."
+    )
     run = box.cli("fetch")
     assert (run.status, run.err) == (0, "")
     assert run.out == f"pantry: 10 targets ({server.url}/2/objects.inv)\nFetched 1 of 1.\n"

@@ -44,7 +44,7 @@ def marks(request, box):
 
 def flagged(box, *flags):
     run = box.cli("check", "--format", "json", *flags, "docs")
-    assert not run.err
+    assert "doc-lsp:" not in run.err
     codes = ("unresolved-name", "package-not-found")
     return {(row["path"], row["line"]) for row in run.json if row["code"] in codes}
 

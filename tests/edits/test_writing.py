@@ -49,7 +49,7 @@ def test_a_save_while_the_new_file_is_written_wins(box, monkeypatch):
 def test_hard_links_stay_one_file(box):
     box.write({PAGE: TWICE})
     os.link(box.root / PAGE, box.root / "docs/again.rst")
-    assert box.cli("check", "--fix").out.startswith("Fixed 1 file.")
+    assert "Fixed 1 file." in box.cli("check", "--fix").out
     assert box.read() == FIXED and (box.root / PAGE).samefile(box.root / "docs/again.rst")
 
 

@@ -107,7 +107,7 @@ def test_an_entry_that_unpacks_to_too_much(box):
 
 def test_damage_is_told_once_in_a_run(box):
     name_sources(box, "absent")
-    box.write({"docs/other.rst": LINKS})
+    box.write({"docs/other.rst": f":orphan:\n\n{LINKS}"})
     assert len(problems(box)) == 1
 
 

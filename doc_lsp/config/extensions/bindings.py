@@ -60,6 +60,8 @@ class ExtensionModule:
         self.sites: list[ScopedNode] = []
         """Every call, attribute and subscript."""
         self.imports: list[str] = []
+        self.assigned: set[str] = set()
+        """The attributes that it assigns or adds to, whatever their owner."""
         self.blocks: dict[ast.AST, CodeBlock] = {file.tree: CodeBlock(self, file.tree)}
         self.top = self.blocks[file.tree]
         self._bound: set[ast.AST] = set()
@@ -84,6 +86,8 @@ class ExtensionModule:
                 self._bind(target, LoopItem(ScopedNode(collection, block), None), block)
                 for position, part in enumerate(target.elts if isinstance(target, ast.Tuple) else ()):
                     self._bind(part, LoopItem(ScopedNode(collection, block), position), block)
+            case ast.withitem(value, ast.Name() as target):
+                self._bind(target, ScopedNode(value, block), block)
             case ast.Import() | ast.ImportFrom():
                 self._import(node, block)
             case ast.Name(name, ast.Store()) if node not in self._bound:
@@ -92,6 +96,12 @@ class ExtensionModule:
                 block.owner(name).names[name].append(None)
             case ast.Attribute(ast.Name(name), method) if method in _MUTATORS:
                 block.owner(name).names[name].append(None)
+            case (
+                ast.Attribute(_, name, ast.Store())
+                | ast.Subscript(ast.Attribute(_, name), _, ast.Store())
+                | ast.Attribute(ast.Attribute(_, name), "append" | "extend" | "update" | "setdefault")
+            ):
+                self.assigned.add(name)
             case ast.Global(names) | ast.Nonlocal(names):
                 for name in names:
                     (block.parent or block).owner(name).names[name].append(None)

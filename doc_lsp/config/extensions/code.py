@@ -4,6 +4,7 @@ import ast
 import itertools
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.config.extensions.bindings import (
@@ -15,16 +16,27 @@ from doc_lsp.config.extensions.bindings import (
     Referent,
     ScopedNode,
 )
-from doc_lsp.config.extensions.records import ANY, Addition
+from doc_lsp.config.extensions.records import Addition
+from doc_lsp.known_extensions import known_extension
 from doc_lsp.python import stdlib
 from doc_lsp.python.finder import Finder, ModuleSpec
 from doc_lsp.python.source import SourceCache
+from doc_lsp.targets import ANY
 
 # What a subclass of one of autodoc's documenters inherits as its name.
 _OBJTYPE = re.compile(
     r"sphinx\.ext\.autodoc\.(?:\w+\.)*"
     r"(Module|Class|Exception|Function|Decorator|Method|Property|Attribute|Data)Documenter\.objtype"
 )
+ELSEWHERE = "<elsewhere>"
+"""In a path, a folder that holds no sources, such as that of the output."""
+CONF_MODULE = "__conf__"
+_OUTPUT_FOLDERS = frozenset("outdir doctreedir mkdtemp TemporaryDirectory gettempdir".split())
+_SAME_TEXT = frozenset("str Path PurePath fspath abspath normpath realpath relpath".split())
+_SAME_AS_OWNER = frozenset("resolve absolute as_posix".split())
+_FIELD = re.compile(r"\{[^{}]*\}|%(?:\(\w+\))?[sdr]")
+# The library itself, and what it builds on, is large and makes no targets.
+_CONCERNS_DOCS = re.compile(r"""(?:from|import) (?:sphinx|docutils)\b|\.rst\b|["']\.\. """)
 _MAX_DEPTH = 30
 _MAX_STEPS = 50_000
 _MAX_NAMES = 500
@@ -43,6 +55,12 @@ class ExtensionCode:
         self._finder = finder
         self._modules: dict[str, ExtensionModule | None] = {}
         self._steps = 0
+        self.defaults: dict[str, Bound] = {}
+        """The settings that extensions add, each with its default."""
+        self.homes: list[Path] = []
+        """The folders of conf.py and of the extensions' own code."""
+        self.callers: list[ExtensionModule] = []
+        """Once all is read, the modules whose calls tell what a function is given."""
 
     def add(self, spec: ModuleSpec) -> ExtensionModule | None:
         if spec.name not in self._modules:
@@ -53,6 +71,31 @@ class ExtensionCode:
 
     def find(self, name: str) -> ModuleSpec | None:
         return None if is_built_in(name) else self._finder.find(name)
+
+    def followed(self, imported: ImportedName) -> list[Referent]:
+        """Return what a name is, if it is defined in code that has to do with the docs."""
+        package, _, last = imported.name.rpartition(".")
+        spec = (
+            self.find(package)
+            if package and not (known_extension(package) or self.find(imported.name))
+            else None
+        )
+        if spec is None or spec.source is None:
+            return [imported]
+        is_near = any(map(spec.source.is_relative_to, self.homes))
+        is_read = is_near or _CONCERNS_DOCS.search(self._finder.disk.read_text(spec.source))
+        bindings = module.top.names.get(last, []) if is_read and (module := self.add(spec)) else []
+        # An import that leads back to itself ends here.
+        others = [binding for binding in bindings if binding != imported]
+        return [referent for binding in others for referent in self.referents(binding)] or [imported]
+
+    def setting(self, node: ast.Attribute) -> list[Bound]:
+        """Return what `app.config.name` is bound to. It is empty for any other attribute."""
+        conf = self._modules.get(CONF_MODULE)
+        if conf is None or called_name(ast.Call(node.value, [], [])) != "config":
+            return []
+        is_open = ANY in conf.top.names or any(node.attr in module.assigned for module in self.callers)
+        return [None] if is_open else conf.top.names.get(node.attr) or [self.defaults.get(node.attr)]
 
     def referents(self, binding: Bound, depth: int = 0) -> list[Referent]:
         self._steps = self._steps + 1 if depth else 0
@@ -73,13 +116,17 @@ class ExtensionCode:
                 return list(self._elements(collection, position, depth))
             case ScopedNode(ast.Name(name), block):
                 return block.owner(name).names.get(name, [None])
+            case ScopedNode(ast.Attribute(_, name)) if name in _OUTPUT_FOLDERS:
+                return None
+            case ScopedNode(ast.Attribute() as node) if self.callers and (setting := self.setting(node)):
+                return setting
             case ScopedNode(ast.Attribute(value, name), block):
                 owners = self.referents(ScopedNode(value, block), depth)
                 return [found for owner in owners for found in self.attribute(owner, name, depth)]
             case ScopedNode(ast.IfExp(_, body, orelse), block):
                 return [ScopedNode(body, block), ScopedNode(orelse, block)]
             case ScopedNode(ast.arg() as parameter, block):
-                return _arguments(parameter, block)
+                return _arguments(parameter, block, self.callers)
         return None
 
     def attribute(self, owner: Referent, name: str, depth: int = 0) -> list[Bound]:
@@ -130,9 +177,28 @@ class ExtensionCode:
                     found += self._joined([ScopedNode(part, block) for part in parts], depth)
                 case ScopedNode(ast.BinOp(left, ast.Add(), right), block):
                     found += self._joined([ScopedNode(left, block), ScopedNode(right, block)], depth)
+                case ScopedNode(ast.BinOp(left, ast.Div(), right), block):
+                    found += self._joined([ScopedNode(left, block), ScopedNode(right, block)], depth, "/")
+                case ScopedNode(ast.BinOp(text, ast.Mod()) | ast.Call(ast.Attribute(text, "format")), block):
+                    found += (_FIELD.sub(ANY, t) for t in self.strings(ScopedNode(text, block), depth + 1))
+                case ScopedNode(ast.Attribute(_, name)) if name in _OUTPUT_FOLDERS:
+                    found.append(ELSEWHERE)
+                case ScopedNode(ast.Call() as call, block):
+                    found += self._result(call, block, depth)
                 case _:
                     found.append(ANY)
         return list(dict.fromkeys(found))
+
+    def _result(self, call: ast.Call, block: CodeBlock, depth: int) -> list[str]:
+        """Return the texts that a call gives, if it puts a path together or only tidies a text."""
+        name, parts = called_name(call), [ScopedNode(part, block) for part in call.args]
+        owner = ScopedNode(call.func.value, block) if isinstance(call.func, ast.Attribute) else None
+        if name in _OUTPUT_FOLDERS:
+            return [ELSEWHERE]
+        if owner and (name in _SAME_AS_OWNER or name == "joinpath"):
+            return self._joined([owner, *parts], depth, "/")
+        is_join = name == "join" and not (owner and isinstance(owner.node, ast.Constant))
+        return self._joined(parts, depth, "/") if parts and (name in _SAME_TEXT or is_join) else [ANY]
 
     def describe(self, extension: str, implementation: Bound) -> Addition:
         """Return what the class or function of a directive or role says about it."""
@@ -154,9 +220,9 @@ class ExtensionCode:
                 return Addition(extension, ast.get_docstring(node) or "", location, options, is_open)
         return Addition(extension)
 
-    def _joined(self, parts: list[ScopedNode], depth: int) -> list[str]:
+    def _joined(self, parts: list[ScopedNode], depth: int, separator: str = "") -> list[str]:
         choices = itertools.product(*(self.strings(part, depth + 1) for part in parts))
-        names = ["".join(choice) for choice in itertools.islice(choices, _MAX_NAMES)]
+        names = [separator.join(choice) for choice in itertools.islice(choices, _MAX_NAMES)]
         return names if len(names) < _MAX_NAMES and all(len(name) < 200 for name in names) else [ANY]
 
 
@@ -165,15 +231,23 @@ def argument(call: ast.Call, position: int, *keywords: str) -> ast.expr | None:
     return call.args[position] if position < len(call.args) else next(named, None)
 
 
-def _arguments(parameter: ast.arg, block: CodeBlock) -> list[Bound]:
-    """Return what a local function is called with. Any other may be called from anywhere."""
-    function = block.node
-    is_local = block.parent and isinstance(block.parent.node, ast.FunctionDef)
-    if not (isinstance(function, ast.FunctionDef) and is_local and parameter in function.args.args):
+def called_name(node: ast.AST) -> str:
+    """Return the last part of the name that a call calls. It is empty for any other node."""
+    function = node.func if isinstance(node, ast.Call) else None
+    return function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
+
+
+def _arguments(parameter: ast.arg, block: CodeBlock, callers: list[ExtensionModule]) -> list[Bound]:
+    """Return what a function is called with. Until all is read, that is only known of a local one."""
+    function, around = block.node, block.parent and block.parent.node
+    modules = [block.module] if isinstance(around, ast.FunctionDef) else callers
+    if not isinstance(function, ast.FunctionDef) or isinstance(around, ast.ClassDef):
+        return [None]
+    if parameter not in function.args.args:
         return [None]
     position, found = function.args.args.index(parameter), list[Bound]()
-    for node, caller in block.module.sites:
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == function.name:
+    for node, caller in (site for module in modules for site in module.sites):
+        if isinstance(node, ast.Call) and called_name(node) == function.name:
             given = argument(node, position, parameter.arg)
             found.append(ScopedNode(given, caller) if given else None)
     return found

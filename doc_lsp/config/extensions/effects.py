@@ -1,84 +1,230 @@
-"""What conf.py and its extensions may do in a build, judged from their text or from what we know of them."""
+"""What conf.py and its extensions may do in a build, judged from their code or from what we know of them."""
 
+import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from doc_lsp.config.conf import Config
+from doc_lsp.config.extensions.bindings import Bound, ExtensionModule, ScopedNode
+from doc_lsp.config.extensions.code import ExtensionCode
 from doc_lsp.config.extensions.known import note_known
-from doc_lsp.config.extensions.records import ANY, CONF, Addition, Extensions
-from doc_lsp.config.extensions.snippets import snippet_doubts
-from doc_lsp.disk import Disk
+from doc_lsp.config.extensions.link_handlers import LINK_EVENTS, LinkHandlerCode
+from doc_lsp.config.extensions.made_targets import included_targets, made_targets, words_of
+from doc_lsp.config.extensions.reach import reach
+from doc_lsp.config.extensions.records import CONF, Addition, Extensions
+from doc_lsp.config.extensions.source_handlers import SOURCE_EVENTS, SourceHandlerCode
+from doc_lsp.config.extensions.written_files import written_by_code, written_by_commands
 from doc_lsp.known_extensions import known_extension
-from doc_lsp.targets import FILE, LABEL, OTHER, PYTHON, SUBSTITUTION, Doubt, doubt_all
+from doc_lsp.python.finder import Finder
+from doc_lsp.symbols import Location
+from doc_lsp.syntax.specs.roles import ROLES
+from doc_lsp.targets import (
+    ANY,
+    DOCUMENT,
+    FILE,
+    LABEL,
+    NAMESPACES,
+    OTHER,
+    PYTHON,
+    SUBSTITUTION,
+    Basis,
+    Doubt,
+    doubt_all,
+)
+from doc_lsp.text import Offsets, Span
 
 _ADDS_TEXT = re.compile(r"\brst_(?:pro|epi)log\b")
 _CHANGES_OPTIONS = re.compile(r"\.option_spec\s*(?:\[[^\]\n]*\]\s*=|\|?=(?!=)|\.update|\.setdefault)")
 _CHANGES_EXTLINKS = re.compile(r"""config(?:\.extlinks|\[["']extlinks["']\])\s*(?:\[.*\]\s*=|\|?=|\.[us])""")
-_MAKES_TARGETS = re.compile(
-    r"""["'](?:missing-reference|warn-missing-reference|source-read|include-read)["']|ReferencesResolver|"""
-    r"note_(?:object|module|hyperlink_target|explicit_target)\b|domaindata\[|anonlabels|"
-    r"add_source_(?:suffix|parser)|(?:add_domain|add_role_to_domain)\(.*(?:override|.py.|.std.)"
-)
-_SUBSTITUTES = re.compile(r"config\W+rst_(?:pro|epi)log|substitution_(?:def|ref)")
+_SUBSTITUTES = re.compile(r"config\W+rst_(?:pro|epi)log")
 # The settings on which a link's fate depends, as code changes them or names them in a table of defaults.
 _SETTING = r"(intersphinx_mapping|nitpick_ignore|autodoc_default_options)(?:_regex)?"
 _CHANGES_SETTING = re.compile(
     rf"""config(?:\.|\[["']){_SETTING}(?:["']\])?\s*(?:\[.*\]\s*=|[|+]?=(?!=)|\.(?:upd|setd|app|ext|add))"""
     rf"""|["']{_SETTING}["']:\s*[\[{{\w]|setattr\(.*["']{_SETTING}"""
 )
-_DESCRIBES = re.compile(r"add_domain|add_(?:object|crossref)_type|add_directive_to_domain")
-_WRITES_FILES = re.compile(
-    r"""open\(.*["'][wax][bt+]?["']|write_(?:text|bytes)\(|shutil\.(?:copy|move)|copy_?(?:file|tree)\(|"""
-    r"subprocess\.|os\.system|symlink|savefig|apidoc|urlretrieve"
-)
-_GENERATORS = re.compile(r"sphinx[-.](?:ext\.)?(?:apidoc|autogen)|towncrier|pandoc|nbconvert")
 _BUILD_FILES = ("Makefile", "tox.ini", "noxfile.py", ".readthedocs.yaml", ".readthedocs.yml")
+_LINKING_ROLES = {"ref", "numref", "doc", "term", "any", *(name[3:] for name in ROLES if name[:3] == "py:")}
+_LATE_EVENTS = ("build-finished", "html-page-context", "html-collect-pages", "doctree-resolved")
 
 
-def note_extension(found: Extensions, disk: Disk, conf: Config, name: str, text: str | None) -> None:
-    """Add the effects of conf.py or of one extension. `text` is its source, or None if that is unread."""
-    who = name if name == CONF else f"the extension '{name}'"
-    if text:
+@dataclass(slots=True)
+class ExtensionParts:
+    """The code of conf.py or of one extension, and the parts of it that it hands to Sphinx."""
+
+    files: list[Path] = field(default_factory=list)
+    modules: list[ExtensionModule] = field(default_factory=list)
+    """Those of the files that register something."""
+    markup: list[tuple[str, Bound]] = field(default_factory=list)
+    """Its directives and roles."""
+    handlers: list[tuple[str, Bound]] = field(default_factory=list)
+    """Each with its event, which is empty for a transform."""
+    domains: list[str] = field(default_factory=list)
+    suffixes: list[str] = field(default_factory=list)
+
+
+def without_conf() -> Extensions:
+    doubts = doubt_all("there is no conf.py to tell which pages belong together")
+    remedy = "Name its folder in the 'conf-dir' setting."
+    doubts = [replace(doubt, remedy=remedy) for doubt in doubts if doubt.namespace != PYTHON]
+    return Extensions(unread={CONF}, doubts=doubts, adds_options=True, rewrites_source=True)
+
+
+@dataclass
+class Effects:
+    """This adds the effects of one extension after the other to `found`."""
+
+    found: Extensions
+    code: ExtensionCode
+    finder: Finder
+    conf: Config
+    no_targets: Collection[str]
+
+    def note(self, name: str, parts: ExtensionParts) -> None:
+        found, disk = self.found, self.finder.disk
+        text = re.sub(r"(?m)^\s*#.*", "", "\n".join(map(disk.read_text, parts.files)))
+        found.files += parts.files
         found.adds_options |= bool(_CHANGES_OPTIONS.search(text))
         found.adds_text |= name != CONF and bool(_ADDS_TEXT.search(text))
         found.roles |= {ANY: Addition(name)} if _CHANGES_EXTLINKS.search(text) else {}
-    if known := known_extension(name):
-        note_known(found, disk, conf, name, known)
-    elif name == "sphinx.ext.autosectionlabel" and name not in conf.extensions.known:
-        found.doubts.append(Doubt(LABEL, f"{who} may make it"))
-    elif text is None:
-        reason = f"{who} cannot be read in full" if name == CONF else f"{who} cannot be read"
-        found.doubts += [*doubt_all(reason), Doubt(FILE, reason)]
-        found.skips_members = True
-    else:
-        _read(found, who, re.sub(r"(?m)^\s*#.*", "", text))
+        if any(name == other or name.startswith(f"{other}.") for other in self.no_targets):
+            return
+        if known := known_extension(name):
+            note_known(found, disk, self.conf, name, known)
+        elif name == "sphinx.ext.autosectionlabel" and name not in self.conf.extensions.known:
+            found.doubts += self._of(name, [Doubt(LABEL, f"{_who(name)} may make it", basis=Basis.COMPUTED)])
+        elif parts.files:
+            self._note_text(name, text)
+            self._note_code(name, parts)
+        if name in found.unread and not known:
+            self._note_unread(name)
+        elif name == CONF and not self.conf.knows_suffixes:
+            doubts = doubt_all("conf.py computes which suffixes its documents have", Basis.COMPUTED)
+            found.doubts += self._of(name, doubts)
+
+    def note_build_files(self, folders: Iterable[Path]) -> None:
+        """Add what a Makefile or the like generates before Sphinx runs."""
+        for path in (folder / name for folder in folders for name in _BUILD_FILES):
+            if endings := written_by_commands(self.finder.disk.read_text(path)):
+                self.found.files.append(path)
+                doubts = (Doubt.matching(FILE, f"{path.name} may write it", ending) for ending in endings)
+                remedy = "Run that step before the check."
+                self.found.written += (replace(d, remedy=remedy, place=Location(path)) for d in doubts)
+
+    def _note_unread(self, name: str) -> None:
+        is_absent = name != CONF and self.finder.find(name) is None
+        reason = f"{_who(name)} {'is not installed' if is_absent else 'cannot be read in full'}"
+        doubts = self._of(name, [*doubt_all(reason, Basis.UNREAD), Doubt(FILE, reason, basis=Basis.UNREAD)])
+        if is_absent:
+            remedy = "Install it, choose the environment that builds the docs, or list it in 'no-targets'."
+            doubts = [replace(doubt, remedy=remedy) for doubt in doubts]
+        self.found.doubts += doubts
+        self.found.skips_members = self.found.rewrites_source = True
+
+    def _note_text(self, name: str, text: str) -> None:
+        found, who, doubts = self.found, _who(name), []
+        found.skips_members |= "autodoc-skip-member" in text or "add_autodocumenter" in text
+        changed = {"".join(groups) for groups in _CHANGES_SETTING.findall(text)}
+        found.changers |= dict.fromkeys(changed, who)
+        if "autodoc_default_options" in changed:
+            doubts.append(Doubt(PYTHON, f"{who} changes autodoc_default_options", if_exists=True))
+        if _SUBSTITUTES.search(text):
+            doubts.append(Doubt(SUBSTITUTION, f"{who} may define it", basis=Basis.COMPUTED))
+        if re.search(r"add_domain|add_(?:object|crossref)_type|add_directive_to_domain", text):
+            doubts.append(Doubt(OTHER, f"{who} describes objects of its own", basis=Basis.COMPUTED))
+        found.doubts += self._of(name, doubts)
+
+    def _note_code(self, name: str, parts: ExtensionParts) -> None:
+        """Tell the code that only runs for some pages, or too late to matter, from all the rest."""
+        apart = [bound for key, bound in parts.markup if ANY not in key]
+        apart += (bound for event, bound in parts.handlers if event in (*SOURCE_EVENTS, *_LATE_EVENTS))
+        reached = {bound: reach(self.code, [bound]) for bound in apart}
+        inside = {site.node for sites in reached.values() for site in sites}
+        handed = {bound.node for bound in apart if isinstance(bound, ScopedNode)}
+        modules = (module for module in parts.modules if not known_extension(module.spec.name))
+        rest = reach(self.code, (root for module in modules for root in _roots(module, inside)), handed)
+        self.found.doubts += self._of(name, made_targets(self.code, rest, _who(name)))
+        self._note_written(name, rest)
+        for key, bound in parts.markup:
+            self._note_markup(name, key, reached.get(bound, []))
+        for event, bound in parts.handlers:
+            self._note_handler(name, event, bound, reached)
+        replaced = {"py", "std", ANY}.intersection(parts.domains) or "ReferencesResolver" in words_of(rest)
+        if replaced or ("add_source_parser" in words_of(rest) and not parts.suffixes):
+            self._note_resolver(name)
+        [cause] = self._of(name, [Doubt(DOCUMENT, f"only {_who(name)} can read the page")])
+        self.found.suffixes |= dict.fromkeys(parts.suffixes, cause)
+
+    def _note_markup(self, name: str, key: str, sites: list[ScopedNode]) -> None:
+        domain, _, bare = key.rpartition(":")
+        if domain in ("", "py", "std") and bare in _LINKING_ROLES and key in self.found.roles:
+            self._note_resolver(name)
+        doubts = [*made_targets(self.code, sites, _who(name)), *included_targets(sites, _who(name))]
+        if doubts:
+            self.found.made_by.setdefault(bare, []).extend(self._of(name, doubts))
+        self._note_written(name, sites)
+
+    def _note_handler(
+        self, name: str, event: str, bound: Bound, reached: dict[Bound, list[ScopedNode]]
+    ) -> None:
+        who = _who(name)
+        if event in SOURCE_EVENTS:
+            sites = reached[bound]
+            doubts = self._of(
+                name, [*made_targets(self.code, sites, who), *included_targets(sites, who, True)]
+            )
+            [cause] = self._of(name, [Doubt(ANY, f"{who} rewrites the page", basis=Basis.COMPUTED)], bound)
+            self.found.source_handlers.append(SourceHandlerCode(self.code, bound, event, cause, doubts))
+            self.found.rewrites_source = True
+            self._note_written(name, sites)
+        elif event.endswith("missing-reference") or (
+            event in ("", *LINK_EVENTS) and "pending_xref" in words_of(reach(self.code, [bound]))
+        ):
+            [cause] = self._of(name, [Doubt(ANY, f"a handler in {who} may resolve it")], bound)
+            self.found.link_handlers.append(LinkHandlerCode(self.code, bound, event, cause))
+
+    def _note_resolver(self, name: str) -> None:
+        doubts = doubt_all(f"{_who(name)} changes how links are resolved", Basis.COMPUTED)
+        self.found.doubts += self._of(name, [doubt for doubt in doubts if doubt.namespace in NAMESPACES])
+
+    def _note_written(self, name: str, sites: list[ScopedNode]) -> None:
+        reason, endings = f"{_who(name)} may write it", written_by_code(self.code, sites)
+        self.found.written += self._of(name, [Doubt.matching(FILE, reason, ending) for ending in endings])
+
+    def _of(self, name: str, doubts: list[Doubt], code: Bound = None) -> list[Doubt]:
+        """Return the doubts with their remedy, and with the place of the code or of the extension's name."""
+        if not doubts:
+            return []
+        remedy = f"If it makes no targets, list '{name}' in the 'no-targets' setting."
+        place = self._place_of(code) or self._mention_of(name)
+        return [replace(doubt, remedy=remedy, place=place) for doubt in doubts]
+
+    def _place_of(self, code: Bound) -> Location | None:
+        match self.code.referents(code):
+            case [ScopedNode(ast.FunctionDef(name) | ast.ClassDef(name) as node, block)]:
+                return block.module.file.location(node, name)
+        return None
+
+    def _mention_of(self, name: str) -> Location | None:
+        if (path := self.conf.path) is None:
+            return None
+        text = self.finder.disk.read_text(path)
+        mention = re.search(rf"""(?<=["']){re.escape(name)}(?=["'])""", text)
+        return (
+            Location(path, Span(*map(Offsets(text).position, mention.span()))) if mention else Location(path)
+        )
 
 
-def note_build_files(found: Extensions, disk: Disk, folders: Iterable[Path]) -> None:
-    """Add what a Makefile or the like generates before Sphinx runs."""
-    for path in (folder / name for folder in folders for name in _BUILD_FILES):
-        if _GENERATORS.search(text := disk.read_text(path)):
-            _note_writer(found, path.name, text)
+def _who(name: str) -> str:
+    return name if name == CONF else f"the extension '{name}'"
 
 
-def _note_writer(found: Extensions, who: str, text: str) -> None:
-    found.writer = found.writer or who
-    found.written_names.update(re.findall(r"[\w.-]+", text))
-
-
-def _read(found: Extensions, who: str, text: str) -> None:
-    found.skips_members |= "autodoc-skip-member" in text or "add_autodocumenter" in text
-    if _MAKES_TARGETS.search(text):
-        found.doubts += doubt_all(f"{who} makes or resolves targets")
-    elif _DESCRIBES.search(text):
-        found.doubts.append(Doubt(OTHER, f"{who} describes objects of its own"))
-    found.doubts += dict.fromkeys(snippet_doubts(text, f"{who} writes markup that may define it"))
-    changed = {"".join(groups) for groups in _CHANGES_SETTING.findall(text)}
-    found.changers |= dict.fromkeys(changed, who)
-    if "autodoc_default_options" in changed:
-        found.doubts.append(Doubt(PYTHON, f"{who} changes autodoc_default_options", if_exists=True))
-    if _SUBSTITUTES.search(text):
-        found.doubts.append(Doubt(SUBSTITUTION, f"{who} may define it"))
-    if _WRITES_FILES.search(text):
-        _note_writer(found, who, text)
+def _roots(module: ExtensionModule, inside: set[ast.AST]) -> Iterable[ScopedNode]:
+    """Yield a module's statements, but for those that define something which is `inside`."""
+    for node in module.file.tree.body:
+        defined = node.value if isinstance(node, ast.Assign | ast.AnnAssign) else node
+        is_guard = isinstance(node, ast.If) and "__main__" in ast.unparse(node.test)
+        if defined not in inside and not is_guard:
+            yield ScopedNode(node, module.top)

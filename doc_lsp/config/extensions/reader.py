@@ -7,6 +7,7 @@ a false alarm.
 import ast
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
@@ -19,15 +20,14 @@ from doc_lsp.config.extensions.bindings import (
     LoopItem,
     ScopedNode,
 )
-from doc_lsp.config.extensions.code import ExtensionCode, argument, is_built_in
-from doc_lsp.config.extensions.effects import note_build_files, note_extension
+from doc_lsp.config.extensions.code import CONF_MODULE, ExtensionCode, argument, is_built_in
+from doc_lsp.config.extensions.effects import Effects, ExtensionParts, without_conf
 from doc_lsp.config.extensions.records import ANY, CONF, Addition, Extensions
 from doc_lsp.config.extensions.themes import theme_module
 from doc_lsp.python.finder import Finder, ModuleSpec
 from doc_lsp.python.source import SourceCache
 from doc_lsp.syntax.rst.contents import ROLE_DIRECTIVE
 from doc_lsp.syntax.specs.bundled import LOADS
-from doc_lsp.targets import PYTHON, doubt_all
 
 _DIRECTIVE_CALLS = ("add_directive", "register_directive")
 _ROLE_CALLS = """add_role add_generic_role register_role register_local_role register_canonical_role
@@ -37,33 +37,30 @@ _OTHER_CALLS = """add_directive_to_domain add_role_to_domain add_domain add_obje
 _CALLS = frozenset((*_DIRECTIVE_CALLS, *_ROLE_CALLS, *_OTHER_CALLS))
 _LEXERS = ("lexers", "lexer_classes", "LEXERS")
 _REGISTERS = re.compile(
-    rf"\b(?:{'|'.join(_CALLS)})\b|(?:\._?(?:roles|directives)|{'|'.join(_LEXERS)})(?:\[|\.update)|app\.connect\("
+    rf"\b(?:{'|'.join(_CALLS)})\b|(?:\._?(?:roles|directives)|{'|'.join(_LEXERS)})(?:\[|\.update)|app\.(?:connect|add_\w*transform|add_source_\w+)\("
 )
 _EARLY_EVENTS = ("config-inited", "builder-inited", "env-before-read-docs", "source-read")
 _TESTS = frozenset({"test", "tests"})
 
 
-def read_extensions(finder: Finder, conf: Config, sources: SourceCache, root: Path) -> Extensions:
+def read_extensions(
+    finder: Finder, conf: Config, sources: SourceCache, root: Path, no_targets: Collection[str] = ()
+) -> Extensions:
     """Return what a project's conf.py and extensions register and may do. This parses third-party code."""
     if conf.path is None:
-        doubts = doubt_all("there is no conf.py to tell which pages belong together")
-        doubts = [doubt for doubt in doubts if doubt.namespace != PYTHON]
-        return Extensions(unread={CONF}, doubts=doubts, adds_options=True, rewrites_source=True)
+        return without_conf()
     # An HTML build sets up the theme's package like an extension.
     theme = theme_module(finder, conf)
     reader = _ExtensionReader(finder, sources, conf.path, conf.extensions.known, theme)
     found = reader.found
     found.unread |= set() if conf.is_whole and conf.extensions.complete else {CONF}
+    effects = Effects(found, reader.code, finder, conf, no_targets)
     for name in (CONF, *sorted(found.loaded)):
-        text = None if name in found.unread else "\n".join(reader.texts[name])
         # A theme that is not installed is taken to make no targets.
-        if name != theme or text is not None:
-            note_extension(found, finder.disk, conf, name, text)
-    if not conf.knows_suffixes:
-        found.doubts += doubt_all("conf.py computes which suffixes its documents have")
+        if name != theme or name not in found.unread:
+            effects.note(name, reader.parts[name])
     found.adds_options |= bool(found.unread)
-    found.rewrites_source |= bool(found.unread)
-    note_build_files(found, finder.disk, dict.fromkeys((conf.path.parent, conf.path.parent.parent, root)))
+    effects.note_build_files(dict.fromkeys((conf.path.parent, conf.path.parent.parent, root)))
     return found
 
 
@@ -72,20 +69,22 @@ class _ExtensionReader:
         self, finder: Finder, sources: SourceCache, conf: Path, names: tuple[str, ...], theme: str | None
     ) -> None:
         self._finder = finder
-        self._code = ExtensionCode(finder, sources)
+        self.code = ExtensionCode(finder, sources)
         self._seen: set[tuple[str, Path]] = set()
         self._pending: list[tuple[str, ModuleSpec]] = []
         self._read: set[str] = set()
         self.found = Extensions()
-        self.texts: dict[str, list[str]] = defaultdict(list)
+        self.parts: dict[str, ExtensionParts] = defaultdict(ExtensionParts)
+        self.code.homes.append(conf.parent)
         for name in names:
             self._load(name)
-        self._follow(CONF, ModuleSpec("__conf__", conf), surely=True)
+        self._follow(CONF, ModuleSpec(CONF_MODULE, conf), surely=True)
         if theme:
             self._load(theme)
         while self._pending:
             checkpoint()
             self._module(*self._pending.pop(0))
+        self.code.callers = [module for parts in self.parts.values() for module in parts.modules]
 
     def _load(self, name: str) -> None:
         if name in self.found.loaded:
@@ -93,10 +92,12 @@ class _ExtensionReader:
         self.found.loaded.add(name)
         for other in LOADS.get(name, ()):
             self._load(other)
-        spec = self._code.find(name)
+        spec = self.code.find(name)
         if spec and spec.source:
             self._follow(name, spec, surely=True)
-            for inner in filter(None, map(self._code.find, self._finder.modules_below(name, _TESTS))):
+            is_packaged = spec.folders or "." in name
+            self.code.homes.append(spec.source.parent if is_packaged else spec.source)
+            for inner in filter(None, map(self.code.find, self._finder.modules_below(name, _TESTS))):
                 self._follow(name, inner)
         elif not name.startswith("sphinx."):
             self.found.unread.add(name)
@@ -106,7 +107,7 @@ class _ExtensionReader:
         if spec.source and (extension, spec.source) not in self._seen:
             self._seen.add((extension, spec.source))
             text = self._finder.disk.read_text(spec.source)
-            self.texts[extension].append(text)
+            self.parts[extension].files.append(spec.source)
             for name in ROLE_DIRECTIVE.findall(text):
                 self.found.roles.setdefault(name.lower(), Addition(extension))
             surely = surely or bool(_REGISTERS.search(text))
@@ -115,13 +116,14 @@ class _ExtensionReader:
             self._pending.append((extension, spec))
 
     def _module(self, extension: str, spec: ModuleSpec) -> None:
-        module = self._code.add(spec)
+        module = self.code.add(spec)
         if module is None or not module.is_whole:
             self.found.unread.add(extension)
         if module is None:
             return
+        self.parts[extension].modules.append(module)
         for name in dict.fromkeys(module.imports):
-            if imported := self._code.find(name):
+            if imported := self.code.find(name):
                 self._follow(extension, imported)
         for binding in module.top.names.get("setup", ()):
             self._hand_over(extension, binding)
@@ -139,11 +141,11 @@ class _ExtensionReader:
                 case ast.Subscript(ast.Name(table) | ast.Attribute(_, table), key, ast.Store()) if (
                     table in _LEXERS
                 ):
-                    self.found.lexers.update(self._code.strings(ScopedNode(key, block)))
+                    self.found.lexers.update(self.code.strings(ScopedNode(key, block)))
                 case ast.Attribute(ast.Name(table) | ast.Attribute(_, table), "update") if table in _LEXERS:
                     self.found.lexers.add(ANY)
                 case ast.Subscript(ast.Attribute(_, table), key, ast.Store()):
-                    self._stored(extension, table, self._code.strings(ScopedNode(key, block)))
+                    self._stored(extension, table, self.code.strings(ScopedNode(key, block)))
                 case ast.Attribute(ast.Attribute(_, table), "update"):
                     self._stored(extension, table, [ANY])
                 case ast.Attribute(_, method, ast.Load()) if method in _CALLS and node not in called:
@@ -152,7 +154,7 @@ class _ExtensionReader:
 
     def _hand_over(self, extension: str, function: Bound) -> None:
         """Read on in a function that is given the application."""
-        for referent in self._code.referents(function):
+        for referent in self.code.referents(function):
             if isinstance(referent, ScopedNode) and isinstance(referent.node, ast.FunctionDef | ast.ClassDef):
                 self._follow(extension, referent.block.module.spec, surely=True)
             elif isinstance(referent, ImportedName):
@@ -171,7 +173,8 @@ class _ExtensionReader:
                 added[name] = added[f"{ANY}:{name}"] = Addition(extension)
 
     def _call(self, extension: str, method: str, call: ast.Call, block: CodeBlock) -> None:
-        code, directives, roles = self._code, self.found.directives, self.found.roles
+        code, directives, roles = self.code, self.found.directives, self.found.roles
+        parts = self.parts[extension]
 
         def given(position: int, *keywords: str) -> Bound:
             node = argument(call, position, *keywords)
@@ -181,6 +184,7 @@ class _ExtensionReader:
             for name in names:
                 # Of two registrations we cannot tell which is in effect.
                 key = f"{prefix}{name}".lower()
+                parts.markup.append((key, code_of))
                 table[key] = code.describe(extension, None if key in table or len(names) > 1 else code_of)
 
         def attribute(owner: Bound, name: str) -> list[str]:
@@ -199,11 +203,18 @@ class _ExtensionReader:
             add(roles, code.strings(given(1, "rolename")), None, "std:")
         elif method == "add_autodocumenter":
             add(directives, attribute(given(0, "cls"), "objtype"), None, "auto")
+        elif method == "add_config_value":
+            code.defaults |= dict.fromkeys(code.strings(given(0, "name")), given(1, "default"))
+        elif method in ("add_transform", "add_post_transform"):
+            parts.handlers.append(("", given(0, "transform")))
+        elif method == "add_source_suffix":
+            parts.suffixes += code.strings(given(0, "suffix"))
         elif method == "add_lexer":
             self.found.lexers.update(code.strings(given(0, "alias")))
         elif method == "add_domain":
             cls = argument(call, 0, "domain") or ast.Constant(0)
             for domain in attribute(given(0, "domain"), "name"):
+                parts.domains.append(domain)
                 for table, listing in ((directives, "directives"), (roles, "roles")):
                     names = ScopedNode(ast.Attribute(cls, listing), block)
                     # A domain can make further ones on request.
@@ -217,7 +228,7 @@ class _ExtensionReader:
                     self._load(name)
         elif method == "connect" and len(call.args) + len(call.keywords) > 1:
             for event in code.strings(given(0, "event")):
-                self.found.rewrites_source |= event == "source-read"
+                parts.handlers.append((event, given(1, "callback")))
                 if event in _EARLY_EVENTS:
                     self._hand_over(extension, given(1, "callback"))
 

@@ -1,13 +1,66 @@
-"""What conf.py and its extensions register and may do, as plain data."""
+"""What conf.py and its extensions register and may do. Questions and answers are plain data."""
 
+import re
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 from doc_lsp.symbols import Location
+from doc_lsp.targets import ANY as ANY
 from doc_lsp.targets import Doubt
 
 CONF = "conf.py"
-ANY = "*"
-"""In a name, a part that we cannot tell."""
+EVERYTHING = re.compile(r".+", re.DOTALL)
+
+JINJA = re.compile(r"\{%.{0,2000}?%\}|\{#.{0,20000}?#\}|\{\{.{0,2000}?\}\}", re.DOTALL)
+
+
+class PendingXref(NamedTuple):
+    """A link as Sphinx hands it to a handler. A part that we cannot tell is empty."""
+
+    domain: str
+    type: str
+    target: str
+    document: str
+
+
+class Rescue(NamedTuple):
+    """A way in which a handler may spare a dead link its warning."""
+
+    retry: PendingXref | None = None
+    """The link that it looks up instead. Without one, it makes a node of its own."""
+    is_vague: bool = False
+    """Whether that turns on the name, in a way that we cannot follow."""
+
+
+class Rewrite(NamedTuple):
+    """How a handler may change a page before Sphinx parses it."""
+
+    marks: tuple[re.Pattern[str], ...]
+    """What it looks for, and so may replace."""
+    additions: tuple[str, ...]
+    """The texts that it puts in, as far as they are known."""
+    adds_text: bool
+    """Whether it also changes a page that holds none of the marks."""
+
+    def touches(self, text: str) -> bool:
+        return self.adds_text or any(mark.search(text) for mark in self.marks)
+
+
+class Handler(Protocol):
+    cause: Doubt
+    """Whose it is, where it stands, and what the user can do."""
+
+
+class LinkHandler(Handler, Protocol):
+    def rescues(self, link: PendingXref) -> list[Rescue]: ...
+
+
+class SourceHandler(Handler, Protocol):
+    doubts: list[Doubt]
+    """The targets that its code may put into a page."""
+
+    def rewrite(self, document: str, text: str) -> Rewrite | None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +96,16 @@ class Extensions:
     """Whether code decides which members autodoc takes."""
     changers: dict[str, str] = field(default_factory=dict)
     """For each setting that code changes during the build, whose code that is."""
-    writer: str = ""
-    """What writes files during the build, if anything does."""
-    written_names: set[str] = field(default_factory=set)
-    """The words, with their dots, that such code holds. Any of them may name what it writes."""
+    made_by: dict[str, list[Doubt]] = field(default_factory=dict)
+    """For a directive or role, without its domain, the targets that it may make if it is used."""
+    written: list[Doubt] = field(default_factory=list)
+    """The files and folders that a build may write. Each pattern is what a path ends in."""
+    suffixes: dict[str, Doubt] = field(default_factory=dict)
+    """The suffixes of documents that only an extension can parse."""
+    link_handlers: list[LinkHandler] = field(default_factory=list)
+    source_handlers: list[SourceHandler] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+    """The code that was read."""
 
     def may_load(self, name: str) -> bool:
         return name in self.loaded or bool(self.unread)

@@ -151,7 +151,9 @@ def describe_object(page: Page, name: Dotted, resolution: Resolution | None, mar
     if isinstance(resolution, Missing):
         note = "No page documents it."
     elif isinstance(resolution, Unknown) and description.symbol:
-        note = (escape if markdown else str)(f"The link is not checked: {resolution.reason}.")
+        note = (escape if markdown else str)(
+            f"The link is not checked: {resolution.reason}. {resolution.remedy}".rstrip()
+        )
     return documentation(description, markdown, note)
 
 
@@ -164,8 +166,8 @@ def _describe(page: Page, resolution: Resolution, markdown: bool) -> str:
             lines = [f"- {code(_name(page, t))} {prose(t.title)}".rstrip() for t in targets[:_MAX_LISTED]]
             more = [f"- and {len(targets) - _MAX_LISTED} more"] if len(targets) > _MAX_LISTED else []
             return "\n".join([*lines, *more])
-        case Unknown(reason):
-            return prose(f"Not checked: {reason}.")
+        case Unknown(reason, remedy=remedy):
+            return prose(f"Not checked: {reason}. {remedy}".rstrip())
     # The diagnostic already says what is wrong.
     return ""
 

@@ -12,7 +12,7 @@ from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.signatures import read_signatures, within
 from doc_lsp.syntax.specs.autodoc import AUTODOC
 from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
-from doc_lsp.targets import OTHER, PYTHON, Doubt, Target
+from doc_lsp.targets import EQUATION, OPTION, OTHER, PYTHON, Doubt, Target
 from doc_lsp.text import Word
 
 PYTHON_TYPES = {
@@ -31,14 +31,13 @@ def kind_of(type: str) -> Kind | None:
 
 
 def collect(page: Page, file: PageFile, document: str) -> Contribution:
-    contribution, program = Contribution(), ""
+    contribution = Contribution()
     for directive in file.markup.directives:
-        kind, argument = directive.kind.removeprefix("std:"), directive.argument
+        contribution.targets += _equations(file, directive, document)
+        argument = directive.argument
         if argument is None or directive.option("no-index") or directive.option("noindex"):
             continue
-        if kind == "program":
-            program = "" if argument.text == "None" else "-".join(argument.text.split())
-        for type, name, word, title in _names(page, directive, program):
+        for type, name, word, title in _names(page, directive, file.program_at(argument.span.start)):
             place = file.location(word)
             has_domain = ":" in directive.kind or file.context_at(word.span.start).domain.sure
             target = Target(
@@ -49,6 +48,12 @@ def collect(page: Page, file: PageFile, document: str) -> Contribution:
                 contribution.targets.append(replace(target, name=canonical.value, alias_of=name))
         contribution.doubts += _doubts(page, directive, argument)
     return contribution
+
+
+def _equations(file: PageFile, directive: Directive, document: str) -> Iterator[Target]:
+    options = (directive.option(name) for name in ("label", "name") if directive.kind == "math")
+    for option in filter(None, options):
+        yield Target(EQUATION, option.value, document, file.location(option.lines[0]), certain=False)
 
 
 def _names(page: Page, directive: Directive, program: str) -> Iterator[tuple[str, str, Word, str]]:
@@ -65,8 +70,8 @@ def _names(page: Page, directive: Directive, program: str) -> Iterator[tuple[str
         yield from ((f"std:{kind}", " ".join(word.text.split()), word, "") for word in directive.arguments)
     elif kind in ("option", "cmdoption"):
         for line in directive.arguments:
-            for word in line.find_all(r"(?:^|(?<=, ))[^\s=,\[]+"):
-                yield "std:cmdoption", f"{program}.{word.text}" if program else word.text, word, line.text
+            for word in line.find_all(r"(?:^|(?<=, ))(?:(?!, |\[=)[^\s=])+"):
+                yield OPTION, f"{program}.{word.text}" if program else word.text, word, line.text
 
 
 def _doubts(page: Page, directive: Directive, argument: Word) -> Iterator[Doubt]:

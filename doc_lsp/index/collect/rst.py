@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from doc_lsp.config.conf import Flag
@@ -13,24 +14,28 @@ from doc_lsp.index.contribution import Autodoc, Contribution, GeneratedPage
 from doc_lsp.library.queries import LISTED
 from doc_lsp.outcomes import Unknown
 from doc_lsp.page.context import ObjectName, PageFile, Scope
-from doc_lsp.page.includes import standard_markup
+from doc_lsp.page.includes import included_path, standard_markup
 from doc_lsp.page.page import Page
-from doc_lsp.project.documents import absolute_name, split_suffix
+from doc_lsp.project.documents import absolute_name, possible_name, split_suffix
 from doc_lsp.project.generated_files import generator_of
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
-from doc_lsp.syntax.nodes import Directive, LabelForm, normal_name
+from doc_lsp.syntax.nodes import Directive, Form, LabelForm, normal_name
 from doc_lsp.syntax.rst.inline import plain_text
 from doc_lsp.syntax.specs.autodoc import AUTODOC
 from doc_lsp.syntax.specs.content import PANELS
 from doc_lsp.targets import (
+    ANY,
     DOCUMENT,
+    FILE,
     LABEL,
+    LISTING,
     NAMESPACES,
     PYTHON,
     ROLE,
     SUBSTITUTION,
     TERM,
+    Basis,
     Doubt,
     Target,
     TargetOrigin,
@@ -42,7 +47,9 @@ _CITATION = re.compile(r" *+\.\. \[(\w[\w.:+-]*+)\](?: |$)")
 
 
 def collect(page: Page, document: str) -> Contribution:
-    contribution = Contribution(title=title_of(page))
+    contribution = Contribution(title=title_of(page), is_orphan=any(map(_is_orphan, page.files)))
+    names = (possible_name(page.project, path) for path in _included_paths(page))
+    contribution.included += filter(None, names)
     for file in page.files:
         contribution.targets += _labels(page, file, document)
         contribution.targets += _section_labels(page, file, document)
@@ -61,11 +68,43 @@ def collect(page: Page, document: str) -> Contribution:
     return contribution
 
 
+def _included_paths(page: Page) -> Iterator[Path]:
+    """Yield every included file. Sphinx also counts one that is shown as it stands."""
+    yield from page.included_paths
+    yield from (included_path(page.project, page.path, d) for _, d in page.directives if d.kind == "include")
+
+
+def orphan_mark(file: PageFile) -> Word | None:
+    """Return the first `:orphan:` field of a file, wherever it stands."""
+    blocks = file.markup.blocks if ":orphan:" in file.text else ()
+    return next((b.line.word for b in blocks if b.line.word.text.startswith(":orphan:")), None)
+
+
+def _is_orphan(file: PageFile) -> bool:
+    """Return whether the field comes before any text. A directive above it may well print nothing."""
+    mark = orphan_mark(file)
+    above = takewhile(lambda block: block.line.word != mark, file.markup.blocks if mark else ())
+    return bool(mark) and not any(b.form in (Form.TITLE, Form.PARAGRAPH) and not b.line.indent for b in above)
+
+
 def unread_doubts(project: Project, path: Path) -> Iterator[Doubt]:
     """Yield the doubts about an included file that we cannot read, unless Sphinx cannot either."""
-    if reason := "it cannot be read" if project.page_disk.exists(path) else generator_of(project, path):
-        why = f"'{path.name}' may define it, and {reason}"
-        yield from (Doubt(space, why, if_exists=space == PYTHON) for space in NAMESPACES if space != DOCUMENT)
+    if project.page_disk.exists(path):
+        yield from doubts_about(Doubt(FILE, "it cannot be read", place=Location(path)), f"'{path.name}'")
+    elif generator := generator_of(project, path):
+        yield from doubts_about(generator, f"'{path.name}'")
+
+
+def doubts_about(file: Doubt, subject: str) -> Iterator[Doubt]:
+    """Yield the doubts about what a file defines, given the doubt about the file itself."""
+    # Only code that we have read is known to make it of what the repository holds.
+    basis = Basis.COMPUTED if file.pattern != ANY or file.basis is Basis.COMPUTED else Basis.UNREAD
+    why = f"{subject} may define it, and {file.reason}"
+    for space in (*NAMESPACES, LISTING):
+        if space != DOCUMENT:
+            yield Doubt(
+                space, why, if_exists=space == PYTHON, basis=basis, remedy=file.remedy, place=file.place
+            )
 
 
 def _terms(project: Project, file: PageFile, document: str) -> Iterator[Target]:

@@ -33,6 +33,8 @@ _TYPES = {
     "std:option": ("cmdoption", "option"),
 }
 
+LIST_INVENTORIES = "List its 'inventories' in the settings."
+
 Tree = dict[str, dict[str, bool]]
 """For each dotted name, the components that can follow it, each with whether it makes a target."""
 
@@ -72,6 +74,12 @@ class Inventories:
             tables = site.inventory.tables if site.inventory else {}
             for type in self._types(role, tables, external):
                 yield from ((type, name) for name in tables.get(type, ()))
+
+    def may_end_in(self, last: str) -> bool:
+        """Return whether another project may have a Python object whose name ends in this component."""
+        if not self.complete or any(site.problem for site in self.sites):
+            return True
+        return any(last in members for members in self.python_tree("py:obj", "").values())
 
     def python_tree(self, role: str, external: str | None = None) -> Tree:
         if (role, external) not in self._trees:
@@ -119,10 +127,10 @@ class Inventories:
             # An inventory is usually named after its package.
             packages = {spelling.partition(".")[0] for spelling in spellings}
             site = next((site for site in absent if site.entry.name in packages), absent[0])
-            return Unknown(f"the inventory '{site.entry.name}' {site.problem}")
+            return site.unknown
         if self.complete or (external and sites) or not self._leads_outside(role, external):
             return None
-        return Unknown("conf.py computes intersphinx_mapping (list its 'inventories' in the settings)")
+        return Unknown("conf.py computes intersphinx_mapping", remedy=LIST_INVENTORIES)
 
     def _published(self, site: Site, role: str, name: str, external: str | None) -> Target | None:
         if (inventory := site.inventory) is None:

@@ -9,10 +9,12 @@ from pathlib import Path
 from doc_lsp.config.conf import Config
 from doc_lsp.disk import Disk
 from doc_lsp.download import cached_copy, without_credentials
+from doc_lsp.outcomes import Unknown
 from doc_lsp.recorded_io import Stamp, read_file
 from doc_lsp.resolve.intersphinx.inventory import Inventory, InventoryError, parse_inventory
 from doc_lsp.settings import PathOrUrl, Settings
 
+NOT_DOWNLOADED = "is not downloaded"
 _FILE = "objects.inv"
 _BUILDS = ("_build", "build", "../_build", "../build")
 _DOCTREES = ("doctrees", ".doctrees", "html/.doctrees", "dirhtml/.doctrees")
@@ -61,10 +63,10 @@ class Site:
         if failures:
             return failures[0]
         if self.entry.urls:
-            return None, "is not downloaded (run 'doc-lsp fetch')"
+            return None, NOT_DOWNLOADED
         if self.entry.places:
             return None, f"is missing from {self.entry.places[0]}"
-        return None, "has an address that conf.py computes (give it in the 'inventories' setting)"
+        return None, "has an address that conf.py computes"
 
     @property
     def path(self) -> Path | None:
@@ -80,6 +82,12 @@ class Site:
         """Return what completes "the inventory ...". It is empty if the inventory was read."""
         result = self._loaded[1]
         return result if isinstance(result, str) else ""
+
+    @property
+    def unknown(self) -> Unknown:
+        """Return why a link that it may hold cannot be judged, if it has a problem."""
+        remedy = "Run 'doc-lsp fetch'." if self.entry.urls else "Give its place in the 'inventories' setting."
+        return Unknown(f"the inventory '{self.entry.name}' {self.problem}", remedy=remedy)
 
     def url(self, address: str) -> str:
         base = without_credentials(self.entry.base)

@@ -1,0 +1,359 @@
+"""Following an event's handler through its branches, for one link or one page.
+
+Nothing is run. Only literals and a fixed set of pure operations on them are evaluated, and any other value is
+unevaluated. Where a branch turns on an unevaluated value, the handler is followed once for each way.
+"""
+
+import ast
+import contextlib
+import re
+from collections import ChainMap, deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from doc_lsp.cancellation import checkpoint
+from doc_lsp.config.extensions import handler_values as values
+from doc_lsp.config.extensions.bindings import Bound, CodeBlock, ImportedName, ScopedNode
+from doc_lsp.config.extensions.code import ExtensionCode
+from doc_lsp.config.extensions.handler_values import Unevaluated, unevaluated_from
+
+_MAX_RUNS = 200
+_MAX_STEPS = 20_000
+_MAX_DEPTH = 12
+
+
+class Locals(NamedTuple):
+    block: CodeBlock
+    names: ChainMap[str, Any]
+
+
+class Closure(NamedTuple):
+    node: ast.FunctionDef | ast.Lambda
+    around: Locals
+    bound: tuple[Any, ...] = ()
+
+
+class OwnObject(NamedTuple):
+    cls: ScopedNode
+
+
+class PlainMethod(NamedTuple):
+    owner: Any
+    name: str
+
+
+class RaisedError(Exception):
+    """The handler raises. The argument is the exception's name."""
+
+
+class TooIntricateError(Exception):
+    """The handler has more steps or ways than are worth following."""
+
+
+class _Jump(Exception):
+    """A `return`, `break` or `continue`, with its statement's type and any value."""
+
+
+Run = TypeVar("Run", bound="HandlerRun")
+
+
+def every_run(start: Callable[[list[bool]], Run]) -> Iterator[Run]:
+    """Yield a run for each way through a handler. It raises TooIntricateError after the first few hundred."""
+    waiting, count = deque([list[bool]()]), 0
+    while waiting:
+        checkpoint()
+        if (count := count + 1) > _MAX_RUNS:
+            raise TooIntricateError
+        given = waiting.popleft()
+        yield (run := start(list(given)))
+        waiting += ([*run.choices[:at], True] for at in range(len(given), len(run.choices)))
+
+
+class HandlerRun:
+    """One way through a handler. A subclass gives meaning to the objects that Sphinx passes."""
+
+    def __init__(self, code: ExtensionCode, choices: list[bool]) -> None:
+        self.code = code
+        self.choices = choices
+        """How each open branch is taken. Those past the given ones are taken as false."""
+        self.is_vague = False
+        """Whether a branch turned on something unevaluated that is derived from the link or page."""
+        self._chosen = self._steps = self._depth = 0
+
+    def choose(self) -> bool:
+        self._chosen += 1
+        if self._chosen > len(self.choices):
+            self.choices.append(False)
+        return self.choices[self._chosen - 1]
+
+    def truth(self, value: Any) -> bool:
+        if not isinstance(value, Unevaluated):
+            return bool(value)
+        if value.truth is None:
+            self.is_vague |= value.is_derived
+            value.truth = self.choose()
+        return value.truth
+
+    def value_of(self, binding: Bound) -> Any:
+        """Return the value of something that is bound outside the handler."""
+        match self.code.followed(binding) if isinstance(binding, ImportedName) else [binding]:
+            case [ScopedNode(ast.FunctionDef() as node, block)]:
+                return Closure(node, Locals(block, ChainMap()))
+            case [ScopedNode(ast.ClassDef()) as cls]:
+                return OwnObject(cls)
+            case [ScopedNode(ast.expr() as node, block)] if self._depth < _MAX_DEPTH:
+                with self._deeper():
+                    return self.evaluate(node, Locals(block, ChainMap()))
+        return values.imported(binding.name) if isinstance(binding, ImportedName) else Unevaluated()
+
+    def call(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+        if isinstance(callee, Closure) and self._depth < _MAX_DEPTH:
+            with self._deeper():
+                return self._enter(callee, [*callee.bound, *arguments], keywords)
+        if isinstance(callee, OwnObject):
+            is_handler = self.code.attribute(callee.cls, "__call__") and any(
+                map(values.is_derived, arguments)
+            )
+            return (
+                self.call(self.attribute(callee, "__call__"), arguments, keywords) if is_handler else callee
+            )
+        if isinstance(callee, PlainMethod):
+            return self.pure(values.call_method, callee.owner, callee.name, arguments, keywords)
+        if isinstance(callee, Unevaluated) and callee.name == "functools.partial" and arguments:
+            inner = arguments[0]
+            return inner._replace(bound=tuple(arguments[1:])) if isinstance(inner, Closure) else inner
+        return self.pure(values.call_function, callee, arguments, keywords)
+
+    def attribute(self, owner: Any, name: str) -> Any:
+        if isinstance(owner, OwnObject):
+            found = self._one_of(self.code.attribute(owner.cls, name), f"self.{name}")
+            is_method = isinstance(found, Closure) and not _is_static(found.node)
+            return found._replace(bound=(owner,)) if is_method else found
+        if not isinstance(owner, Unevaluated):
+            return PlainMethod(owner, name)
+        if owner.is_imported:
+            return self.value_of(ImportedName(f"{owner.name}.{name}"))
+        return Unevaluated(f"{owner.name}.{name}", owner.is_derived, owner=owner)
+
+    def operate(self, operator: ast.AST, left: Any, right: Any) -> Any:
+        if isinstance(operator, ast.Is | ast.IsNot) and right is None and isinstance(left, Unevaluated):
+            return self.truth(left) == isinstance(operator, ast.IsNot)
+        return self.pure(values.operate, operator, left, right)
+
+    def pure(self, operation: Callable[..., Any], *operands: Any) -> Any:
+        try:
+            return values.derived_from(operands, operation(*operands))
+        except KeyError as error:
+            raise RaisedError("KeyError") from error
+        except (ArithmeticError, AttributeError, IndexError, TypeError, ValueError, re.error):
+            return unevaluated_from(operands)
+
+    def evaluate(self, node: ast.expr, frame: Locals) -> Any:
+        self._steps += 1
+        if self._steps > _MAX_STEPS:
+            raise TooIntricateError
+        match node:
+            case ast.Constant(value):
+                return value
+            case ast.Name(name) if name in frame.names:
+                return frame.names[name]
+            case ast.Name(name):
+                return self._one_of(frame.block.owner(name).names.get(name, []), name)
+            case ast.Attribute(owner, name):
+                setting = self.code.setting(node)
+                return (
+                    self._one_of(setting, name)
+                    if setting
+                    else self.attribute(self.evaluate(owner, frame), name)
+                )
+            case ast.NamedExpr(target, value):
+                self._assign(target, result := self.evaluate(value, frame), frame)
+                return result
+            case ast.IfExp(test, body, orelse):
+                return self.evaluate(body if self._holds(test, frame) else orelse, frame)
+            case ast.UnaryOp(ast.Not(), operand):
+                return not self._holds(operand, frame)
+            case ast.BoolOp(operator, [*others, last]):
+                for other in others:
+                    if self.truth(result := self.evaluate(other, frame)) == isinstance(operator, ast.Or):
+                        return result
+                return self.evaluate(last, frame)
+            case ast.BinOp(left, operator, right) | ast.Compare(left, [operator], [right]):
+                return self.operate(operator, self.evaluate(left, frame), self.evaluate(right, frame))
+            case ast.Subscript(owner, key):
+                return self.operate(node, self.evaluate(owner, frame), self.evaluate(key, frame))
+            case ast.Call(function, arguments, keywords):
+                given = {keyword.arg or "": self.evaluate(keyword.value, frame) for keyword in keywords}
+                return self.call(self.evaluate(function, frame), self._items(arguments, frame), given)
+            case ast.Lambda():
+                return Closure(node, frame)
+        return self._compound(node, frame)
+
+    def _compound(self, node: ast.expr, frame: Locals) -> Any:
+        match node:
+            case ast.Tuple(items):
+                return tuple(self._items(items, frame))
+            case ast.List(items) | ast.Set(items):
+                return self._items(items, frame)
+            case ast.Dict(keys, items) if all(keys):
+                pairs = zip(
+                    self._items(list(filter(None, keys)), frame), self._items(items, frame), strict=True
+                )
+                return self.pure(dict, list(pairs))
+            case ast.JoinedStr(parts):
+                text = ""
+                for part in parts:
+                    inner = part.value if isinstance(part, ast.FormattedValue) else part
+                    text = self.operate(ast.Add(), text, self.evaluate(inner, frame))
+                return text
+            case ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop]) | ast.SetComp(item, [loop]):
+                rounds = self._rounds(loop.target, self.evaluate(loop.iter, frame), frame)
+                return [
+                    self.evaluate(item, frame) for _ in rounds if all(self._holds(t, frame) for t in loop.ifs)
+                ]
+            case ast.Slice(lower, upper, None):
+                return slice(*(bound and self.evaluate(bound, frame) for bound in (lower, upper)))
+            case ast.UnaryOp(ast.USub(), ast.Constant(int(number))):
+                return -number
+        names = (inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name))
+        return unevaluated_from([frame.names.get(name) for name in names])
+
+    def _items(self, nodes: Sequence[ast.expr], frame: Locals) -> list[Any]:
+        items: list[Any] = []
+        for node in nodes:
+            if isinstance(node, ast.Starred):
+                items += values.items_of(self.evaluate(node.value, frame))
+            else:
+                items.append(self.evaluate(node, frame))
+        return items
+
+    def _one_of(self, bindings: list[Bound], name: str) -> Any:
+        return self.value_of(bindings[0]) if len(bindings) == 1 else Unevaluated(name)
+
+    def _holds(self, test: ast.expr, frame: Locals) -> bool:
+        return self.truth(self.evaluate(test, frame))
+
+    @contextlib.contextmanager
+    def _deeper(self) -> Iterator[None]:
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+
+    def _enter(self, function: Closure, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+        node, around = function.node, function.around
+        positional = [parameter.arg for parameter in (*node.args.posonlyargs, *node.args.args)]
+        names = {name: Unevaluated(name) for name in (*positional, *(p.arg for p in node.args.kwonlyargs))}
+        given = dict(zip(positional, arguments, strict=False)) | keywords
+        if node.args.vararg:
+            given[node.args.vararg.arg] = tuple(arguments[len(positional) :])
+        frame = Locals(around.block.module.blocks[node], around.names.new_child(names | given))
+        if isinstance(node, ast.Lambda):
+            return self.evaluate(node.body, frame)
+        if any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in ast.walk(node)):
+            return unevaluated_from(arguments)
+        try:
+            self._run(node.body, frame)
+        except _Jump as jump:
+            return jump.args[1]
+        return None
+
+    def _run(self, body: Sequence[ast.stmt], frame: Locals) -> None:
+        for node in body:
+            match node:
+                case ast.Expr(value):
+                    self.evaluate(value, frame)
+                case ast.Assign(targets, value):
+                    result = self.evaluate(value, frame)
+                    for target in targets:
+                        self._assign(target, result, frame)
+                case ast.AnnAssign(target, _, ast.expr() as value):
+                    self._assign(target, self.evaluate(value, frame), frame)
+                case ast.AugAssign(target, operator, value):
+                    self._assign(target, self.evaluate(ast.BinOp(target, operator, value), frame), frame)
+                case ast.Return(value):
+                    raise _Jump(ast.Return, value and self.evaluate(value, frame))
+                case ast.Break() | ast.Continue():
+                    raise _Jump(type(node), None)
+                case ast.Raise(error):
+                    raise RaisedError(ast.unparse(error) if error else "")
+                case ast.FunctionDef(name):
+                    frame.names[name] = Closure(node, frame)
+                case _:
+                    self._block(node, frame)
+
+    def _block(self, node: ast.stmt, frame: Locals) -> None:
+        match node:
+            case ast.If(test, body, orelse):
+                self._run(body if self._holds(test, frame) else orelse, frame)
+            case ast.For(target, items):
+                self._loop(node, self._rounds(target, self.evaluate(items, frame), frame), frame)
+            case ast.While(test):
+                # Further rounds could lead to any value, so the first stands for them.
+                self.is_vague = True
+                self._loop(node, iter([None] if self._holds(test, frame) else []), frame)
+            case ast.With(_, body):
+                self._run(body, frame)
+            case ast.Try():
+                self._try(node, frame)
+            case ast.Match(subject, cases):
+                value = self.evaluate(subject, frame)
+                chosen = (case for case in cases if self.truth(self._fits(case, value, frame)))
+                self._run(case.body if (case := next(chosen, None)) else [], frame)
+
+    def _fits(self, case: ast.match_case, value: Any, frame: Locals) -> Any:
+        patterns = case.pattern.patterns if isinstance(case.pattern, ast.MatchOr) else [case.pattern]
+        known = [self.evaluate(p.value, frame) for p in patterns if isinstance(p, ast.MatchValue)]
+        is_plain = len(known) == len(patterns) and case.guard is None
+        return self.operate(ast.In(), value, known) if is_plain else Unevaluated(is_derived=True)
+
+    def _try(self, node: ast.Try, frame: Locals) -> None:
+        try:
+            if node.handlers and self.choose():
+                self.is_vague = True
+                raise RaisedError("")
+            self._run(node.body, frame)
+        except RaisedError:
+            if not node.handlers:
+                raise
+            self._run(next((h for h in node.handlers[:-1] if self.choose()), node.handlers[-1]).body, frame)
+        else:
+            # A body that only tries whether something exists says nothing of what it found.
+            self.is_vague |= bool(node.handlers)
+            self._run(node.orelse, frame)
+        self._run(node.finalbody, frame)
+
+    def _rounds(self, target: ast.expr, items: Any, frame: Locals) -> Iterator[None]:
+        for item in values.items_of(items):
+            self._assign(target, item, frame)
+            yield
+
+    def _loop(self, node: ast.For | ast.While, rounds: Iterator[None], frame: Locals) -> None:
+        for _ in rounds:
+            try:
+                self._run(node.body, frame)
+            except _Jump as jump:
+                if jump.args[0] is ast.Return:
+                    raise
+                if jump.args[0] is ast.Break:
+                    return
+        self._run(node.orelse, frame)
+
+    def _assign(self, target: ast.expr, value: Any, frame: Locals) -> None:
+        match target:
+            case ast.Name(name):
+                frame.names[name] = value
+            case ast.Tuple(parts) | ast.List(parts):
+                fits = isinstance(value, list | tuple) and len(value) == len(parts)
+                fits &= not any(isinstance(part, ast.Starred) for part in parts)
+                for index, part in enumerate(parts):
+                    self._assign(part, value[index] if fits else unevaluated_from([value]), frame)
+            case ast.Starred(inner):
+                self._assign(inner, value, frame)
+            case ast.Subscript(owner, key):
+                self.pure(values.store, self.evaluate(owner, frame), self.evaluate(key, frame), value)
+
+
+def _is_static(node: ast.FunctionDef | ast.Lambda) -> bool:
+    return any(ast.unparse(name) == "staticmethod" for name in getattr(node, "decorator_list", ()))

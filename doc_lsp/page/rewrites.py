@@ -1,0 +1,58 @@
+"""The parts of a page that a `source-read` handler may change before Sphinx parses it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+
+from doc_lsp.config.extensions.records import JINJA, Rewrite, SourceHandler
+from doc_lsp.page.page import Page
+from doc_lsp.project.project import Project
+from doc_lsp.text import Offsets, Span
+
+_OPENS = re.compile(r"\{%[-+]?\s*(?:if|for|raw|macro|call|filter|block)\b")
+_CLOSES = re.compile(r"\{%[-+]?\s*end(?:if|for|raw|macro|call|filter|block)\b")
+
+
+def rewrites(project: Project, document: str, text: str) -> Iterator[tuple[SourceHandler, Rewrite]]:
+    handlers = project.extensions.source_handlers
+    return ((handler, found) for handler in handlers if (found := handler.rewrite(document, text)))
+
+
+def stretches(rewrite: Rewrite, text: str) -> list[tuple[int, int]]:
+    """Return the offsets of the text that may be replaced, in order and without overlaps."""
+    found = sorted(span for mark in rewrite.marks for span in _matches(mark, text) if span[0] < span[1])
+    merged: list[tuple[int, int]] = []
+    for start, end in found:
+        if merged and start <= merged[-1][1]:
+            start, end = merged[-1][0], max(end, merged.pop()[1])
+        merged.append((start, end))
+    return merged
+
+
+def _matches(mark: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
+    opened: list[int] = []
+    for match in mark.finditer(text):
+        yield match.span()
+        # What stands inside a statement of Jinja's may be repeated or left out.
+        if mark is JINJA and _OPENS.match(match[0]):
+            opened.append(match.start())
+        elif mark is JINJA and opened and _CLOSES.match(match[0]):
+            yield opened.pop(), match.end()
+
+
+def rewriter_of(page: Page, span: Span) -> SourceHandler | None:
+    """Return the handler that may change a part of the page's first file."""
+    for handler, spans in _rewritten(page):
+        count = bisect_right(spans, span.end, key=lambda other: other.start)
+        if count and spans[count - 1].end > span.start:
+            return handler
+    return None
+
+
+@lru_cache(maxsize=4)
+def _rewritten(page: Page) -> list[tuple[SourceHandler, list[Span]]]:
+    text = page.files[0].text
+    found = [] if page.is_python else list(rewrites(page.project, page.document, text))
+    position = Offsets(text if found else "").position
+    return [(handler, [Span(*map(position, pair)) for pair in stretches(r, text)]) for handler, r in found]
