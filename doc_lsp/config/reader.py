@@ -10,7 +10,20 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from doc_lsp.config.conf import SETTINGS, Config, Flag, Names, Pairs, PairsByName, PartlyKnown, Text
-from doc_lsp.config.evaluator import UNKNOWN, ConfValues
+from doc_lsp.config.evaluator.modules import ConfValues
+from doc_lsp.config.evaluator.prologs import surrounding_text
+from doc_lsp.config.evaluator.values import (
+    UNKNOWN,
+    Either,
+    Maybe,
+    is_exact,
+    is_known,
+    items,
+    options,
+    present,
+    table,
+)
+from doc_lsp.config.host import Host
 from doc_lsp.disk import Disk
 from doc_lsp.outcomes import Unknown
 
@@ -18,9 +31,10 @@ _SPHINX_SETTING = re.compile(
     r"^(?:(?:project|extensions|master_doc|root_doc|html_\w+) *[:+=]|from \S*(?:sphinx|conf)\S* import \*)",
     re.MULTILINE,
 )
-_UNDER_CONDITION = re.compile(r"^[ \t]+(?:ex|in)clude_patterns\b", re.MULTILINE)
 _FALLBACKS = {"root_doc": "master_doc", "autosummary_mock_imports": "autodoc_mock_imports"}
 _GALLERY_KEYS = {"gallery_dirs": "auto_examples", "examples_dirs": "../examples", "backreferences_dir": None}
+_SURROUNDINGS = ("rst_prolog", "rst_epilog")
+_WANTED = (*(field.name for field in SETTINGS), *_FALLBACKS.values(), "sphinx_gallery_conf")
 _UNSET = object()
 _COMPUTED = Unknown("conf.py computes it")
 
@@ -33,106 +47,131 @@ def find_conf(disk: Disk, folder: Path) -> Path | None:
     return None
 
 
-def read_conf(disk: Disk, path: Path, version: Callable[[], tuple[int, int] | None]) -> Config:
-    """Evaluate a `conf.py`. `version` gives that of the Python that would run it."""
-    values = ConfValues(disk, path, version)
-    entries = values.sys_path
-    own = entries.index(Ellipsis) if Ellipsis in entries else len(entries)
-    before, after = _names(entries[:own]), _names(entries[own + 1 :])
+def read_conf(host: Host, path: Path) -> Config:
+    values = ConfValues(host, host.sources.get(host.disk, path), _WANTED)
+    before, after, path_complete = values.search_path()
+    patterns = (_assigned(values, name) for name in ("exclude_patterns", "include_patterns"))
     problem = f"{values.unparsed} cannot be parsed in full, so what depends on its settings is not checked"
     conf = Config(
         path=path,
-        path_before=tuple(map(values.absolute, before.known)),
-        path_after=tuple(map(values.absolute, after.known)),
-        path_complete=values.complete and before.complete and after.complete,
+        path_before=tuple(before),
+        path_after=tuple(after),
+        path_complete=values.complete and path_complete,
         imports=frozenset(values.imports),
         replaced_modules=_names(values.replaced_modules),
-        prepares_imports=values.has_side_effects,
-        exclusions_vary=bool(_UNDER_CONDITION.search(disk.read_text(path))),
-        is_whole=values.complete,
+        prepares_imports=bool(values.effects),
+        exclusions_vary=any(map(_varies, patterns)),
+        is_whole=values.complete and not values.runs_text,
         problem=problem if values.unparsed else "",
     )
     settings: dict[str, Any] = {}
     for field in SETTINGS:
         name = field.name if field.name in values.names else _FALLBACKS.get(field.name, field.name)
         if (value := _assigned(values, name)) is not _UNSET:
-            setting = (_BY_NAME.get(field.name) or _BY_TYPE[field.type])(value)
-            # A list that may be unset only errs towards silence, and the default theme has no code.
-            is_either = name in values.conditional and not isinstance(setting, PartlyKnown)
-            is_open = is_either and name != "html_theme" and setting != getattr(conf, field.name)
-            settings[field.name] = _COMPUTED if is_open else setting
+            setting = (_BY_NAME.get(field.name) or _BY_TYPE[field.type])(present(value))
+            # A list or prolog that may be unset only errs towards silence, and the default theme has no code.
+            if isinstance(value, Maybe) and name in _SURROUNDINGS and values.complete:
+                setting = _surrounding(Either(("", *options(value.value))))
+            elif isinstance(value, Maybe) and not isinstance(setting, PartlyKnown) and name != "html_theme":
+                setting = setting if setting == getattr(conf, field.name) else _COMPUTED
+            settings[field.name] = setting
     return replace(conf, **settings)
 
 
 def _assigned(values: ConfValues, name: str) -> Any:
     if name not in _GALLERY_KEYS:
-        return values.get(name, _UNSET)
-    gallery = values.get("sphinx_gallery_conf", _UNSET)
-    if not isinstance(gallery, dict):
-        return _UNSET if gallery is _UNSET else UNKNOWN
-    return gallery.get(name, UNKNOWN if UNKNOWN in gallery else _GALLERY_KEYS[name])
+        return values.names.get(name, _UNSET if values.complete else UNKNOWN)
+    if (gallery := _assigned(values, "sphinx_gallery_conf")) is _UNSET:
+        return _UNSET
+    keys = table(present(gallery))
+    return keys.get(name, UNKNOWN if UNKNOWN in keys else _GALLERY_KEYS[name])
+
+
+def _varies(value: Any) -> bool:
+    """Return whether a list has a known item that some build leaves out."""
+    optional = (
+        item for item in items(present(value)) if isinstance(value, Maybe) or isinstance(item, Maybe | Either)
+    )
+    return any(present(item) is not UNKNOWN for item in optional)
+
+
+def _listed(value: Any) -> list[Any]:
+    """Return all that a list may hold. A lone value counts as a list of one."""
+    choices = (option for option in options(value) if option is not None)
+    lists = (items(option) if isinstance(option, list | tuple | dict) else [option] for option in choices)
+    found = [option for each in lists for item in each for option in options(present(item))]
+    return list({id(item): item for item in found}.values()) if isinstance(value, Either) else found
 
 
 def _flag(value: Any) -> Flag:
-    return bool(value) if isinstance(value, int | str | None) else _COMPUTED
+    flags = {bool(v) if isinstance(v, int | str | None) else _COMPUTED for v in options(value)}
+    return flags.pop() if len(flags) == 1 else _COMPUTED
 
 
 def _text(value: Any) -> Text:
     return str(value or "") if isinstance(value, str | PurePath | None) else _COMPUTED
 
 
+def _surrounding(value: Any) -> Text:
+    text = surrounding_text(value)
+    return _COMPUTED if text is None else text
+
+
 def _names(value: Any) -> Names:
-    items = value if isinstance(value, list | dict) else [] if value is None else [value]
-    known = tuple(str(item) for item in items if isinstance(item, str | PurePath))
-    return Names(known, len(known) == len(items))
+    listed = _listed(value)
+    known = [str(item) for item in listed if isinstance(item, str | PurePath)]
+    return Names(tuple(dict.fromkeys(known)), len(known) == len(listed))
 
 
 def _folders(value: Any, key: str) -> Names:
     """Read a list of folders. An item that is a dictionary has its folder under `key`."""
-    items = value if isinstance(value, list) else [value]
-    return _names([item.get(key) if isinstance(item, dict) else item for item in items])
+    listed = [value] if isinstance(value, dict) else _listed(value)
+    return _names([item.get(key) if isinstance(item, dict) else item for item in listed])
+
+
+def _two(value: Any) -> tuple[Any, Any]:
+    is_pair = isinstance(value, list | tuple) and len(value) == 2 and is_exact(value)
+    return (value[0], value[1]) if is_pair else (UNKNOWN, UNKNOWN)
 
 
 def _pair(value: Any) -> tuple[Text, Text]:
-    first, second = value if isinstance(value, list) and len(value) == 2 else (UNKNOWN, UNKNOWN)
+    first, second = _two(value)
     return _text(first), _text(second)
 
 
 def _pairs(value: Any) -> Pairs:
-    pairs = list(map(_pair, value if isinstance(value, list) else [UNKNOWN]))
+    pairs = list(map(_pair, _listed(value)))
     known = tuple((one, other) for one, other in pairs if isinstance(one, str) and isinstance(other, str))
     return Pairs(known, len(known) == len(pairs))
 
 
 def _table(read: Callable[[Any], object], value: Any) -> PartlyKnown[dict[str, Any]]:
-    given = value if isinstance(value, dict) else {UNKNOWN: UNKNOWN}
-    items = ((str(key), read(item)) for key, item in given.items() if isinstance(key, str | PurePath))
-    known = {key: item for key, item in items if item is not _COMPUTED}
+    given = table(value)
+    pairs = ((str(k), read(present(item))) for k, item in given.items() if isinstance(k, str | PurePath))
+    known = {key: item for key, item in pairs if item is not _COMPUTED}
     return PartlyKnown(known, len(known) == len(given))
 
 
 def _plain(value: Any) -> object:
-    if isinstance(value, list | dict):
-        items = [*value, *(value.values() if isinstance(value, dict) else ())]
-        return _COMPUTED if any(_plain(item) is _COMPUTED for item in items) else value
-    return value if isinstance(value, str | int | None) else _COMPUTED
+    return value if is_known(value) else _COMPUTED
 
 
 def _default_options(value: Any) -> dict[str, str | bool] | Unknown:
-    options = _table(_plain, value)
-    known = {name: v if isinstance(v, str) else v is not False for name, v in options.known.items()}
-    return known if options.complete else _COMPUTED
+    if not (isinstance(value, dict) and is_known(value)):
+        return _COMPUTED
+    return {str(name): v if isinstance(v, str) else v is not False for name, v in value.items()}
 
 
 def _inventory(value: Any) -> tuple[str, tuple[str, ...]]:
-    base, places = value if isinstance(value, list) and len(value) == 2 else ("", [])
-    base, places = base if isinstance(base, str) else "", places if isinstance(places, list) else [places]
+    base, places = _two(value)
+    base = base if isinstance(base, str) else ""
+    places = places if isinstance(places, list | tuple) else [places]
     default = posixpath.join(base, "objects.inv") if base else None
     return base, _names([default if place is None else place for place in places]).known
 
 
 def _suffixes(value: Any) -> PartlyKnown[dict[str, bool]]:
-    names, parsers = _names(value), value if isinstance(value, dict) else {}
+    names, parsers = _names(value), {k: present(v) for k, v in table(value).items()}
     # In a list, Markdown and notebook suffixes belong to the extensions that parse them.
     others = {".md", ".ipynb", *(s for s in parsers if parsers[s] not in ("restructuredtext", None))}
     return PartlyKnown({suffix: suffix not in others for suffix in names.known}, names.complete)
@@ -152,7 +191,7 @@ def _templates(value: Any) -> Names:
 
 
 def _generate(value: Any) -> Flag | tuple[str, ...]:
-    return _names(value).known if isinstance(value, list) and _names(value).complete else _flag(value)
+    return _names(value).known if isinstance(value, list | tuple) and is_known(value) else _flag(value)
 
 
 _BY_TYPE: dict[object, Callable[[Any], Any]] = {
@@ -163,6 +202,7 @@ _BY_TYPE: dict[object, Callable[[Any], Any]] = {
     PairsByName: partial(_table, _pair),
 }
 _BY_NAME: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(_SURROUNDINGS, _surrounding),
     "source_suffix": _suffixes,
     "source_encoding": _encoding,
     "templates_path": _templates,

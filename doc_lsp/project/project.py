@@ -1,6 +1,5 @@
 """One Sphinx project, or one folder of loose pages, with everything that its names depend on."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,15 +9,15 @@ from typing import Any, TypeVar, cast
 from doc_lsp.config.conf import Config
 from doc_lsp.config.extensions.reader import read_extensions
 from doc_lsp.config.extensions.records import Extensions
+from doc_lsp.config.host import Host
 from doc_lsp.disk import Disk
 from doc_lsp.library.interpreter.interpreter import Interpreter
 from doc_lsp.library.library import Library
 from doc_lsp.project.files import read_page
-from doc_lsp.python.environment import find_environment
-from doc_lsp.python.finder import Finder
+from doc_lsp.python.environment import Environment, find_environment
 from doc_lsp.python.importer import Importer, SearchPath
 from doc_lsp.python.source import SourceCache
-from doc_lsp.recorded_io import exists, variable
+from doc_lsp.recorded_io import exists
 from doc_lsp.settings import Settings
 
 T = TypeVar("T")
@@ -35,6 +34,21 @@ def find_root(folder: Path) -> Path:
 
 def _above_docs(folder: Path) -> Iterator[Path]:
     return (path.parent for path in (folder, *folder.parents) if path.name in ("doc", "docs"))
+
+
+def conf_host(
+    disk: Disk,
+    sources: SourceCache,
+    folder: Path,
+    settings: Settings,
+    environment: Callable[[], Environment | None],
+) -> Host:
+    """Return what the `conf.py` in a folder would be run by."""
+    root = find_root(folder)
+    # Docs can sit beside their library without being at the top of a repository.
+    roots = [root, *(p for p in _above_docs(folder) if p.is_relative_to(root))]
+    fallbacks = tuple(dict.fromkeys(place for root in roots for place in (root, root / "src")))
+    return Host(disk, sources, root, settings.source_roots or (), fallbacks, environment)
 
 
 @dataclass(eq=False, repr=False)
@@ -59,16 +73,11 @@ class Project:
         self.root = find_root(folder)
         self.environment = environment = find_environment(disk, folder, settings.python)
         self._derived: dict[object, Any] = {}
-        inherited = [Path(os.path.abspath(p)) for p in variable("PYTHONPATH").split(os.pathsep) if p]
-        before = [*conf.path_before, *(settings.source_roots or ())]
-        path = [*before, *inherited, environment.stdlib, *environment.sites.folders, *conf.path_after]
-        # Docs can sit beside their library without being at the top of a repository.
-        roots = [self.root, *(p for p in _above_docs(folder) if p.is_relative_to(self.root))]
-        fallbacks = list(dict.fromkeys(place for root in roots for place in (root, root / "src")))
-        self.finder = Finder(disk, path, environment.sites.redirects, fallbacks)
+        self.host = host = conf_host(disk, self.sources, folder, settings, lambda: environment)
+        self.finder = host.finder(conf.path_before, conf.path_after)
         self.importer = None
         if settings.allow_import:
-            additions = SearchPath(before, conf.path_after, fallbacks)
+            additions = SearchPath([*conf.path_before, *host.source_roots], conf.path_after, host.fallbacks)
             self.importer = Importer(environment.executable, folder, additions, self.on_answer)
         program = Interpreter(disk, self.finder, conf, environment.version, self.sources, self._companions)
         self.library = Library(program, self.importer)

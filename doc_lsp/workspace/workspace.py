@@ -13,8 +13,8 @@ from doc_lsp.index.target_index import target_index
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
 from doc_lsp.project.discovery import find_docs, find_documents
-from doc_lsp.project.project import Project, find_root
-from doc_lsp.python.environment import find_environment
+from doc_lsp.project.project import Project, conf_host, find_root
+from doc_lsp.python.environment import Environment, find_environment
 from doc_lsp.python.source import SourceCache
 from doc_lsp.settings import Settings, SettingsError, find_settings
 
@@ -119,8 +119,10 @@ class Workspace:
     def _conf_in(self, folder: Path) -> Config:
         conf_path = find_conf(self._disk, folder)
         if conf_path and conf_path not in self._confs:
-            conf = read_conf(self._disk, conf_path, partial(self._python_version, conf_path.parent))
-            self._confs[conf_path] = conf
+            home = conf_path.parent
+            environment = cache(partial(self._environment, home))
+            host = conf_host(self._disk, self._sources, home, self._settings_in(home), environment)
+            conf = self._confs[conf_path] = read_conf(host, conf_path)
             if conf.problem:
                 self.note(conf.problem)
         return self._confs[conf_path]
@@ -132,9 +134,9 @@ class Workspace:
                 self._settings[folder] = find_settings(self._disk, folder)
         return self._overrides_in(folder).over(self._settings[folder][1])
 
-    def _python_version(self, folder: Path) -> tuple[int, int] | None:
+    def _environment(self, folder: Path) -> Environment | None:
         with self._tolerating():
-            return find_environment(self._disk, folder, self._settings_in(folder).python).version
+            return find_environment(self._disk, folder, self._settings_in(folder).python)
         return None
 
     def _overrides_in(self, folder: Path) -> Settings:
