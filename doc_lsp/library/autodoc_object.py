@@ -121,6 +121,8 @@ def of_found(program: Program, found: Definition) -> AutodocObject:
         obj = replace(obj, vague=True, opaque=True)
     if isinstance(owner, Class) and member.owner != owner:
         obj = replace(obj, inherited_from=hierarchy.name_of(member.owner))
+    if isinstance(owner, Class) and obj.kind is Kind.ATTRIBUTE and not obj.docstring:
+        obj = replace(obj, docstring=classes.slot_docstring(program, owner, name))
     for note in _assignments(program, owner, member.name) if owner else ():
         if (comment := note.comment) is not None:
             return replace(obj, docstring=comment, noted=note.owner == owner, vague=False)
@@ -171,7 +173,9 @@ def _adopted(program: Program, cls: Class) -> Iterator[str]:
     bases = [base for base in order if isinstance(base, Class)]
     is_typed_dict = any(isinstance(base, Native) and typing.is_typeddict(base.target) for base in order)
     if bases[1:] and (is_typed_dict or classes.fields_are_attributes(program, cls)):
-        yield from (name for base in bases for name in classes.body(program, base).scope.annotations)
+        # A field that has a slot in a base gets no second one.
+        holders = (base for base in bases if not (classes.has_field_slots(base) and _is_dataclass(cls)))
+        yield from (name for base in holders for name in classes.body(program, base).scope.annotations)
     if holder := next((b for b in bases if "__slots__" in classes.body(program, b).scope.bindings), None):
         yield from data.strings(classes.slots(program, holder))
     for meta in hierarchy.metaclasses(program, cls):
@@ -197,7 +201,7 @@ def _of_class(program: Program, cls: Class, obj: AutodocObject) -> AutodocObject
     order = hierarchy.mro(program, cls)[:-1]
     texts = (_class_docstring(program, ancestor) for ancestor in order)
     docstring = next(filter(None, texts), "")
-    if not docstring and any("dataclass" in ast.unparse(d) for d in cls.node.decorator_list):
+    if not docstring and _is_dataclass(cls):
         docstring = f"{cls.node.name}()"
     names, frame = [cls.node.name], cls.frame
     while isinstance(frame.node, ast.ClassDef) and frame.parent:
@@ -211,6 +215,10 @@ def _of_class(program: Program, cls: Class, obj: AutodocObject) -> AutodocObject
     borrowed, adopted = not _class_docstring(program, cls), frozenset(_adopted(program, cls))
     obj = replace(obj, borrowed=borrowed, adopted=adopted)
     return replace(obj, docstring=docstring, home=home, canonical=".".join([home, *names]), vague=vague)
+
+
+def _is_dataclass(cls: Class) -> bool:
+    return any("dataclass" in ast.unparse(decorator) for decorator in cls.node.decorator_list)
 
 
 def _claimed_home(cls: ast.ClassDef) -> str:

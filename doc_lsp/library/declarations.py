@@ -1,11 +1,14 @@
 """Attributes that a class or module lacks on import, and that autodoc finds by reading its source."""
 
 import ast
+import inspect
 from collections.abc import Iterator
+from typing import cast
 
 from doc_lsp.library.interpreter import classes, data, expressions, hierarchy
 from doc_lsp.library.interpreter.values import Class, Frame, Member, Module, Native, Opaque, Program, Value
 from doc_lsp.python.scope import Assignment, AttributeStore
+from doc_lsp.python.typed_dicts import Key
 
 
 def _frames(program: Program, owner: Value) -> Iterator[Frame]:
@@ -24,9 +27,23 @@ def declarations(program: Program, owner: Value, name: str) -> Iterator[Member]:
             yield from classes.stored(program, frame.owner, name)
             for binding in frame.scope.bindings.get(name, ()):
                 yield Member(name, frame.owner, frame, binding)
-    for base in hierarchy.mro(program, owner) if isinstance(owner, Class) else ():
+    is_class = isinstance(owner, Class) or (isinstance(owner, Native) and isinstance(owner.target, type))
+    for base in hierarchy.mro(program, cast(hierarchy.Ancestor, owner)) if is_class else ():
         if isinstance(base, Native):
             yield from (m for m in classes.own_attribute(program, base, name) if isinstance(m, Member))
+            for written in _in_source(program, base):
+                yield from classes.stored(program, written, name)
+
+
+def _in_source(program: Program, native: Native) -> list[Class]:
+    """Return the definitions of a standard class. The live one does not show what its `__init__` assigns."""
+    cls = cast(type, native.target)
+    if not inspect.isfunction(vars(cls).get("__init__")) or not (spec := program.finder.find(cls.__module__)):
+        return []
+    module = Module(spec)
+    frame = program.module_frame(program.memo.get(("source of", spec), lambda: module, module))
+    nodes = (binding.source for binding in (frame.scope.bindings.get(cls.__name__, ()) if frame else ()))
+    return [Class(node, frame) for node in nodes if frame and isinstance(node, ast.ClassDef)]
 
 
 def is_noted(member: Member) -> bool:
@@ -36,13 +53,17 @@ def is_noted(member: Member) -> bool:
     return member.frame.file.declares(member.binding.statement)
 
 
+def _is_noted_in_source(member: Member) -> bool:
+    return is_noted(member) and not isinstance(member.binding and member.binding.statement, Key)
+
+
 def for_summary(program: Program, owner: Value, name: str, module: Value | None) -> Member | None:
     """Return what autosummary takes. It asks only for a note of that name in a file with an ancestor."""
     members = list(declarations(program, owner, name))
-    if isinstance(owner, Module):
+    if isinstance(owner, Module | Native):
         return next(filter(is_noted, members), None)
     files = [_defining_frame(program, frame, module) for frame in _frames(program, owner)] if members else []
-    for member in filter(is_noted, members):
+    for member in filter(_is_noted_in_source, members):
         if any(frame and member.frame and frame.file is member.frame.file for frame in files):
             return member
     return members[0] if any(frame is None or _notes(program, frame, name) for frame in files) else None

@@ -196,7 +196,10 @@ class Library:
             return None
         unclear: tuple[frozenset[str], Values] | None = frozenset(), ANYTHING
         listed = self._bounded(lambda: modules.exports(self._program, module), unclear)
-        return None if listed is None else (listed[0], not listed[1])
+        if listed is None:
+            return None
+        is_empty = self._bounded(lambda: modules.exports_nothing(self._program, module), False)
+        return listed[0], is_empty or not listed[1]
 
     def module_length(self, path: Dotted) -> int:
         """Return how many leading components can be imported."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from doc_lsp.config.conf import Config, Names
 from doc_lsp.library import declarations
+from doc_lsp.library.interpreter import hierarchy
 from doc_lsp.library.interpreter.memo import TooComplexError
 from doc_lsp.library.interpreter.values import (
     Class,
@@ -32,6 +33,7 @@ from doc_lsp.library.queries import (
 )
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.python.scope import Deletion, Import
+from doc_lsp.python.typed_dicts import Key
 
 ANY = "any"
 TOO_INTRICATE = "the code that defines it is too intricate to follow"
@@ -102,6 +104,8 @@ def _follow(program: Program, directive: str, route: Route, thorough: bool) -> O
             owners = _values(program, path[:depth], owners, directive, thorough)
         outcome = _step(program, directive, route, depth, owners, thorough)
         if isinstance(outcome, Missing) and depth == len(path) - 1:
+            if directive == LISTED and _is_alias(owners, path[depth - 1]):
+                return Unknown("autodoc shows an alias of a class without its members", path)
             missing = outcome.cause
             return _declared(program, directive, missing, module) or Missing(
                 _explained(program, directive, missing)
@@ -109,6 +113,10 @@ def _follow(program: Program, directive: str, route: Route, thorough: bool) -> O
         if not isinstance(outcome, Found):
             break
     return outcome
+
+
+def _is_alias(owners: Values, name: str) -> bool:
+    return all(hierarchy.name_of(owner) not in ("", name) for owner in owners)
 
 
 def _before_gap(program: Program, directive: str, route: Route, thorough: bool) -> Outcome:
@@ -192,6 +200,8 @@ def _explained(program: Program, directive: str, missing: Absence) -> Absence:
         return missing
     if any(isinstance(binding.source, Deletion) for binding in bindings):
         reason = "is deleted on import"
+    elif isinstance(bindings[0].statement, Key):
+        reason = "is a key that a call of TypedDict gives, so it needs autoattribute"
     elif any(map(declarations.is_noted, members)):
         if directive == ENTRY and missing.index > 0:
             reason = "is only declared, in a file other than its class's __module__"

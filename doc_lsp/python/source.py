@@ -25,6 +25,7 @@ from doc_lsp.python.scope import (
     ScopeNode,
     read_scope,
 )
+from doc_lsp.python.typed_dicts import Key
 from doc_lsp.recorded_io import Stamp
 from doc_lsp.symbols import Location
 from doc_lsp.text import Span
@@ -132,7 +133,7 @@ class SourceFile:
 
     def comment(self, statement: ast.stmt | None) -> str | None:
         """Return what autodoc takes as an assignment's docstring: a string below, or `#:` beside or above."""
-        if statement is None or isinstance(statement, ast.Import | ast.ImportFrom | ast.AugAssign):
+        if statement is None or isinstance(statement, ast.Import | ast.ImportFrom | ast.AugAssign | Key):
             return None
         for block, index in self._path_to(statement.lineno):
             match block[index : index + 2]:

@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Iterator
 from functools import partial
 
-from doc_lsp.library.interpreter import flow, hierarchy, natives
+from doc_lsp.library.interpreter import flow, hierarchy, natives, returns
 from doc_lsp.library.interpreter.values import (
     ANYTHING,
     COMPUTED,
@@ -60,7 +60,11 @@ def call(program: Program, callee: Value, arguments: Arguments, caller: Frame) -
             return (callee,)
         case Function() if is_readable(callee) and may_descend(caller):
             frame = enter(program, callee, arguments, caller)
-            return ANYTHING if _is_generator(frame) else union(_results(program, frame))
+            if _is_generator(frame):
+                return ANYTHING
+            if frame.question and not isinstance(callee.node, ast.Lambda):
+                return returns.returned(program, frame, frame.question, callee.node.body)
+            return union(_results(program, frame))
         case Class():
             instance = Instance(callee, arguments, caller.depth)
             if _makes_plain_instances(program, callee):
@@ -143,4 +147,5 @@ def enter(program: Program, function: Function, arguments: Arguments | None, cal
             parameters[rest.arg] = thunk
     frame = Frame(outer.module, outer.file, function.node, outer, parameters, caller, caller.depth + 1)
     frame.creating, frame.calls = caller.creating, caller.calls or itertools.count()
+    frame.question = caller.question
     return frame

@@ -24,7 +24,9 @@ from doc_lsp.library.interpreter.values import (
     Opaque,
     Program,
     Property,
+    Question,
     Super,
+    Table,
     Value,
     Values,
     definite,
@@ -56,11 +58,25 @@ def slots(program: Program, cls: Class) -> Values:
     return union((value,) if isinstance(value, Constant) else data.elements((value,)) for value in declared)
 
 
+def slot_docstring(program: Program, cls: Class, name: str) -> str:
+    """Return what a dictionary in `__slots__`, the class's own or the one it inherits, says of a slot."""
+    tables = (v for v in program.values_of(program.attribute(cls, "__slots__")) if isinstance(v, Table))
+    texts = union(data.item(table, (Constant(name),)) for table in tables)
+    is_computed = any(not isinstance(text, Constant) for text in texts)
+    return next(iter(data.strings(texts)), "As given in `__slots__`." if is_computed else "")
+
+
+def has_field_slots(cls: Class) -> bool:
+    """Return whether a decorator such as `dataclass` is told to make a slot of each field."""
+    calls = (decorator for decorator in cls.node.decorator_list if isinstance(decorator, ast.Call))
+    given = (keyword.value for call in calls for keyword in call.keywords if keyword.arg == "slots")
+    return any(not isinstance(value, ast.Constant) or value.value for value in given)
+
+
 def fields_are_attributes(program: Program, cls: Class) -> bool:
     """Return whether a bare annotation in the class body makes a descriptor."""
-    calls = (decorator for decorator in cls.node.decorator_list if isinstance(decorator, ast.Call))
     return (
-        any(keyword.arg == "slots" for call in calls for keyword in call.keywords)
+        has_field_slots(cls)
         or hierarchy.NAMED_TUPLE in hierarchy.mro(program, cls)[:2]
         or transforms.is_transformed(program, cls)
     )
@@ -206,7 +222,8 @@ def _answered(program: Program, order: Sequence[Ancestor], receiver: Value, cls:
     classes = [ancestor for ancestor in order if isinstance(ancestor, Class)]
     hooks = _inherited(program, classes, "__getattr__") + _inherited(program, classes, "__getattribute__")
     functions = program.values_of(accessed(program, hooks, receiver, cls))
-    answers = union(program.call(hook, Arguments.of((Constant(name),)), cls.frame) for hook in functions)
+    caller = dataclasses.replace(cls.frame, question=Question(receiver, name))
+    answers = union(program.call(hook, Arguments.of((Constant(name),)), caller) for hook in functions)
     if is_open_ended(answers):
         return (Opaque(f"a __getattr__ answers for {cls.node.name}"),)
     return (Member(name, receiver, preset=given(answers)),) if answers else ()

@@ -13,6 +13,7 @@ from doc_lsp.library.interpreter.values import (
     COMPUTED,
     Constant,
     Items,
+    Native,
     Opaque,
     Pattern,
     Table,
@@ -167,6 +168,8 @@ def combine(left: Values, op: ast.operator, right: Values) -> Values:
 
 def compare(left: Values, op: ast.cmpop, right: Values) -> bool | None:
     if isinstance(op, ast.Is | ast.IsNot):
+        if left == right and len(left) == 1 and isinstance(left[0], Native):
+            return isinstance(op, ast.Is)
         if right != (Constant(None),) or any(isinstance(value, Opaque) for value in left):
             return None
         return truth(tuple(Constant((value == Constant(None)) == isinstance(op, ast.Is)) for value in left))

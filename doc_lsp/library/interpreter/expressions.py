@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import typing
 from functools import partial
 
 from doc_lsp.library.interpreter import data, enums, flow, mutation, natives, transforms
@@ -29,7 +30,8 @@ from doc_lsp.library.interpreter.values import (
     given,
     union,
 )
-from doc_lsp.python.scope import Assignment, Comprehension, FunctionNode, start_of
+from doc_lsp.python import typed_dicts
+from doc_lsp.python.scope import Assignment, Comprehension, FunctionNode, called_name, start_of
 
 _SHORT_BODY = 3
 
@@ -63,7 +65,7 @@ def evaluate(program: Program, node: ast.expr, frame: Frame) -> Values:
         case ast.UnaryOp(ast.USub(), ast.Constant(int(number))):
             return (Constant(-number),)
         case ast.Compare(left, [op], [right]):
-            return data.boolean(data.compare(value(left), op, value(right)))
+            return data.boolean(_compare(program, value(left), op, value(right), frame))
         case ast.BinOp():
             return data.combine(value(node.left), node.op, value(node.right))
         case ast.JoinedStr():
@@ -71,6 +73,13 @@ def evaluate(program: Program, node: ast.expr, frame: Frame) -> Values:
         case ast.FormattedValue(conversion=-1, format_spec=None):
             return value(node.value)
     return _collection(program, node, frame)
+
+
+def _compare(program: Program, left: Values, op: ast.cmpop, right: Values, frame: Frame) -> bool | None:
+    match op, right:
+        case ast.In() | ast.NotIn(), [Namespace(owner)] if natives.is_asked(frame, left):
+            return None if natives.entry(program, owner, left, frame) else isinstance(op, ast.NotIn)
+    return data.compare(left, op, right)
 
 
 def _collection(program: Program, node: ast.expr, frame: Frame) -> Values:
@@ -138,7 +147,7 @@ def _subscript(program: Program, container: Value, key: ast.expr, frame: Frame) 
         case Mock() | Opaque():
             return (container,)
         case Namespace(owner):
-            return natives.named_attribute(program, (owner,), program.evaluate(key, frame))
+            return natives.entry(program, owner, program.evaluate(key, frame), frame)
     if not isinstance(key, ast.Slice):
         return data.item(container, program.evaluate(key, frame))
     if isinstance(container, Items):
@@ -186,6 +195,8 @@ def builds_class(node: ast.Call) -> bool:
 
 
 def _call(program: Program, node: ast.Call, frame: Frame) -> Values:
+    if typed_dict := _typed_dict(program, node, frame):
+        return (typed_dict,)
     arguments = arguments_of(program, node, frame)
     if not isinstance(node.func, ast.Attribute):
         return union(program.call(callee, arguments, frame) for callee in program.evaluate(node.func, frame))
@@ -194,7 +205,7 @@ def _call(program: Program, node: ast.Call, frame: Frame) -> Values:
         return (frame.creating,)
     for receiver in program.evaluate(node.func.value, frame):
         if isinstance(receiver, Namespace):
-            results.append((receiver,) if method == "copy" else ANYTHING)
+            results.append(_namespace_method(program, receiver, method, arguments, frame))
         elif isinstance(receiver, data.Data):
             unusual = arguments.keywords or arguments.spread
             values = [argument() for argument in arguments.positional]
@@ -203,6 +214,22 @@ def _call(program: Program, node: ast.Call, frame: Frame) -> Values:
             callees = _attribute(program, receiver, method, frame)
             results += [program.call(callee, arguments, frame) for callee in callees]
     return union(results)
+
+
+def _namespace_method(
+    program: Program, namespace: Namespace, method: str, arguments: Arguments, frame: Frame
+) -> Values:
+    if method == "get" and natives.is_asked(frame, arguments.at(0)):
+        default = arguments.at(1) if arguments.positional[1:] else (Constant(None),)
+        return union([natives.entry(program, namespace.owner, arguments.at(0), frame), default])
+    return (namespace,) if method == "copy" else ANYTHING
+
+
+def _typed_dict(program: Program, node: ast.Call, frame: Frame) -> Class | None:
+    if called_name(node) != "TypedDict" or program.evaluate(node.func, frame) != (Native(typing.TypedDict),):
+        return None
+    statement = program.memo.get(("statement", node), partial(typed_dicts.class_statement, node), None)
+    return Class(statement, frame) if statement else None
 
 
 def assigned(program: Program, source: Assignment, frame: Frame) -> Values:

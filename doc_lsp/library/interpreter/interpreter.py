@@ -139,6 +139,12 @@ class Interpreter:
                 return natives.attribute(self, Native(type(value)), name)
         return (owner if isinstance(owner, Opaque) else COMPUTED,)
 
+    def entry(self, module: Module, name: str) -> Members:
+        def compute() -> Members:
+            return patches.patched(self, module, name, modules.attribute(self, module, name, True, False))
+
+        return self.memo.get(("entry", module, name), compute, ())
+
     def imported(self, frame: Frame, binding: Binding, name: str, thorough: bool) -> tuple[Members, bool]:
         return modules.imported(self, frame, binding, name, thorough)
 

@@ -3,8 +3,9 @@
 import ast
 import importlib.util
 import typing
+from dataclasses import replace
 
-from doc_lsp.library.interpreter import data, flow, stubs
+from doc_lsp.library.interpreter import data, empty_exports, flow, stubs
 from doc_lsp.library.interpreter.values import (
     ANYTHING,
     COMPUTED,
@@ -17,6 +18,7 @@ from doc_lsp.library.interpreter.values import (
     Native,
     Opaque,
     Program,
+    Question,
     Value,
     Values,
     definite,
@@ -29,6 +31,7 @@ from doc_lsp.python.scope import Assignment, Binding, Import
 
 Exports = tuple[frozenset[str], Values]
 
+_UNFILLED: Values = (Opaque("other code may fill an empty __all__"),)
 _IMPLICIT = frozenset(dir(type(ast))).union(
     "__name__ __file__ __package__ __spec__ __loader__ __path__ __builtins__ __cached__".split()
 )
@@ -38,7 +41,7 @@ def module_member(name: str, module: Value, owner: Value | None = None) -> Membe
     return module if isinstance(module, Opaque) else Member(name, owner, preset=given((module,)))
 
 
-def attribute(program: Program, module: Module, name: str, thorough: bool) -> Members:
+def attribute(program: Program, module: Module, name: str, thorough: bool, hooked: bool = True) -> Members:
     source, stub = program.module_frame(module), None
     found = flow.bound(program, source, name, thorough=thorough)[0] if source else ()
     if module.spec.stub and (not source or _is_unreadable(program, found)):
@@ -54,7 +57,8 @@ def attribute(program: Program, module: Module, name: str, thorough: bool) -> Me
     if name in _IMPLICIT:
         return (Member(name, module, preset=given(ANYTHING)),)
     if source:
-        return _unbound(program, module, source, name, thorough)
+        is_whole = source.file.fidelity is not Fidelity.PARTIAL
+        return () if is_whole and not hooked else _unbound(program, module, source, name, thorough)
     if stub:
         return stubs.undeclared(program, stub, name)
     return () if module.spec.is_namespace else (Opaque(f"'{module.name}' is compiled and has no stub"),)
@@ -88,8 +92,8 @@ def _unbound(program: Program, module: Module, source: Frame, name: str, thoroug
 
 def answered(program: Program, source: Frame, hooks: Values, name: str) -> Members:
     """Return what a module's `__getattr__` makes of a name."""
-    module = source.module
-    answers = union(program.call(hook, Arguments.of((Constant(name),)), source) for hook in hooks)
+    module, caller = source.module, replace(source, question=Question(source.module, name))
+    answers = union(program.call(hook, Arguments.of((Constant(name),)), caller) for hook in hooks)
     if is_open_ended(answers):
         return (*_described(program, module, name), Opaque(f"'{module.name}' has a __getattr__"))
     return (Member(name, module, preset=given(answers)),) if answers else ()
@@ -191,12 +195,17 @@ def exports(program: Program, module: Value, thorough: bool = False) -> Exports 
         if len(lists) == 1 and isinstance(live := lists[0], Native) and isinstance(live.target, list | tuple):
             lists = (data.lift(live.target),)
         items = data.elements(lists)
-        # An empty list is there to be filled by other code.
-        rest = tuple(item for item in items if not isinstance(item, Constant)) if items else ANYTHING
+        rest = tuple(item for item in items if not isinstance(item, Constant)) if items else _UNFILLED
         return frozenset(data.strings(items)), rest
 
     anything: Exports | None = frozenset(), ANYTHING
     return program.memo.get(("exports", module, thorough), compute, anything)
+
+
+def exports_nothing(program: Program, module: Value) -> bool:
+    """Return whether `__all__` is empty for good. That takes a search, which `exports` does not make."""
+    listed = exports(program, module)
+    return listed is not None and listed[1] == _UNFILLED and empty_exports.stays_empty(program, module)
 
 
 def _star(program: Program, module: Value, name: str, thorough: bool) -> tuple[Members, bool]:
@@ -215,7 +224,8 @@ def _star(program: Program, module: Value, name: str, thorough: bool) -> tuple[M
         # A decorator may have added the name.
         names, rest = exports(program, module, thorough=True) or listed
     admitted = name not in ("__all__", "__getattr__") and any(data.may_be(item, name) for item in rest)
-    return (program.attribute(module, name, thorough) if admitted else ()), False
+    found = program.attribute(module, name, thorough) if admitted else ()
+    return (() if found and exports_nothing(program, module) else found), False
 
 
 def _is_decorated(program: Program, module: Value, name: str) -> bool:

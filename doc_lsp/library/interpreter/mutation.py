@@ -4,8 +4,8 @@ import ast
 import re
 
 from doc_lsp.library.interpreter import data, flow
-from doc_lsp.library.interpreter.values import ANYTHING, Frame, Items, Program, Table, Value, Values
-from doc_lsp.python.scope import Assignment, AttributeStore
+from doc_lsp.library.interpreter.values import ANYTHING, Frame, Function, Items, Program, Table, Value, Values
+from doc_lsp.python.scope import Assignment, AttributeStore, called_name
 
 _LOOK_BACK = 400
 _WORD = re.compile(r"\w+")
@@ -18,7 +18,7 @@ _READERS = (
 
 def filled(program: Program, frame: Frame, name: str, container: Items | Table) -> Value:
     """Return the container with what its scope adds. Any other use that could add to it leaves it open."""
-    changes = program.memo.get(("changes", frame.node, name), lambda: _changes(frame, name), None)
+    changes = program.memo.get(("changes", frame.node, name), lambda: _changes(program, frame, name), None)
     if changes is None:
         return container
     pairs = program.memo.get(
@@ -31,14 +31,16 @@ def filled(program: Program, frame: Frame, name: str, container: Items | Table) 
     return Items(container.slots + tuple(keys for keys, _ in pairs), exact=False)
 
 
-def _changes(frame: Frame, name: str) -> tuple[int, bool] | None:
+def _changes(program: Program, frame: Frame, name: str) -> tuple[int, bool] | None:
     """Return how often the text writes to the container and whether it hands it on, or None if neither."""
     word, text = re.escape(name), frame.file.text if frame.owner else frame.file.text_of(frame.node)
     uses = [match.end() for match in re.finditer(rf"{word}(?<!\w{word})\b", text)]
     writes = sum(bool(_WRITE.match(text, end)) for end in uses)
     # A parameter's first mention is in its own function's signature.
     later = uses[1:] if name in frame.parameters else uses
-    passed = any(_is_argument(text, end - len(name), end) for end in later)
+    handed = [end for end in later if _is_argument(text, end - len(name), end)]
+    first = 1 if frame.owner else getattr(frame.node, "lineno", 1)
+    passed = not all(_is_only_read(program, frame, name, first + text.count("\n", 0, end)) for end in handed)
     return (writes, passed) if writes or passed or f"{name}.remove(" in text else None
 
 
@@ -76,6 +78,46 @@ def _is_argument(text: str, start: int, end: int) -> bool:
             callee = _WORD.match(text[max(index - 80, 0) : index][::-1])
             return callee is not None and not re.fullmatch(_READERS, callee[0][::-1])
     return False
+
+
+def _is_only_read(program: Program, frame: Frame, name: str, line: int) -> bool:
+    """Return whether a line hands a module's container only to functions that look things up in it."""
+    if "__getattr__" not in frame.scope.bindings or not (around := frame.file.statements_at(line)):
+        return False
+    calls = [node for node in ast.walk(around[-1]) if isinstance(node, ast.Call)]
+    places = [(call, place) for call in calls for place in _places(call, name)]
+    return bool(places) and all(
+        isinstance(callee, Function) and _only_reads(callee, place)
+        for call, place in places
+        for callee in program.evaluate(call.func, frame)
+    )
+
+
+def _places(call: ast.Call, name: str) -> list[int | str | None]:
+    """Return the positions and keywords under which a call passes a variable."""
+    passed = [*enumerate(call.args), *((keyword.arg, keyword.value) for keyword in call.keywords)]
+    return [place for place, node in passed if isinstance(node, ast.Name) and node.id == name]
+
+
+def _only_reads(function: Function, place: int | str | None) -> bool:
+    node, file = function.node, function.frame.file
+    named = [arg.arg for arg in (*node.args.posonlyargs, *node.args.args)][function.receiver is not None :]
+    name = named[place] if isinstance(place, int) and place < len(named) else place
+    if file.is_stub or name not in (*named, *(arg.arg for arg in node.args.kwonlyargs)):
+        return False
+    uses = ((outer, inner) for outer in ast.walk(node) for inner in ast.iter_child_nodes(outer))
+    return all(_reads(outer) for outer, inner in uses if isinstance(inner, ast.Name) and inner.id == name)
+
+
+def _reads(use: ast.AST) -> bool:
+    match use:
+        case ast.Attribute(_, method):
+            return method in ("get", "items", "keys", "values")
+        case ast.Subscript(ctx=context):
+            return isinstance(context, ast.Load)
+        case ast.Call():
+            return re.fullmatch(_READERS, called_name(use)) is not None
+    return isinstance(use, ast.Compare | ast.comprehension | ast.For | ast.If | ast.Starred)
 
 
 def _added_by(program: Program, frame: Frame, method: str, call: ast.Call) -> list[tuple[Values, Values]]:

@@ -28,6 +28,7 @@ from doc_lsp.library.interpreter.values import (
     Items,
     Member,
     Members,
+    Module,
     Namespace,
     Native,
     Opaque,
@@ -89,7 +90,7 @@ _WRAP_FUNCTION = _among(
 )
 _PROPERTIES = _among(property, functools.cached_property, abc.abstractproperty, enum.property)
 _SEQUENCES = _among(list, tuple, set, frozenset, sorted, reversed, iter)
-_LOOKUPS = (object.__getattribute__, types.ModuleType.__getattribute__)
+_LOOKUPS = (object.__getattribute__, type.__getattribute__, types.ModuleType.__getattribute__)
 _STABLE = _among(platform.system, platform.python_implementation)
 DATA_MAKERS = _among(typing.TypeVar, dataclasses.field, enum.auto, object, dict, int, float, str, range)
 WRAPPED = Opaque("a decorator of the standard library wraps it")
@@ -195,13 +196,17 @@ def _reflect(program: Program, target: object, arguments: Arguments, frame: Fram
     if target is dict and count == 1 and not (arguments.keywords or arguments.spread):
         return tuple(value if isinstance(value, Namespace | Table) else COMPUTED for value in arguments.at(0))
     if target is getattr:
-        # Only a module's or a class's `__getattr__` needs the proof that a name is missing.
-        answering = count == 2 and _is_answering(frame)
-        found = named_attribute(program, arguments.at(0), arguments.at(1), thorough=answering)
+        found = named_attribute(program, arguments.at(0), arguments.at(1), is_asked(frame, arguments.at(1)))
         return union([found, arguments.at(2) if count > 2 else ()])
+    if target is hasattr and is_asked(frame, arguments.at(1)):
+        return data.boolean(
+            None if named_attribute(program, arguments.at(0), arguments.at(1), True) else False
+        )
+    if target is object:
+        return (Native(object()),)
     if target is importlib.import_module:
         package = dict(arguments.keywords).get("package", functools.partial(arguments.at, 1))
-        asking = frame.module.name if _is_answering(frame) else ""
+        asking = frame.module.name if frame.question else ""
         return _modules(program, arguments.at(0), package(), asking)
     if target is __import__ and _imports_from(arguments):
         return _modules(program, arguments.at(0))
@@ -214,13 +219,24 @@ def _reflect(program: Program, target: object, arguments: Arguments, frame: Fram
     return _made_class(target, arguments)
 
 
-def _is_answering(frame: Frame) -> bool:
-    return getattr(frame.node, "name", "") == "__getattr__"
+def is_asked(frame: Frame, keys: Values) -> bool:
+    return frame.question is not None and frame.question.is_about(keys)
+
+
+def entry(program: Program, owner: Value, keys: Values, frame: Frame) -> Values:
+    """Return `vars(owner)[key]`. For a `__getattr__`, it gives nothing where that raises."""
+    question = frame.question
+    if not (question and question.is_about(keys) and isinstance(owner, Module)):
+        return named_attribute(program, (owner,), keys)
+    # That this very name is absent is what the rest of the lookup is about to prove.
+    is_repeated = owner is question.owner and keys == (Constant(question.name),)
+    return () if is_repeated else program.values_of(program.entry(owner, data.literal(keys)))
 
 
 def _repeats_question(arguments: Arguments, frame: Frame) -> bool:
     """Return whether a `__getattr__` raises the usual error by repeating the lookup that just failed."""
-    own = [parameter() for parameter in frame.parameters.values()] if _is_answering(frame) else []
+    is_hook = getattr(frame.node, "name", "") == "__getattr__"
+    own = [parameter() for parameter in frame.parameters.values()] if is_hook else []
     return len(own) == 2 and [argument() for argument in arguments.positional] in (own, own[1:])
 
 

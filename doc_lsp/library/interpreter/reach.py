@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
+from doc_lsp.cancellation import checkpoint
 from doc_lsp.library.interpreter.values import Module, Program
 from doc_lsp.python import stdlib
 from doc_lsp.python.finder import ModuleSpec
@@ -15,8 +16,19 @@ _NOT_IMPORTED = frozenset({"tests", "_tests", "test", "benchmarks", "examples"})
 
 
 def in_package(program: Program, package: str) -> Places:
+    return _places(program, package, lambda: _importable(program, package))
+
+
+def files_of(program: Program, package: str) -> Iterator[Path]:
+    """Yield the source files of a package that a build may import."""
+    for module in _importable(program, package):
+        checkpoint()
+        yield from filter(None, [module.spec.source])
+
+
+def _importable(program: Program, package: str) -> Iterator[Module]:
     below = (n for n in program.finder.modules_below(package, _NOT_IMPORTED) if not n.endswith(".conftest"))
-    return _places(program, package, lambda: _modules(program, chain([package], below)))
+    return _modules(program, chain([package], below))
 
 
 def on_the_way(program: Program, module: Module) -> Places:

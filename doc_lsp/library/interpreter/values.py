@@ -166,6 +166,23 @@ class Arguments(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
+class Question:
+    """One attribute access that falls to a `__getattr__`."""
+
+    owner: Value
+    name: str
+    has_written: bool = False
+    """Whether the code that has run so far may have added to a module."""
+
+    def is_about(self, keys: Values) -> bool:
+        """Return whether a key is the name, or is made of it. Only then is absence worth proving."""
+        match keys:
+            case [Constant(str(key))]:
+                return self.name in key and not self.has_written
+        return False
+
+
+@dataclass(eq=False, slots=True)
 class Frame:
     """One run of a module, class body, function or comprehension."""
 
@@ -178,6 +195,8 @@ class Frame:
     depth: int = 0
     creating: Class | None = None
     """The class that a metaclass is building in this run."""
+    question: Question | None = None
+    """What a `__getattr__` is asked, in its run and in those of its helpers."""
     calls: Iterator[int] | None = None
     """Counts the frames below one outermost call, which all share it."""
 
@@ -249,6 +268,9 @@ class Program(Protocol):
     def evaluate(self, node: ast.expr, frame: Frame) -> Values: ...
     def values_of(self, members: Members) -> Values: ...
     def attribute(self, owner: Value, name: str, thorough: bool = False) -> Members: ...
+    def entry(self, module: Module, name: str) -> Members:
+        """Return what a module's own dictionary holds, which `__getattr__` has no part in."""
+
     def imported(self, frame: Frame, binding: Binding, name: str, thorough: bool) -> tuple[Members, bool]: ...
     def call(self, callee: Value, arguments: Arguments, caller: Frame) -> Values: ...
     def enter(self, function: Function, arguments: Arguments | None, caller: Frame) -> Frame: ...
