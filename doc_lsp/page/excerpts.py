@@ -24,6 +24,7 @@ _CONFLICTS = {
 }
 _LINE_RANGE = re.compile(r"\s*(\d{1,9})?\s*(-)?\s*(\d{1,9})?\s*")
 _MAX_COMPARED_LINES = 5_000
+_MAX_RANGES = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -211,6 +212,8 @@ class _Cutter:
         """Return the rows that an option such as `1,4-6,9-` names."""
         if not (option := self._given(name)):
             return []
+        if option.value.count(",") > _MAX_RANGES:
+            raise _Dropped
         rows = []
         for part in option.value.split(","):
             match = _LINE_RANGE.fullmatch(part)

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
-from doc_lsp.config.extensions.records import ANY
 from doc_lsp.known_extensions import known_extension
 from doc_lsp.project.project import Project
+from doc_lsp.targets import ANY, fits
 
 SPHINX_LANGUAGES = ("none", "default", "guess", "pycon3", "rest", "python3", "py3")
 _LEXER = re.compile(r"Lexer': \('pygments\.lexers\.([\w.]+)', .*?, \(([^)]*)\)")
@@ -48,7 +47,7 @@ class Lexers:
         return language.lower() in self._plugged or self.is_added(language)
 
     def is_added(self, language: str) -> bool:
-        return any(name != ANY and fnmatchcase(language, name) for name in self._project.extensions.lexers)
+        return any(name != ANY and fits(language, name) for name in self._project.extensions.lexers)
 
     @property
     def may_add_any(self) -> bool:

@@ -1,9 +1,16 @@
 """Whether Sphinx reads a piece of a page as it is written."""
 
+from pathlib import Path
+
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
+from doc_lsp.page.rewrites import rewriter_of, rewrites
 from doc_lsp.project import registry
+from doc_lsp.project.generated_files import generator_of
+from doc_lsp.project.gitignore import is_ignored
 from doc_lsp.syntax.nodes import Directive, is_template
+from doc_lsp.targets import Basis
+from doc_lsp.text import Position, Span
 
 
 def checked_files(page: Page) -> list[PageFile]:
@@ -11,18 +18,39 @@ def checked_files(page: Page) -> list[PageFile]:
     return [] if page.is_python else page.files
 
 
-def may_be_rewritten(page: Page, file: PageFile, text: str = "") -> bool:
-    """Return whether code may change a file's blocks, or a text in it, before docutils sees them."""
-    return ("{%" in file.text or is_template(text)) and page.project.extensions.rewrites_source
+def is_jinja_source(page: Page, file: PageFile) -> bool:
+    """Return whether a file has Jinja's statements, and code that may run them and so change its blocks."""
+    return "{%" in file.text and page.project.extensions.rewrites_source
+
+
+def may_be_rewritten(page: Page, file: PageFile, first: int, last: int) -> bool:
+    """Return whether code may change some lines before docutils sees them."""
+    if not page.project.extensions.rewrites_source:
+        return False
+    if is_jinja_source(page, file) or any(map(is_template, file.lines[first : last + 1])):
+        return True
+    span = Span(Position(first, 0), Position(last, len(file.lines[last])))
+    return file is page.files[0] and rewriter_of(page, span) is not None
+
+
+def may_gain_text(page: Page) -> bool:
+    """Return whether code may put text anywhere into the page."""
+    extensions, text = page.project.extensions, page.files[0].text
+    changes = (rewrite.touches(text) for _, rewrite in rewrites(page.project, page.document, text))
+    return extensions.adds_text or bool(extensions.unread) or any(changes)
 
 
 def runs_as_written(page: Page, file: PageFile, directive: Directive) -> bool:
     """Return whether Sphinx's own directive gets this text. It reads the extensions, so ask it last."""
-    registered, text = registry.directives(page.project), "\n".join(_lines(file, directive))
-    if directive.tentative or may_be_rewritten(page, file, text):
+    if directive.tentative or may_be_rewritten(page, file, directive.marker.line, directive.last_line):
         return False
+    registered = registry.directives(page.project)
     return bool(registered.find(directive.kind, "py")) and not registered.is_replaced(directive.kind, "py")
 
 
-def _lines(file: PageFile, directive: Directive) -> list[str]:
-    return file.lines[directive.marker.line : directive.last_line + 1]
+def may_be_overwritten(page: Page, path: Path | None) -> bool:
+    """Return whether the build may write a file that is there. An absent extension is no sign of that."""
+    generator = path and generator_of(page.project, path)
+    return bool(
+        path and generator and (generator.basis is not Basis.UNREAD or is_ignored(page.project, path))
+    )

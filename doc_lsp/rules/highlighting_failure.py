@@ -20,11 +20,11 @@ from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
 from doc_lsp.page.code_samples import CodeSample, code_samples, named_language
 from doc_lsp.page.excerpts import excerpt
 from doc_lsp.page.page import Page
-from doc_lsp.project.generated_files import generator_of
 from doc_lsp.project.lexers import lexers
 from doc_lsp.project.project import Project
-from doc_lsp.rules.certainty import may_be_rewritten, runs_as_written
+from doc_lsp.rules.certainty import may_be_overwritten, may_be_rewritten, runs_as_written
 from doc_lsp.rules.context import RuleContext
+from doc_lsp.rules.other_text import other_text
 from doc_lsp.syntax.nodes import Directive, LiteralBlock
 from doc_lsp.syntax.rst.lines import block_text
 from doc_lsp.text import Span
@@ -70,7 +70,7 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
     known = page.project.derived(_Rejections)
     for sample, (language, code) in _doubtful(page):
         found = known.get((language, code)) if context.at_once else known[language, code]
-        if found and _is_lexed_so(page, sample, language, code):
+        if found and _is_lexed_so(page, sample, language):
             table = lexers(page.project)
             is_sure = table.is_like_ours(language) and not table.may_add_any
             yield _diagnostic(sample, code, found, is_sure)
@@ -98,15 +98,18 @@ def _doubtful(page: Page) -> Iterator[tuple[CodeSample, tuple[str, str]]]:
         yield sample, (language, code)
 
 
-def _is_lexed_so(page: Page, sample: CodeSample, language: str, code: str) -> bool:
+def _is_lexed_so(page: Page, sample: CodeSample, language: str) -> bool:
     """Return whether Sphinx hands this code to Pygments' own lexer."""
     table, node = lexers(page.project), sample.node
     if language.lower() not in table.modules or table.is_added(language):
         return False
+    if isinstance(node, LiteralBlock) or not named_language(node):
+        others = other_text(page, lambda text: "highlight::" in text).markups
+        if any(directive.kind == "highlight" for markup in others for directive in markup.directives):
+            return False
     if isinstance(node, LiteralBlock):
-        return not may_be_rewritten(page, sample.file, code)
-    path = excerpt(page, node).path
-    return runs_as_written(page, sample.file, node) and not (path and generator_of(page.project, path))
+        return not may_be_rewritten(page, sample.file, node.lines[0].word.line, node.lines[-1].word.line)
+    return runs_as_written(page, sample.file, node) and not may_be_overwritten(page, excerpt(page, node).path)
 
 
 def _diagnostic(sample: CodeSample, code: str, found: "Rejection", is_sure: bool) -> Diagnostic:

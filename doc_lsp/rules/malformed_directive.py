@@ -112,7 +112,8 @@ def _layout(file: PageFile, directive: Directive) -> Iterator[Diagnostic]:
     seen = set()
     for option in directive.options:
         name = option.name.text.lower()
-        if name in seen:
+        # automodapi reads its options itself, and takes one `:skip:` for each name.
+        if name in seen and kind != "automodapi":
             message = f"The option '{name}' is given twice, so Sphinx drops the directive."
             yield Diagnostic(file.path, option.name.span, CODE, message)
         seen.add(name)

@@ -40,7 +40,7 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
     page = context.page
     for file in checked_files(page):
         for phrase, message, edits in _slips(page, file):
-            if not may_be_rewritten(page, file, phrase.text):
+            if not may_be_rewritten(page, file, phrase.span.start.line, phrase.span.end.line):
                 fixes = (Fix("Mend the markup", edits),) if edits else ()
                 message = f"{message} Sphinx prints it as text."
                 yield Diagnostic(file.path, phrase.words[0].span, CODE, message, fixes=fixes)

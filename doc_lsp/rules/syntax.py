@@ -22,7 +22,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.project import registry
 from doc_lsp.project.project import Project
 from doc_lsp.rules import directive_syntax, page_syntax
-from doc_lsp.rules.certainty import checked_files, may_be_rewritten
+from doc_lsp.rules.certainty import checked_files, is_jinja_source, may_be_rewritten
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.syntax.nodes import Form
 from doc_lsp.syntax.rst.problems import MAX_PROBLEMS, Problem, SyntaxReport, gist
@@ -69,7 +69,7 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
     for file in checked_files(page):
         parts = _parsed(context, file), directive_syntax.check(page, file), page_syntax.check(page, file)
         found = list(islice(chain(*parts), MAX_PROBLEMS))
-        if found and not may_be_rewritten(page, file):
+        if found and not is_jinja_source(page, file):
             yield from found
             if len(found) == MAX_PROBLEMS:
                 message = f"Only the first {MAX_PROBLEMS} syntax findings in this file are shown."
@@ -99,7 +99,8 @@ def _parsed(context: RuleContext, file: PageFile) -> Iterator[Diagnostic]:
             continue
         text = stretch.text
         report = reports.get(text, SyntaxReport()) if context.at_once else reports[text]
-        if report.is_clean or may_be_rewritten(context.page, file, text):
+        rows = stretch.lines[0].word.line, stretch.lines[-1].word.line
+        if report.is_clean or may_be_rewritten(context.page, file, *rows):
             continue
         for problem in report.problems:
             if _applies(context, problem):

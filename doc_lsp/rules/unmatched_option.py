@@ -15,8 +15,7 @@ from collections.abc import Iterator
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.page.excerpts import CODE_BLOCKS, excerpt
 from doc_lsp.page.includes import is_parsed
-from doc_lsp.project.generated_files import generator_of
-from doc_lsp.rules.certainty import checked_files, runs_as_written
+from doc_lsp.rules.certainty import checked_files, may_be_overwritten, runs_as_written
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.syntax.nodes import Directive
 
@@ -30,7 +29,7 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
             shown = excerpt(page, directive)
             if not (shown.mismatches and runs_as_written(page, file, directive)):
                 continue
-            if not (shown.path and generator_of(page.project, shown.path)):
+            if not may_be_overwritten(page, shown.path):
                 for each in shown.mismatches:
                     yield Diagnostic(file.path, each.word.span, CODE, each.message, each.suggestions)
 

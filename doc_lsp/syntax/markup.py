@@ -56,7 +56,7 @@ class Markup:
     block_labels: list[Label] = field(default_factory=list)
     aliases: list[Link] = field(default_factory=list)
     """The `other_` of each `.. _name: other_`."""
-    anonymous_targets: int = 0
+    anonymous_targets: list[Span] = field(default_factory=list)
     substitutions: list[Substitution] = field(default_factory=list)
     terms: list[Term] = field(default_factory=list)
     toctree_entries: list[TocEntry] = field(default_factory=list)

@@ -254,8 +254,12 @@ class Note(Nested):
         return not (self.label.text.isdigit() or self.label.text[0] in "#*")
 
     @property
+    def goes_by_order(self) -> bool:
+        return self.label.text in ("#", "*")
+
+    @property
     def key(self) -> str:
-        """Return the name by which a footnote is found. It is `#` or `*` for those that go by their order."""
+        """Return the name by which a footnote is found, or else its mark."""
         return self.label.text.lower().removeprefix("#") or "#"
 
 

@@ -58,6 +58,9 @@ PAGES = [
     ".. csv-table::\n   :header-rows: «1»\n\n   a, b",
     '.. csv-table::\n   :header: a, b, c\n   :widths: 1 2 3\n\n   "a,\n\n   b", c',
     ".. csv-table::\n   :delim: U+003B\n   :widths: 1 2\n\n   a; b",
+    ".. default-role:: «cdoe»",
+    ".. role:: a(«cdoe»)",
+    ".. role:: b(code)\n.. default-role:: b\n.. default-role:: py:obj\n.. default-role::",
     "«----»\n\nA.",
     "A\n=\n\n«----»\n\nB.",
     "A.\n\n----\n\n«----»\n\nB.",
@@ -90,3 +93,15 @@ def test_title_styles_run_on_through_an_include(box):
 
 def test_a_misplaced_option_of_a_toctree_is_no_entry(box):
     box.check(".. toctree::\n\n   :hidden:\n   ^^^^^^^^ malformed-directive\n")
+
+
+def test_a_page_that_includes_itself(box):
+    box.check(wrong(".. include:: «index.rst»"))
+    box.check("A.\n\nSTOP\n\n.. include:: index.rst\n   :end-before: STOP\n")
+
+
+@pytest.mark.sphinx
+def test_a_download_in_a_title_stops_the_build(box):
+    box.check(wrong(":«download»:`conf.py`\n==================="))
+    with pytest.raises(AssertionError, match="KeyError"):
+        box.sphinx(builder="html")

@@ -83,6 +83,26 @@ def test_a_plugin_is_read_and_not_run(box):
     assert findings(box, code("mocha")) == UNKNOWN
 
 
+@pytest.mark.parametrize(
+    "conf",
+    [
+        "def setup(app):\n    app.add_lexer('chai', Tea)\n    app.add_lexer('json', Tea)",
+        "from sphinx.highlighting import lexers\nlexers['chai'] = lexers['json'] = Tea()",
+    ],
+)
+def test_a_lexer_of_the_project(box, conf):
+    box.conf(conf)
+    assert findings(box, code("chai") + "\n" + code("json", "{...}")) == []
+    assert findings(box, code("mocha")) == UNKNOWN
+
+
+def test_code_that_a_handler_fills_in(box):
+    handler = "def fill(app, name, text):\n    text[0] = text[0].replace('$N', '1')\n"
+    box.conf(handler + "def setup(app):\n    app.connect('source-read', fill)")
+    assert findings(box, code("json", "$N")) == []
+    assert findings(box, code("json", "$M")) == FAILURE
+
+
 def test_lexing_loads_no_plugin(monkeypatch):
     monkeypatch.setattr(pygments.plugin, "iter_entry_points", pytest.fail)
     assert lexing.rejection("markdown", "```chai\na\n```\n") is None

@@ -199,7 +199,6 @@ def test_a_sentence_is_never_split_by_a_blank_line(box, page, mended):
         ("def setup(app):\n    app.add_directive('note', Mine, override=True)", ".. note::\n"),
         ("extensions += ['not_installed']", ".. shell::\n\n   ls *a\n   - b\n   c"),
         ("rst_epilog = links()", "Somewhere_"),
-        ("", ".. automodule:: kitchen\n\nSomewhere_"),
     ],
 )
 def test_text_that_other_code_may_give_a_meaning(box, conf, page):

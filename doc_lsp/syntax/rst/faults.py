@@ -14,7 +14,7 @@ from doc_lsp.syntax.rst.header import FIELD
 from doc_lsp.syntax.rst.tables import csv_dialect
 from doc_lsp.text import Word
 
-_NUMBER = r"(?:\d+\.?\d*|\.\d+) *"
+_NUMBER = r"(?:\d++\.?\d*+|\.\d++) *"
 _UNIT = "em|ex|ch|rem|vw|vh|vmin|vmax|cm|mm|Q|in|pt|pc|px"
 _LENGTH = rf"{_NUMBER}(?:{_UNIT})?", "a length, such as '200px'"
 _WIDTH = rf"{_NUMBER}(?:{_UNIT}|%)?", "a length or a percentage, such as '200px' or '80%'"
@@ -98,7 +98,7 @@ def role_faults(role: Role) -> Iterator[Fault]:
     if role.kind == "index" and role.title and target:
         yield from _index_entry(target)
     elif role.kind in ("pep", "rfc", "cwe") and target and not _NUMBERED_DOCUMENT.fullmatch(target.text):
-        number = re.search(r"\d+(?:#.*)?$", target.text)
+        number = re.search(r"(?<!\d)\d++(?:#.*)?$", target.text)
         fixes = (Fix.of(f"Change to '{number[0]}'", target.span, number[0]),) if number else ()
         yield Fault(target, f"Invalid {role.kind.upper()} number '{target.text}'.", fixes=fixes)
 

@@ -245,6 +245,7 @@ class _Scanner:
             return None
         self._note(index, Form.EXPLICIT)
         name = phrase.slice(*match.span(match.lastindex)) if match.lastindex else None
+        self.markup.anonymous_targets += [] if name else [line.word.span]
         self.structure.label(name, phrase.slice(match.end()).strip(), self.parent)
         return index + 1 + len(rest)
 

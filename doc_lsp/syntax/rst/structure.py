@@ -38,7 +38,6 @@ class Structure:
 
     def label(self, name: Phrase | None, link: Phrase, parent: Directive | None) -> None:
         """Note an explicit target. An anonymous one has no name."""
-        self._markup.anonymous_targets += name is None
         if name:
             tail = " ".join(word.text for word in name.words[1:])
             self._waiting.append(Label(name.words[0], LabelForm.BLOCK, parent=parent, tail=tail))
