@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from doc_lsp.targets import DOCUMENT, LABEL, OTHER
+from doc_lsp.targets import DOCUMENT, FILE, LABEL, LISTING, OTHER
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,7 +14,7 @@ class KnownExtension:
     targets: tuple[tuple[str, str], ...] = ()
     """The namespaces in which it makes targets that we cannot list, each with what their names start with."""
     folders_setting: str = ""
-    """The setting that names the folders into which it generates pages that describe Python objects."""
+    """The setting that names the folders into which it generates pages."""
     skips_members: bool = False
     literal: tuple[str, ...] = ()
     """Its directives whose content is shown or run as it stands."""
@@ -28,34 +28,43 @@ class KnownExtension:
     """Its directives that bring in a Markdown file."""
 
 
-_PLAIN = """alabaster autodocsumm furo jupyterlite_sphinx nb2plots notfound numpydoc pydata_sphinx_theme
-    sphinx_autodoc_typehints sphinx_autosummary_accessors sphinx_book_theme sphinx_copybutton sphinx_favicon
-    sphinx_inline_tabs sphinx_issues sphinx_llm sphinx_panels sphinx_remove_toctrees sphinx_reredirects
-    sphinx_rtd_theme sphinx_sitemap sphinx_togglebutton sphinxcontrib.bibtex sphinxcontrib.jquery
+_PLAIN = """alabaster autodocsumm furo hoverxref jupyterlite_sphinx nb2plots notfound numpydoc
+    pydata_sphinx_theme sphinx_autodoc_typehints sphinx_automodapi sphinx_autosummary_accessors
+    sphinx_book_theme sphinx_click sphinx_copybutton sphinx_favicon sphinx_gallery sphinx_inline_tabs
+    sphinx_issues sphinx_llm sphinx_panels sphinx_remove_toctrees sphinx_reredirects sphinx_rtd_theme
+    sphinx_sitemap sphinx_togglebutton sphinxcontrib.autodoc_pydantic sphinxcontrib.jquery
     sphinxcontrib.log_cabinet sphinxcontrib.spelling sphinxext.opengraph sphinxext.rediraffe texext"""
 
 KNOWN_EXTENSIONS = {
     **dict.fromkeys(_PLAIN.split(), KnownExtension()),
     **dict.fromkeys(("m2r", "m2r2"), KnownExtension((".md",), includes=("mdinclude",))),
-    **dict.fromkeys(("myst_parser", "recommonmark"), KnownExtension((".md",))),
     "IPython": KnownExtension(literal=("ipython",)),
+    "ablog": KnownExtension(targets=((LABEL, ""), (DOCUMENT, "blog"), (LISTING, ""))),
     "autoapi": KnownExtension(folders_setting="autoapi_root"),
     "breathe": KnownExtension(targets=((OTHER, ""), (LABEL, ""))),
+    "exhale": KnownExtension(targets=tuple((space, "") for space in (OTHER, LABEL, DOCUMENT, FILE, LISTING))),
     "jupyter_sphinx": KnownExtension(literal=("jupyter-execute",)),
     "matplotlib": KnownExtension(literal=("plot",)),
     "myst_nb": KnownExtension((".md", ".ipynb")),
+    "myst_parser": KnownExtension((".md",)),
     "nbsphinx": KnownExtension((".ipynb",), ((LABEL, "/"),)),
     "nbsphinx_link": KnownExtension((".nblink",)),
     "pallets_sphinx_themes": KnownExtension(skips_members=True),
+    "recommonmark": KnownExtension((".md",), ((LISTING, ""),)),
     "sphinx.ext.apidoc": KnownExtension(folders_setting="apidoc_modules"),
     "sphinx_design": KnownExtension(
         panels=("grid", "grid-item", "tab-set"),
         titled=("dropdown", "tab-item"),
         cards=("card", "grid-item-card"),
     ),
-    "sphinx_gallery": KnownExtension(targets=((LABEL, "sphx_glr_"), (DOCUMENT, "sg_execution_times"))),
+    "sphinx_external_toc": KnownExtension(targets=((LISTING, ""),)),
+    "sphinx_gallery.gen_gallery": KnownExtension(
+        targets=((LABEL, "sphx_glr_backref"),), folders_setting="gallery_dirs"
+    ),
     "sphinx_tabs": KnownExtension(panels=("tabs",), titled=("tab", "group-tab")),
+    "sphinxarg": KnownExtension(targets=((LABEL, "commands-"), (DOCUMENT, "commands-"))),
     "sphinxcontrib.apidoc": KnownExtension(folders_setting="apidoc_output_dir"),
+    "sphinxcontrib.bibtex": KnownExtension(targets=((OTHER, ""),)),
     "sphinxcontrib.mermaid": KnownExtension(literal=("mermaid",)),
 }
 

@@ -116,11 +116,28 @@ class Config(_ConfFile):
 
     apidoc_modules: Names = PartlyKnown(())
     """The destination of each."""
+    apidoc_paths: Names = PartlyKnown(())
+    """The path of each of `apidoc_modules`."""
+    apidoc_module_dir: Names = PartlyKnown(())
     apidoc_output_dir: Names = PartlyKnown(("api",))
+    apidoc_toc_file: Text = ""
+    apidoc_extra_args: Names = PartlyKnown(())
+    autoapi_dirs: Names = PartlyKnown(())
     autoapi_root: Names = PartlyKnown(("autoapi",))
+    autoapi_generate_api_docs: Flag = True
+    autoapi_own_page_level: Text = "module"
+    autoapi_template_dir: Text = ""
+    autoapi_python_use_implicit_namespaces: Flag = False
+    automodapi_toctreedirnm: Text = "api"
+    automodsumm_inherited_members: Flag = False
+    automodsumm_included_members: Names = PartlyKnown(("__init__", "__call__"))
+    numpydoc_show_class_members: Flag = True
+    numpydoc_show_inherited_class_members: Flag = True
+    numpydoc_class_members_toctree: Flag = True
+    numpydoc_citation_re: Text = "[a-z0-9_.-]+"
     gallery_dirs: Names = PartlyKnown(("auto_examples",))
     """This and the next two are keys of `sphinx_gallery_conf`."""
-    examples_dirs: Names = PartlyKnown(())
+    examples_dirs: Names = PartlyKnown(("../examples",))
     backreferences_dir: Names = PartlyKnown(())
     nb_custom_formats: Names = PartlyKnown(())
     nbsphinx_custom_formats: Names = PartlyKnown(())
@@ -172,6 +189,10 @@ class Config(_ConfFile):
         """Return whether we can tell which pages autosummary generates, and what their templates get."""
         names = (name for name in vars(self) if name.startswith("autosummary_") and "mock" not in name)
         return _are_known(self.templates_path, *(getattr(self, name) for name in names))
+
+    def lists_extension(self, package: str) -> bool:
+        """Return whether `extensions` names a package, or a module in it."""
+        return any(f"{name}.".startswith(f"{package}.") for name in self.extensions.known)
 
     def may_suppress(self, *types: str) -> bool:
         """Return whether `suppress_warnings` names, or may name, one of Sphinx's types of warning."""

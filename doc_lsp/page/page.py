@@ -9,7 +9,7 @@ from pathlib import Path
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.diagnostics import Fix
 from doc_lsp.library.queries import LISTED, MODULE, Absence, Outcome, Query, Route, path_of
-from doc_lsp.outcomes import Missing, Unknown
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.context import Context, ObjectName, PageFile, Scope
 from doc_lsp.page.reader import PageReader
 from doc_lsp.page.xrefs import Xref, read_xrefs
@@ -123,6 +123,9 @@ class Page:
         if fault := _shape_fault(object_name):
             return query, Missing(Absence(Route(query.name), 0, note=fault))
         outcome = self.library.look_up(query)
+        if isinstance(outcome, Found) and (fault := self._export_fault(object_name)):
+            route = outcome.value.route
+            return query, Missing(Absence(route, route.supplied, note=fault))
         if not isinstance(outcome, Missing) or query.directive == MODULE:
             return query, outcome
         if scope.intended:
@@ -134,6 +137,18 @@ class Page:
         if is_unplaced and _is_relative(query):
             return query, Unknown("the current module is not known here", path_of(outcome))
         return query, outcome
+
+    def _export_fault(self, object_name: ObjectName) -> str:
+        """Return why automodapi does not know a name that its module has."""
+        query = object_name.query
+        if query.directive != LISTED or object_name.directive.kind not in ("automodapi", "automodsumm"):
+            return ""
+        module = self.library.read(Query(MODULE, query.module))
+        exported = isinstance(module, Found) and self.library.exported(
+            self.library.autodoc_object(module.value)
+        )
+        is_absent = exported and exported[1] and query.name[0] not in exported[0]
+        return f"'{query.name[0]}' is not in the __all__ of '{'.'.join(query.module)}'" if is_absent else ""
 
     @cached_property
     def verdicts(self) -> dict[ObjectName, tuple[Query, Outcome]]:

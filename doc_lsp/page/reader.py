@@ -7,7 +7,7 @@ from pathlib import Path
 
 from doc_lsp.library.queries import CLASS_DIRECTIVES, ENTRY, LISTED, MODULE, Dotted, Query
 from doc_lsp.outcomes import Missing, Unknown
-from doc_lsp.page import includes
+from doc_lsp.page import command_names, includes
 from doc_lsp.page.context import Context, Default, ObjectName, PageFile, Scope
 from doc_lsp.page.docstrings import read_docstrings
 from doc_lsp.project.files import UnreadableError
@@ -16,8 +16,9 @@ from doc_lsp.syntax.arguments import argument_components, parse_argument
 from doc_lsp.syntax.nodes import Directive, NearDirective, is_template
 from doc_lsp.syntax.rst.scanner import scan
 from doc_lsp.syntax.signatures import read_signatures
-from doc_lsp.syntax.specs.autodoc import AUTODOC, MODULE_SETTERS, option_spec
+from doc_lsp.syntax.specs.autodoc import AUTODOC, MODULE_SETTERS, SUMMARIES, base_directive, option_spec
 from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
+from doc_lsp.syntax.specs.extensions import AUTOMODAPI, AUTOMODSUMM
 from doc_lsp.syntax.specs.types import OptionType
 from doc_lsp.text import Position, Word
 
@@ -117,6 +118,10 @@ class PageReader:
             self._entries(file, directive)
         elif kind in AUTODOC:
             return self._autodoc(file, directive)
+        elif kind in SUMMARIES:
+            self._summary(file, directive)
+        elif names := command_names.read(self.project.conf, directive):
+            self._command(file, directive, *names)
         elif kind in MODULE_SETTERS and is_python:
             self._set_module(file, directive)
         elif kind.removeprefix("py:") in PYTHON_OBJECTS and is_python:
@@ -184,7 +189,7 @@ class PageReader:
         return None
 
     def _autodoc(self, file: PageFile, directive: Directive) -> Scope | None:
-        word, kind, scope = directive.argument, directive.kind, self._scope
+        word, kind, scope = directive.argument, base_directive(directive.kind), self._scope
         argument = parse_argument(word) if word else None
         if word is None or is_template(word.text) or (directive.tentative and kind == MODULE):
             unsure = replace(scope, sure=False)
@@ -209,6 +214,28 @@ class PageReader:
         if not inner.broken:
             self._follow_modules(self.project.library.module_docstring(inner.module))
         return None
+
+    def _summary(self, file: PageFile, directive: Directive) -> None:
+        """Follow a directive that lists an object's members. Only those of automodapi set the module."""
+        scope = self._scope
+        inner = self._autodoc(file, directive)
+        if directive.kind not in ("automodapi", "automodsumm"):
+            self._scope = scope
+        elif directive.option("no-main-docstr"):
+            # It is then left to the tables, of which there may be none.
+            self._scope = replace(self._scope, sure=self._scope.module == scope.module and scope.sure)
+        if inner:
+            self.inner_scopes[directive] = inner
+
+    def _command(self, file: PageFile, directive: Directive, module: Word, name: Word) -> None:
+        """Follow a directive that imports a command-line interface."""
+        owner, scope = (
+            self._add(file, directive, module, Query(MODULE, dotted(module))),
+            Scope(dotted(module)),
+        )
+        checked = owner.checked and not isinstance(self.project.library.read(owner.query), Missing)
+        query = scope.query(LISTED, (name.text,))
+        self.object_names.append(ObjectName(file, directive, name, query, scope, checked=checked))
 
     def _inherits_doubt(self, object_name: ObjectName) -> bool:
         scope, routes = object_name.scope, object_name.query.routes()
@@ -239,13 +266,13 @@ class PageReader:
         takes_all = isinstance(defaults, Unknown) or defaults.get("members") is True
         is_cancelled = directive.option("no-members") and not isinstance(defaults, Unknown)
         checks = bool(every and every.items and (is_cancelled or not takes_all))
-        scope = replace(inner, cls=()) if directive.kind == MODULE else inner
+        scope = replace(inner, cls=()) if owner.query.directive == MODULE else inner
         for option in directive.options:
             spec = option_spec(directive.kind, option.name.text.lower())
             is_list = spec and spec.value is OptionType.MEMBERS and not is_template(option.value)
             for word in option.items if is_list else ():
                 query = scope.query(LISTED, (word.text,))
-                checked = checks and option is every and owner.checked
+                checked = owner.checked and _is_checked(directive.kind, checks and option is every)
                 self.object_names.append(ObjectName(file, directive, word, query, scope, checked=checked))
 
     def _described(self, directive: Directive) -> Scope:
@@ -286,6 +313,13 @@ class PageReader:
             self._scope = replace(self._scope, sure=False)
             return
         self._read(PageFile(path, text, scan(includes.clipped(text, directive))))
+
+
+def _is_checked(kind: str, by_autodoc: bool) -> bool:
+    """Return whether a wrong name in one of a directive's lists of members has any effect."""
+    if kind in AUTOMODAPI or kind in AUTOMODSUMM:
+        return kind != "automod-diagram"
+    return by_autodoc and kind in AUTODOC
 
 
 def _is_inside(directive: Directive, outer: Directive) -> bool:

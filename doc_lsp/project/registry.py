@@ -16,7 +16,7 @@ from doc_lsp.project.project import Project
 from doc_lsp.syntax.rst.contents import ROLE_DIRECTIVE
 from doc_lsp.syntax.specs.autodoc import AUTODOC
 from doc_lsp.syntax.specs.body import BODY
-from doc_lsp.syntax.specs.bundled import BUNDLED_DIRECTIVES, BUNDLED_ROLES, LOADS
+from doc_lsp.syntax.specs.bundled import BUNDLED_DIRECTIVES, BUNDLED_ROLES, LOADS, THIRD_PARTY_DIRECTIVES
 from doc_lsp.syntax.specs.document import DOCUMENT
 from doc_lsp.syntax.specs.domains import DOMAINS
 from doc_lsp.syntax.specs.roles import ROLES
@@ -58,6 +58,7 @@ class Registry(Generic[Spec]):
     _project: Project
     _builtin: Mapping[str, Spec]
     _bundled: Mapping[str, Mapping[str, Spec]]
+    """What each extension adds, as far as we describe it. A later one may replace what an earlier adds."""
     _read_additions: Callable[[Project], dict[str, Addition]]
 
     @cached_property
@@ -66,13 +67,15 @@ class Registry(Generic[Spec]):
         return self._specs([*named, *(other for name in named for other in LOADS.get(name, ()))])
 
     def _specs(self, extensions: Iterable[str]) -> dict[str, Spec]:
-        added = (self._bundled.get(extension, {}) for extension in extensions)
+        wanted = set(extensions)
+        added = (specs for extension, specs in self._bundled.items() if extension in wanted)
         return {**self._builtin, **{name: spec for specs in added for name, spec in specs.items()}}
 
     @cached_property
     def _loaded(self) -> Mapping[str, Spec]:
         extensions = self._project.extensions
-        return self._specs(self._bundled if extensions.unread else sorted(extensions.loaded))
+        possible = (name for name in self._bundled if extensions.unread and name.startswith("sphinx."))
+        return self._specs([*possible, *extensions.loaded])
 
     @cached_property
     def _additions(self) -> dict[str, Addition]:
@@ -139,7 +142,7 @@ def roles(project: Project) -> Registry[RoleSpec]:
 
 
 def _directive_registry(project: Project) -> Registry[DirectiveSpec]:
-    return Registry(project, DIRECTIVES, BUNDLED_DIRECTIVES, _added_directives)
+    return Registry(project, DIRECTIVES, BUNDLED_DIRECTIVES | THIRD_PARTY_DIRECTIVES, _added_directives)
 
 
 def _role_registry(project: Project) -> Registry[RoleSpec]:
@@ -147,7 +150,10 @@ def _role_registry(project: Project) -> Registry[RoleSpec]:
 
 
 def _added_directives(project: Project) -> dict[str, Addition]:
+    loaded = project.extensions.loaded & THIRD_PARTY_DIRECTIVES.keys()
     return {
+        # Another version of the extension may have other options than those that we describe.
+        **{kind: _TOLERATED for name in loaded for kind in THIRD_PARTY_DIRECTIVES[name]},
         **_java(project, _JAVA_DIRECTIVES),
         **dict.fromkeys(_translations(project, "directives", DIRECTIVES), _TOLERATED),
         **project.extensions.directives,

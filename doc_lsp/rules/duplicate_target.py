@@ -147,6 +147,18 @@ def _clashes(page: Page, targets: list[Target], places: set[Location | None]) ->
     for target in ordered[1:]:
         if target.location and is_own(target) and _conflict(ordered[0], target):
             yield Clash(target.location, target, ordered[0])
+    # An entry's target is in a page of its own, so here too both are marked.
+    first = ordered[0]
+    other = next((target for target in ordered if target.document != first.document), None)
+    is_written = is_own(first) and first.origin is not TargetOrigin.IMPLIED
+    if (
+        other
+        and first.location
+        and first.location != other.location
+        and is_written
+        and _conflict(first, other)
+    ):
+        yield Clash(first.location, first, other)
 
 
 def _conflict(one: Target, other: Target) -> bool:

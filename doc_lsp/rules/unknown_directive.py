@@ -10,9 +10,11 @@ from collections.abc import Iterator
 from functools import cache
 
 from doc_lsp.diagnostics import Code, Diagnostic
+from doc_lsp.page.context import PageFile
 from doc_lsp.project import registry
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.rules.unknown_names import Advice, advise
+from doc_lsp.text import Word
 
 CODE = Code.UNKNOWN_DIRECTIVE
 _MIX_UPS = {
@@ -44,3 +46,16 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
         if not directive.tentative and (advice := advice_on(directive.kind, *domains)):
             message = f"There is no directive '{name.text}'.{advice.hint}"
             yield Diagnostic(file.path, name.span, CODE, message, advice.suggestions)
+        elif (
+            directive.kind == "automodapi"
+            and not directive.tentative
+            and _is_passed_over(context, file, name)
+        ):
+            message = "automodapi works only at the start of a line, in a page that is not included."
+            yield Diagnostic(file.path, name.span, CODE, message)
+
+
+def _is_passed_over(context: RuleContext, file: PageFile, name: Word) -> bool:
+    """Return whether sphinx-automodapi leaves it in the text, where it is no directive at all."""
+    is_rewritten = file.path == context.page.path and file.lines[name.line].startswith("..")
+    return not is_rewritten and context.page.project.conf.lists_extension("sphinx_automodapi")

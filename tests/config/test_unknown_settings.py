@@ -68,7 +68,22 @@ VALUES = {
     "intersphinx_resolve_self": ["own"],
     "apidoc_modules": [[{"path": "../kitchen", "destination": "made"}]],
     "apidoc_output_dir": ["made"],
+    "apidoc_module_dir": ["../oven"],
+    "apidoc_toc_file": ["index"],
+    "apidoc_extra_args": [["--tocfile", "index"]],
     "autoapi_root": ["made"],
+    "autoapi_dirs": [["../oven"]],
+    "autoapi_generate_api_docs": [False, True],
+    "autoapi_own_page_level": ["class"],
+    "autoapi_template_dir": ["layouts"],
+    "autoapi_python_use_implicit_namespaces": [False, True],
+    "automodapi_toctreedirnm": ["pages"],
+    "automodsumm_inherited_members": [False, True],
+    "automodsumm_included_members": [["__len__"]],
+    "numpydoc_show_class_members": [False, True],
+    "numpydoc_show_inherited_class_members": [False, True],
+    "numpydoc_class_members_toctree": [False, True],
+    "numpydoc_citation_re": ["[0-9]+"],
     "sphinx_gallery_conf": [GALLERY],
     "nb_custom_formats": [{".pct": "jupytext.reads"}],
     "nbsphinx_custom_formats": [{".pct": "jupytext.reads"}],
@@ -81,9 +96,11 @@ EXTENSIONS = [
     for name in "autodoc autosummary napoleon autosectionlabel intersphinx extlinks".split()
 ]
 OWNERS = {
+    **{name: "sphinxcontrib.apidoc" for name in VALUES if name.startswith("apidoc")},
     "apidoc_modules": "sphinx.ext.apidoc",
-    "apidoc_output_dir": "sphinxcontrib.apidoc",
-    "autoapi_root": "autoapi.extension",
+    **{name: "autoapi.extension" for name in VALUES if name.startswith("autoapi")},
+    **{name: "sphinx_automodapi.automodapi" for name in VALUES if name.startswith("automod")},
+    **{name: "numpydoc" for name in VALUES if name.startswith("numpydoc")},
     "sphinx_gallery_conf": "sphinx_gallery.gen_gallery",
     "nb_custom_formats": "myst_nb",
     "nbsphinx_custom_formats": "nbsphinx",
@@ -202,6 +219,7 @@ FILES = {
 
         .. function:: stir()
         """,
+    "docs/whole.rst": ".. automodapi:: oven\n",
     "docs/guide/next.rst": "Next\n====\n",
     "docs/parts/table.rst": ".. autosummary::\n\n   Kettle.pour\n",
     "docs/draft.rst": ".. py:class:: old.Kettle\n\n.. _home:\n\nDraft\n=====\n",
@@ -245,7 +263,7 @@ def computed(value):
 
 
 def test_every_setting_has_values_to_try():
-    assert {field.name for field in SETTINGS} == {*VALUES, *GALLERY} - {"sphinx_gallery_conf"}
+    assert {field.name for field in SETTINGS} == {*VALUES, *GALLERY, "apidoc_paths"} - {"sphinx_gallery_conf"}
 
 
 @pytest.mark.slow

@@ -1,36 +1,55 @@
-"""What the extensions that we know by name may do in a build."""
+"""What the extensions that we know by name may do in a build.
+
+The index lists the pages that some of them generate. What it cannot list becomes a doubt here.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from doc_lsp.config.conf import Config, Names
+from doc_lsp.config.extensions.gallery import GALLERY, gallery_folders
 from doc_lsp.config.extensions.records import Extensions
 from doc_lsp.disk import Disk
 from doc_lsp.known_extensions import KnownExtension
-from doc_lsp.targets import DOCUMENT, FILE, LABEL, PYTHON, Doubt
+from doc_lsp.targets import DOCUMENT, FILE, LABEL, LISTING, PYTHON, Basis, Doubt
 
 
 def note_known(found: Extensions, disk: Disk, conf: Config, name: str, known: KnownExtension) -> None:
     reason = f"the extension '{name}' may make it"
     found.doubts += (Doubt(namespace, reason, prefix) for namespace, prefix in known.targets)
     found.skips_members |= known.skips_members
-    if known.folders_setting:
-        found.doubts.append(Doubt(PYTHON, reason, if_exists=True))
-        found.doubts += _folder_doubts(getattr(conf, known.folders_setting), reason)
-    if name.startswith("sphinx_gallery"):
+    if name == GALLERY:
         found.doubts += _gallery_doubts(disk, conf, reason)
+    elif name == "sphinx_automodapi.smart_resolver":
+        found.doubts += _resolver_doubts(conf, f"the extension '{name}' may find it")
+    elif known.folders_setting and name not in conf.extensions.known:
+        # The index looks only for the extensions that conf.py names itself.
+        found.doubts += Doubt(PYTHON, reason, if_exists=True), Doubt(LABEL, reason, basis=Basis.COMPUTED)
+        found.doubts += _folder_doubts(getattr(conf, known.folders_setting), reason, FILE, DOCUMENT, LISTING)
 
 
 def _gallery_doubts(disk: Disk, conf: Config, reason: str) -> Iterator[Doubt]:
-    yield from _folder_doubts(conf.gallery_dirs, reason)
-    yield from (doubt for doubt in _folder_doubts(conf.backreferences_dir, reason) if doubt.namespace == FILE)
-    top = conf.source_folder
-    examples = (top and disk.listing(top / name) for name in conf.examples_dirs.known)
-    if not (conf.examples_dirs.complete and all(examples)):
+    yield from _folder_doubts(conf.backreferences_dir, reason, FILE)
+    folders = gallery_folders(disk, conf) if GALLERY in conf.extensions.known else None
+    if folders is None:
+        yield from _folder_doubts(conf.gallery_dirs, reason, FILE, DOCUMENT, LISTING)
+        yield Doubt(DOCUMENT, reason, "sg_")
         yield Doubt(LABEL, "sphinx-gallery's examples may define it, and cannot be read")
+    for target, files in folders or ():
+        # How many figures an example draws is only known once it has run.
+        for stem in dict.fromkeys(("index", "sg_execution_times", *(file.stem for file in files))):
+            names = f"{stem}.", f"images/sphx_glr_{stem}_", f"images/thumb/sphx_glr_{stem}_thumb."
+            yield from (Doubt(FILE, reason, f"{target}/{name}") for name in names)
+        yield Doubt(FILE, reason, f"{target}/", suffix=".zip")
 
 
-def _folder_doubts(folders: Names, reason: str) -> Iterator[Doubt]:
+def _resolver_doubts(conf: Config, reason: str) -> Iterator[Doubt]:
+    """It shows a private name without a link, and finds a class in the inventory named for its package."""
+    yield from (Doubt(PYTHON, reason, pattern=pattern) for pattern in ("_*", "*._*"))
+    yield from (Doubt(PYTHON, reason, f"{name}.", if_exists=True) for name in conf.intersphinx_mapping.known)
+
+
+def _folder_doubts(folders: Names, reason: str, *namespaces: str) -> Iterator[Doubt]:
     for folder in folders.known if folders.complete else ["."]:
         prefix = Path(folder).as_posix().removeprefix(".")
-        yield from (Doubt(namespace, reason, prefix) for namespace in (DOCUMENT, FILE))
+        yield from (Doubt(namespace, reason, prefix) for namespace in namespaces)

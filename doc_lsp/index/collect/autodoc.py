@@ -4,8 +4,10 @@ import re
 from dataclasses import replace
 
 from doc_lsp.config.extensions.snippets import snippet_doubts
-from doc_lsp.index.collect import napoleon, rst
+from doc_lsp.index.collect import napoleon, pages, rst
 from doc_lsp.index.collect.descriptions import PYTHON_TYPES
+from doc_lsp.index.collect.extensions import automodapi, numpydoc, pydantic
+from doc_lsp.index.collect.generated import unlisted_members
 from doc_lsp.index.contribution import Autodoc, Contribution
 from doc_lsp.library.autodoc_object import AutodocObject
 from doc_lsp.library.member_filter import EVERY, Selection, select
@@ -22,7 +24,8 @@ _MAX_NESTING = 8
 # Most docstrings make no target, and this spares reading them as reStructuredText.
 _MAY_MAKE_TARGET = re.compile(
     r"\.\. +(?:_|\||\[[^\W\d]|py:|auto(?!summary)|include|glossary|envvar|confval|option|"
-    r"module|class|exception|function|decorator|data|method|staticmethod|attribute|property|type)|:name:|_`"
+    r"module|class|exception|function|decorator|data|method|staticmethod|attribute|property|type|click)|:name:|_`|"
+    r"toctree:|:label:"
 )
 
 
@@ -40,13 +43,6 @@ def expand(project: Project, request: Autodoc) -> Contribution:
 
 def _is_absent(project: Project, missing: Absence) -> bool:
     return not missing.depth and project.finder.find(missing.route.path[0]) is None
-
-
-def unlisted_members(project: Project, path: Dotted, owner: AutodocObject) -> Doubt:
-    """Return the doubt about members that we cannot list, such as those of a compiled base."""
-    reason = f"some members of '{owner.name}' are only known at run time"
-    judged = frozenset(project.library.member_names(owner))
-    return Doubt(PYTHON, reason, f"{'.'.join(path)}.", if_exists=True, judged=judged)
 
 
 class _Expansion:
@@ -73,6 +69,7 @@ class _Expansion:
 
     def unknown(self, reason: str, has_text: bool) -> None:
         request = self.request
+        self.contribution.docstrings.append(None)
         if request.members and request.indexed:
             self.contribution.doubts.append(Doubt(PYTHON, reason, request.prefix, if_exists=True))
         elif request.indexed:
@@ -93,6 +90,8 @@ class _Expansion:
             self.contribution.doubts.append(Doubt(PYTHON, reason, package, if_exists=True, suffix=name))
 
     def _members(self, path: Dotted, owner: AutodocObject, selection: Selection, certain: bool) -> None:
+        if pydantic.is_model(self.project, owner):
+            selection = pydantic.widened(selection)
         if selection.wants_all and self.request.indexed:
             self.contribution.doubts.append(unlisted_members(self.project, path, owner))
         for member, is_sure in select(self.project.library, owner, selection):
@@ -118,6 +117,7 @@ class _Expansion:
             if is_class and obj.canonical not in ("", ".".join(path)) and "<locals>" not in obj.canonical:
                 alias = replace(target, name=obj.canonical, alias_of=name)
                 self.contribution.targets.append(replace(alias, certain=False) if obj.vague else alias)
+                self.contribution.doubts += automodapi.resolver_doubts(self.project, obj.canonical)
             has_napoleon = "sphinx.ext.napoleon" in self.project.conf.extensions.known
             lacks_text = obj.borrowed or not obj.docstring
             if obj.vague and (obj.kind is Kind.MODULE or (is_class and has_napoleon and lacks_text)):
@@ -127,6 +127,7 @@ class _Expansion:
             self._computed_labels(".".join(path))
         inner = path[len(self.module) :]
         if is_class:
+            self.contribution.doubts += numpydoc.table_doubts(self.project, ".".join(path), request.document)
             obj = replace(obj, docstring=self._class_text(obj))
         self._docstring(obj, Scope(self.module, inner if is_class else inner[:-1]), certain)
 
@@ -148,6 +149,8 @@ class _Expansion:
 
     def _docstring(self, obj: AutodocObject, scope: Scope, certain: bool) -> None:
         conf, text = self.project.conf, obj.docstring
+        self.contribution.docstrings += [text, None] if obj.vague else [text]
+        text = numpydoc.without_citations(conf, text)
         if "sphinx.ext.napoleon" in conf.extensions.known and self.request.indexed:
             text += "".join(napoleon.directives(conf, text))
         labels_sections = obj.kind is Kind.MODULE and "sphinx.ext.autosectionlabel" in conf.extensions.known
@@ -155,7 +158,7 @@ class _Expansion:
             return
         path = self.project.folder / f"{self.request.document}{conf.suffixes[0]}"
         page = Page(self.project, path, text, scope)
-        contribution = rst.collect(page, self.request.document)
+        contribution = pages.collect(page, self.request.document)
         contribution.targets += (
             replace(t, document=self.request.document) for t in rst.own_substitutions(page)
         )
@@ -163,5 +166,4 @@ class _Expansion:
         for target in contribution.targets:
             is_sure = certain and target.certain and target.origin is not TargetOrigin.SECTION
             self.contribution.targets.append(replace(target, origin=TargetOrigin.IMPLIED, certain=is_sure))
-        self.contribution.requests += contribution.requests
-        self.contribution.doubts += contribution.doubts
+        self.contribution.add(replace(contribution, targets=[]))

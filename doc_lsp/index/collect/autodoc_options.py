@@ -5,6 +5,7 @@ from doc_lsp.outcomes import Unknown
 from doc_lsp.project.project import Project
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.specs.autodoc import AUTODOC
+from doc_lsp.syntax.specs.extensions import PYDANTIC
 
 
 def _value(project: Project, directive: Directive, name: str) -> str | None:
@@ -41,6 +42,11 @@ def read_selection(project: Project, directive: Directive) -> Selection | None:
         return bare if value == "" else frozenset((value or "").replace(",", " ").split())
 
     conf = project.conf
+    if directive.kind in PYDANTIC:
+        # Settings of autodoc-pydantic have the last word on each member.
+        inherited = names("inherited-members", frozenset({"object"}))
+        is_off = (_value(project, directive, "members") or "").lower() == "false"
+        return Selection(EVERY, inherited=inherited, hooked=True) if inherited or not is_off else None
     if isinstance(conf.autodoc_default_options, Unknown):
         return Selection(EVERY, inherited=frozenset({"object"}), imported=True, hooked=True)
     special = names("special-members")

@@ -1,19 +1,19 @@
 """The pages that autosummary generates, worked out before they exist."""
 
-import posixpath
 from collections.abc import Iterable
-from dataclasses import replace
 
-from doc_lsp.index.collect import rst
-from doc_lsp.index.collect.autodoc import unlisted_members
+from doc_lsp.index.collect import autosummary_templates, pages, rst
+from doc_lsp.index.collect.autosummary_toctrees import stub_name
+from doc_lsp.index.collect.extensions import pydantic
+from doc_lsp.index.collect.generated import as_generated, file_of, guess, prefix_of, unlisted_members
 from doc_lsp.index.contribution import Contribution, GeneratedPage
 from doc_lsp.library.autodoc_object import AutodocObject
-from doc_lsp.library.queries import ENTRY, Dotted, Query
+from doc_lsp.library.queries import ENTRY, Dotted, Outcome, Query
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Kind
-from doc_lsp.targets import DOCUMENT, PYTHON, Doubt, Target, TargetOrigin
+from doc_lsp.targets import DOCUMENT, LISTING, PYTHON, Doubt
 
 _LISTS = {
     "functions": (Kind.FUNCTION,),
@@ -25,8 +25,7 @@ _LISTS = {
 
 
 def document_of(project: Project, generated: GeneratedPage) -> str:
-    name = project.conf.autosummary_filename_map.known.get(generated.name, generated.name)
-    return posixpath.normpath(posixpath.join(generated.folder, name))
+    return stub_name(project, generated.folder, generated.name)
 
 
 def expand(project: Project, generated: GeneratedPage) -> Contribution:
@@ -36,66 +35,57 @@ def expand(project: Project, generated: GeneratedPage) -> Contribution:
         contribution.doubts.append(Doubt(PYTHON, reason, if_exists=True))
     if not conf.knows_autosummary:
         contribution.doubt()
-        contribution.doubts += _guess(generated, document_of(project, generated), None).doubts
+        contribution.doubts += guess(generated.name, document_of(project, generated), None).doubts
     if not conf.autosummary_filename_map.complete:
-        prefix = f"{generated.folder}/".removeprefix("./")
+        prefix = prefix_of(generated.folder)
         contribution.doubts.append(Doubt(DOCUMENT, "conf.py computes autosummary_filename_map", prefix))
     return contribution
 
 
 def _generated(project: Project, generated: GeneratedPage) -> Contribution:
     path, document = tuple(generated.name.split(".")), document_of(project, generated)
-    file = project.folder / f"{document}{project.conf.suffixes[0]}"
-    if project.conf.autosummary_generate_overwrite is False and project.page_disk.exists(file):
-        return Contribution()
     outcome = project.library.read(Query(ENTRY, path))
     if isinstance(outcome, Missing) and project.finder.find(path[0]):
-        return Contribution()
+        # Sphinx's search for entries may have put the wrong module before the name.
+        reason = f"the entry '{generated.name}' may be meant for it"
+        return Contribution(doubts=[Doubt(LISTING, reason, prefix_of(generated.folder), suffix=path[-1])])
+    contribution = Contribution(listed=[document])
+    is_kept = project.conf.autosummary_generate_overwrite is False
+    if not (is_kept and project.page_disk.exists(file_of(project, document))):
+        contribution.add(_written(project, generated, outcome))
+    return contribution
+
+
+def _written(project: Project, generated: GeneratedPage, outcome: Outcome) -> Contribution:
+    path, document = tuple(generated.name.split(".")), document_of(project, generated)
     obj = project.library.autodoc_object(outcome.value) if isinstance(outcome, Found) else None
     text = _text(project, generated, path, obj) if obj else None
     if obj is None or text is None:
-        return _guess(generated, document, obj)
-    page = Page(project, file, text)
-    contribution = rst.collect(page, document)
-    contribution.requests += rst.generated_pages(page, text, document, is_generated=True)
-    title = contribution.title or generated.name
-    contribution.targets.append(Target(DOCUMENT, document, document, title=title))
-    contribution.targets = [replace(target, origin=TargetOrigin.GENERATED) for target in contribution.targets]
+        return guess(generated.name, document, obj)
+    page = Page(project, file_of(project, document), text)
+    stubs = rst.generated_pages(page, text, document, is_generated=True)
+    contribution = as_generated(pages.collect(page, document, stubs), document, generated.name)
     if obj.kind is Kind.CLASS and any(isinstance(r, GeneratedPage) for r, _ in contribution.requests):
         contribution.doubts.append(unlisted_members(project, path, obj))
     if obj.opaque or not (project.conf.knows_documents and page.own.contexts[0].domain.sure):
         contribution.doubt()
-    if obj.opaque or (obj.vague and obj.kind is Kind.CLASS and project.conf.templates_path.known):
-        contribution.doubts += _guess(generated, document, obj).doubts
+    has_vague_members = obj.vague and obj.kind is Kind.CLASS and bool(project.conf.templates_path.known)
+    if obj.opaque or has_vague_members or pydantic.is_model(project, obj):
+        contribution.doubts += guess(generated.name, document, obj).doubts
     return contribution
-
-
-def _guess(generated: GeneratedPage, document: str, obj: AutodocObject | None) -> Contribution:
-    """Return what any template gives: its object, and doubts about what else it describes."""
-    reason = f"the page generated for '{generated.name}' may describe it"
-    type = f"py:{obj.kind}" if obj else "py:obj"
-    targets = [
-        Target(DOCUMENT, document, document, title=generated.name, origin=TargetOrigin.GENERATED),
-        Target(type, generated.name, document, origin=TargetOrigin.GENERATED, certain=False),
-    ]
-    doubts = [
-        Doubt(PYTHON, reason, f"{generated.name}.", if_exists=True),
-        Doubt(DOCUMENT, reason, f"{document}."),
-    ]
-    return Contribution(targets, doubts=doubts)
 
 
 def _text(project: Project, generated: GeneratedPage, path: Dotted, obj: AutodocObject) -> str | None:
     """Return the generated page's text, or None if the template cannot be found or followed."""
     length = project.library.module_length(path if obj.kind is Kind.MODULE else path[:-1]) or 1
     module, inner = ".".join(path[:length]), ".".join(path[length:])
-    standard = f"autosummary/{obj.kind}.rst", "autosummary/base.rst"
-    names = (generated.template,) if generated.template else standard
-    folders = [project.conf_folder / folder for folder in project.conf.templates_path.known]
-    # Sphinx's own templates for a class and a module come before a project's base.rst.
-    own = names[:1] if obj.kind in (Kind.CLASS, Kind.MODULE) else names
-    if not any(project.disk.exists(folder / name) for folder in folders for name in own):
-        return None if generated.template else _standard_text(project, generated, obj, module, inner)
+    template = autosummary_templates.find(project, generated.template or obj.kind.value)
+    if template is None and generated.template:
+        # It has a finding, and the links to what it would describe need none.
+        return None
+    template = template or autosummary_templates.find(project, "base")
+    if isinstance(template, str):
+        return _standard_text(project, generated, obj, template, module, inner)
     from doc_lsp.index.collect.templates import Renderer, UnrenderableError
 
     values = {
@@ -116,13 +106,16 @@ def _text(project: Project, generated: GeneratedPage, path: Dotted, obj: Autodoc
 
 
 def _standard_text(
-    project: Project, generated: GeneratedPage, obj: AutodocObject, module: str, inner: str
+    project: Project, generated: GeneratedPage, obj: AutodocObject, template: str, module: str, inner: str
 ) -> str:
     """Return as much of Sphinx's own templates as makes targets."""
     title = f"{generated.name}\n{'=' * len(generated.name)}\n\n"
-    if obj.kind is not Kind.MODULE:
-        body = "\n   .. automethod:: __init__\n" if obj.kind is Kind.CLASS else ""
-        return f"{title}.. currentmodule:: {module}\n\n.. auto{obj.kind}:: {inner}\n{body}"
+    if template == "class":
+        return (
+            f"{title}.. currentmodule:: {module}\n\n.. autoclass:: {inner}\n\n   .. automethod:: __init__\n"
+        )
+    if template == "base":
+        return f"{title}.. currentmodule:: {module}\n\n.. auto{obj.kind}:: {inner or generated.name}\n"
     entries = "".join(f"   {name}\n" for name in _submodules(project, generated, obj)[0])
     table = f".. autosummary::\n   :toctree:\n   :recursive:\n\n{entries}"
     return f"{title}.. automodule:: {generated.name}\n\n{table}"

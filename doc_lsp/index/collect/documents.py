@@ -4,16 +4,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from doc_lsp.index.collect import autodoc, autosummary_pages, myst, rst
+from doc_lsp.config.extensions.gallery import GALLERY
+from doc_lsp.index.collect import autodoc, autosummary_pages, myst, pages, rst
+from doc_lsp.index.collect.extensions import apidoc, autoapi, automodapi, gallery
 from doc_lsp.index.contribution import Contribution, GeneratedPage, Request
 from doc_lsp.page.page import Page
 from doc_lsp.project.files import UnreadableError
-from doc_lsp.project.generated_files import gallery_examples
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
 from doc_lsp.targets import DOCUMENT, LABEL, Target, TargetOrigin, doubt_all
 
 BUILT_IN_PAGES = {"genindex": "Index", "modindex": "Module Index", "search": "Search Page"}
+_GENERATORS = {
+    GALLERY: gallery.collect,
+    "autoapi.extension": autoapi.collect,
+    "sphinx.ext.apidoc": apidoc.collect_bundled,
+    "sphinxcontrib.apidoc": apidoc.collect_contrib,
+}
 
 
 def built_in(project: Project) -> Contribution:
@@ -22,8 +29,10 @@ def built_in(project: Project) -> Contribution:
     labels = [
         Target(LABEL, name, title=title, origin=TargetOrigin.BUILT_IN) for name, title in titles.items()
     ]
-    labels += (label for example in gallery_examples(project) for label in myst.example_labels(*example))
     contribution = Contribution(labels)
+    for extension, generate in _GENERATORS.items():
+        if extension in project.conf.extensions.known:
+            contribution.add(generate(project))
     for page in rst.surroundings(project):
         contribution.targets += (
             replace(t, location=None, certain=False) for t in rst.collect(page, "").targets
@@ -35,8 +44,7 @@ def collect(project: Project, path: Path, document: str, read: Callable[[Path], 
     try:
         if path.name.endswith(project.conf.suffixes):
             page = read(path)
-            contribution = rst.collect(page, document)
-            contribution.requests += rst.generated_pages(page, page.own.text, document)
+            contribution = pages.collect(page, document, rst.generated_pages(page, page.own.text, document))
             for other in page.foreign:
                 contribution.add(_included(project, other, document))
         else:
@@ -56,7 +64,7 @@ def _included(project: Project, path: Path, document: str) -> Contribution:
     except (UnreadableError, ValueError):
         return Contribution(doubts=list(rst.unread_doubts(project, path)))
     if path.name.endswith(project.conf.suffixes):
-        contribution = rst.collect(Page(project, path, text), document)
+        contribution = pages.collect(Page(project, path, text), document)
     else:
         contribution = myst.collect(project, path, text, document)
     contribution.doubt()
@@ -64,6 +72,13 @@ def _included(project: Project, path: Path, document: str) -> Contribution:
 
 
 def expand(project: Project, request: Request) -> Contribution:
-    if isinstance(request, GeneratedPage):
-        return autosummary_pages.expand(project, request)
+    match request:
+        case automodapi.ModuleTable():
+            return automodapi.expand_table(project, request)
+        case automodapi.ObjectPage():
+            return automodapi.expand_page(project, request)
+        case autoapi.ModulePage():
+            return autoapi.expand(project, request)
+        case GeneratedPage():
+            return autosummary_pages.expand(project, request)
     return autodoc.expand(project, request)

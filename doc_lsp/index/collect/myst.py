@@ -2,17 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from doc_lsp.index.collect import rst
+from doc_lsp.index.collect import pages, rst, scripts
+from doc_lsp.index.collect.extensions import nbsphinx
 from doc_lsp.index.contribution import Contribution
 from doc_lsp.page.page import Page
+from doc_lsp.project.documents import absolute_name, split_suffix
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import normal_name
-from doc_lsp.targets import LABEL, TERM, Target, TargetOrigin, doubt_all
+from doc_lsp.targets import LABEL, LISTING, TERM, Doubt, Target, TargetOrigin, doubt_all
 from doc_lsp.text import Word, split_lines
 
 _MAX_LINE = 2_000
@@ -20,18 +21,27 @@ _FENCE = re.compile(r"[ >]*(`{3,}|~{3,}|:{3,}) *(?:\{([\w:-]+)\})?(.*)")
 _LABEL = re.compile(r"[ >]*+(?:(?:[-*+]|\d+[.)]) +)?\((\S.*?)\)=\s*")
 _ANCHOR = re.compile(r"(?:^ *:?(?:name|label): +|\{(?:[^{}]* )?#|\$\$ *\()([^\s{}()]+)")
 _HEADING = re.compile(r" {0,3}(#{1,6}) +(.*\S)")
-_EXAMPLE_LABEL = re.compile(r"[# ]*(?:\.\. _`?([^`]+?)`?:|:name: +(.*\S))\s*")
 # MyST needs no blank line before a nested directive. U+2028 makes one, and leaves the rows alone.
 _TOUCHING = re.compile(r"(?<=\S)(?=\n +\.\. [\w:]+::)")
+# A key of the front matter, of a field list or of a notebook's metadata.
+_ORPHAN = re.compile(r'(?m)^[ #]*:?orphan:|"orphan":')
+_OPTION = re.compile(r":[\w-]+:|[\w-]+:(?: |$)|---")
+_LISTS_MORE = re.compile(r"\{include\}|(?:include|toctree)::|:toctree:")
 _EMBEDS = ("eval-rst", "raw-rst")
 _CODE = ("", "code", "code-block", "code-cell", "sourcecode", "math", "raw", "mermaid", "graphviz")
 _DESCRIBES = re.compile(
     r"(?:py|std):\w+|auto\w+|glossary|envvar|confval|option|program|include|toctree|(?:current)?module|"
-    r"class|exception|function|decorator|data|method|attribute|property"
+    r"class|exception|function|decorator|data|method|attribute|property|click|argparse"
 )
 
 
 def collect(project: Project, path: Path, text: str, document: str) -> Contribution:
+    contribution = _read(project, path, text, document)
+    contribution.is_orphan |= "orphan" in text and bool(_ORPHAN.search(text))
+    return contribution
+
+
+def _read(project: Project, path: Path, text: str, document: str) -> Contribution:
     if path.suffix == ".md":
         return _Markdown(project, path, document).read(text)
     if path.suffix == ".ipynb" and (cells := _cells(text)) is not None:
@@ -42,18 +52,12 @@ def collect(project: Project, path: Path, text: str, document: str) -> Contribut
             replace(t, location=start, origin=TargetOrigin.IMPLIED) for t in contribution.targets
         ]
         contribution.requests = [(request, start) for request, _ in contribution.requests]
+        contribution.doubts += nbsphinx.cell_doubts(text, document)
         return contribution
     if path.suffix == ".py":
-        return Contribution(list(example_labels(path, text)))
-    return Contribution(doubts=doubt_all(f"'{path.name}' may define it, and cannot be read"))
-
-
-def example_labels(path: Path, text: str) -> Iterator[Target]:
-    """Yield the labels in the docstring and comments of a script that becomes a page."""
-    for row, line in enumerate(split_lines(text) if ".. _" in text or ":name:" in text else ()):
-        if len(line) < _MAX_LINE and (match := _EXAMPLE_LABEL.fullmatch(line)):
-            word = Word(line, row, 0).last_group(match)
-            yield Target(LABEL, normal_name(word.text), "", Location(path, word.span), certain=False)
+        doubts = [Doubt(LISTING, f"'{path.name}' may list it")] * ("toctree" in text)
+        return Contribution(list(scripts.labels(path, text)), doubts=doubts)
+    return Contribution(doubts=doubt_all(f"'{path.name}' may define it, and cannot be read"), is_orphan=True)
 
 
 def _cells(text: str) -> list[str] | None:
@@ -89,18 +93,21 @@ class _Markdown:
         rewritten = self._rewrite(text)
         if any(rewritten):
             page = Page(self.project, self.path, _TOUCHING.sub("\u2028", "\n".join(rewritten)))
-            self.contribution.add(rst.collect(page, self.document))
-            self.contribution.requests += rst.generated_pages(page, text, self.document)
+            stubs = rst.generated_pages(page, text, self.document)
+            self.contribution.add(pages.collect(page, self.document, stubs))
             for file in page.files[1:]:
                 if file.path.suffix == ".md" and file.path != self.path:
                     included = _Markdown(self.project, file.path, self.document)
-                    self.contribution.targets += included.labels(file.text)
+                    self.contribution.add(included.read_included(file.text))
         return self.contribution
 
-    def labels(self, text: str) -> list[Target]:
-        """Return the labels of a Markdown file that a page includes."""
+    def read_included(self, text: str) -> Contribution:
+        """Return the labels and toctrees of a Markdown file that a page includes."""
         self._rewrite(text)
-        return [replace(target, certain=False) for target in self.contribution.targets]
+        if _LISTS_MORE.search(text):
+            self.contribution.doubts.append(Doubt(LISTING, f"'{self.path.name}' may list or include it"))
+        self.contribution.doubt()
+        return self.contribution
 
     def _line(self, line: Word, lines: list[str]) -> str:
         marker, kind = self.fences[-1] if self.fences else ("", "page")
@@ -120,10 +127,17 @@ class _Markdown:
             self._attach("")
             self.fences.append((fence[1], name))
             return f"{indent}.. {name}::{fence[3]}" if _DESCRIBES.fullmatch(name) else ""
+        if kind == "toctree":
+            self._list(line.text.strip())
         self._prose(line, lines)
         if kind == "glossary" and line.text.startswith(": "):
             return f"{indent} {line.text[1:]}"
         return self._content(line.text, indent, kind)
+
+    def _list(self, entry: str) -> None:
+        name = entry.rpartition("<")[2].removesuffix(">") if entry.endswith(">") else entry
+        if name not in ("", "self") and "://" not in name and (name != entry or not _OPTION.match(entry)):
+            self.contribution.listed.append(absolute_name(self.document, split_suffix(self.project, name)[0]))
 
     def _content(self, text: str, indent: str, kind: str) -> str:
         """Keep only the content that makes targets, since MyST needs no blank line before it."""

@@ -13,6 +13,7 @@ from jinja2.exceptions import SecurityError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
+from doc_lsp.index.collect.autosummary_templates import template_folders
 from doc_lsp.project.project import Project
 
 _BUDGET = 2_000_000
@@ -75,7 +76,7 @@ class Renderer(ImmutableSandboxedEnvironment):
     def _load(self, name: str) -> str:
         project = self._project
         sphinx = project.finder.find("sphinx.ext.autosummary")
-        own = [project.conf_folder / f for f in project.conf.templates_path.known if name[:1] != "!"]
+        own = [] if name[:1] == "!" else template_folders(project)
         folders = [*own, *(folder / "templates" for folder in (sphinx.folders if sphinx else ()))]
         for path in (folder / name.removeprefix("!") for folder in folders):
             if ".." not in Path(name).parts and not Path(name).anchor and project.disk.exists(path):

@@ -1,5 +1,8 @@
 """The directives that name Python objects, and their options."""
 
+from collections.abc import Mapping
+
+from doc_lsp.syntax.specs.extensions import AUTODOCSUMM, AUTOMODAPI, AUTOMODSUMM, PYDANTIC, Variant
 from doc_lsp.syntax.specs.types import Content, DirectiveSpec, OptionSpec, OptionType
 
 INDEXING = {
@@ -50,7 +53,7 @@ _ASSIGNMENT = {
     "no-value": OptionSpec("Do not show the value."),
 }
 
-AUTODOC = {
+OWN_AUTODOC = {
     "automodule": DirectiveSpec(
         "Document a module from its docstring, and make it the current module. The name is absolute.",
         {
@@ -76,6 +79,23 @@ AUTODOC = {
         "Document a module's variable, with its `#:` comment.", {**_OBJECT, **_ASSIGNMENT}
     ),
     "autotype": DirectiveSpec("Document a type alias. Needs Sphinx 9.", {**INDEXING, **_ASSIGNMENT}),
+}
+
+
+def _specs(variants: Mapping[str, Variant]) -> dict[str, DirectiveSpec]:
+    return {
+        kind: DirectiveSpec(summary, {**OWN_AUTODOC[base].options, **options})
+        for kind, (base, summary, options) in variants.items()
+    }
+
+
+AUTODOC = OWN_AUTODOC | _specs(PYDANTIC)
+"""The directives that describe the object which they name."""
+SUMMARIES = _specs(AUTODOCSUMM) | AUTOMODAPI | AUTOMODSUMM
+"""The directives that list the members of the object which they name."""
+_BASES = {
+    **{kind: variant.base for kind, variant in (PYDANTIC | AUTODOCSUMM).items()},
+    **dict.fromkeys(AUTOMODAPI | AUTOMODSUMM, "automodule"),
 }
 
 _CURRENT_MODULE = DirectiveSpec(
@@ -118,6 +138,7 @@ API_DIRECTIVES = {
         content=Content.EXPECTED,
     ),
     **AUTODOC,
+    **SUMMARIES,
     **MODULE_SETTERS,
 }
 
@@ -131,8 +152,13 @@ CANCELLATIONS = {
         for name in spec.options
         if name in DEFAULTABLE
     }
-    for kind, spec in AUTODOC.items()
+    for kind, spec in (AUTODOC | _specs(AUTODOCSUMM)).items()
 }
+
+
+def base_directive(kind: str) -> str:
+    """Return the directive of autodoc's own that reads its argument as this one does."""
+    return _BASES.get(kind, kind)
 
 
 def option_spec(directive: str, name: str) -> OptionSpec | None:

@@ -1,9 +1,17 @@
-"""What each extension that comes with Sphinx adds."""
+"""What each extension that comes with Sphinx adds, and the few others whose directives we describe."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
-from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, AUTODOC
+from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, OWN_AUTODOC
 from doc_lsp.syntax.specs.body import ADMONITION, ALIGN, CAPTION, COMMON
+from doc_lsp.syntax.specs.extensions import (
+    AUTODOCSUMM,
+    AUTODOCSUMM_OPTIONS,
+    AUTOMODAPI,
+    AUTOMODSUMM,
+    PYDANTIC,
+)
 from doc_lsp.syntax.specs.types import Content, DirectiveSpec, OptionSpec, OptionType, RoleSpec, number, text
 
 _SKIP = {"skipif": text("Skip it if this Python expression is true.")}
@@ -30,7 +38,7 @@ def _test(summary: str, options: Mapping[str, OptionSpec]) -> DirectiveSpec:
 
 
 BUNDLED_DIRECTIVES: dict[str, Mapping[str, DirectiveSpec]] = {
-    "sphinx.ext.autodoc": AUTODOC,
+    "sphinx.ext.autodoc": OWN_AUTODOC,
     "sphinx.ext.autosummary": {"autosummary": API_DIRECTIVES["autosummary"]},
     "sphinx.ext.doctest": {
         "doctest": _test("An interactive session that the doctest builder runs.", _COMPARED),
@@ -73,6 +81,16 @@ BUNDLED_DIRECTIVES: dict[str, Mapping[str, DirectiveSpec]] = {
         ),
         "todolist": DirectiveSpec("List every `todo` of the project.", usage="", content=Content.NONE),
     },
+}
+THIRD_PARTY_DIRECTIVES: dict[str, Mapping[str, DirectiveSpec]] = {
+    "autodocsumm": {kind: API_DIRECTIVES[kind] for kind in AUTODOCSUMM}
+    | {
+        base: replace(OWN_AUTODOC[base], options={**OWN_AUTODOC[base].options, **AUTODOCSUMM_OPTIONS})
+        for base, _, _ in AUTODOCSUMM.values()
+    },
+    "sphinx_automodapi.automodapi": AUTOMODAPI | AUTOMODSUMM,
+    "sphinx_automodapi.automodsumm": AUTOMODSUMM,
+    "sphinxcontrib.autodoc_pydantic": {kind: API_DIRECTIVES[kind] for kind in PYDANTIC},
 }
 BUNDLED_ROLES: dict[str, Mapping[str, RoleSpec]] = {
     "sphinx.ext.autosummary": {

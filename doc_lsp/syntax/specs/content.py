@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from doc_lsp.known_extensions import KNOWN_EXTENSIONS
-from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES
+from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, SUMMARIES
 
 
 def _names(text: str) -> frozenset[str]:
@@ -57,7 +57,7 @@ def parses_content(kind: str) -> bool:
     return (
         kind in PARSED
         or kind in PARSED_AT_ONCE
-        or kind in API_DIRECTIVES
+        or (kind in API_DIRECTIVES and kind not in SUMMARIES)
         or kind.removeprefix("py:") in PYTHON_OBJECTS
         or kind.startswith(("c:", "cpp:", "java:", "js:", "rst:", "std:"))
     )

@@ -1,0 +1,1 @@
+"""The targets that third-party extensions make, with one module for each."""

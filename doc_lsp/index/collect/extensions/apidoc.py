@@ -1,0 +1,87 @@
+"""sphinx.ext.apidoc and sphinxcontrib.apidoc: an `automodule` for each module under a folder.
+
+Their options only leave modules and members out, or join pages. So we take the most that they may make.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from doc_lsp.index.collect import generated, scripts
+from doc_lsp.index.collect.extensions.packages import modules_under, with_packages
+from doc_lsp.index.contribution import Autodoc, Contribution
+from doc_lsp.library.member_filter import EVERY, Selection
+from doc_lsp.library.queries import MODULE, Query
+from doc_lsp.project.project import Project
+from doc_lsp.symbols import Location
+from doc_lsp.targets import DOCUMENT, LABEL, LISTING, PYTHON, Basis, Doubt, Target, TargetOrigin
+
+_REASON = "apidoc may make it"
+_MEMBERS = Selection(EVERY, hooked=True)
+
+
+def collect_bundled(project: Project) -> Contribution:
+    paths, folders = project.conf.apidoc_paths, project.conf.apidoc_modules
+    if not (paths.complete and folders.complete and len(paths.known) == len(folders.known)):
+        return _unknown(folders.known if folders.complete else (".",))
+    contribution = Contribution()
+    for path, folder in zip(paths.known, folders.known, strict=True):
+        contribution.add(_run(project, project.conf_folder / path, folder, "modules"))
+    return contribution
+
+
+def collect_contrib(project: Project) -> Contribution:
+    conf = project.conf
+    paths, folders, arguments = conf.apidoc_module_dir, conf.apidoc_output_dir, conf.apidoc_extra_args
+    if not (paths.known and paths.complete and folders.known and folders.complete):
+        return _unknown(folders.known if folders.complete else (".",))
+    toc = conf.apidoc_toc_file
+    name = toc if isinstance(toc, str) and toc else "modules"
+    contribution = _run(project, project.folder / paths.known[0], folders.known[0], name)
+    renames = any(word.startswith(("--toc", "--full", "-F", "-o", "--out")) for word in arguments.known)
+    if renames or not (arguments.complete and isinstance(toc, str)):
+        contribution.doubts.append(Doubt(DOCUMENT, _REASON, generated.prefix_of(folders.known[0])))
+    return contribution
+
+
+def _unknown(folders: tuple[str, ...]) -> Contribution:
+    doubts = [
+        Doubt(space, _REASON, generated.prefix_of(folder))
+        for folder in folders
+        for space in (DOCUMENT, LISTING)
+    ]
+    return Contribution(
+        doubts=[*doubts, Doubt(PYTHON, _REASON, if_exists=True), Doubt(LABEL, _REASON, basis=Basis.COMPUTED)]
+    )
+
+
+def _run(project: Project, source: Path, folder: str, toc: str) -> Contribution:
+    prefix, modules = generated.prefix_of(folder), dict(_modules(project, source))
+    if not modules:
+        return _unknown((folder,))
+    contribution = Contribution([generated.document_target(prefix + toc, source.name)])
+    for name in with_packages(modules):
+        document, path = prefix + name, modules.get(name)
+        contribution.targets.append(generated.document_target(document, name))
+        contribution.listed.append(document)
+        contribution.targets.append(Target("py:module", name, document, origin=TargetOrigin.GENERATED))
+        if path and project.finder.find(name):
+            query = Query(MODULE, tuple(name.split(".")))
+            requests = (Autodoc(query, document, True, False, members) for members in (None, _MEMBERS))
+            contribution.requests += ((request, Location(path)) for request in requests)
+        elif path:
+            contribution.targets += scripts.labels(path, project.disk.read_text(path), document)
+        # Its options, templates and an environment variable may take inherited and imported members too.
+        contribution.doubts.append(Doubt(PYTHON, _REASON, f"{name}.", if_exists=True))
+    if project.conf.lists_extension("sphinx.ext.autosectionlabel"):
+        by_document = project.conf.autosectionlabel_prefix_document is True
+        contribution.doubts.append(
+            Doubt(LABEL, _REASON, prefix.lower() if by_document else "", basis=Basis.COMPUTED)
+        )
+    contribution.doubt()
+    return contribution
+
+
+def _modules(project: Project, source: Path) -> Iterator[tuple[str, Path]]:
+    """Yield the modules, and those of a namespace package if that can be imported."""
+    yield from modules_under(project, source, is_namespace=False)
+    yield from (m for m in modules_under(project, source, is_namespace=True) if project.finder.find(m[0]))
