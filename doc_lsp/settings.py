@@ -42,6 +42,8 @@ class Settings:
 
     python: Path | None = None
     source_roots: tuple[Path, ...] | None = None
+    source_dir: Path | None = None
+    conf_dir: Path | None = None
     exclude: tuple[Exclusion, ...] | None = None
     ignore: frozenset[str] | None = None
     ignore_names: tuple[str, ...] | None = None
@@ -121,9 +123,22 @@ def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool 
             raise SettingsError(f"{origin}: '{key}' must be true or false")
         return value
 
-    python = table.get("python")
-    if python is not None and not isinstance(python, str):
-        raise SettingsError(f"{origin}: 'python' must be a string")
+    def string(key: str) -> str | None:
+        value = table.get(key)
+        if value is not None and not isinstance(value, str):
+            raise SettingsError(f"{origin}: '{key}' must be a string")
+        return value
+
+    def folder(key: str) -> Path | None:
+        if not (text := string(key)):
+            return None
+        if not recorded_io.is_folder(path := _path(text, base)):
+            raise SettingsError(f"{origin}: '{text}' in '{key}' is not a folder")
+        return path
+
+    python, conf_dir = string("python"), folder("conf-dir")
+    if conf_dir and not recorded_io.exists(conf_dir / "conf.py"):
+        raise SettingsError(f"{origin}: there is no conf.py in '{table['conf-dir']}', which 'conf-dir' names")
     roots, exclude, ignore, javadoc = map(strings, ("source-roots", "exclude", "ignore", "javadoc"))
     codes = list(map(str, Code))
     for code in ignore or ():
@@ -136,6 +151,8 @@ def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool 
     return Settings(
         python=interpreter_path(python, base) if python else None,
         source_roots=None if roots is None else tuple(_path(root, base) for root in roots),
+        source_dir=folder("source-dir"),
+        conf_dir=conf_dir,
         exclude=None if exclude is None else tuple(Exclusion(base, pattern) for pattern in exclude),
         ignore=None if ignore is None else frozenset(ignore),
         ignore_names=strings("ignore-names"),

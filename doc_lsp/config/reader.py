@@ -3,8 +3,8 @@
 import codecs
 import posixpath
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
@@ -26,12 +26,17 @@ from doc_lsp.config.evaluator.values import (
 from doc_lsp.config.host import Host
 from doc_lsp.disk import Disk
 from doc_lsp.outcomes import Unknown
+from doc_lsp.python.source import SourceFile
 
 _SPHINX_SETTING = re.compile(
     r"^(?:(?:project|extensions|master_doc|root_doc|html_\w+) *[:+=]|from \S*(?:sphinx|conf)\S* import \*)",
     re.MULTILINE,
 )
-_FALLBACKS = {"root_doc": "master_doc", "autosummary_mock_imports": "autodoc_mock_imports"}
+_FALLBACKS = {
+    "root_doc": "master_doc",
+    "autosummary_mock_imports": "autodoc_mock_imports",
+    "apidoc_paths": "apidoc_modules",
+}
 _GALLERY_KEYS = {"gallery_dirs": "auto_examples", "examples_dirs": "../examples", "backreferences_dir": None}
 _SURROUNDINGS = ("rst_prolog", "rst_epilog")
 _WANTED = (*(field.name for field in SETTINGS), *_FALLBACKS.values(), "sphinx_gallery_conf")
@@ -48,7 +53,33 @@ def find_conf(disk: Disk, folder: Path) -> Path | None:
 
 
 def read_conf(host: Host, path: Path) -> Config:
-    values = ConfValues(host, host.sources.get(host.disk, path), _WANTED)
+    return _config(ConfValues(host, host.sources.get(host.disk, path), _WANTED), path)
+
+
+@dataclass(frozen=True, slots=True)
+class ConfReading:
+    conf: Config
+    certain: Mapping[str, Any]
+    """The settings that every build has, as plain data. A list or table has only its certain items."""
+    may_write: bool
+    """Whether it starts a program or moves files, so that what is absent now may be there for Sphinx."""
+
+
+def read_certain(host: Host, source: SourceFile, names: Collection[str]) -> ConfReading:
+    """Evaluate a text of `conf.py` for its faults. `names` are the settings of interest."""
+    values = ConfValues(host, source, (*_WANTED, *names))
+    given = ((name, _certain(values.names.get(name, UNKNOWN))) for name in names if values.complete)
+    certain = {name: value for name, value in given if is_known(value)}
+    return ConfReading(_config(values, source.path), certain, values.may_write)
+
+
+def _certain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: item for key, item in value.items() if is_known(item)}
+    return list(filter(is_known, value)) if isinstance(value, list | tuple) else value
+
+
+def _config(values: ConfValues, path: Path) -> Config:
     before, after, path_complete = values.search_path()
     patterns = (_assigned(values, name) for name in ("exclude_patterns", "include_patterns"))
     problem = f"{values.unparsed} cannot be parsed in full, so what depends on its settings is not checked"
@@ -213,5 +244,6 @@ _BY_NAME: dict[str, Callable[[Any], Any]] = {
     "autosectionlabel_maxdepth": lambda value: (value or 0) if isinstance(value, int | None) else _COMPUTED,
     "intersphinx_mapping": partial(_table, _inventory),
     "apidoc_modules": partial(_folders, key="destination"),
+    "apidoc_paths": partial(_folders, key="path"),
     "javalink_docroots": partial(_folders, key="root"),
 }

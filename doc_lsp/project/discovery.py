@@ -9,7 +9,12 @@ from doc_lsp.recorded_io import list_folder, real_path
 
 _ListFolder = Callable[[Path], Mapping[str, bool]]
 
-_USUAL_PLACES = ("docs", "doc", "docs/source", "doc/source", "docs/src", "doc/src", "documentation")
+CONF_FOLDERS = ("conf", "config", "_conf", "_config", "sphinx")
+"""What a folder is usually called that holds only `conf.py` and its helpers."""
+_USUAL_PLACES = (
+    *("docs", "doc", "docs/source", "doc/source", "docs/src", "doc/src", "documentation"),
+    *(f"{top}/{name}" for top in ("docs", "doc") for name in CONF_FOLDERS),
+)
 _SKIPPED = frozenset({"_build", "_templates", "node_modules", "site-packages", "__pycache__"})
 # Files that mark an environment or the output of a build.
 _FOREIGN = frozenset(

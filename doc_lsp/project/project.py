@@ -85,7 +85,9 @@ class Project:
     @cached_property
     def extensions(self) -> Extensions:
         """Return what the extensions do. That parses their code, so ask only when an answer depends on it."""
-        return read_extensions(self.finder, self.conf, self.sources, self.root)
+        return read_extensions(
+            self.finder, self.conf, self.sources, self.root, self.settings.no_targets or ()
+        )
 
     def own_packages(self) -> set[str]:
         """Return the top-level packages and modules whose source is in the project."""

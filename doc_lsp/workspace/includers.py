@@ -14,7 +14,6 @@ from pathlib import Path
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
-from doc_lsp.project.discovery import find_docs
 from doc_lsp.project.documents import written_path
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
@@ -54,7 +53,7 @@ def _including_pages(workspace: Workspace, page: Page) -> Iterator[Page]:
     if page.is_python or (project.conf.path and project.conf.knows_documents and not page.is_fragment):
         return
     if project.conf.path is None:
-        docs = find_docs(project.disk, page.path.parent)
+        docs = workspace.docs_for(page.path.parent)
         if docs is None:
             return
         project = workspace.project(docs)

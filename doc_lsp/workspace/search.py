@@ -162,5 +162,6 @@ def _other_paths(project: Project) -> Iterator[Path]:
     paths += files_under(project.root if is_bounded(project.root) else project.folder, ".py")
     is_ours = cache(lambda folder: find_conf(project.disk, folder) in (None, conf.path))
     yield from (path for path in paths if is_ours(path.parent))
+    # Autosummary looks for its templates from the source folder, not from that of conf.py.
     for name in conf.templates_path.known:
-        yield from files_under(project.conf_folder / name, *conf.suffixes)
+        yield from files_under(project.folder / name, *conf.suffixes)

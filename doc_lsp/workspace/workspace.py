@@ -14,6 +14,7 @@ from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
 from doc_lsp.project.discovery import find_docs, find_documents
 from doc_lsp.project.project import Project, conf_host, find_root
+from doc_lsp.project.source_dir import confs_beside, find_source_dir
 from doc_lsp.python.environment import Environment, find_environment
 from doc_lsp.python.source import SourceCache
 from doc_lsp.settings import Settings, SettingsError, find_settings
@@ -45,7 +46,7 @@ class Workspace:
         self._on_answer = on_answer
         self._sources = SourceCache()
         self._buffers: dict[Path, str] = {}
-        self._projects: dict[tuple[Path, Path | None, Settings], Project] = {}
+        self._projects: dict[tuple[Path, Path | None, Path | None, Settings], Project] = {}
         self._reset()
 
     def _reset(self) -> None:
@@ -53,7 +54,9 @@ class Workspace:
         self._edits = 0
         self._disk = Disk()
         self._projects = {}
-        self._confs: dict[Path | None, Config] = {None: Config()}
+        self._no_conf = Config()
+        self._confs: dict[tuple[Path, Path | None, bool], Config] = {}
+        self._governing: dict[Path, Config] = {}
         self._settings: dict[Path, tuple[Path | None, Settings]] = {}
         self._page_disk = Disk() if self._stepwise else self._disk
 
@@ -117,15 +120,39 @@ class Workspace:
         (self._on_problem or self.notes.append)(problem)
 
     def _conf_in(self, folder: Path) -> Config:
-        conf_path = find_conf(self._disk, folder)
-        if conf_path and conf_path not in self._confs:
-            home = conf_path.parent
+        """Return the settings of the Sphinx project that a folder belongs to."""
+        if folder not in self._governing:
+            self._governing[folder] = self._find_governing(folder)
+        return self._governing[folder]
+
+    def _find_governing(self, folder: Path) -> Config:
+        disk, settings = self._disk, self._settings_in(folder)
+        named, nearest = _named_conf(disk, settings), find_conf(disk, folder)
+        is_inside = settings.source_dir and folder.is_relative_to(settings.source_dir)
+        # A project can lie within the source folder of another.
+        is_nested = nearest and settings.source_dir and settings.source_dir in nearest.parent.parents
+        if named and (named == nearest or (is_inside and not is_nested)):
+            return self._read_conf(named, settings, is_named=True)
+        if nearest:
+            return self._read_conf(nearest, settings)
+        for path in filter(None, (named, *confs_beside(disk, folder))):
+            conf = self._read_conf(path, settings, is_named=path == named)
+            if conf.source_dir and folder.is_relative_to(conf.source_dir):
+                return conf
+        return self._no_conf
+
+    def _read_conf(self, path: Path, settings: Settings, is_named: bool = False) -> Config:
+        key = path, settings.source_dir if is_named else None, is_named
+        if key not in self._confs:
+            home = path.parent
             environment = cache(partial(self._environment, home))
             host = conf_host(self._disk, self._sources, home, self._settings_in(home), environment)
-            conf = self._confs[conf_path] = read_conf(host, conf_path)
+            conf = read_conf(host, path)
+            folder = key[1] or find_source_dir(self._disk, conf, host.root, search_all=is_named)
+            self._confs[key] = conf if folder in (None, home) else replace(conf, source_dir=folder)
             if conf.problem:
                 self.note(conf.problem)
-        return self._confs[conf_path]
+        return self._confs[key]
 
     def _settings_in(self, folder: Path) -> Settings:
         if folder not in self._settings:
@@ -155,7 +182,7 @@ class Workspace:
     def project(self, folder: Path) -> Project:
         conf, settings = self._conf_in(folder), self._settings_in(folder)
         home, settings_file = conf.source_folder or find_root(folder), self._settings[folder][0]
-        key = home, settings_file, self._overrides_in(folder)
+        key = home, conf.path, settings_file, self._overrides_in(folder)
         shared = self._disk, self._page_disk, self._sources, self._buffers, self._on_answer
         # If the chosen interpreter is unusable, the editor goes on without it.
         for attempt in (settings, replace(settings, python=None, allow_import=None)):
@@ -168,17 +195,39 @@ class Workspace:
 
     def project_of(self, path: Path) -> Project:
         """Return a file's project. That of a Python file documents it, and usually lies beside it."""
-        is_source = path.suffix == ".py" and find_conf(self._disk, path.parent) is None
-        return self.project((is_source and find_docs(self._disk, path.parent)) or path.parent)
+        folder = path.parent
+        is_source = path.suffix == ".py" and find_conf(self._disk, folder) is None
+        return self.project((is_source and self.docs_for(folder)) or folder)
+
+    def docs_for(self, folder: Path) -> Path | None:
+        """Return the folder of the project that documents the code in a folder, or may include its files."""
+        settings = self._settings_in(folder)
+        return settings.source_dir or settings.conf_dir or find_docs(self._disk, folder)
 
     def pages_under(self, folder: Path) -> Iterator[Path]:
         """Yield the pages that a check of a folder covers. It can hold several Sphinx projects."""
-        conf_in = cache(self._conf_in)
-        for path in find_documents(folder, conf_in):
-            conf, settings = conf_in(path.parent), self._settings_in(path.parent)
+        for path in find_documents(folder, self._conf_in):
+            conf, settings = self._conf_in(path.parent), self._settings_in(path.parent)
             if path.name.endswith(conf.suffixes) and not (conf.excludes(path) or settings.excludes(path)):
                 yield path
+
+    def projects_under(self, folder: Path) -> list[Project]:
+        """Return the Sphinx projects whose `conf.py` a check of a folder covers."""
+        folders = {folder, *(page.parent for page in self.pages_under(folder))}
+        projects = {project.conf.path: project for project in map(self.project, sorted(folders))}
+        return [
+            project
+            for path, project in projects.items()
+            if path and (path.is_relative_to(folder) or project.folder.is_relative_to(folder))
+        ]
 
     def page(self, path: Path) -> Page:
         """Return a file as a page. It raises UnreadableError."""
         return page_cache(self.project_of(path)).get(path)
+
+
+def _named_conf(disk: Disk, settings: Settings) -> Path | None:
+    """Return the `conf.py` that the settings name, or that belongs to the source folder which they name."""
+    if settings.conf_dir or not settings.source_dir:
+        return settings.conf_dir and settings.conf_dir / "conf.py"
+    return find_conf(disk, settings.source_dir) or next(confs_beside(disk, settings.source_dir), None)

@@ -33,6 +33,7 @@ from doc_lsp.python.parser import Fidelity, parse
 
 _EXITS = ("sys.exit", "exit", "quit", "os._exit")
 _IDLE = ("print", "warnings.", "logging.", "tags.")
+_PROGRAMS = ("subprocess.run", "subprocess.call", "subprocess.Popen", "os.system")
 _ADDERS = ("append", "insert", "extend", "add")
 _READERS = frozenset({"print", "repr", "type", "min", "max", "sum", "filter", "iter", "next", "hasattr"})
 
@@ -96,7 +97,7 @@ class Calls(Expressions):
             return for_each(partial(function, **keywords), *arguments)
         if (result := self._call_special(name, arguments, keywords)) is not NotImplemented:
             return result
-        if is_statement and name and not name.startswith(_IDLE):
+        if (is_statement and name and not name.startswith(_IDLE)) or name in _PROGRAMS:
             self.effects.add(name)
         if name not in _READERS and not stdlib.is_standard(name):
             self._hand_over([*arguments, *keywords.values()])

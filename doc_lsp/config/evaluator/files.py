@@ -13,7 +13,6 @@ from doc_lsp.config.evaluator.functions import FUNCTIONS
 from doc_lsp.config.evaluator.values import MAX_SIZE, UNKNOWN, is_known
 from doc_lsp.disk import Disk
 
-WRITERS = ("subprocess.", "os.system", "os.popen", "os.rename", "os.replace", "shutil.", "runpy.", "urllib.")
 PATH_ATTRIBUTES = ("parent", "parents", "parts", "name", "stem", "suffix")
 _PURE_PATH_METHODS = ("joinpath", "with_name", "with_suffix", "with_stem", "as_posix", "relative_to")
 _MAX_FOLDERS = 200

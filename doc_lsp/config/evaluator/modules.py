@@ -2,12 +2,13 @@
 
 import ast
 import contextlib
+import re
 from collections.abc import Collection
 from pathlib import Path, PurePath
 from typing import Any
 
 from doc_lsp.config.evaluator import containers
-from doc_lsp.config.evaluator.files import WRITERS, Files
+from doc_lsp.config.evaluator.files import Files
 from doc_lsp.config.evaluator.functions import CONSTANTS, FUNCTIONS
 from doc_lsp.config.evaluator.relevance import relevant_statements
 from doc_lsp.config.evaluator.state import ConfFrame, ConfModule, Namespace, StepLimitError, UnreachableError
@@ -35,6 +36,9 @@ from doc_lsp.python.source import SourceFile
 
 _MAX_FILES = 30
 _MAX_HOPS = 10
+_WRITER = re.compile(
+    r"subprocess\.|shutil\.|runpy\.|urllib\.|os\.(?:system|popen|re[np]|symlink)|.*(?:install|\.main$|meta_path)"
+)
 _ENVIRONMENT = Maybe(UNKNOWN)
 """In `sys.path`, the environment's own entries."""
 
@@ -64,6 +68,11 @@ class ConfValues(Statements):
     def complete(self) -> bool:
         """Return False if code that we could not read may have set any name."""
         return UNKNOWN not in self.names
+
+    @property
+    def may_write(self) -> bool:
+        """Return whether it does something, such as starting a program, that may write any file."""
+        return any(map(_WRITER.match, self.effects))
 
     def search_path(self) -> tuple[list[Path], list[Path], bool]:
         """Return the folders before and after the environment's, and whether they are all of them."""
@@ -96,8 +105,7 @@ class ConfValues(Statements):
                 self.distrust(function.node, function.frame)
 
     def _readable_folders(self) -> list[Path]:
-        # A program that conf.py starts may write any file.
-        if not self.is_relevant or any(name.startswith(WRITERS) for name in self.effects):
+        if not self.is_relevant or self.may_write:
             return []
         environment = self._host.environment()
         return [self._host.root, *(environment.sites.folders if environment else ())]
