@@ -3,11 +3,24 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from doc_lsp.cancellation import checkpoint
-from doc_lsp.library import autodoc_object, class_tables, describe, identity, imported, lookup, quick_lookup
+from doc_lsp.library import (
+    autodoc_object,
+    class_tables,
+    describe,
+    identity,
+    import_hooks,
+    imported,
+    lookup,
+    quick_lookup,
+    usability,
+)
 from doc_lsp.library.autodoc_object import AutodocObject
+from doc_lsp.library.import_graph import ImportGraph
 from doc_lsp.library.interpreter import hierarchy, modules, reach
 from doc_lsp.library.interpreter.memo import TooComplexError
 from doc_lsp.library.interpreter.values import ANYTHING, Class, Member, Module, Program, Value, Values
@@ -204,6 +217,37 @@ class Library:
     def module_length(self, path: Dotted) -> int:
         """Return how many leading components can be imported."""
         return lookup.longest_module(self._program, path)[1]
+
+    def _of_module(self, module: Dotted, ask: Callable[[Program, Module], T], otherwise: T) -> T:
+        value = self._program.import_module(".".join(module))
+        return (
+            self._bounded(lambda: ask(self._program, value), otherwise)
+            if isinstance(value, Module)
+            else otherwise
+        )
+
+    def import_graph(self, root: Path, own: Collection[str]) -> ImportGraph:
+        return ImportGraph(self._program, root, own)
+
+    def changes_imports(self, package: str) -> bool:
+        return self._bounded(lambda: import_hooks.package_changes_imports(self._program, package), True)
+
+    def shadows_submodule(self, module: Dotted) -> bool:
+        """Return whether a package may give the name of a submodule to something else."""
+        return self._of_module(module[:-1], partial(usability.assigns, name=module[-1]), False)
+
+    def only_imports(self, module: Dotted) -> bool:
+        return self._of_module(module, usability.only_imports, False)
+
+    def is_uncallable(self, found: Definition) -> bool:
+        return self._bounded(lambda: usability.is_uncallable(self._program, found), False)
+
+    def invalid_exports(self, module: Dotted) -> int | None:
+        return self._of_module(module, usability.invalid_exports, None)
+
+    def lacking_exports(self, module: Dotted) -> list[str]:
+        unbound: list[str] = self._of_module(module, usability.unbound_exports, [])
+        return [name for name in unbound if isinstance(self.find((*module, name)), Missing)]
 
     def defines(self, package: str, name: str) -> bool:
         """Return whether any file of a package seems to define a name, at whatever depth."""

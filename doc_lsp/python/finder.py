@@ -42,6 +42,13 @@ class Finder:
             self._specs[name] = self._find(name)
         return self._specs[name]
 
+    def fallback_of(self, package: str) -> Path | None:
+        """Return the folder that holds a top-level package, if no folder of the search path does."""
+        is_redirected = any(name.partition(".")[0] == package for name in self.redirects)
+        spec = None if is_redirected else self.find(package)
+        place = spec and (spec.folders[0] if spec.folders else spec.source)
+        return place.parent if place and place.parent in self.fallbacks else None
+
     def children(self, package: ModuleSpec | None) -> set[str]:
         """Return the names of a package's submodules, or of all top-level modules."""
         folders = package.folders if package else (*self.path, *self.fallbacks)

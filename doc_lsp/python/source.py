@@ -5,12 +5,14 @@ import inspect
 import io
 import re
 import tokenize
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar, cast
 
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.disk import Disk
+from doc_lsp.python.import_search import TopLevel, find_top_level
 from doc_lsp.python.parser import Fidelity, parse
 from doc_lsp.python.patch_search import find_patch_lines
 from doc_lsp.python.scope import (
@@ -29,6 +31,8 @@ from doc_lsp.python.typed_dicts import Key
 from doc_lsp.recorded_io import Stamp
 from doc_lsp.symbols import Location
 from doc_lsp.text import Span
+
+T = TypeVar("T")
 
 _DOC_COMMENT = re.compile(r"\s*#: ?(.*)")
 _TYPE_COMMENT = re.compile(r"\s*#\s*type:\s*(?!ignore\b)\S")
@@ -173,7 +177,7 @@ class SourceCache:
 
     def __init__(self) -> None:
         self._files: dict[Path, tuple[Stamp, SourceFile]] = {}
-        self._patch_lines: dict[Path, tuple[Stamp, dict[str, list[int]]]] = {}
+        self._searches: dict[tuple[Path, object], tuple[Stamp, object]] = {}
 
     def get(self, disk: Disk, path: Path) -> SourceFile:
         stamp = disk.watch(path)
@@ -182,9 +186,15 @@ class SourceCache:
         return self._files[path][1]
 
     def patch_lines(self, disk: Disk, path: Path) -> dict[str, list[int]]:
-        """Return the file's `find_patch_lines`, which needs no parse."""
-        stamp = disk.watch(path)
-        if path not in self._patch_lines or self._patch_lines[path][0] != stamp:
+        return self._searched(disk, path, find_patch_lines)
+
+    def top_level(self, disk: Disk, path: Path) -> TopLevel:
+        return self._searched(disk, path, find_top_level)
+
+    def _searched(self, disk: Disk, path: Path, search: Callable[[str], T]) -> T:
+        """Return what a search of the file's text gives, which needs no parse."""
+        stamp, key = disk.watch(path), (path, search)
+        if key not in self._searches or self._searches[key][0] != stamp:
             checkpoint()
-            self._patch_lines[path] = stamp, find_patch_lines(decode(disk.read(path) or b""))
-        return self._patch_lines[path][1]
+            self._searches[key] = stamp, search(decode(disk.read(path) or b""))
+        return cast(T, self._searches[key][1])

@@ -19,6 +19,16 @@ _LANGUAGE_SUPPORT = frozenset(
 )
 # Importing these touches the terminal, or serves CPython's own tests.
 _NEVER = ("readline", "_curses", "_test", "_xx", "xx", "_ctypes_test")
+WINDOWS_ONLY = frozenset({"msvcrt", "winreg", "winsound"})
+# `distutils` is left out, since setuptools supplies it through an import hook.
+REMOVED_IN: dict[str, tuple[float, ...]] = {
+    **dict.fromkeys("asynchat asyncore imp smtpd".split(), (3, 12)),
+    **dict.fromkeys(
+        "aifc audioop cgi cgitb chunk crypt imghdr lib2to3 mailcap nis nntplib ossaudiodev pipes sndhdr spwd "
+        "sunau telnetlib uu xdrlib".split(),
+        (3, 13),
+    ),
+}
 
 
 def is_standard(name: str) -> bool:

@@ -1,14 +1,15 @@
 """The mistakes behind a page's missing names: one for each cause, however many names it breaks."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from doc_lsp.library.queries import ENTRY, MODULE, Absence, Query
+from doc_lsp.library.queries import ENTRY, LISTED, MODULE, Absence, Query
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.context import ObjectName
 from doc_lsp.page.page import Page
 from doc_lsp.syntax.nodes import Directive
-from doc_lsp.syntax.specs.autodoc import MODULE_SETTERS
+from doc_lsp.syntax.specs.autodoc import AUTODOC, MODULE_SETTERS
 
 # Each search for a suggestion goes through all the names of a module.
 MAX_ADVISED = 200
@@ -54,6 +55,17 @@ def find_failures(page: Page) -> list[Failure]:
     return [suggester.failure(n) for n in page.object_names if n in causes and not _is_ignored(page, n)]
 
 
+def imported_names(page: Page) -> Iterator[ObjectName]:
+    """Yield the entries and auto* arguments that Sphinx is sure to import, but for those to be ignored."""
+    for name in page.object_names:
+        is_imported = name.query.directive == ENTRY or (
+            name.query.directive != LISTED and name.directive.kind in AUTODOC
+        )
+        is_sure = name.checked and not name.directive.tentative
+        if is_imported and is_sure and not _is_ignored(page, name):
+            yield name
+
+
 def _depends(page: Page, object_name: ObjectName, broken: ObjectName) -> bool:
     """Return whether the name fails, as written, for no other reason than the broken module or class."""
     query, outcome = page.verdicts[object_name]
@@ -71,6 +83,8 @@ def _depends(page: Page, object_name: ObjectName, broken: ObjectName) -> bool:
 
 
 def _is_ignored(page: Page, object_name: ObjectName) -> bool:
+    if not page.project.settings.ignore_names:
+        return False
     query = object_name.query
     spellings = [query.name, *(route.path for route in query.routes())]
     return page.project.settings.ignores_name(*(".".join(name) for name in spellings))

@@ -62,8 +62,8 @@ def call(program: Program, callee: Value, arguments: Arguments, caller: Frame) -
             frame = enter(program, callee, arguments, caller)
             if _is_generator(frame):
                 return ANYTHING
-            if frame.question and not isinstance(callee.node, ast.Lambda):
-                return returns.returned(program, frame, frame.question, callee.node.body)
+            if frame.hook_call and not isinstance(callee.node, ast.Lambda):
+                return returns.returned(program, frame, frame.hook_call, callee.node.body)
             return union(_results(program, frame))
         case Class():
             instance = Instance(callee, arguments, caller.depth)
@@ -147,5 +147,5 @@ def enter(program: Program, function: Function, arguments: Arguments | None, cal
             parameters[rest.arg] = thunk
     frame = Frame(outer.module, outer.file, function.node, outer, parameters, caller, caller.depth + 1)
     frame.creating, frame.calls = caller.creating, caller.calls or itertools.count()
-    frame.question = caller.question
+    frame.hook_call = caller.hook_call
     return frame

@@ -17,6 +17,7 @@ from doc_lsp.library.interpreter.values import (
     Constant,
     Frame,
     Function,
+    HookCall,
     Instance,
     Member,
     Members,
@@ -24,7 +25,6 @@ from doc_lsp.library.interpreter.values import (
     Opaque,
     Program,
     Property,
-    Question,
     Super,
     Table,
     Value,
@@ -222,7 +222,7 @@ def _answered(program: Program, order: Sequence[Ancestor], receiver: Value, cls:
     classes = [ancestor for ancestor in order if isinstance(ancestor, Class)]
     hooks = _inherited(program, classes, "__getattr__") + _inherited(program, classes, "__getattribute__")
     functions = program.values_of(accessed(program, hooks, receiver, cls))
-    caller = dataclasses.replace(cls.frame, question=Question(receiver, name))
+    caller = dataclasses.replace(cls.frame, hook_call=HookCall(receiver, name))
     answers = union(program.call(hook, Arguments.of((Constant(name),)), caller) for hook in functions)
     if is_open_ended(answers):
         return (Opaque(f"a __getattr__ answers for {cls.node.name}"),)

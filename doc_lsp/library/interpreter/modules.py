@@ -12,13 +12,13 @@ from doc_lsp.library.interpreter.values import (
     Arguments,
     Constant,
     Frame,
+    HookCall,
     Member,
     Members,
     Module,
     Native,
     Opaque,
     Program,
-    Question,
     Value,
     Values,
     definite,
@@ -92,7 +92,7 @@ def _unbound(program: Program, module: Module, source: Frame, name: str, thoroug
 
 def answered(program: Program, source: Frame, hooks: Values, name: str) -> Members:
     """Return what a module's `__getattr__` makes of a name."""
-    module, caller = source.module, replace(source, question=Question(source.module, name))
+    module, caller = source.module, replace(source, hook_call=HookCall(source.module, name))
     answers = union(program.call(hook, Arguments.of((Constant(name),)), caller) for hook in hooks)
     if is_open_ended(answers):
         return (*_described(program, module, name), Opaque(f"'{module.name}' has a __getattr__"))

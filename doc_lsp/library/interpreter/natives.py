@@ -206,7 +206,7 @@ def _reflect(program: Program, target: object, arguments: Arguments, frame: Fram
         return (Native(object()),)
     if target is importlib.import_module:
         package = dict(arguments.keywords).get("package", functools.partial(arguments.at, 1))
-        asking = frame.module.name if frame.question else ""
+        asking = frame.module.name if frame.hook_call else ""
         return _modules(program, arguments.at(0), package(), asking)
     if target is __import__ and _imports_from(arguments):
         return _modules(program, arguments.at(0))
@@ -220,16 +220,16 @@ def _reflect(program: Program, target: object, arguments: Arguments, frame: Fram
 
 
 def is_asked(frame: Frame, keys: Values) -> bool:
-    return frame.question is not None and frame.question.is_about(keys)
+    return frame.hook_call is not None and frame.hook_call.is_about(keys)
 
 
 def entry(program: Program, owner: Value, keys: Values, frame: Frame) -> Values:
     """Return `vars(owner)[key]`. For a `__getattr__`, it gives nothing where that raises."""
-    question = frame.question
-    if not (question and question.is_about(keys) and isinstance(owner, Module)):
+    asked = frame.hook_call
+    if not (asked and asked.is_about(keys) and isinstance(owner, Module)):
         return named_attribute(program, (owner,), keys)
     # That this very name is absent is what the rest of the lookup is about to prove.
-    is_repeated = owner is question.owner and keys == (Constant(question.name),)
+    is_repeated = owner is asked.owner and keys == (Constant(asked.name),)
     return () if is_repeated else program.values_of(program.entry(owner, data.literal(keys)))
 
 

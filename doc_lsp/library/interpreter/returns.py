@@ -12,9 +12,9 @@ from doc_lsp.library.interpreter.values import (
     Constant,
     Frame,
     Function,
+    HookCall,
     Opaque,
     Program,
-    Question,
     Value,
     Values,
     union,
@@ -22,9 +22,9 @@ from doc_lsp.library.interpreter.values import (
 from doc_lsp.python.scope import called_name
 
 
-def returned(program: Program, frame: Frame, question: Question, body: Sequence[ast.stmt]) -> Values:
+def returned(program: Program, frame: Frame, hook_call: HookCall, body: Sequence[ast.stmt]) -> Values:
     """Return the results of a function's body. There is none if it is sure to raise."""
-    run = _Run(program, frame, question)
+    run = _Run(program, frame, hook_call)
     reaches_end = run.block(body)
     return union([run.results, [Constant(None)] if reaches_end else []])
 
@@ -35,7 +35,7 @@ class _Run:
 
     program: Program
     frame: Frame
-    question: Question
+    hook_call: HookCall
     results: list[Value] = field(default_factory=list)
 
     def block(self, body: Sequence[ast.stmt]) -> bool:
@@ -57,7 +57,7 @@ class _Run:
                 return False
             case ast.Expr(value) | ast.Assign(_, value) | ast.AnnAssign(_, _, value):
                 goes_on = not isinstance(value, ast.Call | ast.Subscript) or bool(self._values(value))
-                self.question.has_written |= goes_on and self._may_write(node)
+                self.hook_call.has_written |= goes_on and self._may_write(node)
                 return goes_on
             case ast.If(test, body, orelse):
                 truth = data.truth(self._values(test))

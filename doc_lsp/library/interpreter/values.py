@@ -166,7 +166,7 @@ class Arguments(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Question:
+class HookCall:
     """One attribute access that falls to a `__getattr__`."""
 
     owner: Value
@@ -195,7 +195,7 @@ class Frame:
     depth: int = 0
     creating: Class | None = None
     """The class that a metaclass is building in this run."""
-    question: Question | None = None
+    hook_call: HookCall | None = None
     """What a `__getattr__` is asked, in its run and in those of its helpers."""
     calls: Iterator[int] | None = None
     """Counts the frames below one outermost call, which all share it."""
