@@ -112,7 +112,7 @@ def _rewritten(handler: SourceHandler, rewrite: Rewrite, text: str) -> Iterator[
 def _changed_lines(rewrite: Rewrite, text: str) -> str:
     """Return the lines that may change, as a template, with the directive above each."""
     pieces = []
-    for start, end in stretches(rewrite, text):
+    for start, end in stretches(rewrite.marks, text):
         before, after = text[text.rfind("\n", 0, start) + 1 : start], text[end : end + 200].partition("\n")[0]
         middle = text[start:end] if "\n" in text[start:end] else "{}"
         head = text.rfind(".. ", max(start - 5_000, 0), start) if before[:1].isspace() else -1

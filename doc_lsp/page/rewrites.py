@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from doc_lsp.targets import Basis, Doubt
 from functools import lru_cache
 
-from doc_lsp.config.extensions.records import JINJA, Rewrite, SourceHandler
+from doc_lsp.config.extensions.records import EVERYTHING, JINJA, Rewrite, SourceHandler
 from doc_lsp.page.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.text import Offsets, Span
@@ -19,9 +21,9 @@ def rewrites(project: Project, document: str, text: str) -> Iterator[tuple[Sourc
     return ((handler, found) for handler in handlers if (found := handler.rewrite(document, text)))
 
 
-def stretches(rewrite: Rewrite, text: str) -> list[tuple[int, int]]:
+def stretches(marks: Iterable[re.Pattern[str]], text: str) -> list[tuple[int, int]]:
     """Return the offsets of the text that may be replaced, in order and without overlaps."""
-    found = sorted(span for mark in rewrite.marks for span in _matches(mark, text) if span[0] < span[1])
+    found = sorted(span for mark in marks for span in _matches(mark, text) if span[0] < span[1])
     merged: list[tuple[int, int]] = []
     for start, end in found:
         if merged and start <= merged[-1][1]:
@@ -41,18 +43,25 @@ def _matches(mark: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
             yield opened.pop(), match.end()
 
 
-def rewriter_of(page: Page, span: Span) -> SourceHandler | None:
-    """Return the handler that may change a part of the page's first file."""
-    for handler, spans in _rewritten(page):
+def rewriter_of(page: Page, span: Span) -> Doubt | None:
+    """Return why a part of the page's first file may change.
+
+    Its basis is NAMED if a handler looks for that very text, and COMPUTED if one replaces all of the page.
+    """
+    for cause, spans in _rewritten(page):
         count = bisect_right(spans, span.end, key=lambda other: other.start)
         if count and spans[count - 1].end > span.start:
-            return handler
+            return cause
     return None
 
 
 @lru_cache(maxsize=4)
-def _rewritten(page: Page) -> list[tuple[SourceHandler, list[Span]]]:
-    text = page.files[0].text
-    found = [] if page.is_python else list(rewrites(page.project, page.document, text))
-    position = Offsets(text if found else "").position
-    return [(handler, [Span(*map(position, pair)) for pair in stretches(r, text)]) for handler, r in found]
+def _rewritten(page: Page) -> list[tuple[Doubt, list[Span]]]:
+    text, found = page.files[0].text, []
+    for handler, rewrite in () if page.is_python else rewrites(page.project, page.document, text):
+        position, marks = Offsets(text).position, [mark for mark in rewrite.marks if mark is not EVERYTHING]
+        found.append((handler.cause, [Span(*map(position, pair)) for pair in stretches(marks, text)]))
+        if EVERYTHING in rewrite.marks:
+            whole = Span(position(0), position(len(text)))
+            found.append((replace(handler.cause, basis=Basis.COMPUTED), [whole]))
+    return found

@@ -66,6 +66,8 @@ class Xref:
     """Empty for `:external:`, or the inventory that `:external+name:` chooses."""
     checked: bool = True
     """False where Sphinx does not follow it, or may never read it."""
+    is_tentative: bool = False
+    """Whether it would be checked, but for a directive around it that we do not know."""
 
     @property
     def span(self) -> Span:
@@ -125,7 +127,8 @@ def _roles(file: PageFile) -> Iterator[Xref]:
         optional = kind == "autolink" or _is_unused(file, role.parent)
         has_domain = context.domain.sure or "py:" in kind or not xref.is_python
         is_meant = has_domain and (bool(role.kind) or context.role.sure)
-        xref.checked = is_meant and not (disabled or optional or role.tentative or is_template(xref.name))
+        is_followed = is_meant and not (disabled or optional or is_template(xref.name))
+        xref.checked, xref.is_tentative = is_followed and not role.tentative, is_followed and role.tentative
         if xref.name and not (xref.role == "download" and _URL.match(xref.name)):
             yield xref
 

@@ -23,10 +23,11 @@ def generator_of(project: Project, path: Path) -> Doubt | None:
             doubts.append(doubt)
         elif fits(full, f"*/{doubt.pattern}/*"):
             doubts.append(replace(doubt, basis=Basis.COMPUTED))
-    if found := next((doubt for doubt in doubts if stands(project, doubt, path)), None):
-        return found
-    ignored = Doubt(FILE, ".gitignore says that a build makes it", remedy="Make the file before the check.")
-    return ignored if is_ignored(project, path) else None
+    is_explained = any(doubt.prefix for doubt in doubts)
+    if not is_explained and is_ignored(project, path):
+        reason, remedy = ".gitignore says that a build makes it", "Make the file before the check."
+        doubts.append(Doubt(FILE, reason, basis=Basis.UNREAD, remedy=remedy))
+    return next((doubt for doubt in doubts if stands(project, doubt, path)), None)
 
 
 def stands(project: Project, doubt: Doubt, path: Path) -> bool:

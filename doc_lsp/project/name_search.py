@@ -4,6 +4,7 @@ Code that puts names together has to take their words from somewhere. So a word 
 links is no part of a name that it makes.
 """
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -29,6 +30,12 @@ def may_be_composed(project: Project, name: str) -> bool:
     return all(map(project.derived(_RepositoryText).finds, re.findall(r"[^\W\d_]{3,}", name.lower())))
 
 
+def is_mentioned(project: Project, name: str) -> bool:
+    """Return whether each part of a dotted name stands somewhere as a whole word, other than in a link."""
+    finds = project.derived(_RepositoryText).finds
+    return all(finds(part, whole=True) for part in re.findall(r"\w+", name.lower()))
+
+
 def is_spelled_out(project: Project, name: str) -> bool:
     """Return whether conf.py, an extension, or a directive in a page holds the whole name."""
     words = re.findall(r"[^\W_]+", name.lower())
@@ -39,27 +46,23 @@ def is_spelled_out(project: Project, name: str) -> bool:
 class _RepositoryText:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._found: set[str] = set()
+        self._found: set[tuple[str, bool]] = set()
         self._generation = -1
         self._texts: dict[Path, str] = {}
         self._files: list[Path] | None = None
 
-    def finds(self, word: str) -> bool:
+    def finds(self, word: str, whole: bool = False) -> bool:
         """Return whether a word stands anywhere. In a repository too large to search, any may."""
+        # The word comes first, since a pattern that starts with a literal is searched for far faster.
+        pattern = re.compile(rf"{word}(?<!\w{word})(?!\w)" if whole else word)
         size = 0
-        for count, path in enumerate(() if word in self._found else self._paths()):
+        for count, path in enumerate(() if (word, whole) in self._found else self._paths()):
             checkpoint()
-            text = self._text(path)
-            size += len(text)
-            if (
-                word in text
-                or word in path.as_posix().lower()
-                or count > _MAX_FILES
-                or size > _MAX_CHARACTERS
-            ):
-                self._found.add(word)
+            size += len(text := self._text(path))
+            if pattern.search(text) or count > _MAX_FILES or size > _MAX_CHARACTERS:
+                self._found.add((word, whole))
                 break
-        return word in self._found or not is_bounded(self._project.root)
+        return (word, whole) in self._found or not is_bounded(self._project.root)
 
     def definitions(self) -> Iterator[str]:
         project = self._project
@@ -83,7 +86,7 @@ class _RepositoryText:
         return path.name.endswith((*self._project.conf.all_suffixes, ".rst", ".md", ".inc"))
 
     def _text(self, path: Path) -> str:
-        """Return a file in lower case, and without its links if it can have any."""
+        """Return a file's path and text in lower case, and without its links if it can have any."""
         project = self._project
         if path in project.buffers or path not in self._texts:
             saved = (
@@ -96,7 +99,7 @@ class _RepositoryText:
                 text = _LINKS.sub(_without_link, text)
             elif path.suffix == ".py" and path not in project.extensions.files:
                 text = re.sub(r"(?<!`)`(?!`)[^`\n]{1,500}`(?!`)", " ", text)
-            self._texts[path] = text
+            self._texts[path] = f"{os.path.relpath(path, project.root).lower()}\n{text}"
         return self._texts[path]
 
 

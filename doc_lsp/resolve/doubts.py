@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 
 from doc_lsp.index.collect.rst import collect
 from doc_lsp.index.target_index import Effort, target_index
-from doc_lsp.outcomes import Missing, Unknown
+from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import Xref
 from doc_lsp.project.documents import document_name
@@ -63,9 +64,20 @@ def _python_doubts(page: Page, xref: Xref) -> Iterator[Doubt]:
         yield Doubt(PYTHON, "the current module is not known here", basis=_basis_of_module(page, xref))
     if xref.specific or xref.role == "any":
         for doubt in target_index(page.project).why_unknown(PYTHON, None):
-            name = doubt.prefix + xref.name
-            if doubt.covers(PYTHON, name) and (not doubt.if_exists or _may_exist(page, name)):
+            yield from _by_ending(page, xref, doubt)
+
+
+def _by_ending(page: Page, xref: Xref, doubt: Doubt) -> Iterator[Doubt]:
+    """Yield a doubt if it covers a name that ends in the link's."""
+    parts = xref.name.split(".")
+    for shared in range(len(parts)):
+        name = doubt.prefix + ".".join(parts[shared:])
+        if f".{name}".endswith(f".{xref.name}") and doubt.covers(PYTHON, name):
+            if not doubt.if_exists or isinstance(page.library.find(tuple(name.split("."))), Found):
                 yield doubt
+            elif _may_exist(page, name):
+                # Unless the link names the owner, nothing speaks for this one.
+                yield doubt if shared else replace(doubt, basis=Basis.COMPUTED)
 
 
 def _basis_of_module(page: Page, xref: Xref) -> Basis:

@@ -6,7 +6,7 @@ import posixpath
 from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.page import Page
-from doc_lsp.page.xrefs import Xref
+from doc_lsp.page.xrefs import TYPES, Xref
 from doc_lsp.project.name_search import is_spelled_out, may_be_composed
 from doc_lsp.resolve.names import is_own_and_absent, namespaces, python_object, spellings
 from doc_lsp.spelling import is_typo
@@ -25,6 +25,8 @@ def outweighs(page: Page, xref: Xref, basis: Basis) -> bool:
         return False
     if basis is Basis.COMPUTED and not may_be_composed(page.project, xref.name):
         return True
+    if xref.role not in (*TYPES, "any"):
+        return False
     return is_evident_mistake(page, xref) and not is_spelled_out(page.project, _last_part(xref))
 
 
@@ -67,9 +69,14 @@ def _is_made_up(page: Page, xref: Xref) -> bool:
 
 def _misspells_target(page: Page, xref: Xref, namespace: str) -> bool:
     names = [name.lower() if namespace == TERM else name for name in spellings(page, xref, namespace)]
-    if namespace == PYTHON and (hasattr(builtins, xref.name) or page.project.finder.find(xref.name)):
-        return False
-    known = target_index(page.project).names(namespace, Effort.NEAR)
+    index, (first, dot, _) = target_index(page.project), xref.name.partition(".")
     if namespace == DOCUMENT and xref.role == "any":
         return False
+    if namespace == PYTHON:
+        is_foreign = (
+            page.project.finder.find(first) if not dot else first.islower() and not index.covers(first)
+        )
+        if is_foreign or hasattr(builtins, xref.name):
+            return False
+    known = index.names(namespace, Effort.NEAR)
     return any(is_typo(name, other) for name in names for other in known)

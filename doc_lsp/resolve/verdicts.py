@@ -1,17 +1,22 @@
 """Whether Sphinx would warn of a link, decided with as little indexing as will do."""
 
+import builtins
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from doc_lsp.config.extensions.records import Reading
 from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.outcomes import Found, Missing, Unknown
+from doc_lsp.page.extension_content import reading_of
 from doc_lsp.page.page import Page
 from doc_lsp.page.rewrites import rewriter_of
 from doc_lsp.page.xrefs import PATH_ROLES, Xref
 from doc_lsp.project.documents import absolute_name
+from doc_lsp.project.name_search import is_mentioned
 from doc_lsp.resolve import paths
 from doc_lsp.resolve.evidence import is_evident_mistake, outweighs
-from doc_lsp.resolve.names import is_nowhere, namespaces
+from doc_lsp.resolve.names import is_nowhere, namespaces, python_object
 from doc_lsp.resolve.nitpick import Nitpick
 from doc_lsp.resolve.xrefs import is_self_link, resolve, resolve_outside, search_local
 from doc_lsp.syntax.nodes import Phrase
@@ -25,7 +30,7 @@ def judge_links(page: Page) -> dict[Xref, Verdict]:
     """Return the verdict on each link that Sphinx follows, and that conf.py does not excuse."""
     nitpick, found = page.project.derived(Nitpick), {}
     for xref in (*page.xrefs, *_rows(page, nitpick.is_on)):
-        if xref.checked:
+        if xref.checked or (xref.is_tentative and reading_of(page, xref) is not Reading.UNKNOWN):
             judged = _verdict(page, xref, nitpick.is_on)
             if not (judged and nitpick.excuses(xref)):
                 found[xref] = _in_doubt(page, xref) or judged if isinstance(judged, Missing) else judged
@@ -34,8 +39,15 @@ def judge_links(page: Page) -> dict[Xref, Verdict]:
 
 def _in_doubt(page: Page, xref: Xref) -> Unknown | None:
     """Return why Sphinx may not warn of a dead link after all."""
-    if xref.file is page.files[0] and (handler := rewriter_of(page, xref.span)):
-        return handler.cause.unknown
+    rewriter = rewriter_of(page, xref.span) if xref.file is page.files[0] else None
+    if rewriter and not outweighs(page, xref, rewriter.basis):
+        return rewriter.unknown
+    if (
+        xref.is_tentative
+        and reading_of(page, xref) is Reading.ALTERED
+        and not outweighs(page, xref, Basis.COMPUTED)
+    ):
+        return Unknown("a directive of an extension changes its text or its current class")
     unknown = page.project.derived(Nitpick).why_unknown(xref)
     return unknown if unknown and not outweighs(page, xref, Basis.UNREAD) else None
 
@@ -64,13 +76,24 @@ def _verdict(page: Page, xref: Xref, nitpicky: bool) -> Verdict:
         return _confirmed(partial(resolve, page, xref), exhaustively=needs_index)
     if nitpicky or not (xref.is_python or xref.role == "std:envvar"):
         return _of_role(page, xref, exhaustively=True)
-    # Sphinx is silent here, so only an object that does not exist at all is worth a note.
-    if not xref.is_python or (_is_foreign(page, xref) and resolve_outside(page, xref)):
+    # Sphinx is silent here, so only a name that is evidently wrong is worth a note.
+    if not xref.is_python or not _is_worth_a_note(page, xref):
         return None
-    if not (is_nowhere(page, xref, prove=False) and is_nowhere(page, xref)):
-        return None
-    found = _of_role(page, xref, exhaustively=xref.specific)
+    found = _of_role(page, xref, exhaustively=xref.specific or not is_nowhere(page, xref))
     return found if isinstance(found, Missing) else None
+
+
+def _is_worth_a_note(page: Page, xref: Xref) -> bool:
+    if _is_foreign(page, xref) and resolve_outside(page, xref):
+        return False
+    if isinstance(python_object(page, xref, prove=False), Found) or isinstance(
+        resolve_outside(page, xref), Found
+    ):
+        return False
+    if is_nowhere(page, xref, prove=False) and is_nowhere(page, xref):
+        return True
+    is_name = re.fullmatch(r"(?:[\w-]+:)?[\w.]+", xref.name) and not hasattr(builtins, xref.name)
+    return bool(is_name) and not is_mentioned(page.project, xref.name)
 
 
 def _of_role(page: Page, xref: Xref, exhaustively: bool) -> Verdict:

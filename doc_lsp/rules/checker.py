@@ -44,6 +44,7 @@ from doc_lsp.rules import (
 )
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.rules.unchecked import Tally
+from doc_lsp.targets import Basis
 from doc_lsp.workspace.includers import includers_of, rows_left_out
 from doc_lsp.workspace.workspace import Workspace
 
@@ -78,7 +79,8 @@ _RULES = (
     missing_title,
 )
 EXPLANATIONS: dict[str, str] = {rule.CODE: rule.__doc__ or "" for rule in (*_RULES, too_many_findings)}
-_ABOUT_FILE = (unreadable_file.CODE,)
+_ABOUT_FILE = (unreadable_file.CODE, not_in_toctree.CODE)
+_ABOUT_NAMES = (unresolved_name.CODE, unresolved_reference.CODE)
 _FORM_RULES = (syntax, malformed_directive, ignored_entry, duplicate_entry)
 
 OnFault = Callable[[str, Exception], None]
@@ -159,12 +161,16 @@ def _within_markup(page: Page, diagnostic: Diagnostic) -> Diagnostic:
     return replace(diagnostic, fixes=tuple(filter(page.allows, diagnostic.fixes)))
 
 
+def _is_rewritten(page: Page, diagnostic: Diagnostic) -> bool:
+    """Return whether Sphinx may never see the text. A wrong name is wrong in a converted page too."""
+    if diagnostic.path != page.path or diagnostic.code in _ABOUT_FILE:
+        return False
+    rewriter = rewriter_of(page, diagnostic.span)
+    return rewriter is not None and (rewriter.basis is Basis.NAMED or diagnostic.code not in _ABOUT_NAMES)
+
+
 def _is_suppressed(page: Page, diagnostic: Diagnostic) -> bool:
-    if (
-        diagnostic.path == page.path
-        and diagnostic.code not in _ABOUT_FILE
-        and rewriter_of(page, diagnostic.span)
-    ):
+    if _is_rewritten(page, diagnostic):
         return True
     return page.project.settings.excludes(diagnostic.path) or any(
         suppression.span.start <= diagnostic.span.start < suppression.span.end

@@ -105,7 +105,11 @@ def _links(context: RuleContext) -> Iterator[_Item]:
         yield LINK, xref.file, xref.span.start, verdict if isinstance(verdict, Unknown) else None
     for xref in context.page.xrefs:
         node = xref.node.directive if isinstance(xref.node, TocEntry) else xref.node
-        if unknown := _hidden(node):
+        if (
+            xref not in context.verdicts
+            and (xref.is_tentative or not isinstance(node, Role))
+            and (unknown := _hidden(node))
+        ):
             yield LINK, xref.file, xref.span.start, unknown
 
 

@@ -10,10 +10,10 @@ from doc_lsp.config.conf import Config
 from doc_lsp.config.extensions.bindings import Bound, ExtensionModule, ScopedNode
 from doc_lsp.config.extensions.code import ExtensionCode
 from doc_lsp.config.extensions.known import note_known
-from doc_lsp.config.extensions.link_handlers import LINK_EVENTS, LinkHandlerCode
-from doc_lsp.config.extensions.made_targets import included_targets, made_targets, words_of
+from doc_lsp.config.extensions.link_handlers import LINK_EVENTS, LinkHandlerCode, UnfollowedResolver
+from doc_lsp.config.extensions.made_targets import included_targets, made_targets, reading, words_of
 from doc_lsp.config.extensions.reach import reach
-from doc_lsp.config.extensions.records import CONF, Addition, Extensions
+from doc_lsp.config.extensions.records import CONF, Addition, Extensions, Reading
 from doc_lsp.config.extensions.source_handlers import SOURCE_EVENTS, SourceHandlerCode
 from doc_lsp.config.extensions.written_files import written_by_code, written_by_commands
 from doc_lsp.known_extensions import known_extension
@@ -25,7 +25,6 @@ from doc_lsp.targets import (
     DOCUMENT,
     FILE,
     LABEL,
-    NAMESPACES,
     OTHER,
     PYTHON,
     SUBSTITUTION,
@@ -47,6 +46,7 @@ _CHANGES_SETTING = re.compile(
 )
 _BUILD_FILES = ("Makefile", "tox.ini", "noxfile.py", ".readthedocs.yaml", ".readthedocs.yml")
 _LINKING_ROLES = {"ref", "numref", "doc", "term", "any", *(name[3:] for name in ROLES if name[:3] == "py:")}
+_RESOLVES = {"ReferencesResolver", "intersphinx_inventory", "intersphinx_named_inventory", "main_inventory"}
 _LATE_EVENTS = ("build-finished", "html-page-context", "html-collect-pages", "doctree-resolved")
 
 
@@ -151,19 +151,24 @@ class Effects:
             self._note_markup(name, key, reached.get(bound, []))
         for event, bound in parts.handlers:
             self._note_handler(name, event, bound, reached)
-        replaced = {"py", "std", ANY}.intersection(parts.domains) or "ReferencesResolver" in words_of(rest)
-        if replaced or ("add_source_parser" in words_of(rest) and not parts.suffixes):
+        words = words_of(rest)
+        if {"py", "std", ANY}.intersection(parts.domains) or words & _RESOLVES:
             self._note_resolver(name)
+        if "add_source_parser" in words and not parts.suffixes:
+            self.found.doubts += self._of(name, doubt_all(f"{_who(name)} parses the pages", Basis.COMPUTED))
         [cause] = self._of(name, [Doubt(DOCUMENT, f"only {_who(name)} can read the page")])
         self.found.suffixes |= dict.fromkeys(parts.suffixes, cause)
 
     def _note_markup(self, name: str, key: str, sites: list[ScopedNode]) -> None:
         domain, _, bare = key.rpartition(":")
-        if domain in ("", "py", "std") and bare in _LINKING_ROLES and key in self.found.roles:
+        # A domain's role comes before one of the same name that has no domain.
+        if key in self.found.roles and (key == "any" or (domain in ("py", "std") and bare in _LINKING_ROLES)):
             self._note_resolver(name)
         doubts = [*made_targets(self.code, sites, _who(name)), *included_targets(sites, _who(name))]
         if doubts:
             self.found.made_by.setdefault(bare, []).extend(self._of(name, doubts))
+        if key in self.found.directives:
+            self.found.readings[bare] = min(reading(sites), self.found.readings.get(bare, Reading.PARSED))
         self._note_written(name, sites)
 
     def _note_handler(
@@ -175,7 +180,7 @@ class Effects:
             doubts = self._of(
                 name, [*made_targets(self.code, sites, who), *included_targets(sites, who, True)]
             )
-            [cause] = self._of(name, [Doubt(ANY, f"{who} rewrites the page", basis=Basis.COMPUTED)], bound)
+            [cause] = self._of(name, [Doubt(ANY, f"{who} rewrites the page")], bound)
             self.found.source_handlers.append(SourceHandlerCode(self.code, bound, event, cause, doubts))
             self.found.rewrites_source = True
             self._note_written(name, sites)
@@ -186,8 +191,8 @@ class Effects:
             self.found.link_handlers.append(LinkHandlerCode(self.code, bound, event, cause))
 
     def _note_resolver(self, name: str) -> None:
-        doubts = doubt_all(f"{_who(name)} changes how links are resolved", Basis.COMPUTED)
-        self.found.doubts += self._of(name, [doubt for doubt in doubts if doubt.namespace in NAMESPACES])
+        [cause] = self._of(name, [Doubt(ANY, f"{_who(name)} changes how links are resolved")])
+        self.found.link_handlers.append(UnfollowedResolver(cause))
 
     def _note_written(self, name: str, sites: list[ScopedNode]) -> None:
         reason, endings = f"{_who(name)} may write it", written_by_code(self.code, sites)

@@ -52,6 +52,16 @@ class LinkHandlerCode:
         yield from [Rescue()] if accepts_all else filter(None, outcomes)
 
 
+@dataclass(eq=False)
+class UnfollowedResolver:
+    """A domain or role that replaces one of Sphinx's, or code that adds to the inventories."""
+
+    cause: Doubt
+
+    def rescues(self, link: PendingXref) -> list[Rescue]:
+        return [Rescue(link._replace(target=""))]
+
+
 class _Node(dict[str, Any]):
     """Sphinx's `pending_xref`. An attribute that we do not give it is unevaluated."""
 

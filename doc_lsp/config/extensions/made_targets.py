@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from doc_lsp.config.extensions.bindings import LoopItem, ScopedNode
 from doc_lsp.config.extensions.code import ExtensionCode, argument, called_name
+from doc_lsp.config.extensions.records import Reading
 from doc_lsp.config.extensions.snippets import snippet_doubts
 from doc_lsp.targets import (
     ANY,
@@ -34,6 +35,8 @@ _BY_WORD = {
 _READS = {"open", "read_text", "read_bytes", "Include", "get_template", "check_output"}
 _PARSES = """Include insert_input nested_parse nested_parse_with_titles nested_parse_to_nodes
     parse_text_to_nodes""".split()
+_PARSING_BASES = set("parse_content_to_nodes BaseAdmonition Admonition VersionChange Container Topic".split())
+_FILLS_IN = set("render render_string Template from_string substitute sub eval ref_context temp_data".split())
 _PYTHON_DOMAIN = {"py", "python_domain", "PythonDomain"}
 _TABLE = re.compile(r"""[."'](?:anon)?(labels|objects|modules)\b""")
 
@@ -67,6 +70,18 @@ def included_targets(sites: Sequence[ScopedNode], who: str, is_parsed: bool = Fa
         Doubt(space, f"{who} brings in a file that may define it", basis=Basis.COMPUTED)
         for space in namespaces
     ]
+
+
+def reading(sites: Sequence[ScopedNode]) -> Reading:
+    """Return what the code of a directive does with its content."""
+    words = words_of(sites)
+    describes = words & {"ObjectDescription", "GenericObject"} or any(
+        _BY_WORD.get(w) == PYTHON for w in words
+    )
+    is_parsed = words & _PARSING_BASES or ("content" in words and words.intersection(_PARSES))
+    if describes or (is_parsed and words & _FILLS_IN):
+        return Reading.ALTERED
+    return Reading.PARSED if is_parsed else Reading.UNKNOWN
 
 
 def _text(code: ExtensionCode, site: ScopedNode) -> str:

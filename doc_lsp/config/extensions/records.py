@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -13,6 +14,15 @@ CONF = "conf.py"
 EVERYTHING = re.compile(r".+", re.DOTALL)
 
 JINJA = re.compile(r"\{%.{0,2000}?%\}|\{#.{0,20000}?#\}|\{\{.{0,2000}?\}\}", re.DOTALL)
+
+
+class Reading(IntEnum):
+    """What a directive does with its content."""
+
+    UNKNOWN = auto()
+    ALTERED = auto()
+    """It parses it as a template, or in the scope of the object that it describes."""
+    PARSED = auto()
 
 
 class PendingXref(NamedTuple):
@@ -98,6 +108,8 @@ class Extensions:
     """For each setting that code changes during the build, whose code that is."""
     made_by: dict[str, list[Doubt]] = field(default_factory=dict)
     """For a directive or role, without its domain, the targets that it may make if it is used."""
+    readings: dict[str, Reading] = field(default_factory=dict)
+    """The same for what each directive does with its content."""
     written: list[Doubt] = field(default_factory=list)
     """The files and folders that a build may write. Each pattern is what a path ends in."""
     suffixes: dict[str, Doubt] = field(default_factory=dict)

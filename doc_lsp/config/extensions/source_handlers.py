@@ -26,7 +26,8 @@ _PLACEHOLDERS = re.compile(
     r"\{+[^{}\n]+\}+|\|[^|\s]+\||@\w+@|\$\{?\w+\}?|%\(?\w+(?:%|\)\w)|<<\w+>>|\[\[.+?\]\]"
 )
 _SEARCHES = frozenset("replace startswith endswith find index split rsplit partition rpartition".split())
-_REGEX_SEARCHES = frozenset("sub subn search match fullmatch finditer findall split".split())
+_MATCHES = frozenset("search match fullmatch finditer findall split".split())
+_REGEX_SEARCHES = _MATCHES | {"sub", "subn"}
 _FILLS = frozenset("format format_map substitute safe_substitute".split())
 _RENDERS = re.compile(r"render\w*|from_string|jinja2\..*")
 
@@ -104,14 +105,18 @@ class _SourceRun(HandlerRun):
         return super().operate(operator, left, right)
 
     def call(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
-        given = [*arguments, *keywords.values()]
+        given, known = [*arguments, *keywords.values()], len(self.marks)
+        is_plain = isinstance(callee, Unevaluated) and callee.owner is not None and callee.owner.is_derived
         if isinstance(callee, PlainMethod) and isinstance(callee.owner, re.Pattern) and is_derived(given):
             self._search(callee.owner, 0, given)
-        elif isinstance(callee, Unevaluated) and callee.owner and callee.owner.is_derived:
+        elif is_plain:
             self._call_on_text(callee.name.rpartition(".")[2], given)
         elif isinstance(callee, Unevaluated) and is_derived(given):
             self._pass_text(callee, given, keywords)
-        return super().call(callee, arguments, keywords)
+        result = super().call(callee, arguments, keywords)
+        # What the code goes on to look for in a match is not looked for in the rest of the page.
+        is_match = len(self.marks) > known and callee.name.rpartition(".")[2] in _MATCHES and not is_plain
+        return Unevaluated() if is_match else result
 
     def _call_on_text(self, method: str, given: list[Any]) -> None:
         if method in _SEARCHES and given:

@@ -25,7 +25,6 @@ from doc_lsp.syntax.rst.inline import plain_text
 from doc_lsp.syntax.specs.autodoc import AUTODOC
 from doc_lsp.syntax.specs.content import PANELS
 from doc_lsp.targets import (
-    ANY,
     DOCUMENT,
     FILE,
     LABEL,
@@ -90,15 +89,17 @@ def _is_orphan(file: PageFile) -> bool:
 def unread_doubts(project: Project, path: Path) -> Iterator[Doubt]:
     """Yield the doubts about an included file that we cannot read, unless Sphinx cannot either."""
     if project.page_disk.exists(path):
-        yield from doubts_about(Doubt(FILE, "it cannot be read", place=Location(path)), f"'{path.name}'")
+        yield from doubts_about(
+            Doubt(FILE, "it cannot be read", basis=Basis.UNREAD, place=Location(path)), f"'{path.name}'"
+        )
     elif generator := generator_of(project, path):
         yield from doubts_about(generator, f"'{path.name}'")
 
 
 def doubts_about(file: Doubt, subject: str) -> Iterator[Doubt]:
     """Yield the doubts about what a file defines, given the doubt about the file itself."""
-    # Only code that we have read is known to make it of what the repository holds.
-    basis = Basis.COMPUTED if file.pattern != ANY or file.basis is Basis.COMPUTED else Basis.UNREAD
+    # Code that we have read makes it of what the repository holds.
+    basis = Basis.UNREAD if file.basis is Basis.UNREAD else Basis.COMPUTED
     why = f"{subject} may define it, and {file.reason}"
     for space in (*NAMESPACES, LISTING):
         if space != DOCUMENT:
