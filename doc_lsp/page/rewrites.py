@@ -4,12 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from doc_lsp.targets import Basis, Doubt
 from functools import lru_cache
 
 from doc_lsp.config.extensions.records import EVERYTHING, JINJA, Rewrite, SourceHandler
 from doc_lsp.page.page import Page
 from doc_lsp.project.project import Project
+from doc_lsp.targets import Basis, Doubt
 from doc_lsp.text import Offsets, Span
 
 _OPENS = re.compile(r"\{%[-+]?\s*(?:if|for|raw|macro|call|filter|block)\b")

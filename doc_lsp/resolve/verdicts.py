@@ -16,6 +16,7 @@ from doc_lsp.project.documents import absolute_name
 from doc_lsp.project.name_search import is_mentioned
 from doc_lsp.resolve import paths
 from doc_lsp.resolve.evidence import is_evident_mistake, outweighs
+from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.resolve.names import is_nowhere, namespaces, python_object
 from doc_lsp.resolve.nitpick import Nitpick
 from doc_lsp.resolve.xrefs import is_self_link, resolve, resolve_outside, search_local
@@ -93,7 +94,18 @@ def _is_worth_a_note(page: Page, xref: Xref) -> bool:
     if is_nowhere(page, xref, prove=False) and is_nowhere(page, xref):
         return True
     is_name = re.fullmatch(r"(?:[\w-]+:)?[\w.]+", xref.name) and not hasattr(builtins, xref.name)
-    return bool(is_name) and not is_mentioned(page.project, xref.name)
+    return bool(is_name) and _is_meant_to_resolve(page, xref) and not is_mentioned(page.project, xref.name)
+
+
+def _is_meant_to_resolve(page: Page, xref: Xref) -> bool:
+    """Return whether it looks in the project or in an inventory, and is not just a way to mark up a name."""
+    sites, (first, dot, _) = inventories(page.project), xref.name.partition(".")
+    if xref.specific or ":" in first:
+        return True
+    if not (dot and first[:1].islower()):
+        return bool(xref.scope.module or sites.sites)
+    is_published = first in sites.site_names or first in sites.python_tree("py:obj")
+    return is_published or target_index(page.project).covers(first)
 
 
 def _of_role(page: Page, xref: Xref, exhaustively: bool) -> Verdict:

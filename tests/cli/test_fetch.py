@@ -40,6 +40,13 @@ def test_an_open_editor_gains_what_is_fetched(box, server):
     assert jar(workspace, box).url == f"{server.url}/2/api.html#pantry.Jar"
 
 
+def test_check_can_fetch_first(box, server):
+    map_to(box, pantry=(f"{server.url}/2", None), cellar=(f"{server.url}/gone", None))
+    run = box.cli("check", "--fetch", "--nitpicky", "--fail-on-unchecked", "--format", "json")
+    assert (run.status, run.json) == (0, [])
+    assert "Fetched 1 of 2." in run.err
+
+
 def test_no_other_command_downloads(box, server):
     map_to(box, pantry=(f"{server.url}/2", None))
     assert box.cli("check").status == 0

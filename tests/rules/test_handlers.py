@@ -90,7 +90,7 @@ CASES = {
         """),
         """
         :class:`s.Till` :class:`s.Safe`
-                                ^^^^^^ unresolved-reference
+                                ^ unresolved-reference
         """,
     ),
     "another type in the project": (
@@ -120,7 +120,7 @@ CASES = {
         """,
         """
         :class:`numpy.ndarray` :class:`scipy.Matrix`
-                                       ^^^^^^^^^^^^ unresolved-reference
+                                       ^^^^^ unresolved-reference
         """,
     ),
     "a condition that we cannot follow": (
@@ -180,9 +180,9 @@ CASES = {
         OPTION = re.compile(r":(\\w+):.*")
         def handle(app, docname, source):
             lines = []
-            for line in source[0].splitlines():
+            for line in source[0].split("\\n"):
                 match = PRICES.match(line)
-                lines.append(OPTION.sub("", match[1]) if match else line)
+                lines.append(OPTION.sub("", match[1]).strip() if match else line)
             source[0] = "\\n".join(lines)
         """),
         """
@@ -307,7 +307,9 @@ def test_sphinx_warns_of_the_same(box, page):
 
 def test_a_handler_without_end_is_given_up(box):
     branches = "    if app.flag(node):\n        app.count()\n" * 30
-    box.conf(resolving(f"def handle(app, env, node, contnode):\n{branches}    return handle(app, env, node, 0)"))
+    box.conf(
+        resolving(f"def handle(app, env, node, contnode):\n{branches}    return handle(app, env, node, 0)")
+    )
     box.check(":ref:`gone`")
 
 

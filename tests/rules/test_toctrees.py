@@ -70,7 +70,12 @@ def test_only_the_entry_that_leads_back_up_is_circular(box):
 
 @pytest.mark.sphinx
 def test_an_entry_without_a_title(box):
-    texts = {"plain": "# Plain\n", "api": ".. autofunction:: kitchen.brew\n", "short": "A\n=\n", "shy": "Text."}
+    texts = {
+        "plain": "# Plain\n",
+        "api": ".. autofunction:: kitchen.brew\n",
+        "short": "A\n=\n",
+        "shy": "Text.",
+    }
     box.write({f"docs/{name}.rst": text for name, text in texts.items()})
     box.check("""
         Home

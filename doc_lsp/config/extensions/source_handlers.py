@@ -115,7 +115,10 @@ class _SourceRun(HandlerRun):
             self._pass_text(callee, given, keywords)
         result = super().call(callee, arguments, keywords)
         # What the code goes on to look for in a match is not looked for in the rest of the page.
-        is_match = len(self.marks) > known and callee.name.rpartition(".")[2] in _MATCHES and not is_plain
+        is_search = (
+            isinstance(callee, PlainMethod | Unevaluated) and callee.name.rpartition(".")[2] in _MATCHES
+        )
+        is_match = is_search and len(self.marks) > known and not is_plain
         return Unevaluated() if is_match else result
 
     def _call_on_text(self, method: str, given: list[Any]) -> None:
