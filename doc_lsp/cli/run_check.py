@@ -16,9 +16,12 @@ from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.edits.safe_fixes import fixed_text
 from doc_lsp.page.page import Page
 from doc_lsp.project.files import ChangedError, UnreadableError, saved_as, write_page
+from doc_lsp.project.project import Project
+from doc_lsp.rules import invalid_conf
 from doc_lsp.rules.checker import check_file
 from doc_lsp.rules.unchecked import LINK, NAME, Cause, Tally
 from doc_lsp.settings import Settings, SettingsError
+from doc_lsp.text import split_lines
 from doc_lsp.workspace.workspace import Workspace
 
 _MAX_WRITES = 3
@@ -47,6 +50,8 @@ class CheckRun:
                 self._check_guarded(path)
             for folder in filter(recorded_io.is_folder, paths):
                 self._tally.add_other_formats(self._workspace, folder)
+                for project in self._workspace.projects_under(folder):
+                    self._check_conf(project)
         finally:
             self._workspace.close()
             gc.freeze()
@@ -106,6 +111,15 @@ class CheckRun:
             source = lines[diagnostic.path][diagnostic.span.start.line] if diagnostic.path in lines else ""
             if diagnostic in safe or key not in self._findings:
                 self._findings[key] = _finding(diagnostic, source, diagnostic in safe)
+
+    def _check_conf(self, project: Project) -> None:
+        try:
+            for found in invalid_conf.report(project):
+                lines = split_lines(project.disk.read_text(found.path))
+                source = "".join(lines[found.span.start.line :][:1])
+                self._findings[found.path, found.span, found.code] = _finding(found, source, fixable=False)
+        except Exception as error:
+            self._fault(project.conf_folder / "conf.py", invalid_conf.CODE, error)
 
     def _mend(self, page: Page) -> Page | None:
         """Apply or list the safe fixes, and return the page then. One saved meanwhile is fixed anew."""

@@ -22,7 +22,10 @@ from doc_lsp.edits.layout import keeping_cells, keeping_layout
 from doc_lsp.page.page import Page
 from doc_lsp.project.files import UnreadableError, encoding_of, identity_of
 from doc_lsp.project.project import Project
+from doc_lsp.python.parser import Fidelity, parse
+from doc_lsp.rules import invalid_conf
 from doc_lsp.rules.checker import check_form, check_page
+from doc_lsp.rules.context import RuleContext
 from doc_lsp.syntax.myst_links import MARKDOWN
 from doc_lsp.syntax.nodes import Phrase
 from doc_lsp.syntax.rst.lines import read_lines
@@ -36,6 +39,8 @@ _GIST = re.compile(r"[^'\"\d]*")
 def guard_edits(page: Page, edits: Iterable[Edit]) -> list[Edit]:
     """Return the edits to make in a page's own text. It raises EditError."""
     wanted = FileEdits(page.path, page.own.text, list(edits))
+    if _mends_conf(page, wanted):
+        return wanted.edits
     file = _fitted(page.project, wanted)
     after = Page(page.project, page.path, file.applied())
     if page.is_python:
@@ -44,6 +49,12 @@ def guard_edits(page: Page, edits: Iterable[Edit]) -> list[Edit]:
         _refuse_gains(check_form, [page], [after])
     _refuse_gains(partial(_about_new_text, wanted), [page], [after])
     return file.edits
+
+
+def _mends_conf(page: Page, file: FileEdits) -> bool:
+    """Return whether the edits fix a fault of conf.py and leave it parsing. Only those may change code."""
+    fixes = (fix for found in invalid_conf.check(RuleContext(page)) for fix in found.all_fixes)
+    return any(list(fix.edits) == file.edits for fix in fixes) and parse(file.applied())[1] is Fidelity.EXACT
 
 
 def guard_change(project: Project, change: Change) -> Change:

@@ -71,9 +71,7 @@ class DoubtsByUse:
                 paths += [path for top in spec.folders for path in files_under(top, ".py")] or [
                     spec.source or Path()
                 ]
-            paths += (
-                p for name in conf.templates_path.known for p in files_under(project.conf_folder / name, "")
-            )
+            paths += (p for name in conf.templates_path.known for p in files_under(project.folder / name, ""))
         found = [doubt for path in paths for doubt in self._used_in(project.disk.read_text(path))]
         # An extension's own docstrings show how its markup is used.
         found += self._used_in(project.disk.read_text(conf.path)) if conf.path else ()

@@ -156,7 +156,7 @@ def pending(page: Page) -> list[Callable[[], object]]:
 
 def _within_markup(page: Page, diagnostic: Diagnostic) -> Diagnostic:
     """Drop the fixes that leave a docstring. One that takes a whole line could take its quotes too."""
-    if not page.is_python or diagnostic.path != page.path:
+    if not page.is_python or diagnostic.path != page.path or diagnostic.code is invalid_conf.CODE:
         return diagnostic
     return replace(diagnostic, fixes=tuple(filter(page.allows, diagnostic.fixes)))
 

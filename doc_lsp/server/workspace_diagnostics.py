@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from doc_lsp.diagnostics import Diagnostic
+from doc_lsp.rules import invalid_conf
 from doc_lsp.rules.checker import check_file
 from doc_lsp.server import convert
 from doc_lsp.server.documents import Document
@@ -53,7 +54,10 @@ class WorkspaceDiagnostics:
             lambda: list(dict.fromkeys(p for f in folders for p in session.workspace.pages_under(f))),
             Priority.BACKGROUND,
         )
-        found = {}
+        projects = await session.run(
+            lambda: [p for f in folders for p in session.workspace.projects_under(f)], Priority.BACKGROUND
+        )
+        found = {p.conf.path: await self._check(p.conf.path) for p in projects if p.conf.path}
         with Progress(session, "Checking", cancellable=True) as progress:
             for done, path in enumerate(pages):
                 await progress.report(done, len(pages))
@@ -69,6 +73,8 @@ class WorkspaceDiagnostics:
         workspace = self._session.workspace
 
         def check() -> list[Diagnostic]:
+            if path.name == "conf.py":
+                return invalid_conf.report(workspace.project_of(path))
             return check_file(workspace, path, self._session.report_fault) if path.exists() else []
 
         with self._session.server.guarding(f"checking {path}"):

@@ -263,6 +263,6 @@ def test_a_conf_that_does_not_parse_is_mentioned(box):
     box.conf("extensions = [")
     box.write({PAGE: "Text.\n"})
     fresh, cached = box.cli("check"), box.cli("check")
-    assert fresh == cached and fresh.status == 0
+    assert fresh == cached and fresh.status == 1 and "invalid-conf" in fresh.out
     assert "conf.py cannot be parsed in full" in fresh.err
     assert "conf.py cannot be parsed in full" in box.cli("doctor", "kitchen/__init__.py").out

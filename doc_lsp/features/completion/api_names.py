@@ -107,7 +107,7 @@ def _templates(page: Page, context: OptionValueContext) -> Iterator[CompletionIt
     """Yield the files under `templates_path`, except those of the HTML theme."""
     project, (start, end) = page.project, context.span
     span = Span.on_line(start.line, start.column, max(len(page.lines[start.line].rstrip()), end.column))
-    tops = (project.conf_folder / name for name in project.conf.templates_path.known)
+    tops = (project.folder / name for name in project.conf.templates_path.known)
     files = {path.relative_to(top) for top in tops for path in files_under(top, "")}
     names = sorted(file.as_posix() for file in files if file.suffix != ".html")
     return (CompletionItem(name, Syntax.FILE, Edit(span, name)) for name in names)

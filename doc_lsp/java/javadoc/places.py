@@ -35,7 +35,8 @@ def _addresses(conf: Config) -> list[str]:
 
 def _local_trees(disk: Disk, folder: Path, conf: Config, address: str) -> list[Path]:
     """Return the trees at an address relative to the built site. One that is not here is no mistake."""
-    bases = [folder, *(folder / extra for extra in conf.html_extra_path.known)]
+    home = conf.path.parent if conf.path else folder
+    bases = [folder, *(home / extra for extra in conf.html_extra_path.known)]
     address = unquote(address.removeprefix("file://"))
     paths = (Path(os.path.normpath(base / name)) for base in bases for name in (address, address.lstrip("/")))
     return [path for path in paths if any(disk.exists(path / name) for name in PACKAGE_LISTS)]

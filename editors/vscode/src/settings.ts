@@ -10,6 +10,10 @@ export const SECTION = "doc-lsp";
 const KEYS = [
   "python",
   "source-roots",
+  "source-dir",
+  "conf-dir",
+  "nitpicky",
+  "no-targets",
   "exclude",
   "ignore",
   "ignore-names",
