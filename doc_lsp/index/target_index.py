@@ -247,6 +247,7 @@ class TargetIndex:
             for owner in owners if is_python else ():
                 self._read_holding(owner, self._members_mark)
                 self._read_holding(owner, ":toctree:")
+                self._read_holding(owner, "automodapi::")
         if expand and namespace in (PYTHON, DOCUMENT):
             self._expand_above(names)
 

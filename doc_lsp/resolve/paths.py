@@ -1,6 +1,7 @@
 """Following toctree entries and the paths of files."""
 
 import fnmatch
+import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -15,7 +16,14 @@ from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import Xref
-from doc_lsp.project.documents import absolute_name, source_files, split_suffix, written_path
+from doc_lsp.project.documents import (
+    absolute_name,
+    possible_name,
+    source_files,
+    source_path,
+    split_suffix,
+    written_path,
+)
 from doc_lsp.project.generated_files import generator_of, stands
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
@@ -79,7 +87,16 @@ def _generators(project: Project, document: str) -> Iterator[Doubt]:
     paths = (project.folder / f"{document}{suffix}" for suffix in project.conf.all_suffixes)
     # A pattern such as `*.ipynb` in .gitignore says nothing of a page that the author has misspelt.
     found = ((path, generator_of(project, path)) for path in paths)
-    return (d for path, d in found if d and (d.place or path.name.endswith(project.conf.suffixes[0])))
+    return (d for path, d in found if d and (d.place or _is_left_to_git(project, path)))
+
+
+def _is_left_to_git(project: Project, path: Path) -> bool:
+    """Return whether .gitignore counts for a page. It does not where we know what fills the page's folder."""
+    if not path.name.endswith(project.conf.suffixes[0]):
+        return False
+    index, folder = target_index(project), posixpath.dirname(source_path(project, path))
+    names = (n for n in index.names(DOCUMENT, Effort.ALL) if folder and posixpath.dirname(n) == folder)
+    return not any(t.origin is TargetOrigin.GENERATED for name in names for t in index.find(DOCUMENT, name))
 
 
 def _unknown_start(page: Page, xref: Xref) -> str:
@@ -113,6 +130,9 @@ def resolve_path(page: Page, xref: Xref) -> Resolution:
         return Found(tuple(Target(FILE, str(file), location=Location(file)) for file in found))
     if reason := _unknown_start(page, xref):
         return Unknown(reason)
+    name = possible_name(project, path)
+    if name and not source_files(project, name) and target_index(project).find(DOCUMENT, name, Effort.ALL):
+        return Unknown("a build generates the page")
     generator = generator_of(project, path)
     return generator.unknown if generator else Missing(f"There is no file '{xref.name}'")
 

@@ -39,9 +39,9 @@ _CHANGES_OPTIONS = re.compile(r"\.option_spec\s*(?:\[[^\]\n]*\]\s*=|\|?=(?!=)|\.
 _CHANGES_EXTLINKS = re.compile(r"""config(?:\.extlinks|\[["']extlinks["']\])\s*(?:\[.*\]\s*=|\|?=|\.[us])""")
 _SUBSTITUTES = re.compile(r"config\W+rst_(?:pro|epi)log")
 # The settings on which a link's fate depends, as code changes them or names them in a table of defaults.
-_SETTING = r"(intersphinx_mapping|nitpick_ignore|autodoc_default_options)(?:_regex)?"
+_SETTING = r"(intersphinx_mapping|nitpick_ignore|autodoc_default_options|templates_path|numpydoc)(?:_\w+)?"
 _CHANGES_SETTING = re.compile(
-    rf"""config(?:\.|\[["']){_SETTING}(?:["']\])?\s*(?:\[.*\]\s*=|[|+]?=(?!=)|\.(?:upd|setd|app|ext|add))"""
+    rf"""config(?:\.|\[["']){_SETTING}(?:["']\])?\s*(?:\[.*\]\s*=|[|+]?=(?!=)|\.(?:upd|setd|app|ext|add|ins))"""
     rf"""|["']{_SETTING}["']:\s*[\[{{\w]|setattr\(.*["']{_SETTING}"""
 )
 _BUILD_FILES = ("Makefile", "tox.ini", "noxfile.py", ".readthedocs.yaml", ".readthedocs.yml")

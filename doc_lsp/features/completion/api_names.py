@@ -22,7 +22,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.page.summary_tables import RubricTable, class_of, rubric_tables
 from doc_lsp.project.discovery import files_under
 from doc_lsp.symbols import Kind
-from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, MODULE_SETTERS, option_spec
+from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, MODULE_SETTERS, base_directive, option_spec
 from doc_lsp.syntax.specs.types import OptionType
 from doc_lsp.text import Edit, Position, Span
 
@@ -146,7 +146,7 @@ def _belongs_elsewhere(page: Page, table: RubricTable, candidate: Candidate) -> 
 
 def _query_at(page: Page, context: ApiNameContext) -> Query:
     kind, scope = context.directive.kind, page.scopes[context.directive]
-    directive = MODULE if kind in MODULE_SETTERS else kind
+    directive = MODULE if kind in MODULE_SETTERS else base_directive(kind)
     return (scope.intended or scope).query(directive, (*context.before, "_"), context.module_length)
 
 

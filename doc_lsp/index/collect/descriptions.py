@@ -10,7 +10,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.symbols import Kind
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.signatures import read_signatures, within
-from doc_lsp.syntax.specs.autodoc import AUTODOC
+from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES
 from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
 from doc_lsp.targets import EQUATION, OPTION, OTHER, PYTHON, Doubt, Target
 from doc_lsp.text import Word
@@ -77,7 +77,7 @@ def _names(page: Page, directive: Directive, program: str) -> Iterator[tuple[str
 def _doubts(page: Page, directive: Directive, argument: Word) -> Iterator[Doubt]:
     kind, head = directive.kind, argument.text.partition("(")[0]
     reason = f"the directive '{kind}' may describe it"
-    if kind.startswith("auto") and kind not in AUTODOC:
+    if kind.startswith("auto") and kind not in API_DIRECTIVES:
         name = head.replace("::", ".")
         module = page.scopes[directive].module
         yield from (Doubt(PYTHON, reason, prefix) for prefix in (name, ".".join((*module, name))))
