@@ -203,3 +203,35 @@ def test_an_epilog_with_unknown_parts_still_tells_its_names(box, code):
 )
 def test_a_prolog_whose_unknown_part_may_define_something_is_unknown(box, code):
     assert isinstance(read(box, f"rst_prolog = {code}").rst_prolog, Unknown)
+
+
+def test_sphinx_pyproject_fills_in_the_settings(box):
+    box.write({"pyproject.toml": "[tool.sphinx-pyproject]\nextensions = ['a']\nnitpicky = true"})
+    conf = read(box, "from sphinx_pyproject import SphinxConfig\nconfig = SphinxConfig(globalns=globals())")
+    assert (conf.extensions.known, conf.nitpicky, conf.is_whole) == (("a",), True, True)
+
+
+def test_documenteer_adds_to_the_settings(box):
+    box.write({"docs/documenteer.toml": "[sphinx]\nextensions = ['b']\nrst_epilog_file = 'names.txt'"})
+    conf = read(
+        box,
+        """
+        from documenteer.conf import DocumenteerConfig
+        own = DocumenteerConfig.find_and_load()
+        extensions = ['a']
+        own.append_extensions(extensions)
+        rst_epilog = own.rst_epilog
+        """,
+    )
+    assert (conf.extensions.known, conf.extensions.complete) == (("a", "b"), True)
+    assert conf.rst_epilog == FILES["docs/names.txt"]
+
+
+def test_a_value_that_conf_gives_a_package_is_not_read_from_it(box):
+    conf = read(box, "import livery\nlivery.NAMES = ['other']\nextensions = livery.NAMES")
+    assert (conf.extensions.known, conf.extensions.complete) == ((), False)
+
+
+def test_asking_git_for_a_version_writes_no_file(box):
+    text = "import subprocess\nsubprocess.run(['git', 'describe'])\nrst_epilog = open('names.txt').read()"
+    assert read(box, text).rst_epilog == FILES["docs/names.txt"]

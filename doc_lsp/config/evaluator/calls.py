@@ -12,6 +12,7 @@ from doc_lsp.config.evaluator.expressions import FAULTS, Expressions
 from doc_lsp.config.evaluator.files import Files, IniFile
 from doc_lsp.config.evaluator.functions import FUNCTIONS
 from doc_lsp.config.evaluator.state import ConfFrame, ConfFunction, Jump, StepLimitError, UnreachableError
+from doc_lsp.config.evaluator.toml_settings import TomlSettings, toml_reader
 from doc_lsp.config.evaluator.values import (
     MORE,
     UNKNOWN,
@@ -34,6 +35,7 @@ from doc_lsp.python.parser import Fidelity, parse
 _EXITS = ("sys.exit", "exit", "quit", "os._exit")
 _IDLE = ("print", "warnings.", "logging.", "tags.")
 _PROGRAMS = ("subprocess.run", "subprocess.call", "subprocess.Popen", "os.system")
+_GIT_QUERIES = ("describe", "rev-parse", "log", "show", "branch", "diff", "status", "name-rev", "tag")
 _ADDERS = ("append", "insert", "extend", "add")
 _READERS = frozenset({"print", "repr", "type", "min", "max", "sum", "filter", "iter", "next", "hasattr"})
 
@@ -81,6 +83,11 @@ class Calls(Expressions):
             return containers.call_list_method(owner, name, arguments, self.is_certain)
         if isinstance(owner, dict):
             return containers.call_dict_method(owner, name, arguments, keywords, self.is_certain)
+        if isinstance(owner, TomlSettings) and name in owner.additions:
+            method = "update" if isinstance(arguments[0], dict) else "extend"
+            return self._call_method(arguments[0], method, [owner.additions[name]], {})
+        if isinstance(owner, TomlSettings):
+            self._hand_over(arguments)
         if isinstance(owner, str | PartialText):
             return strings.call_method(owner, name, arguments, keywords)
         return for_each(lambda *given: self.files.call_method(owner, name, given, keywords), *arguments)
@@ -95,6 +102,10 @@ class Calls(Expressions):
             if name in ("dict", "list", "tuple", "set", "sorted"):
                 return function(*arguments, **keywords)
             return for_each(partial(function, **keywords), *arguments)
+        if reader := toml_reader(name):
+            return reader(self.files, *arguments, **keywords)
+        if name.startswith(_PROGRAMS) and _only_asks(arguments):
+            return UNKNOWN
         if (result := self._call_special(name, arguments, keywords)) is not NotImplemented:
             return result
         if (is_statement and name and not name.startswith(_IDLE)) or name in _PROGRAMS:
@@ -203,6 +214,13 @@ class Calls(Expressions):
         """Evaluate a call that stands as a statement."""
         with contextlib.suppress(*FAULTS):
             self.call(statement, is_statement=True)
+
+
+def _only_asks(arguments: list[Any]) -> bool:
+    """Return whether a command only asks git about the checkout, as for a version number."""
+    command = arguments[0] if arguments else UNKNOWN
+    words = command.split() if isinstance(command, str) else items(command)
+    return words[:1] == ["git"] and any(word in _GIT_QUERIES for word in words[1:2]) and ">" not in words
 
 
 def _parameters(function: ConfFunction, arguments: list[Any], keywords: Keywords) -> dict[Any, Any]:

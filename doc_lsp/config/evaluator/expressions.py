@@ -9,7 +9,8 @@ from typing import Any
 
 from doc_lsp.config.evaluator import containers, operators, strings
 from doc_lsp.config.evaluator.files import PATH_ATTRIBUTES, IniFile, OpenFile
-from doc_lsp.config.evaluator.state import ConfFrame, ConfFunction, State
+from doc_lsp.config.evaluator.state import ConfFrame, ConfFunction, State, StepLimitError
+from doc_lsp.config.evaluator.toml_settings import TomlSettings
 from doc_lsp.config.evaluator.values import (
     MAX_SIZE,
     MORE,
@@ -77,6 +78,8 @@ class Expressions(State, ABC):
     def attribute(self, owner: Any, name: str) -> Any:
         if isinstance(owner, Imported):
             return self.imported(f"{owner.name}.{name}")
+        if isinstance(owner, TomlSettings):
+            return owner.attributes.get(name, UNKNOWN)
         if isinstance(owner, VersionInfo) and name in owner._fields:
             return getattr(owner, name)
         if isinstance(owner, PurePath) and name in PATH_ATTRIBUTES:
@@ -182,8 +185,11 @@ class Expressions(State, ABC):
 
     def _comprehension(self, item: ast.expr, loops: Sequence[ast.comprehension]) -> list[Any]:
         outer = self.frame
-        with self.inside(ConfFrame(outer.module, {}, (outer.names, *outer.outer), self.is_relevant)):
-            return list(self._generate(item, loops, certain=True))
+        try:
+            with self.inside(ConfFrame(outer.module, {}, (outer.names, *outer.outer), self.is_relevant)):
+                return list(self._generate(item, loops, certain=True))
+        except StepLimitError:
+            return [MORE]
 
     def _generate(self, item: ast.expr, loops: Sequence[ast.comprehension], certain: bool) -> Iterator[Any]:
         if not loops:

@@ -89,21 +89,27 @@ class Files:
         exists = self._exists(path)
         return recorded_io.is_folder(self.absolute(path)) == is_folder if exists is True else exists
 
-    def _text(self, path: str | PurePath, encoding: Any = None, **_: Any) -> Any:
+    def text(self, path: str | PurePath, encoding: Any = None, **_: Any) -> Any:
         content = self._disk.read(full) if self._may_read(full := self.absolute(path)) else None
         if content is None or len(content) > 10 * MAX_SIZE:
             return UNKNOWN
         return content.decode(encoding or "utf-8").replace("\r\n", "\n").replace("\r", "\n")
 
+    def toml(self, path: Any) -> Any:
+        try:
+            return FUNCTIONS["tomllib.loads"](self.text(path))
+        except (TypeError, ValueError):
+            return UNKNOWN
+
     def _open(self, file: str | PurePath, mode: str = "r", *_: Any, encoding: Any = None, **__: Any) -> Any:
         if mode.strip("rbt"):
             self.written.add(self.absolute(file))
             return UNKNOWN
-        return OpenFile(self._text(file, encoding))
+        return OpenFile(self.text(file, encoding))
 
     def _loader(self, module: str) -> Callable[[Any], Any]:
         parse = FUNCTIONS[f"{module}.loads"]
-        return lambda file: parse(file.read() if isinstance(file, OpenFile) else self._text(file))
+        return lambda file: parse(file.read() if isinstance(file, OpenFile) else self.text(file))
 
     def _glob(self, top: PurePath, pattern: str) -> list[PurePath]:
         found = [top]
@@ -135,7 +141,7 @@ class Files:
             case PurePath(), "is_file" | "is_dir":
                 return self._is_kind(name == "is_dir", owner)
             case PurePath(), "read_text" | "read_bytes":
-                return self._text(owner, *arguments, **keywords)
+                return self.text(owner, *arguments, **keywords)
             case PurePath(), "write_text" | "write_bytes" | "touch" | "mkdir" | "symlink_to":
                 self.written.add(self.absolute(owner))
             case PurePath(), "open":
@@ -159,7 +165,7 @@ class Files:
                 return owner.sections[section][option.lower()]
             case "read", [[path] | path] if not owner.sections:
                 owner.sections = {UNKNOWN: UNKNOWN}
-                owner.sections = _ini_sections(self._text(path))
+                owner.sections = _ini_sections(self.text(path))
             case _ if not name.startswith(("get", "has_")):
                 owner.sections = {UNKNOWN: UNKNOWN}
         return UNKNOWN

@@ -11,7 +11,14 @@ from doc_lsp.config.evaluator import containers
 from doc_lsp.config.evaluator.files import Files
 from doc_lsp.config.evaluator.functions import CONSTANTS, FUNCTIONS
 from doc_lsp.config.evaluator.relevance import relevant_statements
-from doc_lsp.config.evaluator.state import ConfFrame, ConfModule, Namespace, StepLimitError, UnreachableError
+from doc_lsp.config.evaluator.state import (
+    ConfFrame,
+    ConfFunction,
+    ConfModule,
+    Namespace,
+    StepLimitError,
+    UnreachableError,
+)
 from doc_lsp.config.evaluator.statements import Statements
 from doc_lsp.config.evaluator.values import (
     MAX_SIZE,
@@ -73,6 +80,14 @@ class ConfValues(Statements):
     def may_write(self) -> bool:
         """Return whether it does something, such as starting a program, that may write any file."""
         return any(map(_WRITER.match, self.effects))
+
+    def shared_modules(self) -> list[str]:
+        """Return the modules that are a part of conf.py, such as the one that its `setup` comes from."""
+        setups = options(present(self.names.get("setup")))
+        homes = [setup.frame.module for setup in setups if isinstance(setup, ConfFunction)]
+        return [
+            name for name, module in self._modules.items() if module and (module.is_own or module in homes)
+        ]
 
     def search_path(self) -> tuple[list[Path], list[Path], bool]:
         """Return the folders before and after the environment's, and whether they are all of them."""
@@ -160,6 +175,8 @@ class ConfValues(Statements):
         module, _, last = name.rpartition(".")
         if _is_built_in(name):
             return self._standard(name)
+        if name in self.effects:
+            return Imported(name)  # conf.py has assigned to it.
         if last == "__name__" and module in self.imports:
             return module
         if not (self.is_relevant or module in self._modules) or "version" in last.lower():

@@ -18,6 +18,7 @@ from doc_lsp.config.evaluator.values import (
     items,
     size_of,
 )
+from doc_lsp.python.comparisons import COMPARISONS
 
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
@@ -25,14 +26,6 @@ _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Div: operator.truediv,
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
-}
-_ORDER: dict[type, Callable[[Any, Any], bool]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
 }
 
 
@@ -75,4 +68,4 @@ def compare(op: ast.cmpop, left: Any, right: Any) -> bool | None:
         differing = (pair for pair in pairs if not is_known(pair) or pair[0] != pair[1])
         left, right = next(differing, (len(left), len(right)))
     is_plain = is_known([left, right]) and not isinstance(left, Set) and not isinstance(right, Set)
-    return _ORDER[type(op)](left, right) if is_plain else None
+    return COMPARISONS[type(op)](left, right) if is_plain else None

@@ -46,19 +46,27 @@ def _header(statement: ast.stmt) -> Iterator[ast.AST]:
     return (part for part in ast.iter_child_nodes(statement) if isinstance(part, ast.expr | ast.withitem))
 
 
+def _arguments(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(keyword.value for keyword in call.keywords)]
+
+
 def _written(statement: ast.stmt) -> Iterator[str]:
     targets: list[ast.expr | None] = []
     match statement:
         case ast.Assign() | ast.Delete():
             targets += statement.targets
+            if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Call):
+                # A function that is given `globals()` can set anything.
+                called = (given.func for given in _arguments(statement.value) if isinstance(given, ast.Call))
+                targets += (name for name in called if isinstance(name, ast.Name))
         case ast.AugAssign() | ast.AnnAssign() | ast.For():
             targets.append(statement.target)
         case ast.With():
             targets += (item.optional_vars for item in statement.items)
         case ast.Expr(ast.Call(ast.Name("print") | ast.Attribute(_, "write"))):
             pass
-        case ast.Expr(ast.Call(function, arguments)):
-            targets += (function, *arguments)
+        case ast.Expr(ast.Call() as call):
+            targets += (call.func, *_arguments(call))
     while targets:
         match targets.pop():
             case ast.Name(name):
