@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from doc_lsp.config.extensions.gallery import is_backreference
 from doc_lsp.library.queries import CLASS_DIRECTIVES, ENTRY, LISTED, MODULE, Dotted, Query
 from doc_lsp.outcomes import Missing, Unknown
 from doc_lsp.page import command_names, includes
@@ -299,7 +300,7 @@ class PageReader:
 
     def _include(self, directive: Directive) -> None:
         path = includes.included_path(self.project, self.path, directive)
-        if path in self._including:
+        if path in self._including or is_backreference(self.project.conf, path):
             return
         self.project.page_disk.watch(path)
         is_too_much = len(self.files) > _MAX_INCLUDES or len(self._including) > _MAX_INCLUDE_DEPTH

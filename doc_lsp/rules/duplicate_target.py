@@ -6,7 +6,7 @@
        .. automethod:: boil
 
 Between pages both are marked, and within a page the later one. A description with `:no-index:` makes no
-target, and so no duplicate.
+target, and so no duplicate. Where an autosummary template describes a member twice, the entry is marked.
 
 Rename or remove one of them, or give one description `:no-index:`.
 """
@@ -20,6 +20,7 @@ from doc_lsp.index.target_index import TargetIndex, target_index
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.project.documents import document_name, source_path
+from doc_lsp.rules import template_duplicates
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import Directive, Label, LabelForm
@@ -37,6 +38,7 @@ class Clash(NamedTuple):
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
     page = context.page
+    yield from template_duplicates.check(page)
     directives = {
         (file.path, word.line): (file, directive)
         for file, directive in page.directives

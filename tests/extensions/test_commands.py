@@ -44,6 +44,9 @@ def test_click_makes_options_and_labels_under_its_program(box):
 
         :ref:`nowhere`
               ^^^^^^^ unresolved-reference
+
+        :option:`spin --slwo`
+                 ^^^^^^^^^^^ unresolved-reference
         """,
     )
     assert any('has no attribute "mian"' in line for line in warnings)

@@ -87,3 +87,21 @@ def test_one_of_sphinxs_own_templates_makes_a_duplicate(box):
         """
     )
     assert "duplicate object description of kitchen.Kettle" in box.sphinx()[0]
+
+
+@pytest.mark.sphinx
+@pytest.mark.parametrize(
+    ("body", "is_twice"),
+    [
+        ("   .. automethod:: boil\n", True),
+        ("   .. automethod:: __init__\n", False),
+        ("   .. autosummary::\n      :toctree:\n\n      ~Kettle.boil\n", True),
+    ],
+)
+def test_a_template_describes_a_member_twice(box, body, is_twice):
+    box.conf("templates_path = ['_templates']")
+    head = "Title\n=====\n\n.. currentmodule:: {{ module }}\n\n.. autoclass:: {{ objname }}\n   :members:\n\n"
+    box.write({"docs/_templates/autosummary/class.rst": head + body})
+    page = TABLE.format("kitchen.Kettle" + "\n       ^^^^^^^^^^^^^^ duplicate-target" * is_twice)
+    box.check(page)
+    assert any("duplicate object description" in line for line in box.sphinx()) == is_twice

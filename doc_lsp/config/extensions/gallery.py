@@ -34,3 +34,8 @@ def gallery_folders(disk: Disk, conf: Config) -> list[GalleryFolder] | None:
             ]
             found.append(GalleryFolder(posixpath.normpath(f"{name}/{inner}"), files))
     return found
+
+
+def is_backreference(conf: Config, path: Path) -> bool:
+    """Return whether a file is a list of the examples that use an object. Such a list holds only links."""
+    return path.suffix == ".examples" and GALLERY in conf.extensions.known

@@ -19,6 +19,7 @@ from doc_lsp.syntax.docstring_sections import docstring_lines, read_sections
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.targets import LISTING, Doubt
 
+_CHANGE = re.compile(r"(?:import|from) numpydoc|config\W+numpydoc_|setattr\(.*numpydoc_")
 _CITATION = re.compile(r"(?m)^( *\.\. )\[[\w.-]+\]", re.ASCII)
 
 
@@ -43,9 +44,19 @@ def wants_stubs(project: Project) -> bool:
     conf = project.conf
     if not (conf.numpydoc_class_members_toctree is True and conf.lists_extension("numpydoc")):
         return False
+    if project.derived(_is_changed):
+        return False
     templates = (project.conf_folder / name / "numpydoc_docstring.rst" for name in conf.templates_path.known)
     return (
         conf.knows_autodoc and conf.templates_path.complete and not any(map(project.disk.exists, templates))
+    )
+
+
+def _is_changed(project: Project) -> bool:
+    """Return whether other code may patch numpydoc or its settings, as some do to be rid of the tables."""
+    others = (path for path in project.extensions.files if "numpydoc" not in path.parts[-3:-1])
+    return bool(project.extensions.unread - {"numpydoc"}) or any(
+        _CHANGE.search(project.disk.read_text(path)) for path in others
     )
 
 
