@@ -33,8 +33,7 @@ from doc_lsp.text import Span
 CODE = Code.INVALID_CONF
 
 _CHECKS = (
-    modules.absent_imports,
-    modules.wrong_extensions,
+    modules.wrong_modules,
     modules.absent_theme,
     paths.absent_root_doc,
     paths.absent_paths,

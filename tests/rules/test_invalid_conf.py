@@ -30,6 +30,7 @@ FAULTS = [
     ),
     ("extensions = 'sphinx.ext.todo'", "sphinx.ext.todo", "error", "['sphinx.ext.todo']"),
     ("import sys\nsys.path.append('..')\nextensions = ['idna']", "idna", "warning", None),
+    ("import nbsphinx\nextensions = ['nbsphinx.a', 'nbsphinx.b']", "nbsphinx", "error", None),
     ("import os, pantry.shelf", "pantry.shelf", "error", None),
     ("from pygmnets import lexers", "pygmnets", "error", "pygments"),
     ("html_theme = 'alabastre'", "alabastre", "error", "alabaster"),

@@ -72,8 +72,7 @@ class Calls(Expressions):
             callee = self.attribute(owner, method) if method else owner
             return self._call_value(callee, arguments, keywords, is_statement)
 
-        is_choice = any(isinstance(option, ConfFunction | Imported) for option in options(receiver))
-        with self.uncertain(isinstance(receiver, Either) and is_choice):
+        with self.uncertain(isinstance(receiver, Either)):
             return for_each(call_one, receiver)
 
     def _call_method(self, owner: Any, name: str, arguments: list[Any], keywords: Keywords) -> Any:

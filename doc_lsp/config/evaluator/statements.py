@@ -73,7 +73,7 @@ class Statements(Calls):
             elif isinstance(owner, Imported):
                 self.effects.add(owner.name)
             with contextlib.suppress(*FAULTS):
-                containers.set_item(owner, key, value, self.is_certain)
+                containers.set_item(owner, key, value, self.is_certain and owner is container)
 
     def _statement(self, node: ast.stmt) -> None:
         match node:
@@ -122,13 +122,13 @@ class Statements(Calls):
         if not all(isinstance(owner, list | dict) for owner in owners):
             self.assign(node.target, self.value(ast.BinOp(node.target, node.op, node.value)))
             return
-        value = self.value(node.value)
+        value, certain = self.value(node.value), self.is_certain and len(owners) == 1
         for owner in owners:
             if isinstance(owner, dict):
-                containers.update(owner, value, self.is_certain)
+                containers.update(owner, value, certain)
             elif isinstance(node.op, ast.Add | ast.BitOr):
-                containers.call_list_method(owner, "extend", [value], self.is_certain)
-            elif isinstance(node.op, ast.Sub) and isinstance(owner, Set) and self.is_certain:
+                containers.call_list_method(owner, "extend", [value], certain)
+            elif isinstance(node.op, ast.Sub) and isinstance(owner, Set) and certain:
                 owner[:] = operators.binary(node.op, owner, value)
             else:
                 containers.forget(owner)

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from doc_lsp.config.extensions.themes import theme_names
 from doc_lsp.config.host import has_sphinx, is_absent
@@ -10,7 +10,7 @@ from doc_lsp.diagnostics import Diagnostic, Severity
 from doc_lsp.project.gitignore import is_ignored
 from doc_lsp.python import stdlib
 from doc_lsp.rules.conf.conf_file import ConfFile
-from doc_lsp.spelling import near_misses
+from doc_lsp.spelling import is_typo, near_misses
 
 _BUNDLED = [
     f"sphinx.ext.{name}"
@@ -31,21 +31,37 @@ _ADDS_THEME = re.compile(
 _REMEDY = "Install it, or choose another environment with --python or the 'python' setting."
 
 
-def wrong_extensions(file: ConfFile) -> Iterator[Diagnostic]:
+def wrong_modules(file: ConfFile) -> Iterator[Diagnostic]:
+    """Yield the faults of imports and extensions. An absent package is reported where it is first needed."""
+    reported = set()
+    for name, found in (*_absent_imports(file), *_wrong_extensions(file)):
+        prefixes = (".".join(name.split(".")[: end + 1]) for end in range(name.count(".") + 1))
+        absent = (
+            prefix for prefix in prefixes if not (name.startswith("sphinx.") or file.finder.find(prefix))
+        )
+        if (package := next(absent, name)) not in reported:
+            reported.add(package)
+            yield found
+
+
+def _wrong_extensions(file: ConfFile) -> Iterator[tuple[str, Diagnostic]]:
     excused = file.project.settings.no_targets or ()
     for name in dict.fromkeys(file.strings("extensions")):
         if name in _MERGED:
             message = f"The extension '{name}' has become a part of Sphinx. Remove it."
-            yield file.wrong_string("extensions", name, message, (), Severity.WARNING)
+            yield name, file.wrong_string("extensions", name, message, (), Severity.WARNING)
         elif _is_unknown_to_sphinx(file, name):
             hint = " A comma is missing." if "sphinx.ext." in name[1:] else ""
             message = f"Sphinx has no extension '{name}'.{hint}"
-            yield file.wrong_string("extensions", name, message, _others(file, name))
+            yield name, file.wrong_string("extensions", name, message, _others(file, name))
         elif any(f"{name}.".startswith(f"{other}.") for other in excused):
             continue
         elif _cannot_import(file, name) or _lacks_submodule(file, name):
             others = _others(file, name)
-            yield file.wrong_string("extensions", name, _absence(file, "extension", name, others), others)
+            yield (
+                name,
+                file.wrong_string("extensions", name, _absence(file, "extension", name, others), others),
+            )
         elif (
             file.conf.path_complete
             and (text := file.text_of_module(name))
@@ -54,18 +70,21 @@ def wrong_extensions(file: ConfFile) -> Iterator[Diagnostic]:
             inner = (f"{name}.{child}" for child in sorted(file.finder.children(file.finder.find(name))))
             others = tuple(other for other in inner if "\ndef setup(" in file.text_of_module(other))[:3]
             message = f"The module '{name}' has no setup() function, so it is no extension."
-            yield file.wrong_string("extensions", name, message, others, Severity.WARNING)
+            yield name, file.wrong_string("extensions", name, message, others, Severity.WARNING)
 
 
-def absent_imports(file: ConfFile) -> Iterator[Diagnostic]:
+def _absent_imports(file: ConfFile) -> Iterator[tuple[str, Diagnostic]]:
     for statement in file.source.tree.body:
         if isinstance(statement, ast.Import | ast.ImportFrom) and not getattr(statement, "level", 0):
             module = statement.module if isinstance(statement, ast.ImportFrom) else None
             for name in [module] if module else [alias.name for alias in statement.names]:
                 if _cannot_import(file, name):
                     span = file.source.location(statement, name).span
-                    others = near_misses(name, file.finder.children(None))
-                    yield file.finding(span, _absence(file, "package", name, others), suggestions=others)
+                    others = _slips(name, file.finder.children(None))
+                    yield (
+                        name,
+                        file.finding(span, _absence(file, "package", name, others), suggestions=others),
+                    )
 
 
 def absent_theme(file: ConfFile) -> Iterator[Diagnostic]:
@@ -140,7 +159,7 @@ def _lacks_submodule(file: ConfFile, name: str) -> bool:
 
 def _others(file: ConfFile, name: str) -> tuple[str, ...]:
     """Return the extensions that may be meant."""
-    finder, (parent, _, last) = file.finder, name.rpartition(".")
+    finder, parent = file.finder, name.rpartition(".")[0]
     packages = filter(None, map(finder.find, filter(None, {parent, "sphinxcontrib", "sphinxext"})))
     inner = [f"{package.name}.{child}" for package in packages for child in finder.children(package)]
     known = [*_BUNDLED, *inner, *finder.children(None)]
@@ -148,6 +167,12 @@ def _others(file: ConfFile, name: str) -> tuple[str, ...]:
     def letters(text: str) -> str:
         return re.sub(r"[-_.]", "", text.lower())
 
-    same = [other for other in known if letters(other) == letters(name) or other == f"sphinx.ext.{last}"]
+    same = [other for other in known if letters(other) == letters(name) or other == f"sphinx.ext.{name}"]
     same += [_SUCCESSORS[name]] if name in _SUCCESSORS else []
-    return tuple(other for other in dict.fromkeys(same) if other != name) or near_misses(name, known)
+    return tuple(other for other in dict.fromkeys(same) if other != name) or _slips(name, known)
+
+
+def _slips(name: str, known: Iterable[str]) -> tuple[str, ...]:
+    """Return the modules that may be meant. Many a package is two letters from another, as `nbsphinx` is."""
+    is_ours = name.startswith("sphinx.")
+    return tuple(other for other in near_misses(name, known) if is_ours or is_typo(name, other))
