@@ -7,7 +7,8 @@
 With one colon, a directive is a comment, and its content vanishes without a warning. The other slips are a
 missing space after the dots or the colons, a missing blank line before the directive or before its content,
 a missing argument, an option given twice, an option that is not directly under its directive or is indented
-unlike the content, and a toctree's entry that is indented further than the rest.
+unlike the content, and a toctree's entry that is indented further than the rest. `autofunction` or
+`automethod` on a property, a module or plain data is reported too, since autodoc finds no signature.
 """
 
 import re
@@ -18,6 +19,7 @@ from doc_lsp.diagnostics import Code, Diagnostic, Fix
 from doc_lsp.page.context import PageFile
 from doc_lsp.project import registry
 from doc_lsp.rules.context import RuleContext
+from doc_lsp.rules.mismatched_directive import mismatched_directives
 from doc_lsp.rules.misplaced_options import has_unread_field, misplaced_options, move_options
 from doc_lsp.syntax.nodes import Directive, Line, NearDirective, Slip, TocEntry, is_template
 from doc_lsp.syntax.rst.header import FIELD
@@ -45,6 +47,7 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
         yield from (_near_directive(file, near) for near in file.markup.near_directives if _was_meant(near))
     misplaced = [found for pair in context.page.directives for found in _misplaced(context, *pair)]
     yield from misplaced
+    yield from mismatched_directives(context.page)
     reported = {(found.path, found.span) for found in misplaced}
     for file, directive in context.directives():
         yield from (found for found in _layout(file, directive) if (found.path, found.span) not in reported)

@@ -119,7 +119,9 @@ def test_the_first_environment_named_wins(box, monkeypatch):
 
 def test_version_guards_follow_the_environment(box):
     box.write({".venv/pyvenv.cfg": "version = 3.9.0"})
-    box.write({"pantry.py": "import sys\nif sys.version_info < (3, 10):\n    stock = 1\nelse:\n    stok = 1"})
+    box.write(
+        {"pantry.py": "import sys\nif sys.version_info < (3, 10):\n    stock = len\nelse:\n    stok = len"}
+    )
     box.check(FOUND)
 
 
