@@ -41,6 +41,8 @@ PAGES = [
     ".. image:: a.png\n   :align: «top»",
     ".. |a| image:: a.png\n   :align: «left»",
     ".. |a| image:: a.png\n   :align: top",
+    "|a| |b|\n\n.. |a|\n   image:: a.png\n   :align: top\n.. |b|\n   replace:: *b*\n   c",
+    "|a|\n\n.. |a|\n   image:: a.png\n      :alt: A\n      :width: «wide»",
     ".. code-block:: text\n   :«caption»:\n\n   a",
     ".. toctree::\n   :numbered: «yes»",
     *(f".. {kind}::\n\n   .. «contents»::" for kind in ("note", "container", "warning")),

@@ -27,6 +27,7 @@ PAGES = [
     "[Nowhere]_\n ^^^^^^^ unresolved-reference\n",
     ".. [Spare] a\n    ^^^^^ unreferenced-note\n",
     ".. automodule:: kitchen.tea\n\nshop_\n\n.. [1] a\n",
+    ".. autofunction:: kitchen.brew\n\nshop_\n^^^^ syntax\n\n.. [1] a\n    ^ unreferenced-note\n",
     "A\n=\n\nA\n=\n\nA_\n^ syntax\n",
     ".. _b:\n\nB\n=\n\nB\n=\n\nB_\n",
     "a__\n\n__ https://a.invalid\n__ https://b.invalid\n^^^^^^^^^^^^^^^^^^^^ syntax\n",

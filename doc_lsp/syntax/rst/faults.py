@@ -195,7 +195,7 @@ def _caption(directive: Directive, inside: Sequence[Block]) -> Iterator[Fault]:
 
 
 def _alignment(directive: Directive) -> Iterator[Fault]:
-    is_inline, option = "|" in directive.marker.text, directive.option("align")
+    is_inline, option = not re.match(r"\.\.\s+\w", directive.marker.text), directive.option("align")
     across, upright = ("left", "center", "right"), ("top", "middle", "bottom")
     allowed, refused = (upright, across) if is_inline else (across, upright)
     if option and option.value.lower() in refused:

@@ -38,10 +38,11 @@ from doc_lsp.syntax.specs.content import (
 )
 from doc_lsp.text import Span, Word
 
-_DIRECTIVE = re.compile(
-    r"(?P<marker>\.\.\s+(?:\|(?P<substitution>[^\s|][^|]*)\|\s+)?"
-    r"(?P<name>(?!_)\w+(?:[-.+:]\w+)*) ?::)(?:\s+|$)"
-)
+_SUBSTITUTION = r"\|(?P<substitution>[^\s|][^|]*)\|"
+_CALL = r"(?P<name>(?!_)\w+(?:[-.+:]\w+)*) ?::"
+_DIRECTIVE = re.compile(rf"(?P<marker>\.\.\s+(?:{_SUBSTITUTION}\s+)?{_CALL})(?:\s+|$)")
+_SUBSTITUTION_ALONE = re.compile(rf"\.\.\s+{_SUBSTITUTION}")
+_DIRECTIVE_BELOW = re.compile(rf"(?P<marker>{_CALL})(?:\s+|$)")
 _LABEL = re.compile(r"(?:\.\.\s+_(?:_|`([^`]+)`|((?![_ `])(?:[^\\]|\\.)+?)) ?:|__)(?:\s+|$)")
 _MAY_BE_LABEL = re.compile(r"\.\.\s+_|__")
 _EXPLICIT = re.compile(r"\.\.(?:\s|$)")
@@ -133,7 +134,11 @@ class _Scanner:
         if parent and may_be_term and not _EXPLICIT.match(text):
             return self._term(index, parent)
         if match := _DIRECTIVE.match(text):
-            return self._directive(index, match)
+            return self._directive(index, match, index, match)
+        if (opening := _SUBSTITUTION_ALONE.fullmatch(text)) and index + 1 < len(self.lines):
+            below = self.lines[index + 1]
+            if below.indent > line.indent and (match := _DIRECTIVE_BELOW.match(below.word.text)):
+                return self._directive(index, opening, index + 1, match)
         if _MAY_BE_LABEL.match(text) and (end := self._label(index)):
             return end
         if match := FIELD.match(text):
@@ -340,9 +345,10 @@ class _Scanner:
                 _Scanner(cell, self.markup, self.structure, self).run()
         return end
 
-    def _directive(self, index: int, match: re.Match[str]) -> int:
-        line, parent = self.lines[index], self.parent
-        end, body_indent = self.indentation.block(index + 1, line.indent)
+    def _directive(self, start: int, opening: re.Match[str], index: int, match: re.Match[str]) -> int:
+        """Read a directive. Its name stands below the two dots only in a substitution."""
+        (dots, indent), line, parent = self.lines[start], self.lines[index], self.parent
+        end, body_indent = self.indentation.block(index + 1, indent)
         directive = Directive(
             name=line.word.group(match, "name"),
             marker=line.word.group(match, "marker"),
@@ -354,9 +360,9 @@ class _Scanner:
         kind = directive.kind
         directive.hides_content = directive.tentative or not (parses_content(kind) or kind in LITERAL)
         self.markup.directives.append(directive)
-        self._note(index, Form.OTHER if match["substitution"] else Form.EXPLICIT, line.indent + 1)
-        if match["substitution"]:
-            self.markup.substitutions.append(Substitution(line.word.group(match, "substitution"), directive))
+        self._note(start, Form.OTHER if opening["substitution"] else Form.EXPLICIT, indent + 1)
+        if opening["substitution"]:
+            self.markup.substitutions.append(Substitution(dots.group(opening, "substitution"), directive))
 
         rest = line.word.slice(match.end())
         header = [] if kind in NO_OPTIONS else self._run_from(index + 1, end)
