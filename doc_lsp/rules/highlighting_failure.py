@@ -22,12 +22,12 @@ from doc_lsp.page.excerpts import excerpt
 from doc_lsp.page.page import Page
 from doc_lsp.project.lexers import lexers
 from doc_lsp.project.project import Project
+from doc_lsp.rules.added_option import add_option
 from doc_lsp.rules.certainty import may_be_overwritten, may_be_rewritten, runs_as_written
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.rules.other_text import other_text
-from doc_lsp.syntax.nodes import Directive, LiteralBlock
+from doc_lsp.syntax.nodes import LiteralBlock
 from doc_lsp.syntax.rst.lines import block_text
-from doc_lsp.text import Span
 
 if TYPE_CHECKING:
     from doc_lsp.syntax.lexing import Rejection
@@ -121,18 +121,8 @@ def _diagnostic(sample: CodeSample, code: str, found: "Rejection", is_sure: bool
         word = lines[0].word
     elif named := named_language(node):
         word, other = named, "console" if code.startswith("$ ") else "text"
-        fixes += [Fix.of(f"Change to '{other}'", word.span, other), *_force(sample, node)]
+        fixes += [Fix.of(f"Change to '{other}'", word.span, other), *add_option(sample.file, node, "force")]
     else:
         word = node.name
-        fixes += _force(sample, node) if node.kind != "literalinclude" else ()
     level = None if is_sure else Severity.INFORMATION
     return Diagnostic(sample.file.path, word.span, CODE, message, fixes=tuple(fixes), level=level)
-
-
-def _force(sample: CodeSample, directive: Directive) -> Iterator[Fix]:
-    """Yield the fix that adds `:force:`, unless the directive shares its line with other text."""
-    marker, lines = directive.marker, sample.file.lines
-    if not lines[marker.line][: marker.column].strip() and directive.body_indent is not None:
-        row = max(word.line for word in (marker, *directive.arguments))
-        end = Span.on_line(row, len(lines[row]), len(lines[row]))
-        yield Fix.of("Add ':force:'", end, f"\n{' ' * directive.body_indent}:force:")

@@ -10,6 +10,7 @@ import pytest
 from doc_lsp.rules import highlighting_failure
 from doc_lsp.rules.checker import check_page
 from doc_lsp.syntax import lexing
+from doc_lsp.text import apply_edits
 from tests.rules.verdicts import assert_sphinx_agrees, findings
 
 UNKNOWN, FAILURE = [("unknown-language", "warning")], [("highlighting-failure", "warning")]
@@ -63,6 +64,8 @@ def test_sphinx_agrees(box):
 def test_fixes(box):
     assert box.fix(code("txt", mark="unknown-language")) == code("text")
     assert box.fix(code("python", "$ ls", "highlighting-failure")) == code("console", "$ ls")
+    [found] = box.check(code("json", "{...}", "highlighting-failure"))
+    assert apply_edits(box.read(), found.fixes[1].edits) == ".. code-block:: json\n   :force:\n\n   {...}\n"
 
 
 def test_the_language_of_the_project(box):
