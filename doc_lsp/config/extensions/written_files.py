@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
-from doc_lsp.config.extensions.bindings import LoopItem, ScopedNode
+from doc_lsp.config.extensions.bindings import Bound, ScopedNode
 from doc_lsp.config.extensions.code import ELSEWHERE, ExtensionCode, argument, called_name
 from doc_lsp.config.extensions.reach import imported_names
 from doc_lsp.targets import ANY
@@ -57,20 +57,21 @@ def _written(code: ExtensionCode, site: ScopedNode) -> Iterator[str]:
         if destination := argument(call, _DESTINATIONS[name], "dst", "dest", "destination", "filename"):
             yield from strings(destination)
     elif any(map(_RUNS.fullmatch, modules)):
-        yield from _output_of(_command(code, site))
+        given = argument(call, 0, "args", "argv")
+        yield from _output_of(_command(code, ScopedNode(given, block) if given else None))
 
 
-def _command(code: ExtensionCode, site: ScopedNode) -> str:
-    assert isinstance(site.node, ast.Call)
-    if (given := argument(site.node, 0, "args", "argv")) is None:
-        return ANY
-    match code.referents(ScopedNode(given, site.block)):
-        case [ScopedNode(ast.List(items) | ast.Tuple(items), block)]:
+def _command(code: ExtensionCode, given: Bound) -> str:
+    """Return a command as one line. Of a variable that is assigned again, the first value counts."""
+    match code.referents(given)[0]:
+        case ScopedNode(ast.List(items) | ast.Tuple(items), block):
             words = [code.strings(ScopedNode(item, block)) for item in items]
-        case [ScopedNode() as line]:
-            words = [code.strings(line)]
-        case _:
-            words = [code.strings(LoopItem(ScopedNode(given, site.block), None))]
+        case ScopedNode(ast.Call(ast.Attribute(ast.Name("shlex"), "split"), [line]), block):
+            words = [code.strings(ScopedNode(line, block))]
+        case ScopedNode(ast.Call(ast.Attribute(line, "split")), block):
+            words = [code.strings(ScopedNode(line, block))]
+        case other:
+            words = [code.strings(other)]
     return " ".join(choices[0] if len(choices) == 1 else ANY for choices in words)
 
 
