@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
 from lsprotocol import types
@@ -13,6 +12,7 @@ from doc_lsp.diagnostics import Diagnostic
 from doc_lsp.index.target_index import target_index, time_limit
 from doc_lsp.page.cache import page_cache
 from doc_lsp.rules.checker import check_file
+from doc_lsp.rules.unchecked import Tally
 from doc_lsp.server import convert
 from doc_lsp.server.convert import View
 from doc_lsp.server.documents import Document
@@ -90,6 +90,7 @@ class DocumentDiagnostics:
         self._syntax.cancel(document.uri)
         self._cancel(document)
         self._context.pop(document.uri, None)
+        self._session.tallies.pop(document.uri, None)
         self._pushed.pop(document.uri, None)
         self._closed_files.closed(document)
         self._renew_around(document)
@@ -132,14 +133,19 @@ class DocumentDiagnostics:
             self._session.server.publish(document.uri, found, document.version)
 
     async def _find(self, uri: str, priority: Priority) -> list[types.Diagnostic]:
+        def find(path: Path) -> list[Diagnostic]:
+            tally = Tally()
+            found = check_file(session.workspace, path, session.report_fault, at_once=True, tally=tally)
+            session.tallies[uri] = tally
+            return found
+
         def check(view: View) -> tuple[View, list[Diagnostic]]:
-            find = partial(check_file, session.workspace, view.alone.path, session.report_fault, at_once=True)
-            found, project = find(), view.page.project
+            found, project = find(view.alone.path), view.page.project
             # A small project is worth the wait, so that no link goes unchecked at first.
             is_early = is_new and target_index(project).is_out_of_time
             if is_early and len(page_cache(project).documents) <= _SMALL_PROJECT:
                 with time_limit(_FIRST_PATIENCE_SECONDS):
-                    found = find()
+                    found = find(view.alone.path)
             return view, found
 
         def check_if_parsed(view: View) -> tuple[View, list[Diagnostic]] | None:

@@ -15,6 +15,7 @@ from doc_lsp.disk import Disk
 from doc_lsp.edits.change import EditError
 from doc_lsp.index.target_index import time_limit
 from doc_lsp.python.source import decode
+from doc_lsp.rules.unchecked import Tally
 from doc_lsp.server.connection import Connection
 from doc_lsp.server.convert import View
 from doc_lsp.server.documents import Documents
@@ -42,6 +43,8 @@ class Session:
         """Set once the editor's settings are in. Until then a finding could come from the wrong Python."""
         self.on_outdated: list[Callable[[list[Path] | None], None]] = []
         """Each is called with the pages that a change elsewhere has outdated, or with None for all."""
+        self.tallies: dict[str, Tally] = {}
+        """For each open document, what its last check could and could not judge."""
         self._flags = flags
         self._worker = Worker()
         self._tasks: set[asyncio.Task[None]] = set()

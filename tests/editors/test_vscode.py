@@ -95,6 +95,26 @@ def test_squiggle_hover_completion_and_quick_fix(box, code, open_window):
     expect(window.hover).to_contain_text("Kettle")
 
 
+def test_the_status_says_what_is_not_checked_and_a_download_is_offered_once(box, code, open_window):
+    mapping = "intersphinx_mapping = {'shop': ('https://example.invalid', None)}"
+    box.conf(mapping)
+    box.write({PAGE: ":ref:`far`\n"})
+    window = open_window(box.root)
+    expect(window.status).to_contain_text("1 not checked")
+    offer = window.page.locator(".notification-toast", has_text="Download the inventories")
+    expect(offer).to_have_count(1)
+    box.conf("")  # So that the download has no address to go to.
+    offer.get_by_role("button", name="Download").click()
+    expect(window.panel).to_contain_text("Nothing to fetch.")
+
+    box.conf(mapping)
+    window.open_file("index.rst")
+    window.go_to(2, 1)
+    window.keyboard.type("\n:ref:`away`")
+    expect(window.status).to_contain_text("2 not checked")
+    expect(offer).to_have_count(0)
+
+
 def test_commands(box, code, open_window):
     second_environment(box, "other")
     box.write({PAGE: ".. autofunction:: pantry.fluor\n", "docs/closed.rst": TYPO})

@@ -14,7 +14,7 @@ from doc_lsp.recorded_io import Stamp, read_file
 from doc_lsp.resolve.intersphinx.inventory import Inventory, InventoryError, parse_inventory
 from doc_lsp.settings import PathOrUrl, Settings
 
-NOT_DOWNLOADED = "is not downloaded"
+FETCH = "Run 'doc-lsp fetch'."
 _FILE = "objects.inv"
 _BUILDS = ("_build", "build", "../_build", "../build")
 _DOCTREES = ("doctrees", ".doctrees", "html/.doctrees", "dirhtml/.doctrees")
@@ -63,7 +63,7 @@ class Site:
         if failures:
             return failures[0]
         if self.entry.urls:
-            return None, NOT_DOWNLOADED
+            return None, "is not downloaded"
         if self.entry.places:
             return None, f"is missing from {self.entry.places[0]}"
         return None, "has an address that conf.py computes"
@@ -86,7 +86,7 @@ class Site:
     @property
     def unknown(self) -> Unknown:
         """Return why a link that it may hold cannot be judged, if it has a problem."""
-        remedy = "Run 'doc-lsp fetch'." if self.entry.urls else "Give its place in the 'inventories' setting."
+        remedy = FETCH if self.entry.urls else "Give its place in the 'inventories' setting."
         return Unknown(f"the inventory '{self.entry.name}' {self.problem}", remedy=remedy)
 
     def url(self, address: str) -> str:

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 
 import { offerAsQuickFix, SELECT_INTERPRETER, selectInterpreter } from "./interpreter";
 import { onInterpreterChange } from "./pythonExtension";
-import { report } from "./reports";
+import { FETCH_COMMAND, offerFetch, report } from "./reports";
 import { Server } from "./server";
 import { SECTION } from "./settings";
 import { MENU_COMMAND, Status } from "./status";
@@ -20,7 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const home = context.extensionPath;
   const log = vscode.window.createOutputChannel("doc-lsp", { log: true });
   const reports = vscode.window.createOutputChannel("doc-lsp reports");
-  const status = new Status();
+  const status = new Status(() => void offerFetch(context.workspaceState));
   const server = (running = new Server(home, log, status));
 
   const commands = {
@@ -30,7 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
     },
     [SELECT_INTERPRETER]: () => selectInterpreter(activeFolder(), status.environment),
     "doc-lsp.doctor": () => report("doctor", home, reports),
-    "doc-lsp.fetch": () => report("fetch", home, reports),
+    [FETCH_COMMAND]: () => report("fetch", home, reports),
     "doc-lsp.showLog": () => {
       log.show();
     },

@@ -7,6 +7,21 @@ import { findLauncher, run } from "./launcher";
 import { serverSettings } from "./settings";
 import { activeFolder, pageInView } from "./view";
 
+export const FETCH_COMMAND = "doc-lsp.fetch";
+const OFFERED = "offeredFetch";
+
+/** Once in each workspace. Nothing is downloaded unless the user agrees. */
+export async function offerFetch(state: vscode.Memento): Promise<void> {
+  if (state.get(OFFERED)) {
+    return;
+  }
+  void state.update(OFFERED, true);
+  const message = "doc-lsp: Some links are not checked. Download the inventories that conf.py names?";
+  if (await vscode.window.showInformationMessage(message, "Download")) {
+    await vscode.commands.executeCommand(FETCH_COMMAND);
+  }
+}
+
 /** About the project of the page in view, or else about the whole folder. */
 export async function report(
   name: "doctor" | "fetch",
