@@ -46,6 +46,8 @@ class _ConfFile:
     path_after: tuple[Path, ...] = ()
     path_complete: bool = True
     imports: frozenset[str] = frozenset()
+    shared_modules: tuple[str, ...] = ()
+    """The modules that are a part of it, as through a chain of `from base_conf import *`."""
     replaced_modules: Names = PartlyKnown(())
     """The modules that it puts into `sys.modules` itself, as projects did before autodoc had mocks."""
     prepares_imports: bool = False

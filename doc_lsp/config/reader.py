@@ -89,6 +89,7 @@ def _config(values: ConfValues, path: Path) -> Config:
         path_after=tuple(after),
         path_complete=values.complete and path_complete,
         imports=frozenset(values.imports),
+        shared_modules=tuple(values.shared_modules()),
         replaced_modules=_names(values.replaced_modules),
         prepares_imports=bool(values.effects),
         exclusions_vary=any(map(_varies, patterns)),

@@ -51,7 +51,7 @@ def read_extensions(
         return without_conf()
     # An HTML build sets up the theme's package like an extension.
     theme = theme_module(finder, conf)
-    reader = _ExtensionReader(finder, sources, conf.path, conf.extensions.known, theme)
+    reader = _ExtensionReader(finder, sources, conf.path, conf.shared_modules, conf.extensions.known, theme)
     found = reader.found
     found.unread |= set() if conf.is_whole and conf.extensions.complete else {CONF}
     effects = Effects(found, reader.code, finder, conf, no_targets)
@@ -66,7 +66,13 @@ def read_extensions(
 
 class _ExtensionReader:
     def __init__(
-        self, finder: Finder, sources: SourceCache, conf: Path, names: tuple[str, ...], theme: str | None
+        self,
+        finder: Finder,
+        sources: SourceCache,
+        conf: Path,
+        shared: tuple[str, ...],
+        names: tuple[str, ...],
+        theme: str | None,
     ) -> None:
         self._finder = finder
         self.code = ExtensionCode(finder, sources)
@@ -79,6 +85,8 @@ class _ExtensionReader:
         for name in names:
             self._load(name)
         self._follow(CONF, ModuleSpec(CONF_MODULE, conf), surely=True)
+        for spec in filter(None, map(self.code.find, shared)):
+            self._follow(CONF, spec)
         if theme:
             self._load(theme)
         while self._pending:
