@@ -11,7 +11,6 @@ target, and so no duplicate. Where an autosummary template describes a member tw
 Rename or remove one of them, or give one description `:no-index:`.
 """
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,11 +20,11 @@ from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.project.documents import document_name, source_path
 from doc_lsp.rules import template_duplicates
+from doc_lsp.rules.added_option import add_option
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import Directive, Label, LabelForm
 from doc_lsp.targets import LABEL, PYTHON, TERM, Target, TargetOrigin, namespace_of
-from doc_lsp.text import Span
 
 CODE = Code.DUPLICATE_TARGET
 
@@ -81,13 +80,7 @@ def _fixes(clash: Clash, file: PageFile, directive: Directive) -> tuple[Fix, ...
     is_description = clash.target.type.startswith("py:") and clash.target.origin is not TargetOrigin.GENERATED
     if not is_description or clash.other.location == clash.place:
         return ()
-    last = directive.arguments[-1]
-    before = file.lines[directive.marker.line][: directive.marker.column]
-    if re.search(r"[|+]", before):
-        return ()
-    indent = " " * (directive.body_indent or len(before.expandtabs()) + 3)
-    end = len(file.lines[last.line])
-    return (Fix.of("Add ':no-index:'", Span.on_line(last.line, end, end), f"\n{indent}:no-index:"),)
+    return add_option(file, directive, "no-index")
 
 
 def _find_clashes(page: Page) -> Iterator[Clash]:
