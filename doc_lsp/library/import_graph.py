@@ -195,7 +195,7 @@ class ImportGraph:
                 return None
             if not is_absent(program.finder, name) or self._is_beside_conf(name):
                 return None
-            is_sibling = program.finder.find(f"{_package_of(importer)}.{name}")
+            is_sibling = program.finder.find(f"{importer.spec.parent}.{name}")
             return FailureCause.SIBLING if is_sibling else FailureCause.NO_PACKAGE
         if not isinstance(parent, Module) or stdlib.is_standard(name) or not self._lacks(parent, last):
             return None
@@ -257,12 +257,8 @@ def _with_parents(name: str) -> list[str]:
     return [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
 
 
-def _package_of(module: Module) -> str:
-    return module.name if module.spec.folders else module.name.rpartition(".")[0]
-
-
 def _absolute(importer: Module, source: Import) -> str | None:
     try:
-        return importlib.util.resolve_name("." * source.level + source.module, _package_of(importer))
+        return importlib.util.resolve_name("." * source.level + source.module, importer.spec.parent)
     except ImportError:
         return None

@@ -22,6 +22,11 @@ class ModuleSpec:
     """Where its submodules are, if it is a package."""
 
     @property
+    def parent(self) -> str:
+        """Return the package that its relative imports start from."""
+        return self.name if self.folders else self.name.rpartition(".")[0]
+
+    @property
     def is_namespace(self) -> bool:
         return not (self.source or self.stub or self.compiled)
 

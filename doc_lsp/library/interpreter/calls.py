@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Iterator
 from functools import partial
 
-from doc_lsp.library.interpreter import flow, hierarchy, natives, returns
+from doc_lsp.library.interpreter import flow, hierarchy, natives, reflection, returns
 from doc_lsp.library.interpreter.values import (
     ANYTHING,
     COMPUTED,
@@ -65,6 +65,8 @@ def call(program: Program, callee: Value, arguments: Arguments, caller: Frame) -
             if frame.hook_call and not isinstance(callee.node, ast.Lambda):
                 return returns.returned(program, frame, frame.hook_call, callee.node.body)
             return union(_results(program, frame))
+        case Function(ast.FunctionDef(name), frame) if frame.module.name == "inspect":
+            return reflection.call_inspect(name, arguments.at(0))
         case Class():
             instance = Instance(callee, arguments, caller.depth)
             if _makes_plain_instances(program, callee):

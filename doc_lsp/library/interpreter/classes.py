@@ -150,7 +150,8 @@ def class_attribute(program: Program, cls: Class, name: str) -> Members:
     if found := _inherited(program, metaclasses, name):
         return accessed(program, found, cls, cls)
     unlisted = _unlisted(program, [*order, *metaclasses], name) or _from_instances(program, order, name)
-    return unlisted or _answered(program, metaclasses, cls, cls, name)
+    hooked = [meta for meta in metaclasses if name.startswith("_") or not transforms.is_transforming(meta)]
+    return unlisted or _answered(program, hooked, cls, cls, name)
 
 
 def _from_instances(program: Program, order: Sequence[Ancestor], name: str) -> Members:

@@ -11,8 +11,11 @@ from typing import Any
 from doc_lsp.library.interpreter.values import (
     ANYTHING,
     COMPUTED,
+    Class,
     Constant,
     Items,
+    Module,
+    Namespace,
     Native,
     Opaque,
     Pattern,
@@ -83,20 +86,30 @@ def loose(values: Values) -> Items:
     return Items((values,), exact=False)
 
 
+def member_name(owner: Value) -> Values:
+    return (Pattern("", "", owner),) if isinstance(owner, Module | Class) else ANYTHING
+
+
 def elements(values: Values) -> Values:
     """Return what a loop over any of these could yield."""
 
     def each(value: Value) -> Values:
         if isinstance(value, Items):
             return union(value.slots)
+        if isinstance(value, Namespace):
+            return member_name(value.owner)
         return union(keys for keys, _ in value.pairs) if isinstance(value, Table) else ANYTHING
 
     return union(map(each, values))
 
 
 def pairs_of(values: Values) -> tuple[tuple[Values, Values], ...]:
-    unknown = ((ANYTHING, ANYTHING),)
-    return tuple(pair for value in values for pair in (value.pairs if isinstance(value, Table) else unknown))
+    def each(value: Value) -> tuple[tuple[Values, Values], ...]:
+        if isinstance(value, Table):
+            return value.pairs
+        return ((elements((value,)) if isinstance(value, Namespace) else ANYTHING, ANYTHING),)
+
+    return tuple(pair for value in values for pair in each(value))
 
 
 def item(container: Value, keys: Values) -> Values:
@@ -168,8 +181,9 @@ def combine(left: Values, op: ast.operator, right: Values) -> Values:
 
 def compare(left: Values, op: ast.cmpop, right: Values) -> bool | None:
     if isinstance(op, ast.Is | ast.IsNot):
-        if left == right and len(left) == 1 and isinstance(left[0], Native):
-            return isinstance(op, ast.Is)
+        match left, right:
+            case [Native(one)], [Native(other)] if one is other or type(one) is type(other) is type:
+                return (one is other) == isinstance(op, ast.Is)
         if right != (Constant(None),) or any(isinstance(value, Opaque) for value in left):
             return None
         return truth(tuple(Constant((value == Constant(None)) == isinstance(op, ast.Is)) for value in left))

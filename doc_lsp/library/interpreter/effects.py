@@ -47,6 +47,7 @@ EVERY_LINE = range(1 << 31)
 _SHALLOW = 3
 _BASES = Opaque("the bases that a metaclass is given")
 _DUNDER: Values = (Pattern("__", "__"),)
+_PRIVATE: Values = (Pattern("_", ""),)
 # Methods of containers and loggers, which keep or show an object without changing it.
 _HARMLESS = frozenset(
     "add append count debug discard error extend format get index info insert pop remove setdefault "
@@ -155,10 +156,14 @@ class Trace:
                     self._invoke(function, arguments, caller, self._site(cls))
 
         for meta in hierarchy.metaclasses(program, cls):
+            before = len(self.writes)
             hook(meta, "__new__", (meta,), *parts)
             hook(meta, "__init__", (cls,), *parts)
             if isinstance(meta, Class) and classes.own_attribute(program, meta, "__prepare__"):
                 self._write((cls,), ANYTHING, cls.frame, self._site(cls))
+            if transforms.is_transforming(meta):
+                self._keep_named(before)
+                self._write((cls,), _PRIVATE, cls.frame, self._site(cls))
         for base in hierarchy.mro(program, cls)[1:]:
             hook(base, "__init_subclass__", (cls,))
         for name, bindings in body.scope.bindings.items():
@@ -198,17 +203,20 @@ class Trace:
         if ("decorated", plain) in self._seen:
             return
         self._seen.add(("decorated", plain))
-        before = len(self.writes)
         for decorator in node.decorator_list:
+            before = len(self.writes)
             if isinstance(decorator, ast.Call):
                 self._call(decorator, frame, discarded=False)
             for callee in self.program.evaluate(decorator, frame):
                 self._invoke(callee, Arguments.of((plain,)), frame, decorator, isinstance(plain, Class))
-        if isinstance(plain, Class) and transforms.is_transformed(self.program, plain):
-            self.writes[before:] = (
-                w for w in self.writes[before:] if w.names == tuple(map(Constant, data.strings(w.names)))
-            )
-            self._write((plain,), _DUNDER, frame, node.decorator_list[0])
+            if isinstance(plain, Class) and transforms.is_transform(self.program, decorator, frame):
+                self._keep_named(before)
+                self._write((plain,), _DUNDER, frame, decorator)
+
+    def _keep_named(self, start: int) -> None:
+        """Drop those of the latest writes whose names are computed."""
+        later = self.writes[start:]
+        self.writes[start:] = (w for w in later if w.names == tuple(map(Constant, data.strings(w.names))))
 
     def _call(self, node: ast.Call, frame: Frame, discarded: bool) -> None:
         program = self.program

@@ -41,6 +41,8 @@ def evaluate(program: Program, node: ast.expr, frame: Frame) -> Values:
         return program.evaluate(inner, frame)
 
     match node:
+        case ast.Name("__package__") | ast.Attribute(ast.Name("__spec__"), "parent"):
+            return (Constant(frame.module.spec.parent),)
         case ast.Name():
             members = flow.resolve(program, frame, node.id, start_of(node))
             return program.values_of(members) if members else (Opaque(f"'{node.id}' is defined at run time"),)
@@ -162,6 +164,9 @@ def _subscript(program: Program, container: Value, key: ast.expr, frame: Frame) 
 def _alias(program: Program, maker: Value, cls: Class, frame: Frame) -> Values:
     """Return what a `__class_getitem__` gives. A long one builds classes, and is not worth following."""
     if isinstance(maker, Function):
+        results = (step.value for step in maker.frame.file.scope(maker.node).results)
+        if all(ast.unparse(result).startswith("super().__class_getitem__(") for result in results):
+            return ()
         if not isinstance(maker.node, ast.Lambda) and len(maker.node.body) > _SHORT_BODY:
             return ANYTHING
         maker = dataclasses.replace(maker, receiver=None)
@@ -219,9 +224,15 @@ def _call(program: Program, node: ast.Call, frame: Frame) -> Values:
 def _namespace_method(
     program: Program, namespace: Namespace, method: str, arguments: Arguments, frame: Frame
 ) -> Values:
-    if method == "get" and natives.is_asked(frame, arguments.at(0)):
+    if method == "get":
         default = arguments.at(1) if arguments.positional[1:] else (Constant(None),)
-        return union([natives.entry(program, namespace.owner, arguments.at(0), frame), default])
+        if arguments.at(0) == (Constant("__getattr__"),):
+            # A hook that is about to be assigned falls back on this one. Other assigned hooks are asked too.
+            return union([program.values_of(program.attribute(namespace.owner, "__getattr__")), default])
+        if natives.is_asked(frame, arguments.at(0)):
+            return union([natives.entry(program, namespace.owner, arguments.at(0), frame), default])
+    if method in ("keys", "items"):
+        return data.call_method(Table(data.pairs_of((namespace,))), method, [])
     return (namespace,) if method == "copy" else ANYTHING
 
 
@@ -234,6 +245,9 @@ def _typed_dict(program: Program, node: ast.Call, frame: Frame) -> Class | None:
 
 def assigned(program: Program, source: Assignment, frame: Frame) -> Values:
     values = program.evaluate(source.value, frame) if source.value else ANYTHING
+    if source.path and frame.hook_call:
+        # None, as `get` gives for a key that a table lacks, cannot be unpacked.
+        values = tuple(value for value in values if value != Constant(None))
     for index in source.path:
         values = union(
             _looped_over(program, value) if index is None else data.item(value, (Constant(index),))
@@ -258,7 +272,7 @@ def member_values(program: Program, member: Member) -> Values:
         return _decorated(program, source, frame)
     else:
         return ANYTHING
-    if frame is None:
+    if frame is None or (isinstance(member.assigned, ast.Tuple) and source == Assignment(member.assigned)):
         return values
     return tuple(
         mutation.filled(program, frame, member.name, v) if isinstance(v, Items | Table) else v for v in values
@@ -273,9 +287,11 @@ def defined(node: ast.ClassDef | FunctionNode, frame: Frame) -> Class | Function
 def _decorated(program: Program, node: ast.ClassDef | FunctionNode, frame: Frame) -> Values:
     plain = defined(node, frame)
     values: Values = (plain,)
-    if isinstance(plain, Class) and (frame.file.is_stub or transforms.is_transformed(program, plain)):
+    if isinstance(plain, Class) and frame.file.is_stub:
         return values
     for decorator in reversed(node.decorator_list):
+        if isinstance(plain, Class) and transforms.is_transform(program, decorator, frame):
+            continue
         arguments, callees = Arguments.of(values), program.evaluate(decorator, frame)
         values = union(program.call(callee, arguments, frame) for callee in callees)
     # Whatever wraps a class nearly always offers the class's members.

@@ -38,7 +38,8 @@ def _changes(program: Program, frame: Frame, name: str) -> tuple[int, bool] | No
     writes = sum(bool(_WRITE.match(text, end)) for end in uses)
     # A parameter's first mention is in its own function's signature.
     later = uses[1:] if name in frame.parameters else uses
-    handed = [end for end in later if _is_argument(text, end - len(name), end)]
+    # The slots of a class are made before any of its methods can hand their names on.
+    handed = [end for end in later if name != "__slots__" and _is_argument(text, end - len(name), end)]
     first = 1 if frame.owner else getattr(frame.node, "lineno", 1)
     passed = not all(_is_only_read(program, frame, name, first + text.count("\n", 0, end)) for end in handed)
     return (writes, passed) if writes or passed or f"{name}.remove(" in text else None
@@ -81,8 +82,10 @@ def _is_argument(text: str, start: int, end: int) -> bool:
 
 
 def _is_only_read(program: Program, frame: Frame, name: str, line: int) -> bool:
-    """Return whether a line hands a module's container only to functions that look things up in it."""
-    if "__getattr__" not in frame.scope.bindings or not (around := frame.file.statements_at(line)):
+    """Return whether a line hands a container only to functions that look things up in it."""
+    # Finding the functions can mean reading other modules, which the quick pass should be spared.
+    is_worthwhile = frame.owner is None or "__getattr__" in frame.scope.bindings
+    if not is_worthwhile or not (around := frame.file.statements_at(line)):
         return False
     calls = [node for node in ast.walk(around[-1]) if isinstance(node, ast.Call)]
     places = [(call, place) for call in calls for place in _places(call, name)]

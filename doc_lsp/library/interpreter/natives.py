@@ -15,7 +15,7 @@ import types
 import typing
 from typing import Any, NamedTuple
 
-from doc_lsp.library.interpreter import data
+from doc_lsp.library.interpreter import data, reflection
 from doc_lsp.library.interpreter.values import (
     ANYTHING,
     COMPUTED,
@@ -24,7 +24,6 @@ from doc_lsp.library.interpreter.values import (
     Constant,
     Frame,
     Function,
-    Instance,
     Items,
     Member,
     Members,
@@ -202,6 +201,12 @@ def _reflect(program: Program, target: object, arguments: Arguments, frame: Fram
         return data.boolean(
             None if named_attribute(program, arguments.at(0), arguments.at(1), True) else False
         )
+    if target is dir and count:
+        return reflection.names(arguments.at(0))
+    if target is isinstance and arguments.at(1) == (Native(type),):
+        return reflection.is_class(arguments.at(0))
+    if target is callable:
+        return reflection.is_callable(arguments.at(0))
     if target is object:
         return (Native(object()),)
     if target is importlib.import_module:
@@ -213,7 +218,7 @@ def _reflect(program: Program, target: object, arguments: Arguments, frame: Fram
     if target in _LOOKUPS and _repeats_question(arguments, frame):
         return ()
     if target is type and count == 1:
-        return tuple(value.cls if isinstance(value, Instance) else COMPUTED for value in arguments.at(0))
+        return tuple(map(reflection.type_of, arguments.at(0)))
     if target is super and frame.parent and isinstance(cls := frame.parent.owner, Class) and frame.parameters:
         return tuple(Super(cls, receiver) for receiver in next(iter(frame.parameters.values()))())
     return _made_class(target, arguments)

@@ -89,7 +89,7 @@ def _effect(
     doubt = Opaque(
         f"{write.frame.file.path.name} adds attributes at run time, on line {write.node.lineno}", True
     )
-    fits = any(data.may_be(other, name) for other in write.names)
+    fits = any(_may_name(program, other, holder, name) for other in write.names)
     if isinstance(holder, Module) and write.target == SYS_MODULES:
         yield from _alias(program, write, holder, name, doubt)
     elif write.target == holder:
@@ -108,6 +108,13 @@ def _effect(
             yield from _hooked(program, write, holder, name, doubt)
     elif isinstance(write.target, Opaque) and fits:
         yield doubt
+
+
+def _may_name(program: Program, written: Value, holder: Holder, name: str) -> bool:
+    """Return whether a write may add a name. One that goes through an object's members adds only those."""
+    if isinstance(written, Pattern) and (source := written.member_of):
+        return source != holder and bool(program.attribute(source, name, True))
+    return data.may_be(written, name)
 
 
 def _hooked(program: Program, write: Write, module: Module, name: str, doubt: Opaque) -> Members:

@@ -1,23 +1,28 @@
-"""Third-party decorators that act like `dataclass`, whose code is too intricate to follow."""
+"""Third-party decorators and metaclasses that act like `dataclass`, whose code is too intricate to follow."""
 
 import ast
 
 from doc_lsp.library.interpreter import flow
-from doc_lsp.library.interpreter.values import Class, Frame, Member, Module, Program, union
-from doc_lsp.python.scope import Import, start_of
+from doc_lsp.library.interpreter.values import Class, Frame, Member, Module, Program, Value, union
+from doc_lsp.python.scope import Binding, Import, start_of
 
 
 def is_transformed(program: Program, cls: Class) -> bool:
-    """Return whether the class's one decorator promises, by PEP 681, to act like `dataclass`."""
-    match cls.node.decorator_list:
-        case [ast.Call(func=decorator) | decorator]:
-            return program.memo.get(
-                ("transform", cls), lambda: _is_transform(program, decorator, cls.frame), False
-            )
-    return False
+    return any(is_transform(program, decorator, cls.frame) for decorator in cls.node.decorator_list)
 
 
-def _is_transform(program: Program, decorator: ast.expr, frame: Frame) -> bool:
+def is_transform(program: Program, decorator: ast.expr, frame: Frame) -> bool:
+    """Return whether a decorator promises, by PEP 681, to act like `dataclass`."""
+    callee = decorator.func if isinstance(decorator, ast.Call) else decorator
+    return program.memo.get(("transform", callee, frame), lambda: _promises(program, callee, frame), False)
+
+
+def is_transforming(metaclass: Value | None) -> bool:
+    """Return whether a metaclass makes that promise. It is then taken to compute only private names."""
+    return isinstance(metaclass, Class) and _is_marked(metaclass.node)
+
+
+def _promises(program: Program, decorator: ast.expr, frame: Frame) -> bool:
     match decorator:
         case ast.Name(id=name):
             imports = (binding.source for binding in frame.scope.bindings.get(name, ()))
@@ -33,10 +38,17 @@ def _is_transform(program: Program, decorator: ast.expr, frame: Frame) -> bool:
         # Libraries often make the promise in their stubs alone.
         if isinstance(owner, Module) and original and (stub := program.module_frame(owner, stub=True)):
             members += flow.bound(program, stub, original)[0]
+    bindings = (binding for member in members if isinstance(member, Member) for binding in _bindings(member))
+    return any(_is_marked(binding.source) for binding in bindings)
+
+
+def _bindings(member: Member) -> list[Binding]:
+    """Return every binding of a member's name, or of the name that it is an alias of."""
+    name = member.assigned.id if isinstance(member.assigned, ast.Name) else member.name
+    return member.frame.scope.bindings.get(name, []) if member.frame else []
+
+
+def _is_marked(definition: object) -> bool:
     return any(
-        "dataclass_transform" in ast.unparse(marker)
-        for member in members
-        if isinstance(member, Member) and member.frame
-        for binding in member.frame.scope.bindings.get(member.name, ())
-        for marker in getattr(binding.source, "decorator_list", ())
+        "dataclass_transform" in ast.unparse(mark) for mark in getattr(definition, "decorator_list", ())
     )

@@ -44,6 +44,8 @@ class Pattern:
 
     prefix: str
     suffix: str
+    member_of: Module | Class | None = None
+    """The object that has an attribute of this name, if it came from listing those."""
 
 
 @dataclass(eq=False, slots=True)
