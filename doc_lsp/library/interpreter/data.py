@@ -1,9 +1,8 @@
 """Strings, sequences and dictionaries: enough of them to follow `__all__` and computed attribute names."""
 
 import ast
-import operator
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from math import prod
 from typing import Any
@@ -24,6 +23,7 @@ from doc_lsp.library.interpreter.values import (
     Values,
     union,
 )
+from doc_lsp.python.comparisons import COMPARISONS
 
 _MAX_COMBINATIONS = 5_000
 _MAX_LENGTH = 100_000
@@ -32,16 +32,6 @@ _STRING_METHODS = frozenset(
     "capitalize endswith lower lstrip partition removeprefix removesuffix replace rpartition rsplit rstrip "
     "split splitlines startswith strip title upper".split()
 )
-_COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-    ast.In: lambda item, whole: item in whole,
-    ast.NotIn: lambda item, whole: item not in whole,
-}
 Data = Constant | Pattern | Items | Table
 EITHER: Values = (Constant(True), Constant(False))
 
@@ -188,7 +178,7 @@ def compare(left: Values, op: ast.cmpop, right: Values) -> bool | None:
             return None
         return truth(tuple(Constant((value == Constant(None)) == isinstance(op, ast.Is)) for value in left))
     try:
-        return bool(_COMPARISONS[type(op)](literal(left), literal(right)))
+        return bool(COMPARISONS[type(op)](literal(left), literal(right)))
     except (ValueError, TypeError):
         pass
     match left, op:
