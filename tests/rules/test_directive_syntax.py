@@ -60,6 +60,11 @@ PAGES = [
     ".. csv-table::\n   :header-rows: «1»\n\n   a, b",
     '.. csv-table::\n   :header: a, b, c\n   :widths: 1 2 3\n\n   "a,\n\n   b", c',
     ".. csv-table::\n   :delim: U+003B\n   :widths: 1 2\n\n   a; b",
+    ".. «graphviz»::",
+    ".. graphviz::\n\n   graph {}",
+    ".. doctest::\n   :options: «ELLIPSIS»\n\n   >>> 1",
+    ".. doctest::\n   :options: +ELLIPSIS, -SKIP\n\n   >>> 1",
+    ".. autosummary::\n   :«caption»: Tea\n\n   kitchen.brew",
     ".. default-role:: «cdoe»",
     ".. role:: a(«cdoe»)",
     ".. role:: b(code)\n.. default-role:: b\n.. default-role:: py:obj\n.. default-role::",
@@ -73,6 +78,7 @@ PAGES = [
 
 @pytest.mark.sphinx
 def test_sphinx_agrees(box):
+    box.conf("extensions += ['sphinx.ext.doctest', 'sphinx.ext.graphviz']")
     box.write({"docs/a.png": b"", "docs/a.csv": "a,b\n"})
     assert_sphinx_agrees(box, list(map(wrong, PAGES)))
 

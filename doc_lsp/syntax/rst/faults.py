@@ -29,12 +29,15 @@ _IMAGE = {
 }
 _CODE = {"caption": _TEXT, "emphasize-lines": _TEXT, "dedent": _COUNT, "class": _TEXT}
 _CUTS = dict.fromkeys(("start-after", "end-before"), _TEXT)
+_DOCTEST = {"options": (r"(?:[\s,]*+[-+][^\s,]++)*+[\s,]*", "a '+' or '-' before each flag")}
 _VALUES = {
     "image": {**_IMAGE, "class": _TEXT},
     "figure": {**_IMAGE, "figwidth": (rf"(?i:image)|{_WIDTH[0]}", _WIDTH[1])},
     "code-block": _CODE,
     "sourcecode": _CODE,
     "include": _CUTS,
+    "doctest": _DOCTEST,
+    "testoutput": _DOCTEST,
     "literalinclude": {
         **dict.fromkeys("language pyobject lines start-at end-at emphasize-lines diff".split(), _TEXT),
         **_CUTS,
@@ -91,6 +94,10 @@ def directive_faults(markup: Markup, directive: Directive, inside: Sequence[Bloc
             yield from _placement(directive)
         case "raw" | "csv-table":
             yield from _source(directive)
+        case "graphviz" if (directive.argument is None) == (directive.content_line is None):
+            yield Fault(directive.name, "graphviz takes either a file or content.", Severity.WARNING)
+        case "autosummary" if (caption := directive.option("caption")) and not directive.option("toctree"):
+            yield Fault(caption.name, "Sphinx ignores a caption without ':toctree:'.", Severity.WARNING)
 
 
 def role_faults(role: Role) -> Iterator[Fault]:
