@@ -8,6 +8,7 @@ from pathlib import Path
 
 from doc_lsp.index.target_index import target_index
 from doc_lsp.project.files import UnreadableError
+from doc_lsp.rules import import_failure
 from doc_lsp.server.progress import Progress
 from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
@@ -61,7 +62,11 @@ class Indexing:
             return state
         for path in self._session.documents.paths():
             with contextlib.suppress(UnreadableError):
-                for includer in includers_of(workspace, workspace.page(path)):
+                page = workspace.page(path)
+                includers = includers_of(workspace, page)
+                for includer in includers:
                     if state := target_index(includer.project).step():
                         return state
+                if any(map(import_failure.advance, includers or [page])):
+                    return 1, 1
         return None
