@@ -8,6 +8,7 @@ from pathlib import Path
 from doc_lsp.library.interpreter import reach
 from doc_lsp.library.interpreter.values import Module, Program
 from doc_lsp.python import stdlib
+from doc_lsp.python.finder import ModuleSpec
 from doc_lsp.python.scope import Import
 
 _FINDERS = r"meta_path|path_hooks|\b__import__ *=|__path__ *(?:\+?=|\[:|\.(?:append|extend|insert))"
@@ -18,19 +19,25 @@ _PATH = (
 _MODULES = r"sys\.modules(?:\[(?!__name__\]).*\] *=(?!=)|\.update|\.setdefault|\.__setitem__|['\"]?,)"
 _CHANGES_SEARCH = re.compile(f"{_FINDERS}|{_PATH}")
 _ADDS_MODULES = re.compile(f"{_FINDERS}|{_MODULES}")
+# A program may install or generate a module. Git is only asked about the version.
+_RUNS_CODE = re.compile(r"(?:subprocess\.\w+|os\.system|check_call|run_path|\bexec)\((?![\s\[('\"]*git\b)")
 _BUILD_FILES = (
     ".gitignore CMakeLists.txt Cargo.toml Makefile build.py hatch_build.py meson.build pyproject.toml "
     "setup.cfg setup.py"
 ).split()
 
 
-def adds_modules(text: str) -> bool:
-    """Return whether code may add modules by other means than `sys.path`."""
-    return _ADDS_MODULES.search(text) is not None
-
-
 def changes_imports(text: str) -> bool:
-    return adds_modules(text) or _CHANGES_SEARCH.search(text) is not None
+    return bool(_ADDS_MODULES.search(text) or _CHANGES_SEARCH.search(text))
+
+
+def conf_changes_imports(program: Program, own: Collection[str]) -> bool:
+    """Return whether conf.py may supply modules by other means than its changes to `sys.path`."""
+    conf = program.conf
+    text = program.disk.read_text(conf.path) if conf.path else ""
+    if _ADDS_MODULES.search(text) or _RUNS_CODE.search(text):
+        return True
+    return conf.prepares_imports and is_prepared(program, Module(ModuleSpec("conf", conf.path)), own)
 
 
 def package_changes_imports(program: Program, package: str) -> bool:

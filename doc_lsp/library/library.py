@@ -229,6 +229,9 @@ class Library:
     def import_graph(self, root: Path, own: Collection[str]) -> ImportGraph:
         return ImportGraph(self._program, root, own)
 
+    def conf_changes_imports(self, own: Collection[str]) -> bool:
+        return self._bounded(lambda: import_hooks.conf_changes_imports(self._program, own), True)
+
     def changes_imports(self, package: str) -> bool:
         return self._bounded(lambda: import_hooks.package_changes_imports(self._program, package), True)
 

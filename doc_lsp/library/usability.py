@@ -18,22 +18,30 @@ from doc_lsp.library.interpreter.values import (
 from doc_lsp.library.queries import Definition
 from doc_lsp.python.scope import Assignment, FunctionNode, Import, called_name
 
+_PROPERTY_MARKS = ("property", "cached_property", "setter", "deleter")
+
 
 def is_uncallable(program: Program, found: Definition) -> bool:
     """Return whether an object is surely a property, a module or plain data."""
     member, owner = found.member, found.parent
     if not isinstance(member, Member) or member.in_stub or not isinstance(owner, Module | Class):
         return False
-    if isinstance(member.source, FunctionNode):
-        marks = set(map(called_name, member.source.decorator_list))
-        if not marks or "classmethod" in marks:
-            return False
+    if not _is_candidate(member):
+        return False
     # Only a candidate pays for the search for code that replaces it.
     return all(
         (values := program.values_of(program.attribute(owner, member.name, thorough)))
         and all(_is_plain(program, value) for value in values)
         for thorough in (False, True)
     )
+
+
+def _is_candidate(member: Member) -> bool:
+    """Return whether its statement suggests so. Following every decorator and call would be slow."""
+    if isinstance(member.source, FunctionNode):
+        marks = set(map(called_name, member.source.decorator_list))
+        return not marks.isdisjoint(_PROPERTY_MARKS) and "classmethod" not in marks
+    return not isinstance(member.assigned, ast.Call) or called_name(member.assigned) == "property"
 
 
 def _is_plain(program: Program, value: Value) -> bool:

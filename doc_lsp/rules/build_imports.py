@@ -1,6 +1,7 @@
 """Whether we know how a build finds modules. Findings about imports rest on that."""
 
 from doc_lsp.config.host import has_sphinx
+from doc_lsp.known_extensions import known_extension
 from doc_lsp.library import import_hooks
 from doc_lsp.project.project import Project
 
@@ -17,16 +18,24 @@ def may_know_imports(project: Project) -> bool:
 
 def knows_imports(project: Project) -> bool:
     """Return whether no code of the build may change that. It reads the extensions, so ask it last."""
-    conf, extensions, disk = project.conf, project.extensions, project.disk
-    packages = {name.partition(".")[0] for name in conf.extensions.known}
-    if conf.prepares_imports or extensions.unread or not all(map(project.finder.find, packages)):
+    conf, library, own = project.conf, project.library, project.own_packages()
+    # Without one of the extensions, this is not the environment that builds.
+    named = (name for name in conf.extensions.known if not name.startswith("sphinx."))
+    if not all(map(project.finder.find, named)) or library.conf_changes_imports(own):
         return False
-    if conf.path is None or import_hooks.adds_modules(disk.read_text(conf.path)):
-        return False
-    own = project.own_packages() & (packages | {name.partition(".")[0] for name in conf.imports})
-    others = (disk.read_text(path) for path in extensions.files if path != conf.path)
-    return not (
-        any(name in extensions.changers for name in _MOCKS)
-        or any(map(import_hooks.changes_imports, others))
-        or any(map(project.library.changes_imports, sorted(own)))
+    loaded = own & {name.partition(".")[0] for name in (*conf.extensions.known, *conf.imports)}
+    return not (any(map(library.changes_imports, sorted(loaded))) or _extensions_change_imports(project))
+
+
+def _extensions_change_imports(project: Project) -> bool:
+    conf, extensions = project.conf, project.extensions
+    # What the well-known extensions change, they change only while they run an example.
+    specs = (
+        project.finder.find(name.partition(".")[0]) for name in extensions.loaded if known_extension(name)
+    )
+    trusted = [folder for spec in specs if spec for folder in spec.folders]
+    files = (path for path in extensions.files if not any(map(path.is_relative_to, trusted)))
+    texts = (project.disk.read_text(path) for path in files if path != conf.path)
+    return any(name in extensions.changers for name in _MOCKS) or any(
+        map(import_hooks.changes_imports, texts)
     )

@@ -30,8 +30,7 @@ from doc_lsp.rules.name_failures import imported_names
 
 CODE = Code.IMPORT_FAILURE
 
-# How many modules one keystroke, or one step in the background, may read.
-_ALLOWANCE = 10
+_MODULES_PER_STEP = 10
 
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
@@ -40,7 +39,7 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
         return
     yield from _mocked(page)
     causes: dict[tuple[str, str], Diagnostic] = {}
-    for name, failure in _failures(page, _ALLOWANCE if context.at_once else math.inf):
+    for name, failure in _failures(page, 0 if context.at_once else math.inf):
         if failure and (failure.module, failure.name) not in causes:
             message = _message(project, name, failure)
             causes[failure.module, failure.name] = Diagnostic(name.file.path, name.word.span, CODE, message)
@@ -49,11 +48,11 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
 
 
 def advance(page: Page) -> bool:
-    """Read a few more of the modules that `at_once` leaves out, and return whether there were any."""
+    """Read a few more modules, which a check `at_once` never does, and return whether any was left."""
     if CODE in (page.project.settings.ignore or ()) or not _is_checked(page):
         return False
-    list(_failures(page, _ALLOWANCE))
-    return page.project.derived(_graph).allowance < _ALLOWANCE
+    list(_failures(page, _MODULES_PER_STEP))
+    return page.project.derived(_graph).allowance < _MODULES_PER_STEP
 
 
 def _is_checked(page: Page) -> bool:

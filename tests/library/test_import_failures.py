@@ -106,6 +106,9 @@ def test_a_package_that_fails_takes_its_submodules_along(box):
         {"docs/conf.py": CONF + "autodoc_mock_imports = unknown()"},
         {"docs/conf.py": CONF + "sys.path.append(unknown())"},
         {"docs/conf.py": CONF + "def setup(app):\n    sys.modules.update(fakes())"},
+        {"docs/conf.py": CONF + "import subprocess\nsubprocess.run(['make', 'drivers'])"},
+        {"docs/conf.py": CONF + "import bridge\nbridge.start()", "SITE/bridge.py": "def start(): hook()"},
+        {"docs/conf.py": CONF + "extensions += ['not_installed']"},
         {"docs/conf.py": CONF + "suppress_warnings = ['autodoc.import_object']"},
     ],
 )
@@ -113,6 +116,11 @@ def test_nothing_is_reported_where_the_import_may_succeed(box, files):
     box.check(MARKED)
     box.write({name.replace("SITE", box.site): text for name, text in files.items()})
     box.check(MOTOR)
+
+
+def test_other_effects_of_conf_hide_nothing(box):
+    box.conf("import shutil\nos.environ['DOCS'] = '1'\nshutil.rmtree('generated')")
+    box.check(MARKED)
 
 
 def test_an_environment_without_sphinx_proves_nothing(box):
