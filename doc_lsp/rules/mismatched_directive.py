@@ -31,16 +31,18 @@ def mismatched_directives(page: Page) -> Iterator[Diagnostic]:
         if query.directive == MODULE and "::" in name.word.text:
             dotted = (name.word.text.replace("::", "."),)
             yield Diagnostic(name.file.path, name.word.span, _CODE, "automodule takes no '::'.", dotted)
-        elif query.directive in _CALLABLES and page.library.is_uncallable(outcome.value):
+        elif query.directive in _CALLABLES:
             yield from _without_signature(page, name, outcome.value)
 
 
 def _without_signature(page: Page, name: ObjectName, found: Definition) -> Iterator[Diagnostic]:
     directive, path = name.directive, found.route.path
-    argument, symbol = directive.argument and parse_argument(directive.argument), page.library.describe(found)
-    # Autodoc looks for no signature if the directive or the docstring gives one.
-    is_given = argument is None or argument.has_signature or f"{path[-1]}(" in symbol.docstring
-    if is_given or symbol.kind not in _NOUNS:
+    argument = directive.argument and parse_argument(directive.argument)
+    if argument is None or argument.has_signature or not page.library.is_uncallable(found):
+        return
+    symbol = page.library.describe(found)
+    # Autodoc also takes a signature from the docstring.
+    if symbol.kind not in _NOUNS or f"{path[-1]}(" in symbol.docstring:
         return
     right = f"auto{symbol.kind}"
     keeps_object = [route.path for route in name.query._replace(directive=right).routes()] == [path]
