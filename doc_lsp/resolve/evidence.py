@@ -8,6 +8,7 @@ from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import TYPES, Xref
 from doc_lsp.project.name_search import is_spelled_out, may_be_composed
+from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.resolve.names import is_own_and_absent, namespaces, python_object, spellings
 from doc_lsp.spelling import is_typo
 from doc_lsp.targets import DOCUMENT, PYTHON, TERM, Basis
@@ -23,7 +24,9 @@ def outweighs(page: Page, xref: Xref, basis: Basis) -> bool:
     """Return whether a link that we cannot resolve is a mistake, although there is a doubt of this basis."""
     if basis is Basis.NAMED:
         return False
-    if basis is Basis.COMPUTED and not may_be_composed(page.project, xref.name):
+    site, colon, _ = xref.name.partition(":")
+    names_inventory = bool(colon) and site in inventories(page.project).site_names
+    if basis is Basis.COMPUTED and (names_inventory or not may_be_composed(page.project, xref.name)):
         return True
     if xref.role not in (*TYPES, "any"):
         return False

@@ -108,7 +108,8 @@ def _may_succeed(page: Page, xref: Xref, rescue: Rescue) -> bool:
         )
         return bool(is_elsewhere) or is_spelled_out(page.project, last) or index.is_out_of_time
     # A node of its own can lead anywhere, so the name need not be one that the repository has.
-    return not outweighs(page, xref, Basis.COMPUTED if rescue.retry else Basis.UNREAD)
+    is_local = rescue.retry is not None and ":" not in xref.name
+    return not outweighs(page, xref, Basis.COMPUTED if is_local else Basis.UNREAD)
 
 
 def is_self_link(page: Page, xref: Xref) -> bool:
