@@ -1,6 +1,5 @@
 """Completion for the names of directives, options and roles, and for values that come from a fixed list."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -19,6 +18,7 @@ from doc_lsp.features.describe.directives import describe, directive_meaning
 from doc_lsp.outcomes import Unknown
 from doc_lsp.page.page import Page
 from doc_lsp.project import registry
+from doc_lsp.project.lexers import lexers
 from doc_lsp.project.project import Project
 from doc_lsp.project.registry import Meaning, Registry, Spec
 from doc_lsp.render.escaping import code_span
@@ -30,7 +30,6 @@ from doc_lsp.text import Edit, Position, indent_of
 
 _ONLY_IN_SUBSTITUTIONS = ("replace", "unicode", "date")
 _TAKE_LANGUAGE = ("code-block", "code", "sourcecode", "highlight")
-_LEXER_NAMES = re.compile(r"Lexer': \('[\w.]+', .*?, \(([^)]*)\)")
 
 
 def complete(page: Page, position: Position) -> Iterable[CompletionItem] | None:
@@ -166,8 +165,6 @@ def _choices(page: Page, context: OptionValueContext | ArgumentContext) -> Itera
 
 def _languages(project: Project) -> list[str]:
     """Return the languages of the project's own Pygments, shortest first."""
-    spec = project.finder.find("pygments.lexers._mapping")
-    table = project.disk.read_text(spec.source) if spec and spec.source else ""
-    names = {name for names in _LEXER_NAMES.findall(table) for name in re.findall(r"'([^']+)'", names)}
+    names = set(lexers(project).modules)
     common = ["python", "pycon", "console", "bash", "text", "none"]
     return [*common, *sorted(names - set(common), key=lambda name: (len(name), name))]

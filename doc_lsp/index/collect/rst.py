@@ -165,7 +165,7 @@ def own_substitutions(page: Page) -> Iterator[Target]:
     for file in page.files:
         for substitution in file.markup.substitutions:
             name, directive = substitution.name, substitution.directive
-            text = file.lines[name.line][directive.marker.span.end.column :].strip()
+            text = file.lines[directive.marker.line][directive.marker.span.end.column :].strip()
             yield Target(SUBSTITUTION, name.text, location=file.location(name), title=text)
         for markup in standard_markup(page.project, file.markup):
             for name, directive in ((each.name, each.directive) for each in markup.substitutions):
