@@ -10,6 +10,7 @@ from doc_lsp.cancellation import checkpoint
 from doc_lsp.diagnostics import Fix
 from doc_lsp.library.queries import LISTED, MODULE, Absence, Outcome, Query, Route, path_of
 from doc_lsp.outcomes import Found, Missing, Unknown
+from doc_lsp.page import design_links
 from doc_lsp.page.context import Context, ObjectName, PageFile, Scope
 from doc_lsp.page.reader import PageReader
 from doc_lsp.page.xrefs import Xref, read_xrefs
@@ -108,7 +109,9 @@ class Page:
 
     @cached_property
     def xrefs(self) -> list[Xref]:
-        return [xref for file in self.files for xref in read_xrefs(file)]
+        has_design = self.project.conf.lists_extension("sphinx_design")
+        found = ([*read_xrefs(file), *(design_links.read(file) if has_design else ())] for file in self.files)
+        return [xref for xrefs in found for xref in sorted(xrefs, key=lambda xref: xref.span)]
 
     def xref_at(self, position: Position) -> Xref | None:
         return next((x for x in self.xrefs if x.file is self.own and x.span.touches(position)), None)

@@ -9,7 +9,8 @@
 
 Sphinx generates no page if `autosummary_generate` is off or leaves the document out. Its search for entries
 also passes over included files, `py:currentmodule` and the class around a table. numpydoc puts such a table
-of methods into the docstring of every class, where that search never looks.
+of methods into the docstring of every class, where that search never looks. automodapi lists what a module
+without `__all__` imports, and generates pages only for what it defines.
 
 Write the page, or move the entry to where Sphinx finds it. For numpydoc, set
 `numpydoc_class_members_toctree = False`.
@@ -19,7 +20,7 @@ from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.index.collect import autosummary_entries, autosummary_toctrees, rst
-from doc_lsp.index.collect.extensions import numpydoc
+from doc_lsp.index.collect.extensions import automodapi, numpydoc
 from doc_lsp.index.collect.generated import file_of
 from doc_lsp.library.queries import path_of
 from doc_lsp.outcomes import Found, Missing
@@ -37,6 +38,7 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
     page, conf = context.page, context.page.project.conf
     if page.object_names and conf.path and not page.is_fragment and conf.knows_autosummary:
         yield from _entries(page)
+        yield from _module_tables(page)
         yield from _method_tables(page) if numpydoc.wants_stubs(page.project) else ()
 
 
@@ -61,6 +63,21 @@ def _cause(page: Page, entry: ObjectName, document: str) -> str:
     if entry.file.path != page.path:
         return "Sphinx generates none for an included file"
     return "Sphinx generates one only for a full name, or for one that starts in the 'currentmodule'"
+
+
+def _module_tables(page: Page) -> Iterator[Diagnostic]:
+    for file, directive in page.directives:
+        collect = automodapi.COLLECTORS.get(directive.kind)
+        for request, _ in collect(page, file, directive, page.document).requests if collect else ():
+            if isinstance(request, automodapi.ModuleTable):
+                module = page.by_directive[directive][0]
+                wanted = automodapi.strangers(page.project, directive, request)
+                if names := [name for name, document in wanted if _is_absent(page, module, document)]:
+                    message = (
+                        f"The table lists what '{request.name}' imports, which gets no page: "
+                        f"{', '.join(names)}. Give the module an __all__, or name these in ':skip:'."
+                    )
+                    yield Diagnostic(file.path, module.word.span, CODE, message)
 
 
 def _method_tables(page: Page) -> Iterator[Diagnostic]:

@@ -147,3 +147,17 @@ def test_the_smart_resolver_forgives_private_and_canonical_names(box):
                                                                               ^^^^ unresolved-reference
         """
     )
+
+
+@pytest.mark.sphinx
+def test_what_a_module_imports_gets_no_page(box):
+    install(box, EXTENSION, SETTINGS)
+    box.write(LOOM | {"loom/vats.py": "from textwrap import dedent, TextWrapper\n\ndef soak(): ...\n"})
+    [found] = box.check(
+        """
+        .. automodapi:: loom.vats
+                        ^^^^^^^^^ missing-stub
+        """
+    )
+    assert "no page: dedent." in found.message
+    assert [line.split("'")[1] for line in box.sphinx() if "stub file" in line] == ["loom.vats.dedent"]

@@ -9,8 +9,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.symbols import Location
 
 _COLLECTORS = {
-    "automodapi": automodapi.collect_api,
-    "automodsumm": automodapi.collect_table,
+    **automodapi.COLLECTORS,
     "click": commands.collect_click,
     "argparse": commands.collect_argparse,
     **dict.fromkeys(nbsphinx.GALLERIES, nbsphinx.collect_gallery),

@@ -87,6 +87,9 @@ def collect_table(page: Page, file: PageFile, directive: Directive, document: st
     return Contribution(requests=[(table, file.location(names[0].word))])
 
 
+COLLECTORS = {"automodapi": collect_api, "automodsumm": collect_table}
+
+
 def _table(
     project: Project, directive: Directive, module: str, folder: str, groups: list[str]
 ) -> ModuleTable:
@@ -142,6 +145,29 @@ def _objects(project: Project, table: ModuleTable, module: AutodocObject) -> Ite
         if exported is not None or is_local or member.vague:
             is_listed = name in exported[0] if exported else is_local and not member.vague
             yield name, is_listed and not (member.opaque or member.declared)
+
+
+def strangers(project: Project, directive: Directive, table: ModuleTable) -> Iterator[tuple[str, str]]:
+    """Yield the imported names that a table lists and that get no page, each with the page that it wants."""
+    library, outcome = project.library, project.library.read(Query(MODULE, tuple(table.name.split("."))))
+    module = library.autodoc_object(outcome.value) if isinstance(outcome, Found) else None
+    if (
+        module is None
+        or module.vague
+        or library.exported(module)
+        or table.included
+        or not table.model.certain
+    ):
+        return
+    names = (name for name in sorted(library.member_names(module)) if name[0] != "_")
+    members = filter(None, (library.autodoc_member(module, n) for n in names if n not in table.skipped))
+    sure = [member for member in members if member.home and member.kind in table.kinds and not member.vague]
+    own = {member.name for member in sure if member.home.startswith(table.packages or table.name)}
+    for kinds in (_GROUPS["functions"], _GROUPS["classes"]):
+        group = [member.name for member in sure if member.kind in kinds]
+        # automodapi has a table only for a kind of which the module has one of its own.
+        if directive.kind == "automodsumm" or own.intersection(group):
+            yield from ((name, _document(table, f"{table.name}.{name}")) for name in group if name not in own)
 
 
 def _document(request: GeneratedPage, name: str) -> str:

@@ -19,7 +19,7 @@ from doc_lsp.syntax.docstring_sections import docstring_lines, read_sections
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.targets import LISTING, Doubt
 
-_CHANGE = re.compile(r"(?:import|from) numpydoc|config\W+numpydoc_|setattr\(.*numpydoc_")
+_IMPORT = re.compile(r"(?:import|from) numpydoc")
 _CITATION = re.compile(r"(?m)^( *\.\. )\[[\w.-]+\]", re.ASCII)
 
 
@@ -55,9 +55,9 @@ def wants_stubs(project: Project) -> bool:
 def _is_changed(project: Project) -> bool:
     """Return whether other code may patch numpydoc or its settings, as some do to be rid of the tables."""
     others = (path for path in project.extensions.files if "numpydoc" not in path.parts[-3:-1])
-    return bool(project.extensions.unread - {"numpydoc"}) or any(
-        _CHANGE.search(project.disk.read_text(path)) for path in others
-    )
+    if project.extensions.unread - {"numpydoc"} or "numpydoc" in project.extensions.changers:
+        return True
+    return any(_IMPORT.search(project.disk.read_text(path)) for path in others)
 
 
 def linked_methods(page: Page, object_name: ObjectName) -> Iterator[str]:
