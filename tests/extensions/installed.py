@@ -1,5 +1,6 @@
 """Holding our findings against a real build, in a project whose extension is installed."""
 
+import importlib.util
 import re
 import sysconfig
 
@@ -14,7 +15,9 @@ _DEAD = re.compile(r"docs/index\.rst:.*(?:target not found|undefined label|unkno
 
 def install(box, extension, settings=""):
     """Load an extension, which the project's environment gets from ours. Without it the test is skipped."""
-    pytest.importorskip(extension)
+    package = extension if extension.startswith("sphinxcontrib.") else extension.partition(".")[0]
+    if importlib.util.find_spec(package) is None:
+        pytest.skip(f"{extension} is not installed")
     box.write({f"{box.site}/tests.pth": sysconfig.get_path("purelib")})
     box.conf(f"extensions.append({extension!r})\nnitpicky = True\nhtml_theme = 'basic'\n{settings}")
 

@@ -22,7 +22,11 @@ PANTRY = {
         SIZE = 1
 
         class Jar:
-            """Glass."""
+            """Glass.
+
+            Attributes:
+                tint: Set by the maker.
+            """
 
             def __init__(self):
                 self.lid = None
@@ -77,7 +81,9 @@ def test_a_gallery_has_the_figures_of_its_examples_only(box):
 
 @pytest.mark.sphinx
 def test_autoapi_describes_what_the_source_spells_out(box):
-    install(box, "autoapi.extension", "autoapi_dirs = ['../pantry']")
+    install(
+        box, "autoapi.extension", "autoapi_dirs = ['../pantry']\nextensions.append('sphinx.ext.napoleon')"
+    )
     box.write(PANTRY)
     assert_agrees(
         box,
@@ -130,9 +136,8 @@ def test_apidoc_documents_each_module(box, extension, settings):
 
 
 def test_a_list_of_backreferences_defines_nothing(box):
-    box.conf(
-        "extensions.append('sphinx_gallery.gen_gallery')\nsphinx_gallery_conf = {'backreferences_dir': 'back'}"
-    )
+    settings = {"backreferences_dir": "back"}
+    box.conf(f"extensions.append('sphinx_gallery.gen_gallery')\nsphinx_gallery_conf = {settings}")
     box.write({"examples/plot_tea.py": ""})
     box.check(
         """

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from doc_lsp.index.collect import generated, scripts
-from doc_lsp.index.collect.extensions.packages import modules_under, with_packages
+from doc_lsp.index.collect.extensions.packages import modules_under, unlisted_doubts, with_packages
 from doc_lsp.index.contribution import Autodoc, Contribution
 from doc_lsp.library.member_filter import EVERY, Selection
 from doc_lsp.library.queries import MODULE, Query
@@ -22,7 +22,7 @@ _MEMBERS = Selection(EVERY, hooked=True)
 def collect_bundled(project: Project) -> Contribution:
     paths, folders = project.conf.apidoc_paths, project.conf.apidoc_modules
     if not (paths.complete and folders.complete and len(paths.known) == len(folders.known)):
-        return _unknown(folders.known if folders.complete else (".",))
+        return _unknown(project, folders.known if folders.complete else (".",))
     contribution = Contribution()
     for path, folder in zip(paths.known, folders.known, strict=True):
         contribution.add(_run(project, project.conf_folder / path, folder, "modules"))
@@ -33,7 +33,7 @@ def collect_contrib(project: Project) -> Contribution:
     conf = project.conf
     paths, folders, arguments = conf.apidoc_module_dir, conf.apidoc_output_dir, conf.apidoc_extra_args
     if not (paths.known and paths.complete and folders.known and folders.complete):
-        return _unknown(folders.known if folders.complete else (".",))
+        return _unknown(project, folders.known if folders.complete else (".",))
     toc = conf.apidoc_toc_file
     name = toc if isinstance(toc, str) and toc else "modules"
     contribution = _run(project, project.folder / paths.known[0], folders.known[0], name)
@@ -43,21 +43,19 @@ def collect_contrib(project: Project) -> Contribution:
     return contribution
 
 
-def _unknown(folders: tuple[str, ...]) -> Contribution:
+def _unknown(project: Project, folders: tuple[str, ...]) -> Contribution:
     doubts = [
         Doubt(space, _REASON, generated.prefix_of(folder))
         for folder in folders
         for space in (DOCUMENT, LISTING)
     ]
-    return Contribution(
-        doubts=[*doubts, Doubt(PYTHON, _REASON, if_exists=True), Doubt(LABEL, _REASON, basis=Basis.COMPUTED)]
-    )
+    return Contribution(doubts=doubts + unlisted_doubts(project, _REASON))
 
 
 def _run(project: Project, source: Path, folder: str, toc: str) -> Contribution:
     prefix, modules = generated.prefix_of(folder), dict(_modules(project, source))
     if not modules:
-        return _unknown((folder,))
+        return _unknown(project, (folder,))
     contribution = Contribution([generated.document_target(prefix + toc, source.name)])
     for name in with_packages(modules):
         document, path = prefix + name, modules.get(name)

@@ -4,21 +4,24 @@ Its options and handlers only leave things out, so we take the most that it may 
 """
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from doc_lsp.config.extensions.snippets import snippet_doubts
-from doc_lsp.index.collect import generated, scripts
-from doc_lsp.index.collect.extensions.packages import modules_under, with_packages
+from doc_lsp.index.collect import generated, napoleon, scripts
+from doc_lsp.index.collect.extensions.packages import modules_under, unlisted_doubts, with_packages
 from doc_lsp.index.contribution import Contribution, GeneratedPage
 from doc_lsp.project.project import Project
 from doc_lsp.python.scope import FunctionNode
 from doc_lsp.python.source import SourceFile
 from doc_lsp.symbols import Location
+from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
 from doc_lsp.targets import DOCUMENT, LABEL, LISTING, PYTHON, TERM, Basis, Doubt, Target, TargetOrigin
 
 _REASON = "autoapi may make it"
+_DESCRIPTION = re.compile(rf"\.\. +(?:py:)?(?:{'|'.join(sorted(PYTHON_OBJECTS))}):: +([\w.]+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +48,7 @@ def collect(project: Project) -> Contribution:
         page = ModulePage(name, f"{root}{name.replace('.', '/')}", "", False, path)
         contribution.requests.append((page, Location(path)))
     if not (modules and conf.autoapi_dirs.complete):
-        contribution.doubts += [
-            Doubt(PYTHON, _REASON, if_exists=True),
-            Doubt(LABEL, _REASON, basis=Basis.COMPUTED),
-        ]
+        contribution.doubts += unlisted_doubts(project, _REASON)
     if not (modules and knows_root and conf.autoapi_dirs.complete) or conf.autoapi_own_page_level != "module":
         contribution.doubts.append(Doubt(DOCUMENT, _REASON, root))
     if conf.lists_extension("sphinx.ext.autosectionlabel"):
@@ -86,10 +86,22 @@ def expand(project: Project, page: ModulePage) -> Contribution:
             contribution.doubts.append(Doubt(PYTHON, _REASON, f"{name}.", if_exists=True))
     # It also describes what a module imports from its own package, and what a class inherits.
     contribution.doubts.append(Doubt(PYTHON, _REASON, f"{page.name}.", if_exists=True))
+    reason = f"a docstring in '{page.name}' may define it"
     if ".. glossary::" in source.text:
-        contribution.doubts.append(Doubt(TERM, f"a docstring in '{page.name}' may define it"))
+        contribution.doubts.append(Doubt(TERM, reason, basis=Basis.COMPUTED))
+    contribution.doubts += (Doubt(PYTHON, reason, suffix=name) for name in _described(project, source))
     contribution.doubt()
     return contribution
+
+
+def _described(project: Project, source: SourceFile) -> Iterator[str]:
+    """Yield how the names end that docstrings describe. A class may also be shown where it is imported."""
+    yield from _DESCRIPTION.findall(source.text)
+    for node in ast.walk(source.tree) if project.conf.lists_extension("sphinx.ext.napoleon") else ():
+        if isinstance(node, ast.Module | ast.ClassDef):
+            owner = f".{node.name}" if isinstance(node, ast.ClassDef) else ""
+            directives = napoleon.directives(project.conf, ast.get_docstring(node) or "")
+            yield from (f"{owner}.{directive.split()[-1]}" for directive in directives)
 
 
 def _members(source: SourceFile, node: ast.Module | ast.ClassDef, owner: str) -> Iterator[tuple[str, str]]:

@@ -139,12 +139,16 @@ def _objects(project: Project, table: ModuleTable, module: AutodocObject) -> Ite
     names.update(name for name in (() if is_exact else library.member_names(module)) if name[0] != "_")
     for name in sorted((names & table.included if table.included else names) - table.skipped):
         member = library.autodoc_member(module, name)
-        if member is None or member.kind is Kind.MODULE or not (member.opaque or member.kind in table.kinds):
+        if member is None or member.kind is Kind.MODULE:
+            continue
+        # Autodoc shows a TypeVar as a class, and automodapi takes it for a variable.
+        is_unclear = member.opaque or (member.kind is Kind.CLASS and member.value is None)
+        if not (is_unclear or member.kind in table.kinds):
             continue
         is_local = not member.home or member.home.startswith(table.packages or table.name)
         if exported is not None or is_local or member.vague:
             is_listed = name in exported[0] if exported else is_local and not member.vague
-            yield name, is_listed and not (member.opaque or member.declared)
+            yield name, is_listed and not (is_unclear or member.declared)
 
 
 def strangers(project: Project, directive: Directive, table: ModuleTable) -> Iterator[tuple[str, str]]:
@@ -190,8 +194,8 @@ def expand_page(project: Project, request: ObjectPage) -> Contribution:
         lines += [] if request.indexed else ["   :noindex:"]
         doubts.append(generated.unlisted_members(project, path, obj))
         for member in _members(project, request, obj):
-            if member.declared or member.opaque:
-                # Only the field of a dataclass is in the class without a value.
+            # A name without a value counts only as a field of a dataclass, and a special one as a method.
+            if member.declared or member.opaque or (member.name[0] == "_" and member.kind is not Kind.METHOD):
                 reason = f"the page generated for '{request.name}' may describe it"
                 doubts.append(Doubt(PYTHON, reason, f"{request.name}.{member.name}", if_exists=True))
             else:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from doc_lsp.project.project import Project
+from doc_lsp.targets import LABEL, PYTHON, Basis, Doubt
 
 _SUFFIXES = (".py", ".pyi", ".pyx")
 
@@ -24,3 +25,9 @@ def with_packages(modules: Iterable[str]) -> list[str]:
     """Return some modules and the packages above them."""
     paths = [module.split(".") for module in modules]
     return sorted({".".join(path[: end + 1]) for path in paths for end in range(len(path))})
+
+
+def unlisted_doubts(project: Project, reason: str) -> list[Doubt]:
+    """Return the doubts for modules that we cannot list. Napoleon describes names that no code has."""
+    must_exist = not project.conf.lists_extension("sphinx.ext.napoleon")
+    return [Doubt(PYTHON, reason, if_exists=must_exist), Doubt(LABEL, reason, basis=Basis.COMPUTED)]
