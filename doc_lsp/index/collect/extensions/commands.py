@@ -14,6 +14,8 @@ _ARGPARSE_HEADINGS = ("Positional Arguments", "Named Arguments", "Sub-commands")
 
 def collect_click(page: Page, file: PageFile, directive: Directive, document: str) -> Contribution:
     """Each command is a `program` with its options, and each environment variable gets a label."""
+    if not _is_loaded(page, "sphinx_click"):
+        return Contribution()
     program = option.value if (option := directive.option("prog")) else ""
     prefix = "" if is_template(program) else "-".join(program.split())
     doubt = Doubt(OPTION, f"sphinx-click may make it for '{program}'", prefix, basis=_basis(page, directive))
@@ -24,6 +26,8 @@ def collect_click(page: Page, file: PageFile, directive: Directive, document: st
 
 def collect_argparse(page: Page, file: PageFile, directive: Directive, document: str) -> Contribution:
     """Its options are no targets, and its commands are those of a domain of its own."""
+    if not _is_loaded(page, "sphinxarg"):
+        return Contribution()
     doubt = Doubt(OTHER, "sphinx-argparse may make it", basis=_basis(page, directive))
     contribution = _help_text(page, file, directive, document, doubt)
     contribution.doubts.append(doubt)
@@ -31,6 +35,11 @@ def collect_argparse(page: Page, file: PageFile, directive: Directive, document:
         labels = rst.section_label(page.project, document, heading, 1, file.location(directive.name))
         contribution.targets += (replace(t, origin=TargetOrigin.IMPLIED, certain=False) for t in labels)
     return contribution
+
+
+def _is_loaded(page: Page, package: str) -> bool:
+    """Other extensions have directives of the same names."""
+    return any(name.partition(".")[0] == package for name in page.project.extensions.loaded)
 
 
 def _basis(page: Page, directive: Directive) -> Basis:
