@@ -7,11 +7,13 @@ from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import TYPES, Xref
+from doc_lsp.project.documents import source_files
 from doc_lsp.project.name_search import is_spelled_out, may_be_composed
+from doc_lsp.python import stdlib
 from doc_lsp.resolve.intersphinx.lookup import inventories
-from doc_lsp.resolve.names import is_own_and_absent, namespaces, python_object, spellings
+from doc_lsp.resolve.names import is_own_and_absent, is_own_package, namespaces, python_object, spellings
 from doc_lsp.spelling import is_typo
-from doc_lsp.targets import DOCUMENT, PYTHON, TERM, Basis
+from doc_lsp.targets import PYTHON, TERM, Basis
 
 # Other versions of Python have these, and so may an inventory.
 _OTHER_BUILTINS = frozenset(
@@ -41,7 +43,9 @@ def is_evident_mistake(page: Page, xref: Xref) -> bool:
             return False
         if is_own_and_absent(page, xref) or _misspells_member(page, xref) or _is_made_up(page, xref):
             return True
-    return any(_misspells_target(page, xref, namespace) for namespace in namespaces(xref))
+    return _is_own_label(page, xref) or any(
+        _misspells_target(page, xref, namespace) for namespace in namespaces(xref)
+    )
 
 
 def _last_part(xref: Xref) -> str:
@@ -56,30 +60,45 @@ def _misspells_member(page: Page, xref: Xref) -> bool:
         return False
     word, path = xref.name.split(".")[index], missing.cause.route.path
     owners = [path[: missing.cause.depth]] if index else [prefix for prefix in xref.scope.prefixes if prefix]
-    is_foreign = not index and ("." in xref.name or hasattr(builtins, word) or xref.role == "any")
+    is_foreign = not index and ("." in xref.name or _is_foreign_word(page, word))
     return not is_foreign and any(
         is_typo(word, name) for owner in owners for name in page.library.names(owner)
     )
 
 
 def _is_made_up(page: Page, xref: Xref) -> bool:
-    """Return whether a name without a module is not built in, and stands nowhere in the repository."""
-    name = xref.name
-    is_built_in = hasattr(builtins, name) or name in _OTHER_BUILTINS or name.startswith("__")
-    may_be_module = xref.role in ("py:mod", "py:obj", "any")
-    return name.isidentifier() and not (is_built_in or may_be_module or may_be_composed(page.project, name))
+    """Return whether a name without a dot is no builtin or module, and stands nowhere in the repository."""
+    name, project = xref.name, page.project
+    if not (xref.is_python and name.isidentifier()) or name.startswith("__") or _is_foreign_word(page, name):
+        return False
+    return not may_be_composed(project, name)
+
+
+def _is_foreign_word(page: Page, name: str) -> bool:
+    is_built_in = hasattr(builtins, name) or name in _OTHER_BUILTINS or stdlib.is_standard(name)
+    return is_built_in or name in inventories(page.project).site_names or bool(page.project.finder.find(name))
+
+
+def _is_own_label(page: Page, xref: Xref) -> bool:
+    """Return whether a label starts with one of the project's pages, as autosectionlabel's do."""
+    project, (document, colon, _) = page.project, xref.name.partition(":")
+    is_prefixed = xref.role == "std:ref" and colon and project.conf.autosectionlabel_prefix_document is True
+    # Another project can have a page of the same name, but hardly a heading in words that ours lacks.
+    is_own = (
+        is_prefixed and document not in inventories(project).site_names and source_files(project, document)
+    )
+    return bool(is_own) and not may_be_composed(project, xref.name)
 
 
 def _misspells_target(page: Page, xref: Xref, namespace: str) -> bool:
     names = [name.lower() if namespace == TERM else name for name in spellings(page, xref, namespace)]
-    index, (first, dot, _) = target_index(page.project), xref.name.partition(".")
-    if namespace == DOCUMENT and xref.role == "any":
-        return False
+    first, dot, _ = xref.name.partition(".")
     if namespace == PYTHON:
-        is_foreign = (
-            page.project.finder.find(first) if not dot else first.islower() and not index.covers(first)
-        )
-        if is_foreign or hasattr(builtins, xref.name):
+        is_package = first.islower() and not (xref.specific or is_own_package(page.project, first))
+        if is_package if dot else _is_foreign_word(page, first):
             return False
-    known = index.names(namespace, Effort.NEAR)
+    known = target_index(page.project).names(namespace, Effort.NEAR)
+    if namespace == PYTHON and (xref.specific or xref.role == "any"):
+        names, length = [xref.name], xref.name.count(".") + 1
+        known = list({".".join(name.split(".")[-length:]) for name in known})
     return any(is_typo(name, other) for name in names for other in known)

@@ -9,6 +9,7 @@ from doc_lsp.outcomes import Missing
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import TYPES, Xref
 from doc_lsp.project.documents import absolute_name
+from doc_lsp.project.project import Project
 from doc_lsp.targets import DOCUMENT, LABEL, NAMESPACES, OPTION, PYTHON, namespace_of
 
 
@@ -53,13 +54,18 @@ def python_object(page: Page, xref: Xref, prove: bool = True) -> Outcome:
     return page.library.find_first(routes, prove)
 
 
+def is_own_package(project: Project, package: str) -> bool:
+    """Return whether the project holds a package's source, or documents anything in it."""
+    return package in project.derived(Project.own_packages) or target_index(project).covers(package)
+
+
 def is_own_and_absent(page: Page, xref: Xref) -> bool:
     """Return whether the project's own package lacks the name, so that no inventory can hold it."""
     for prove in (False, True):
         missing = python_object(page, xref, prove) if xref.may_be_python else None
         if not isinstance(missing, Missing) or missing.cause.index <= 0:
             return False
-        if not target_index(page.project).covers(missing.cause.route.path[0]):
+        if not is_own_package(page.project, missing.cause.route.path[0]):
             return False
     return True
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from doc_lsp.config.extensions.records import Reading
-from doc_lsp.index.target_index import Effort, target_index
+from doc_lsp.index.target_index import Effort
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.extension_content import reading_of
 from doc_lsp.page.page import Page
@@ -17,7 +17,7 @@ from doc_lsp.project.name_search import is_mentioned
 from doc_lsp.resolve import paths
 from doc_lsp.resolve.evidence import is_evident_mistake, outweighs
 from doc_lsp.resolve.intersphinx.lookup import inventories
-from doc_lsp.resolve.names import is_nowhere, namespaces, python_object
+from doc_lsp.resolve.names import is_nowhere, is_own_package, namespaces, python_object
 from doc_lsp.resolve.nitpick import Nitpick
 from doc_lsp.resolve.xrefs import is_self_link, resolve, resolve_outside, search_local
 from doc_lsp.syntax.nodes import Phrase
@@ -85,7 +85,9 @@ def _verdict(page: Page, xref: Xref, nitpicky: bool) -> Verdict:
 
 
 def _is_worth_a_note(page: Page, xref: Xref) -> bool:
-    if _is_foreign(page, xref) and resolve_outside(page, xref):
+    outside = resolve_outside(page, xref) if _is_foreign(page, xref) else None
+    # Another project's source is read only for a name that looks like a mistake.
+    if isinstance(outside, Found) or (outside and is_mentioned(page.project, xref.name)):
         return False
     if isinstance(python_object(page, xref, prove=False), Found) or isinstance(
         resolve_outside(page, xref), Found
@@ -105,7 +107,7 @@ def _is_meant_to_resolve(page: Page, xref: Xref) -> bool:
     if not (dot and first[:1].islower()):
         return bool(xref.scope.module or sites.sites)
     is_published = first in sites.site_names or first in sites.python_tree("py:obj")
-    return is_published or target_index(page.project).covers(first)
+    return is_published or is_own_package(page.project, first)
 
 
 def _of_role(page: Page, xref: Xref, exhaustively: bool) -> Verdict:
@@ -133,4 +135,4 @@ def _is_foreign(page: Page, xref: Xref) -> bool:
     package, dot, _ = xref.name.partition(".")
     is_package = bool(dot) and xref.is_python and (package,) != xref.scope.module[:1]
     is_package = is_package and page.project.finder.find(package) is not None
-    return is_package and not target_index(page.project).covers(package)
+    return is_package and not is_own_package(page.project, package)

@@ -103,10 +103,17 @@ def _may_succeed(page: Page, xref: Xref, rescue: Rescue) -> bool:
         # It looks up a name that it computes. That is one from a table, or the same object in another place.
         last, index = xref.name.rpartition(".")[2], target_index(page.project)
         index.names(PYTHON, Effort.ALL)
-        is_elsewhere = (
-            index.ending_in(last) or index.find(PYTHON, last) or inventories(page.project).may_end_in(last)
+        sites = inventories(page.project)
+        if (
+            index.ending_in(last)
+            or index.find(PYTHON, last)
+            or sites.has_ending(last)
+            or index.is_out_of_time
+        ):
+            return True
+        return is_spelled_out(page.project, last) or not (
+            sites.are_read or outweighs(page, xref, Basis.UNREAD)
         )
-        return bool(is_elsewhere) or is_spelled_out(page.project, last) or index.is_out_of_time
     # A node of its own can lead anywhere, so the name need not be one that the repository has.
     is_local = rescue.retry is not None and ":" not in xref.name
     return not outweighs(page, xref, Basis.COMPUTED if is_local else Basis.UNREAD)

@@ -75,10 +75,12 @@ class Inventories:
             for type in self._types(role, tables, external):
                 yield from ((type, name) for name in tables.get(type, ()))
 
-    def may_end_in(self, last: str) -> bool:
-        """Return whether another project may have a Python object whose name ends in this component."""
-        if not self.complete or any(site.problem for site in self.sites):
-            return True
+    @property
+    def are_read(self) -> bool:
+        return self.complete and not any(site.problem for site in self.sites)
+
+    def has_ending(self, last: str) -> bool:
+        """Return whether another project has a Python object whose name ends in this component."""
         return any(last in members for members in self.python_tree("py:obj", "").values())
 
     def python_tree(self, role: str, external: str | None = None) -> Tree:
