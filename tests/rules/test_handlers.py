@@ -1,6 +1,8 @@
 """Handlers and directives of a project's own hide only the mistakes that they may mend."""
 
 import re
+import textwrap
+import time
 
 import pytest
 
@@ -359,3 +361,21 @@ def test_a_generator_writes_only_its_folder(box, file, text):
            kitchen
            ^^^^^^^ unresolved-reference
     """)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "a = b = 1\n" + "a, b = [a, a], [b, b]\n" * 60 + "return a == b",
+        "a = [1, 2]\n" + "a = a + a\n" * 15 + "for b in a:\n for c in a:\n  pass",
+        "a = 'ab'\n" + "a = a.replace('a', a)\n" * 40,
+        "a = []\na.append(a)\nreturn node['reftarget'] in a",
+    ],
+)
+@pytest.mark.parametrize("event", ["missing-reference", "source-read"])
+def test_a_handler_that_makes_huge_values_ends_quickly(box, event, body):
+    box.conf(connected(event, "def handle(app, env, node, *rest):\n" + textwrap.indent(body, "    ")))
+    box.write({"docs/index.rst": ":ref:`gone`"})
+    began = time.process_time()
+    assert box.cli("check").status < 2
+    assert time.process_time() - began < 5

@@ -57,6 +57,7 @@ class ExtensionCode:
         self._steps = 0
         self.defaults: dict[str, Bound] = {}
         """The settings that extensions add, each with its default."""
+        self.constants: dict[ast.expr, object] = {}
         self.homes: list[Path] = []
         """The folders of conf.py and of the extensions' own code."""
         self.callers: list[ExtensionModule] = []

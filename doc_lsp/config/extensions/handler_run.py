@@ -18,7 +18,7 @@ from doc_lsp.config.extensions.code import ExtensionCode
 from doc_lsp.config.extensions.handler_values import Unevaluated, unevaluated_from
 
 _MAX_RUNS = 200
-_MAX_STEPS = 20_000
+_MAX_STEPS = 50_000
 _MAX_DEPTH = 12
 
 
@@ -59,13 +59,14 @@ Run = TypeVar("Run", bound="HandlerRun")
 
 def every_run(start: Callable[[list[bool]], Run]) -> Iterator[Run]:
     """Yield a run for each way through a handler. It raises TooIntricateError after the first few hundred."""
-    waiting, count = deque([list[bool]()]), 0
+    waiting, count, steps = deque([list[bool]()]), 0, 0
     while waiting:
         checkpoint()
-        if (count := count + 1) > _MAX_RUNS:
+        if (count := count + 1) > _MAX_RUNS or steps > _MAX_STEPS:
             raise TooIntricateError
         given = waiting.popleft()
         yield (run := start(list(given)))
+        steps += run.steps
         waiting += ([*run.choices[:at], True] for at in range(len(given), len(run.choices)))
 
 
@@ -78,7 +79,7 @@ class HandlerRun:
         """How each open branch is taken. Those past the given ones are taken as false."""
         self.is_vague = False
         """Whether a branch turned on something unevaluated that is derived from the link or page."""
-        self._chosen = self._steps = self._depth = 0
+        self.steps = self._chosen = self._depth = 0
 
     def choose(self) -> bool:
         self._chosen += 1
@@ -102,8 +103,7 @@ class HandlerRun:
             case [ScopedNode(ast.ClassDef()) as cls]:
                 return OwnObject(cls)
             case [ScopedNode(ast.expr() as node, block)] if self._depth < _MAX_DEPTH:
-                with self._deeper():
-                    return self.evaluate(node, Locals(block, ChainMap()))
+                return self._constant(node, block)
         return values.imported(binding.name) if isinstance(binding, ImportedName) else Unevaluated()
 
     def call(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
@@ -149,9 +149,7 @@ class HandlerRun:
             return unevaluated_from(operands)
 
     def evaluate(self, node: ast.expr, frame: Locals) -> Any:
-        self._steps += 1
-        if self._steps > _MAX_STEPS:
-            raise TooIntricateError
+        self._step()
         match node:
             case ast.Constant(value):
                 return value
@@ -226,6 +224,22 @@ class HandlerRun:
             else:
                 items.append(self.evaluate(node, frame))
         return items
+
+    def _constant(self, node: ast.expr, block: CodeBlock) -> Any:
+        """Return a value that is assigned once. A long table is worked out for the first link only."""
+        if node in self.code.constants:
+            return self.code.constants[node]
+        chosen = self._chosen
+        with self._deeper():
+            value = self.evaluate(node, Locals(block, ChainMap()))
+        if chosen == self._chosen and values.is_known(value):
+            self.code.constants[node] = value
+        return value
+
+    def _step(self) -> None:
+        self.steps += 1
+        if self.steps > _MAX_STEPS:
+            raise TooIntricateError
 
     def _one_of(self, bindings: list[Bound], name: str) -> Any:
         return self.value_of(bindings[0]) if len(bindings) == 1 else Unevaluated(name)
@@ -326,6 +340,7 @@ class HandlerRun:
 
     def _rounds(self, target: ast.expr, items: Any, frame: Locals) -> Iterator[None]:
         for item in values.items_of(items):
+            self._step()
             self._assign(target, item, frame)
             yield
 

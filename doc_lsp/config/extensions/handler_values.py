@@ -3,13 +3,15 @@
 import ast
 import operator
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any
 
 from doc_lsp.python.comparisons import COMPARISONS
 
 _MAX_LENGTH = 100_000
+_MAX_PARTS = 10_000
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -61,12 +63,17 @@ def imported(name: str) -> Any:
     return Unevaluated(name, is_imported=True) if flag is None else flag
 
 
-def _parts(value: Any, depth: int = 4) -> Iterable[Any]:
-    """Yield a value, and what stands near the top of it."""
-    yield value
-    if depth and isinstance(value, list | tuple | dict):
-        for item in (*value, *value.values()) if isinstance(value, dict) else value:
-            yield from _parts(item, depth - 1)
+def _parts(value: Any) -> Iterator[Any]:
+    """Yield a value and all within it. A few lines can double one over and over, so there is an end."""
+    pending = [value]
+    for _ in range(_MAX_PARTS):
+        if not pending:
+            return
+        yield (part := pending.pop())
+        if isinstance(part, list | tuple | dict):
+            pending += islice(chain(part, part.values() if isinstance(part, dict) else ()), _MAX_PARTS)
+            del pending[_MAX_PARTS:]
+    yield Unevaluated(is_derived=True)
 
 
 def is_derived(value: Any) -> bool:

@@ -34,6 +34,8 @@ class LinkHandlerCode:
     event: str
     cause: Doubt
     _answers: dict[PendingXref, list[Rescue]] = field(default_factory=dict)
+    _too_intricate: set[str] = field(default_factory=set)
+    """The types of link for which following it took too long, and is not tried again."""
 
     def rescues(self, link: PendingXref) -> list[Rescue]:
         """Return the ways in which Sphinx may end up without a warning about the link."""
@@ -44,8 +46,11 @@ class LinkHandlerCode:
     def _rescues(self, link: PendingXref) -> Iterator[Rescue]:
         outcomes: list[Rescue | None] = []
         try:
+            if link.type in self._too_intricate:
+                raise TooIntricateError
             outcomes += (run.outcome for run in every_run(lambda choices: _LinkRun(self, link, choices)))
         except (TooIntricateError, RecursionError):
+            self._too_intricate.add(link.type)
             outcomes += (None, Rescue(is_vague=True))
         # If every way accepts the link, it does not matter which is taken.
         accepts_all = all(outcome and not outcome.retry for outcome in outcomes)

@@ -3,7 +3,8 @@
 import ast
 import contextlib
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from doc_lsp.config.extensions.bindings import Bound
@@ -39,24 +40,26 @@ class SourceHandlerCode:
     event: str
     cause: Doubt
     doubts: list[Doubt]
-    _in_general: list[Rewrite | None] = field(default_factory=list)
+    _is_too_intricate: bool = False
 
     def rewrite(self, document: str, text: str) -> Rewrite | None:
         """Return how it may change a page, or None if it leaves that one as it is."""
-        self._in_general = self._in_general or [self._follow(None, None)]
-        if (general := self._in_general[0]) is None or not general.touches(text):
+        if (general := self._in_general) is None or not general.touches(text):
             return None
-        own = self._follow(document, text)
+        own = general if self._is_too_intricate else self._follow(document, text)
         return own if own and own.touches(text) else None
+
+    @cached_property
+    def _in_general(self) -> Rewrite | None:
+        return self._follow(None, None)
 
     def _follow(self, document: str | None, text: str | None) -> Rewrite | None:
         runs: list[_SourceRun] = []
         try:
             runs += every_run(lambda choices: _SourceRun(self, document, text, choices))
         except (TooIntricateError, RecursionError):
-            is_cut_short = True
-        else:
-            is_cut_short = False
+            self._is_too_intricate = True
+        is_cut_short = self._is_too_intricate
         changing = [run for run in runs if run.is_changed or is_cut_short]
         marks = {mark: None for run in changing for mark in run.marks} | (
             {_PLACEHOLDERS: None} if is_cut_short else {}
