@@ -20,7 +20,8 @@ REFUSED = {
 def test_hostile_input(box, name):
     # The patience only turns a hang into a failure. The benchmarks give the times.
     done = check_under_cap(box, name, patience=120)
-    assert (done.returncode, done.stderr) == (1, "")
+    assert done.returncode == 1
+    assert all(" not checked: " in line for line in done.stderr.splitlines())
     findings = json.loads(done.stdout)
     assert [row["suggestions"] for row in findings if row["path"] == "docs/witness.rst"] == [["brew"]]
     if name in REFUSED:

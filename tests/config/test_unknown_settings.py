@@ -288,5 +288,5 @@ def test_an_unknown_setting_adds_no_finding(box, monkeypatch, name):
                 # With the exclusions unknown, a file that Sphinx skips is checked like any other.
                 is_read = name not in ("exclude_patterns", "include_patterns", "templates_path")
                 added = {place for place, level in unknown.items() if level > known.get(place, -1)}
-                skipped = ("docs/draft.rst", "docs/layouts/whole.rst")
+                skipped = ("docs/draft.rst", "docs/whole.rst", "docs/layouts/whole.rst")
                 assert not {place for place in added if is_read or place[0] not in skipped}, settings

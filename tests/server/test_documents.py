@@ -10,7 +10,7 @@ from lsprotocol import types
 from wire import CODE_ACTIONS, PUBLISH, SOUND, TYPO, capable, connected
 
 from doc_lsp.server.positions import after_change
-from tests.support.sandbox import PAGE, Sandbox, marked
+from tests.support.sandbox import ALLOW_UNLISTED, PAGE, Sandbox, marked
 
 WRONG = ["unresolved-name"]
 CHECK = {"command": "doc-lsp.checkWorkspace"}
@@ -35,6 +35,7 @@ def test_closing_clears_the_diagnostics(wire):
 
 @pytest.mark.process
 def test_findings_that_stay_the_same_are_not_pushed_again(box, wire):
+    box.conf(ALLOW_UNLISTED)
     wire.show(TYPO)
     wire.expect(WRONG)
     wire.show(".. autofunction:: kitchen.stew\n", other := "docs/other.rst")
@@ -199,6 +200,7 @@ def test_python_code_is_left_to_the_python_server(box, wire):
 
 @pytest.mark.process
 def test_checking_the_workspace_reports_closed_pages_and_keeps_them_true(box, wire):
+    box.conf(ALLOW_UNLISTED)
     names = [f"docs/{name}.rst" for name in ("mended", "deleted", "opened")]
     box.write({**dict.fromkeys(names, marked(TYPO).text), PAGE: "Text.\n"})
     wire.request("workspace/executeCommand", CHECK)
@@ -223,6 +225,7 @@ def test_checking_the_workspace_lists_the_open_documents_that_the_editor_does_no
         sets = [params["diagnostics"] for params in wire.sent(PUBLISH) if params["uri"] == wire.uri(name)]
         return [found["code"] for found in sets[-1]] if sets else []
 
+    box.conf(ALLOW_UNLISTED)
     box.write(dict.fromkeys((PAGE, GUIDE), marked(TYPO).text))
     with connected(box, PULLING) as wire:
         for name in (PAGE, GUIDE):

@@ -99,7 +99,7 @@ README = """\
     ids=["whole", "in parts"],
 )
 def test_a_readme_has_the_same_findings_in_check_in_the_editor_and_in_check_workspace(box, pages):
-    box.conf("sys.path.insert(0, os.path.abspath('../lib'))")
+    box.conf(f"sys.path.insert(0, os.path.abspath('../lib'))\n{ALLOW_UNLISTED}")
     box.write({name: f".. include:: ../README.rst\n{options}" for name, options in pages.items()})
     box.write({"README.rst": README, "lib/pantry.py": "def jar(): ...\ndef tin(): ...", "needs.txt": "rope"})
     for path in (".", "README.rst"):

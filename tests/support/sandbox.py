@@ -29,6 +29,7 @@ import sys
 sys.path.insert(0, os.path.abspath(".."))
 extensions = ["sphinx.ext.autodoc", "sphinx.ext.autosummary"]
 """
+ALLOW_UNLISTED = "suppress_warnings = ['toc.not_included']"
 KITCHEN = '''\
 """Things that cook."""
 
