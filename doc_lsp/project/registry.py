@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from doc_lsp.config.conf import PairsByName
-from doc_lsp.config.extensions.records import ANY, CONF, Addition
+from doc_lsp.config.extensions.records import CONF, Addition
 from doc_lsp.outcomes import Unknown
 from doc_lsp.project.project import Project
 from doc_lsp.syntax.rst.contents import ROLE_DIRECTIVE
@@ -21,6 +21,7 @@ from doc_lsp.syntax.specs.document import DOCUMENT
 from doc_lsp.syntax.specs.domains import DOMAINS
 from doc_lsp.syntax.specs.roles import ROLES
 from doc_lsp.syntax.specs.types import DirectiveSpec, OptionSpec, OptionType, RoleSpec
+from doc_lsp.targets import ANY
 
 Spec = TypeVar("Spec", bound=DirectiveSpec | RoleSpec, covariant=True)
 DIRECTIVES = {**BODY, **DOCUMENT, **DOMAINS}

@@ -9,12 +9,12 @@ from pathlib import Path
 from doc_lsp.config.conf import Config
 from doc_lsp.config.extensions.bindings import Bound, ExtensionModule, ScopedNode
 from doc_lsp.config.extensions.code import ExtensionCode
+from doc_lsp.config.extensions.handlers.links import LINK_EVENTS, LinkHandlerCode, UnfollowedResolver
+from doc_lsp.config.extensions.handlers.source import SOURCE_EVENTS, SourceHandlerCode
 from doc_lsp.config.extensions.known import note_known
-from doc_lsp.config.extensions.link_handlers import LINK_EVENTS, LinkHandlerCode, UnfollowedResolver
 from doc_lsp.config.extensions.made_targets import included_targets, made_targets, reading, words_of
 from doc_lsp.config.extensions.reach import reach
 from doc_lsp.config.extensions.records import CONF, Addition, Extensions, Reading
-from doc_lsp.config.extensions.source_handlers import SOURCE_EVENTS, SourceHandlerCode
 from doc_lsp.config.extensions.written_files import written_by_code, written_by_commands
 from doc_lsp.known_extensions import known_extension
 from doc_lsp.python.finder import Finder

@@ -22,12 +22,13 @@ from doc_lsp.config.extensions.bindings import (
 )
 from doc_lsp.config.extensions.code import CONF_MODULE, ExtensionCode, argument, is_built_in
 from doc_lsp.config.extensions.effects import Effects, ExtensionParts, without_conf
-from doc_lsp.config.extensions.records import ANY, CONF, Addition, Extensions
+from doc_lsp.config.extensions.records import CONF, Addition, Extensions
 from doc_lsp.config.extensions.themes import theme_module
 from doc_lsp.python.finder import Finder, ModuleSpec
 from doc_lsp.python.source import SourceCache
 from doc_lsp.syntax.rst.contents import ROLE_DIRECTIVE
 from doc_lsp.syntax.specs.bundled import LOADS
+from doc_lsp.targets import ANY
 
 _DIRECTIVE_CALLS = ("add_directive", "register_directive")
 _ROLE_CALLS = """add_role add_generic_role register_role register_local_role register_canonical_role

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from doc_lsp.symbols import Location
-from doc_lsp.targets import ANY as ANY
 from doc_lsp.targets import Doubt
 
 CONF = "conf.py"

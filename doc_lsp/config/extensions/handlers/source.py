@@ -9,15 +9,14 @@ from typing import Any
 
 from doc_lsp.config.extensions.bindings import Bound
 from doc_lsp.config.extensions.code import ExtensionCode
-from doc_lsp.config.extensions.handler_run import (
+from doc_lsp.config.extensions.handlers.expressions import (
     Closure,
-    HandlerRun,
     PlainMethod,
     RaisedError,
     TooIntricateError,
-    every_run,
 )
-from doc_lsp.config.extensions.handler_values import Unevaluated, is_derived, is_known
+from doc_lsp.config.extensions.handlers.run import HandlerRun, every_run
+from doc_lsp.config.extensions.handlers.values import Unevaluated, is_derived, is_known
 from doc_lsp.config.extensions.records import EVERYTHING, JINJA, Rewrite
 from doc_lsp.targets import Doubt
 

@@ -8,15 +8,14 @@ from typing import Any
 
 from doc_lsp.config.extensions.bindings import Bound
 from doc_lsp.config.extensions.code import ExtensionCode
-from doc_lsp.config.extensions.handler_run import (
-    HandlerRun,
+from doc_lsp.config.extensions.handlers.expressions import (
     OwnObject,
     PlainMethod,
     RaisedError,
     TooIntricateError,
-    every_run,
 )
-from doc_lsp.config.extensions.handler_values import Derived, Unevaluated, is_derived, unevaluated_from
+from doc_lsp.config.extensions.handlers.run import HandlerRun, every_run
+from doc_lsp.config.extensions.handlers.values import Derived, Unevaluated, is_derived, unevaluated_from
 from doc_lsp.config.extensions.records import PendingXref, Rescue
 from doc_lsp.targets import Doubt
 
