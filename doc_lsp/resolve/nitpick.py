@@ -2,9 +2,9 @@
 
 import re
 
-from doc_lsp.outcomes import Unknown
 from doc_lsp.page.xrefs import Xref
 from doc_lsp.project.project import Project
+from doc_lsp.targets import ANY, Basis, Doubt
 
 _WARNING_TYPES = {
     "toctree": ("toc.not_readable", "toc.excluded"),
@@ -36,16 +36,15 @@ class Nitpick:
         types = (xref.role,) if xref.is_python else (xref.role, role)
         return any((type, target) in self._exact or self._matches(type, target) for type in types)
 
-    def why_unknown(self, xref: Xref) -> Unknown | None:
+    def doubt_about(self, xref: Xref) -> Doubt | None:
         """Return why we cannot tell whether the lists excuse a link."""
         if xref.role.rpartition(":")[2] in _WARNING_TYPES or not (self._may_be_on or xref.is_python):
             return None
         if not self._is_known:
-            return Unknown(
-                "conf.py computes nitpick_ignore", remedy="Write the list out, or read it from a file."
-            )
+            # Such a list is where a project keeps the names that it knows to be gone.
+            return Doubt(ANY, "conf.py computes nitpick_ignore", remedy="Write the list out.")
         who = self._project.extensions.changers.get("nitpick_ignore") if self._may_be_on else None
-        return Unknown(f"{who} changes nitpick_ignore") if who else None
+        return Doubt(ANY, f"{who} changes nitpick_ignore", basis=Basis.UNREAD) if who else None
 
     def _matches(self, type: str, target: str) -> bool:
         try:

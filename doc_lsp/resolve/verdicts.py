@@ -49,8 +49,8 @@ def _in_doubt(page: Page, xref: Xref) -> Unknown | None:
         and not outweighs(page, xref, Basis.COMPUTED)
     ):
         return Unknown("a directive of an extension changes its text or its current class")
-    unknown = page.project.derived(Nitpick).why_unknown(xref)
-    return unknown if unknown and not outweighs(page, xref, Basis.UNREAD) else None
+    doubt = page.project.derived(Nitpick).doubt_about(xref)
+    return doubt.unknown if doubt and not outweighs(page, xref, doubt.basis) else None
 
 
 def _rows(page: Page, nitpicky: bool) -> Iterator[Xref]:

@@ -117,7 +117,7 @@ def test_the_status_says_what_is_not_checked_and_a_download_is_offered_once(box,
 
 def test_commands(box, code, open_window):
     second_environment(box, "other")
-    box.write({PAGE: ".. autofunction:: pantry.fluor\n", "docs/closed.rst": TYPO})
+    box.write({PAGE: ".. autofunction:: pantry.fluor\n", "docs/closed.rst": f":orphan:\n\n{TYPO}"})
     box.write({".vscode/settings.json": '{"doc-lsp.ignore": ["stale-table"]}'})
     window = open_window(box.root)
     expect(window.warnings).to_have_count(1)

@@ -3,6 +3,8 @@
 import pytest
 from wire import CODE_ACTIONS, PUBLISH, connected
 
+from tests.support.sandbox import ALLOW_UNLISTED
+
 pytestmark = pytest.mark.process
 
 WRONG = ["unresolved-name"]

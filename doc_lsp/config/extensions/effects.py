@@ -101,7 +101,7 @@ class Effects:
         if name in found.unread and not known:
             self._note_unread(name)
         elif name == CONF and not self.conf.knows_suffixes:
-            doubts = doubt_all("conf.py computes which suffixes its documents have", Basis.COMPUTED)
+            doubts = doubt_all("conf.py computes which suffixes its documents have")
             found.doubts += self._of(name, doubts)
 
     def note_build_files(self, folders: Iterable[Path]) -> None:
