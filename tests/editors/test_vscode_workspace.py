@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from programs import until
 from test_vscode import second_environment
 
-from tests.support.sandbox import PAGE
+from tests.support.sandbox import ALLOW_UNLISTED, PAGE
 
 pytestmark = pytest.mark.process
 
@@ -16,6 +16,7 @@ def test_a_move_that_is_undone_leaves_nothing_behind(box, code, open_window):
     guide, moved = "docs/guide.rst", "docs/api/guide.rst"
     # Its relative link makes the move edit it, so VS Code loads it, and never closes it.
     text = ".. _label:\n\nGuide\n=====\n\n:doc:`index`\n\n.. autofunction:: kitchen.brue\n"
+    box.conf(ALLOW_UNLISTED)
     box.write({PAGE: ":ref:`label` :doc:`guide`\n", guide: text, "docs/api/empty.rst": ""})
     window = open_window(box.root)
     tabs = window.page.locator(".tabs-container .tab")
