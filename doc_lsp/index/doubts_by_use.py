@@ -15,6 +15,7 @@ from doc_lsp.page.rewrites import rewrites, stretches
 from doc_lsp.project.discovery import files_under
 from doc_lsp.project.documents import source_path
 from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.markup_sources import markup_sources
 from doc_lsp.project.project import Project
 from doc_lsp.targets import ANY, DOCUMENT, Basis, Doubt, doubt_all
 
@@ -63,18 +64,9 @@ class DoubtsByUse:
     @cached_property
     def _elsewhere(self) -> list[Doubt]:
         """Return the doubts from docstrings, templates and code, and from pages that we cannot parse."""
-        project, conf = self._project, self._project.conf
-        extensions, paths = project.extensions, list[Path]()
-        if extensions.made_by:
-            specs = filter(None, map(project.finder.find, sorted(project.own_packages())))
-            for spec in specs:
-                paths += [path for top in spec.folders for path in files_under(top, ".py")] or [
-                    spec.source or Path()
-                ]
-            paths += (p for name in conf.templates_path.known for p in files_under(project.folder / name, ""))
-        found = [doubt for path in paths for doubt in self._used_in(project.disk.read_text(path))]
-        # An extension's own docstrings show how its markup is used.
-        found += self._used_in(project.disk.read_text(conf.path)) if conf.path else ()
+        extensions = self._project.extensions
+        texts = markup_sources(self._project) if extensions.made_by else ()
+        found = [doubt for text in texts for doubt in self._used_in(text)]
         for suffix, cause in extensions.suffixes.items():
             found += self._foreign(suffix, cause)
         return found

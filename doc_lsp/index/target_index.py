@@ -23,6 +23,7 @@ from doc_lsp.index.table import Contributor, TargetTable
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
 from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.markup_sources import markup_sources
 from doc_lsp.project.project import Project
 from doc_lsp.targets import DOCUMENT, PYTHON, Doubt, Target, TargetOrigin
 
@@ -52,6 +53,10 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 def target_index(project: Project) -> "TargetIndex":
     return project.derived(TargetIndex)
+
+
+def _has_other_toctrees(project: Project) -> bool:
+    return any(" toctree::" in text for text in markup_sources(project))
 
 
 class TargetIndex:
@@ -180,7 +185,10 @@ class TargetIndex:
         self._catch_up()
         name = document.rpartition("/")[2].lower()
         searches = [(name, "toctree"), (":glob:",), (name.rpartition(".")[2],)]
-        steps = [*(partial(self._read_holding, *words) for words in searches), partial(self._finish, PYTHON)]
+        steps = [
+            *(partial(self._read_holding, *words) for words in searches),
+            partial(self._expand_listers, name),
+        ]
         while not (found := self._table.is_listed(document)) and steps:
             steps.pop(0)()
         return found
@@ -250,6 +258,14 @@ class TargetIndex:
                 self._read_holding(owner, "automodapi::")
         if expand and namespace in (PYTHON, DOCUMENT):
             self._expand_above(names)
+
+    def _expand_listers(self, name: str) -> None:
+        """Index all that may list a page. Unless it is named after an object, that takes a `toctree`."""
+        is_generated = "." in name or bool(self._project.conf.autosummary_filename_map.known)
+        if is_generated or self._project.derived(_has_other_toctrees):
+            self._finish(PYTHON)
+        else:
+            self._work(list(self._unread))
 
     def _is_claimed_twice(self, name: str) -> bool:
         table = self._table

@@ -6,7 +6,8 @@ links is no part of a name that it makes.
 
 import os
 import re
-from collections.abc import Iterator
+from collections import deque
+from itertools import islice
 from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
@@ -14,7 +15,7 @@ from doc_lsp.project.discovery import is_bounded, walk
 from doc_lsp.project.project import Project
 
 _MAX_FILES = 10_000
-_MAX_CHARACTERS = 50_000_000
+_MAX_CHARACTERS = 30_000_000
 _BINARY = re.compile(r"\.(?:png|jpe?g|gif|ico|webp|svg|pdf|woff2?|ttf|eot|mp4|gz|zip|npy|npz|pyc|so|inv)$")
 _LINKS = re.compile(
     r"(?<!`)`(?!`)[^`]{1,500}`(?!`)|\]\([^\s()]{1,500}\)|(?:include|image|figure)(?:::|\}).*"
@@ -22,85 +23,116 @@ _LINKS = re.compile(
     r"|(?m:^)(?P<indent> *+)\.\. toctree::.*(?:\n(?:(?P=indent)[ \t].*|\s*?(?m:$)))*+"
     r"|\{toctree\}(?:(?!```|:::)(?s:.))*+"
 )
+_IN_BACKQUOTES = re.compile(r"(?<!`)`(?!`)[^`\n]{1,500}`(?!`)")
+_LETTERS = re.compile(r"[^\W_]+")
 _DEFINES = re.compile(r"\.\. +[\w:-]++::.*|[`:]{3}\{.*|^ *+:[\w-]++: .*", re.MULTILINE)
 
 
 def may_be_composed(project: Project, name: str) -> bool:
-    """Return whether each word of a name stands somewhere other than in a link."""
-    return all(map(project.derived(_RepositoryText).finds, re.findall(r"[^\W\d_]{3,}", name.lower())))
+    """Return whether each word of a name stands somewhere other than in a link, if only within another."""
+    return all(map(project.derived(_Vocabulary).has_part, re.findall(r"[^\W\d_]{3,}", name.lower())))
 
 
 def is_mentioned(project: Project, name: str) -> bool:
     """Return whether each part of a dotted name stands somewhere as a whole word, other than in a link."""
-    finds = project.derived(_RepositoryText).finds
-    return all(finds(part, whole=True) for part in re.findall(r"\w+", name.lower()))
+    return all(map(project.derived(_Vocabulary).has_word, re.findall(r"\w+", name.lower())))
 
 
 def is_spelled_out(project: Project, name: str) -> bool:
     """Return whether conf.py, an extension, or a directive in a page holds the whole name."""
-    words = re.findall(r"[^\W_]+", name.lower())
-    pattern = re.compile(r"(?<![^\W_])" + r"[\W_]*".join(words) + r"(?![^\W_])")
-    return any(map(pattern.search, project.derived(_RepositoryText).definitions()))
+    return project.derived(_Vocabulary).defines(_spaced(name.lower()))
 
 
-class _RepositoryText:
+def _spaced(text: str) -> str:
+    return f" {' '.join(_LETTERS.findall(text))} "
+
+
+class _Vocabulary:
+    """The words of the repository, read only as far as a question needs. None is ever taken out again."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._found: set[tuple[str, bool]] = set()
+        self._words: set[str] = set()
+        self._runs: list[str] = []
+        """For each text that was read, the words that it added."""
+        self._definitions: set[str] = set()
+        self._read: dict[Path, object] = {}
+        """The stamp or the unsaved text with which each file was read."""
+        self._size = 0
         self._generation = -1
-        self._texts: dict[Path, str] = {}
-        self._files: list[Path] | None = None
+        self._near: deque[Path] = deque()
+        self._far: deque[Path] = deque()
 
-    def finds(self, word: str, whole: bool = False) -> bool:
-        """Return whether a word stands anywhere. In a repository too large to search, any may."""
-        # The word comes first, since a pattern that starts with a literal is searched for far faster.
-        pattern = re.compile(rf"{word}(?<!\w{word})(?!\w)" if whole else word)
-        size = 0
-        for count, path in enumerate(() if (word, whole) in self._found else self._paths()):
-            checkpoint()
-            size += len(text := self._text(path))
-            if pattern.search(text) or count > _MAX_FILES or size > _MAX_CHARACTERS:
-                self._found.add((word, whole))
-                break
-        return (word, whole) in self._found or not is_bounded(self._project.root)
+    def has_word(self, word: str) -> bool:
+        self._catch_up()
+        while word not in self._words and self._read_next():
+            pass
+        return word in self._words or self._is_cut_short
 
-    def definitions(self) -> Iterator[str]:
-        project = self._project
-        yield from map(self._text, project.extensions.files)
-        for path in self._paths():
-            if path.is_relative_to(project.folder) and self._is_page(path):
-                yield from _DEFINES.findall(self._text(path))
+    def has_part(self, part: str) -> bool:
+        self._catch_up()
+        found = part in self._words or any(part in run for run in self._runs)
+        while not found and self._read_next():
+            found = part in self._runs[-1]
+        return found or self._is_cut_short
 
-    def _paths(self) -> Iterator[Path]:
+    def defines(self, words: str) -> bool:
+        self._catch_up()
+        while self._near and self._read_next():
+            pass
+        return bool(self._near) or any(words in text for text in self._definitions)
+
+    @property
+    def _is_cut_short(self) -> bool:
+        """Return whether the repository is too large to search, so that any word may stand in it."""
+        return bool(self._near or self._far) or not is_bounded(self._project.root)
+
+    def _catch_up(self) -> None:
         project = self._project
         if self._generation != project.page_disk.generation:
-            self._generation, self._texts, self._files = project.page_disk.generation, {}, None
-        yield from project.extensions.files
-        if self._files is None:
             tops = [project.folder, project.root] if is_bounded(project.root) else []
             folders = (pair for top in tops for pair in walk(top, project.page_disk.listing))
-            self._files = list(dict.fromkeys(folder / name for folder, names in folders for name in names))
-        yield from self._files
+            files = list(
+                islice((folder / name for folder, names in folders for name in names), 2 * _MAX_FILES)
+            )
+            pages = (path for path in files if self._is_page(path) and path.is_relative_to(project.folder))
+            near = dict.fromkeys((*project.extensions.files, *pages))
+            self._near, self._far = deque(near), deque(dict.fromkeys(p for p in files if p not in near))
+            self._generation = project.page_disk.generation
+        for path, text in project.buffers.items():
+            if self._read.get(path) is not text:
+                self._add(path, text, is_near=self._is_page(path))
+                self._read[path] = text
+
+    def _read_next(self) -> bool:
+        checkpoint()
+        paths, disk = self._near or self._far, self._project.page_disk
+        if not paths or len(self._read) > _MAX_FILES or self._size > _MAX_CHARACTERS:
+            return False
+        path, stamp = paths[0], None if _BINARY.search(paths[0].name) else disk.watch(paths[0])
+        if path not in self._read or self._read[path] != stamp:
+            text = disk.read_text(path) if stamp else ""
+            self._add(path, text, is_near=paths is self._near)
+            self._size += 0 if path in self._read else len(text)
+            self._read[path] = stamp
+        paths.popleft()
+        return True
 
     def _is_page(self, path: Path) -> bool:
         return path.name.endswith((*self._project.conf.all_suffixes, ".rst", ".md", ".inc"))
 
-    def _text(self, path: Path) -> str:
-        """Return a file's path and text in lower case, and without its links if it can have any."""
-        project = self._project
-        if path in project.buffers or path not in self._texts:
-            saved = (
-                ""
-                if _BINARY.search(path.name) or path in project.buffers
-                else project.page_disk.read_text(path)
-            )
-            text = project.buffers.get(path, saved).lower()
-            if self._is_page(path):
-                text = _LINKS.sub(_without_link, text)
-            elif path.suffix == ".py" and path not in project.extensions.files:
-                text = re.sub(r"(?<!`)`(?!`)[^`\n]{1,500}`(?!`)", " ", text)
-            self._texts[path] = f"{os.path.relpath(path, project.root).lower()}\n{text}"
-        return self._texts[path]
+    def _add(self, path: Path, text: str, is_near: bool) -> None:
+        text, is_page = text.lower(), self._is_page(path)
+        if is_page:
+            text = _LINKS.sub(_without_link, text)
+        elif path.suffix == ".py" and not is_near:
+            text = _IN_BACKQUOTES.sub(" ", text)
+        if is_near:
+            self._definitions.add(_spaced(" ".join(_DEFINES.findall(text)) if is_page else text))
+        name = os.path.relpath(path, self._project.root).lower()
+        new = set(re.findall(r"\w+", f"{name} {text}")) - self._words
+        self._words |= new
+        self._runs.append(" ".join(new))
 
 
 def _without_link(link: re.Match[str]) -> str:

@@ -55,15 +55,15 @@ def _last_part(xref: Xref) -> str:
 
 
 def _misspells_member(page: Page, xref: Xref) -> bool:
-    missing = python_object(page, xref)
+    missing = python_object(page, xref, prove=False)
     if not isinstance(missing, Missing) or (index := missing.cause.index) < 0:
         return False
     word, path = xref.name.split(".")[index], missing.cause.route.path
     owners = [path[: missing.cause.depth]] if index else [prefix for prefix in xref.scope.prefixes if prefix]
     is_foreign = not index and ("." in xref.name or _is_foreign_word(page, word))
-    return not is_foreign and any(
-        is_typo(word, name) for owner in owners for name in page.library.names(owner)
-    )
+    names = (name for owner in owners for name in page.library.names(owner))
+    is_near = not is_foreign and any(is_typo(word, name) for name in names)
+    return is_near and isinstance(python_object(page, xref), Missing)
 
 
 def _is_made_up(page: Page, xref: Xref) -> bool:

@@ -89,11 +89,15 @@ def _is_worth_a_note(page: Page, xref: Xref) -> bool:
     # Another project's source is read only for a name that looks like a mistake.
     if isinstance(outside, Found) or (outside and is_mentioned(page.project, xref.name)):
         return False
-    if isinstance(python_object(page, xref, prove=False), Found) or isinstance(
-        resolve_outside(page, xref), Found
-    ):
+    if isinstance(python_object(page, xref, prove=False), Found):
         return False
-    if is_nowhere(page, xref, prove=False) and is_nowhere(page, xref):
+    if isinstance(outside := resolve_outside(page, xref), Found):
+        return False
+    if (
+        is_nowhere(page, xref, prove=False)
+        and (not outside or is_evident_mistake(page, xref))
+        and is_nowhere(page, xref)
+    ):
         return True
     is_name = re.fullmatch(r"(?:[\w-]+:)?[\w.]+", xref.name) and not hasattr(builtins, xref.name)
     return bool(is_name) and _is_meant_to_resolve(page, xref) and not is_mentioned(page.project, xref.name)

@@ -12,10 +12,10 @@ from doc_lsp.index.target_index import target_index
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
-from doc_lsp.project.discovery import files_under
 from doc_lsp.project.documents import written_path
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.generated_files import gallery_examples
+from doc_lsp.project.markup_sources import markup_sources
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.paths import gaps
 from doc_lsp.rules.other_text import other_text
@@ -66,18 +66,8 @@ class _Mentions:
         return found | self._in_code
 
     def _code(self) -> Iterator[str]:
-        project, disk = self._project, self._project.disk
-        yield from (text for _, text in gallery_examples(project))
-        for folder in project.conf.templates_path.known:
-            yield from map(disk.read_text, files_under(project.conf_folder / folder, ""))
-        yield from map(disk.read_text, files_under(project.conf_folder, ".py"))
-        for spec in map(project.finder.find, sorted(project.own_packages())):
-            if spec and spec.source:
-                is_package = spec.source.stem == "__init__"
-                paths = (
-                    disk.files_below(spec.source.parent, endings=(".py",)) if is_package else [spec.source]
-                )
-                yield from map(disk.read_text, paths)
+        yield from (text for _, text in gallery_examples(self._project))
+        yield from markup_sources(self._project)
 
 
 def _mentions(text: str) -> set[str]:
