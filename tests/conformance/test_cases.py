@@ -17,11 +17,11 @@ from pathlib import Path
 import pytest
 
 from doc_lsp.text import split_lines
+from tests.conformance.case_files import split_case
 from tests.support.sandbox import marked
 
 HERE = Path(__file__).parent
 CASES = sorted((HERE / "cases").glob("*.txt"))
-_HEADING = re.compile(r"^=== (\S+)( \(escaped\))?\n", re.MULTILINE)
 
 
 @pytest.fixture(params=CASES, ids=lambda path: path.stem)
@@ -32,12 +32,12 @@ def marks(request, box):
     if "import attrs" in text:
         for name in ("attr", "attrs"):
             (box.root / box.site / name).symlink_to(Path(find_spec(name).origin).parent)
-    _, *pieces = _HEADING.split(text)
+    _, files = split_case(text)
     found = {}
-    for name, escaped, body in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+    for name, encoding, body in files:
         file = marked(f"\n{body}")
         found.update({(name, line + 1): mark for line, _, _, mark in file.findings})
-        content = file.text.encode().decode("unicode_escape") if escaped else file.text
+        content = file.text.encode().decode("unicode_escape") if encoding == "escaped" else file.text
         box.write({name: content.encode()})
     return found
 
