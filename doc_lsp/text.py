@@ -79,6 +79,11 @@ def split_lines(text: str) -> list[str]:
     return _LINE_END.split(text)
 
 
+def with_line_feeds(text: str) -> str:
+    """Return a text as Python and Sphinx read it from a file. Its lines and columns stay the same."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def indent_of(line: str) -> int:
     return len(line) - len(line.lstrip())
 

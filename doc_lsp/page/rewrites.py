@@ -10,13 +10,14 @@ from doc_lsp.config.extensions.records import EVERYTHING, JINJA, Rewrite, Source
 from doc_lsp.page.page import Page
 from doc_lsp.project.project import Project
 from doc_lsp.targets import Basis, Doubt
-from doc_lsp.text import Offsets, Span
+from doc_lsp.text import Offsets, Span, with_line_feeds
 
 _OPENS = re.compile(r"\{%[-+]?\s*(?:if|for|raw|macro|call|filter|block)\b")
 _CLOSES = re.compile(r"\{%[-+]?\s*end(?:if|for|raw|macro|call|filter|block)\b")
 
 
 def rewrites(project: Project, document: str, text: str) -> Iterator[tuple[SourceHandler, Rewrite]]:
+    """Return what each handler may do to a page, whose text must have line feeds alone, as Sphinx's has."""
     handlers = project.extensions.source_handlers
     return ((handler, found) for handler in handlers if (found := handler.rewrite(document, text)))
 
@@ -57,7 +58,7 @@ def rewriter_of(page: Page, span: Span) -> Doubt | None:
 
 @lru_cache(maxsize=4)
 def _rewritten(page: Page) -> list[tuple[Doubt, list[Span]]]:
-    text, found = page.files[0].text, []
+    text, found = with_line_feeds(page.files[0].text), []
     for handler, rewrite in () if page.is_python else rewrites(page.project, page.document, text):
         position, marks = Offsets(text).position, [mark for mark in rewrite.marks if mark is not EVERYTHING]
         found.append((handler.cause, [Span(*map(position, pair)) for pair in stretches(marks, text)]))

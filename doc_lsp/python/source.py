@@ -30,7 +30,7 @@ from doc_lsp.python.scope import (
 from doc_lsp.python.typed_dicts import Key
 from doc_lsp.recorded_io import Stamp
 from doc_lsp.symbols import Location
-from doc_lsp.text import Span
+from doc_lsp.text import Span, with_line_feeds
 
 T = TypeVar("T")
 
@@ -50,8 +50,7 @@ def declared_encoding(content: bytes) -> str:
 
 
 def decode(content: bytes) -> str:
-    text = content.decode(declared_encoding(content), "replace").removeprefix("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return with_line_feeds(content.decode(declared_encoding(content), "replace").removeprefix("\ufeff"))
 
 
 def _blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:

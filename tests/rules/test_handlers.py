@@ -363,6 +363,22 @@ def test_a_generator_writes_only_its_folder(box, file, text):
     """)
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_handler_gets_line_feeds_however_the_page_is_saved(box, line_end):
+    box.conf(
+        rewriting("""
+        import re
+        def handle(app, docname, source):
+            source[0] = re.sub(r"(?m)^\\.\\. prices::$", "Ask us.", source[0])
+        """)
+    )
+    text = "Shop\n====\n\n.. prices::\n\n:ref:`gone`\n"
+    (box.root / "docs/index.rst").write_text(text, newline=line_end)
+    out = box.cli("check").out
+    assert "No page has the label 'gone'" in out
+    assert "prices" not in out
+
+
 @pytest.mark.parametrize(
     "body",
     [

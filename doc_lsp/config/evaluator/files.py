@@ -12,6 +12,7 @@ from doc_lsp import recorded_io
 from doc_lsp.config.evaluator.functions import FUNCTIONS
 from doc_lsp.config.evaluator.values import MAX_SIZE, UNKNOWN, is_known
 from doc_lsp.disk import Disk
+from doc_lsp.text import with_line_feeds
 
 PATH_ATTRIBUTES = ("parent", "parents", "parts", "name", "stem", "suffix")
 _PURE_PATH_METHODS = ("joinpath", "with_name", "with_suffix", "with_stem", "as_posix", "relative_to")
@@ -93,7 +94,7 @@ class Files:
         content = self._disk.read(full) if self._may_read(full := self.absolute(path)) else None
         if content is None or len(content) > 10 * MAX_SIZE:
             return UNKNOWN
-        return content.decode(encoding or "utf-8").replace("\r\n", "\n").replace("\r", "\n")
+        return with_line_feeds(content.decode(encoding or "utf-8"))
 
     def toml(self, path: Any) -> Any:
         try:
