@@ -18,7 +18,6 @@ from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.markup_sources import markup_sources
 from doc_lsp.project.project import Project
 from doc_lsp.targets import ANY, DOCUMENT, Basis, Doubt, doubt_all
-from doc_lsp.text import with_line_feeds
 
 # A statement that brings in a template, or an expression that has its line to itself, can give any markup.
 _GIVES_MARKUP = re.compile(r"\{%[-+]?\s*(?:include|import|from|extends)\b|^\s*\{\{.*\}\}\s*$", re.MULTILINE)
@@ -56,9 +55,9 @@ class DoubtsByUse:
         project, pages = self._project, page_cache(self._project)
         pages.watch(path)
         with contextlib.suppress(UnreadableError):
-            yield from self._used_in(text := with_line_feeds(project.text_of(path)))
-            for handler, rewrite in rewrites(project, document, text):
-                yield from _rewritten(handler, rewrite, text)
+            yield from self._used_in(text := project.text_of(path))
+            for handler, rewrite, source in rewrites(project, document, text):
+                yield from _rewritten(handler, rewrite, source)
             if "include::" in text and path.name.endswith(project.conf.suffixes):
                 yield from (d for file in pages.get(path).files[1:] for d in self._used_in(file.text))
 

@@ -16,10 +16,12 @@ _OPENS = re.compile(r"\{%[-+]?\s*(?:if|for|raw|macro|call|filter|block)\b")
 _CLOSES = re.compile(r"\{%[-+]?\s*end(?:if|for|raw|macro|call|filter|block)\b")
 
 
-def rewrites(project: Project, document: str, text: str) -> Iterator[tuple[SourceHandler, Rewrite]]:
-    """Return what each handler may do to a page, whose text must have line feeds alone, as Sphinx's has."""
-    handlers = project.extensions.source_handlers
-    return ((handler, found) for handler in handlers if (found := handler.rewrite(document, text)))
+def rewrites(project: Project, document: str, text: str) -> Iterator[tuple[SourceHandler, Rewrite, str]]:
+    """Yield each handler that may change a page, how it may, and the source that Sphinx gives it."""
+    handlers, source = project.extensions.source_handlers, with_line_feeds(text)
+    for handler in handlers:
+        if rewrite := handler.rewrite(document, source):
+            yield handler, rewrite, source
 
 
 def stretches(marks: Iterable[re.Pattern[str]], text: str) -> list[tuple[int, int]]:
@@ -58,11 +60,11 @@ def rewriter_of(page: Page, span: Span) -> Doubt | None:
 
 @lru_cache(maxsize=4)
 def _rewritten(page: Page) -> list[tuple[Doubt, list[Span]]]:
-    text, found = with_line_feeds(page.files[0].text), []
-    for handler, rewrite in () if page.is_python else rewrites(page.project, page.document, text):
-        position, marks = Offsets(text).position, [mark for mark in rewrite.marks if mark is not EVERYTHING]
-        found.append((handler.cause, [Span(*map(position, pair)) for pair in stretches(marks, text)]))
+    text, found = page.files[0].text, []
+    for handler, rewrite, source in () if page.is_python else rewrites(page.project, page.document, text):
+        position, marks = Offsets(source).position, [mark for mark in rewrite.marks if mark is not EVERYTHING]
+        found.append((handler.cause, [Span(*map(position, pair)) for pair in stretches(marks, source)]))
         if EVERYTHING in rewrite.marks:
-            whole = Span(position(0), position(len(text)))
+            whole = Span(position(0), position(len(source)))
             found.append((replace(handler.cause, basis=Basis.COMPUTED), [whole]))
     return found

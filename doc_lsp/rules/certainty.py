@@ -10,7 +10,7 @@ from doc_lsp.project.generated_files import generator_of
 from doc_lsp.project.gitignore import is_ignored
 from doc_lsp.syntax.nodes import Directive, is_template
 from doc_lsp.targets import Basis
-from doc_lsp.text import Position, Span, with_line_feeds
+from doc_lsp.text import Position, Span
 
 
 def checked_files(page: Page) -> list[PageFile]:
@@ -35,8 +35,8 @@ def may_be_rewritten(page: Page, file: PageFile, first: int, last: int) -> bool:
 
 def may_gain_text(page: Page) -> bool:
     """Return whether code may put text anywhere into the page."""
-    extensions, text = page.project.extensions, with_line_feeds(page.files[0].text)
-    changes = (rewrite.touches(text) for _, rewrite in rewrites(page.project, page.document, text))
+    extensions, text = page.project.extensions, page.files[0].text
+    changes = rewrites(page.project, page.document, text)
     return extensions.adds_text or bool(extensions.unread) or any(changes)
 
 

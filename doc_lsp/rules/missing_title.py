@@ -23,7 +23,6 @@ from doc_lsp.rules.context import RuleContext
 from doc_lsp.rules.toctree_entries import listed_documents
 from doc_lsp.rules.unchecked import absent_extensions
 from doc_lsp.syntax.nodes import TocEntry
-from doc_lsp.text import with_line_feeds
 
 CODE = Code.MISSING_TITLE
 _UNDERLINE = re.compile(r"\S[^\n]*\n([!-/:-@\[-`{-~])\1{2,}+[ \t\r]*$", re.MULTILINE)
@@ -61,5 +60,4 @@ def _is_plain(page: Page) -> bool:
         return False
     if not isinstance(prolog, str) or _UNDERLINE.search(prolog) or absent_extensions(project):
         return False
-    text = with_line_feeds(page.own.text)
-    return not (generator_of(project, page.path) or any(rewrites(project, page.document, text)))
+    return not (generator_of(project, page.path) or any(rewrites(project, page.document, page.own.text)))
