@@ -164,7 +164,10 @@ class Workbench:
         self.keyboard.press("Control+p")
         self.page.locator(".quick-input-box input").fill(name)
         self.choose(name)
-        expect(self.page.locator(".tabs-container .tab.active")).to_contain_text(name)
+        # The tab is there before the editor, which closes any quick pick when it takes the focus.
+        expect(
+            self.page.locator(f'.editor-instance .monaco-editor.focused[data-uri$="{name}"]')
+        ).to_be_visible()
 
     def point_at(self, word):
         """The word has to end its line."""
