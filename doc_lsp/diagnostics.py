@@ -21,6 +21,7 @@ class Code(StrEnum):
     UNKNOWN_OPTION = "unknown-option"
     IGNORED_ENTRY = "ignored-entry"
     MALFORMED_DIRECTIVE = "malformed-directive"
+    NEEDS_EVAL_RST = "needs-eval-rst"
     STALE_TABLE = "stale-table"
     UNKNOWN_DIRECTIVE = "unknown-directive"
     UNKNOWN_ROLE = "unknown-role"
@@ -40,6 +41,8 @@ class Code(StrEnum):
     EMPTY_AUTOMODULE = "empty-automodule"
     MISSING_STUB = "missing-stub"
     MISSING_TEMPLATE = "missing-template"
+    UNKNOWN_PARAMETER = "unknown-parameter"
+    MISSING_PARAMETER = "missing-parameter"
     SYNTAX = "syntax"
     UNREADABLE_FILE = "unreadable-file"
     TOO_MANY_FINDINGS = "too-many-findings"
@@ -58,8 +61,12 @@ _SEVERITIES = {
     Code.INVALID_CONF: Severity.ERROR,
     Code.EMPTY_AUTOMODULE: Severity.INFORMATION,
     Code.STALE_TABLE: Severity.INFORMATION,
+    Code.UNKNOWN_PARAMETER: Severity.INFORMATION,
+    Code.MISSING_PARAMETER: Severity.INFORMATION,
     Code.TOO_MANY_FINDINGS: Severity.INFORMATION,
 }
+OFF_BY_DEFAULT = frozenset({Code.MISSING_PARAMETER})
+"""The codes that are reported only if the `enable` setting names them."""
 
 
 @dataclass(frozen=True, slots=True)

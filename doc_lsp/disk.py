@@ -10,7 +10,9 @@ from doc_lsp.recorded_io import Stamp, is_link, list_folder, read_file, stamp_of
 class Disk:
     """One view of the file system. Whatever is derived from it holds until `changed()`."""
 
-    def __init__(self) -> None:
+    def __init__(self, unsaved: Mapping[Path, bytes] | None = None) -> None:
+        """Start afresh. `unsaved` is read in place of some files, and its owner must notice its changes."""
+        self._unsaved = {} if unsaved is None else unsaved
         self._stamps: dict[Path, Stamp] = {}
         self._listings: dict[Path, tuple[Stamp, dict[str, bool]]] = {}
         self.generation = 0
@@ -23,11 +25,21 @@ class Disk:
             self._stamps[path] = stamp_of(path)
         return self._stamps[path]
 
+    def is_watched(self, path: Path) -> bool:
+        return path in self._stamps
+
+    def version(self, path: Path) -> object:
+        """Return what stays equal as long as the content of a file does."""
+        stamp = self.watch(path)
+        return self._unsaved.get(path, stamp)
+
     def exists(self, path: Path) -> bool:
         return self.watch(path) is not None
 
     def read(self, path: Path) -> bytes | None:
         self.watch(path)
+        if path in self._unsaved:
+            return self._unsaved[path]
         try:
             return read_file(path)
         except (OSError, ValueError):

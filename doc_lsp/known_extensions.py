@@ -26,6 +26,10 @@ class KnownExtension:
     """Its titled directives whose content is cut into a header, a body and a footer."""
     includes: tuple[str, ...] = ()
     """Its directives that bring in a Markdown file."""
+    keeps_options: bool = False
+    """Whether it gives other directives no options but those that we describe."""
+    directives_setting: str = ""
+    """The setting that names all the directives whose names its code computes."""
 
 
 _PLAIN = """alabaster autodocsumm furo hoverxref jupyterlite_sphinx nb2plots notfound numpydoc
@@ -45,8 +49,8 @@ KNOWN_EXTENSIONS = {
     "exhale": KnownExtension(targets=tuple((space, "") for space in (OTHER, LABEL, DOCUMENT, FILE, LISTING))),
     "jupyter_sphinx": KnownExtension(literal=("jupyter-execute",)),
     "matplotlib": KnownExtension(literal=("plot",)),
-    "myst_nb": KnownExtension((".md", ".ipynb")),
-    "myst_parser": KnownExtension((".md",)),
+    "myst_nb": KnownExtension((".md", ".ipynb"), literal=("code-cell", "raw-cell"), keeps_options=True),
+    "myst_parser": KnownExtension((".md",), panels=("figure-md",), keeps_options=True),
     "nbsphinx": KnownExtension((".ipynb",), ((LABEL, "/"),)),
     "nbsphinx_link": KnownExtension((".nblink",)),
     "pallets_sphinx_themes": KnownExtension(skips_members=True),
@@ -56,6 +60,7 @@ KNOWN_EXTENSIONS = {
         panels=("grid", "grid-item", "tab-set"),
         titled=("dropdown", "tab-item"),
         cards=("card", "grid-item-card"),
+        directives_setting="sd_custom_directives",
     ),
     "sphinx_external_toc": KnownExtension(targets=((LISTING, ""),)),
     "sphinx_gallery.gen_gallery": KnownExtension(
@@ -67,6 +72,14 @@ KNOWN_EXTENSIONS = {
     "sphinxcontrib.bibtex": KnownExtension(targets=((OTHER, ""),)),
     "sphinxcontrib.mermaid": KnownExtension(literal=("mermaid",)),
 }
+
+# Their handlers add to a docstring, or rename its fields, in more ways than are worth following.
+_KEEP_DOCSTRINGS = frozenset("scanpydoc sphinx_codeautolink sphinx_paramlinks sphinx_toolbox".split())
+
+
+def keeps_docstrings(module: str) -> bool:
+    """Return whether an extension whose code we read leaves the markup of docstrings as it is."""
+    return module.partition(".")[0] in _KEEP_DOCSTRINGS
 
 
 def known_extension(module: str) -> KnownExtension | None:

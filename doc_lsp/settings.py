@@ -2,13 +2,13 @@
 
 import codecs
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from doc_lsp import recorded_io
-from doc_lsp.diagnostics import Code
+from doc_lsp.diagnostics import OFF_BY_DEFAULT, Code
 from doc_lsp.disk import Disk
 from doc_lsp.spelling import did_you_mean, near_misses
 
@@ -46,6 +46,7 @@ class Settings:
     conf_dir: Path | None = None
     exclude: tuple[Exclusion, ...] | None = None
     ignore: frozenset[str] | None = None
+    enable: frozenset[str] | None = None
     ignore_names: tuple[str, ...] | None = None
     inventories: tuple[tuple[str, PathOrUrl], ...] | None = None
     """Each with its intersphinx name, which is empty if the setting is a plain list."""
@@ -59,6 +60,10 @@ class Settings:
     def over(self, weaker: "Settings") -> "Settings":
         given = {field.name: getattr(self, field.name) for field in fields(self)}
         return replace(weaker, **{name: value for name, value in given.items() if value is not None})
+
+    def reports(self, code: Code) -> bool:
+        is_on = code not in OFF_BY_DEFAULT or code in (self.enable or ())
+        return is_on and code not in (self.ignore or ())
 
     def excludes(self, path: Path) -> bool:
         return any(exclusion.matches(path) for exclusion in self.exclude or ())
@@ -102,6 +107,15 @@ def _inventories(value: object, base: Path, origin: str) -> tuple[tuple[str, Pat
     return tuple((name, _source(str(place), base)) for name, place in pairs)
 
 
+def parse_codes(names: Sequence[str] | None, origin: str, key: str) -> frozenset[str] | None:
+    codes = list(map(str, Code))
+    for name in names or ():
+        if name not in codes:
+            hint = did_you_mean(near_misses(name, codes))
+            raise SettingsError(f"{origin}: unknown code '{name}' in '{key}'.{hint}")
+    return None if names is None else frozenset(names)
+
+
 def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool = False) -> Settings:
     if not isinstance(table, Mapping):
         raise SettingsError(f"{origin}: the settings must be a table")
@@ -139,12 +153,7 @@ def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool 
     python, conf_dir = string("python"), folder("conf-dir")
     if conf_dir and not recorded_io.exists(conf_dir / "conf.py"):
         raise SettingsError(f"{origin}: there is no conf.py in '{table['conf-dir']}', which 'conf-dir' names")
-    roots, exclude, ignore, javadoc = map(strings, ("source-roots", "exclude", "ignore", "javadoc"))
-    codes = list(map(str, Code))
-    for code in ignore or ():
-        if code not in codes:
-            hint = did_you_mean(near_misses(code, codes))
-            raise SettingsError(f"{origin}: unknown code '{code}' in 'ignore'.{hint}")
+    roots, exclude, javadoc = map(strings, ("source-roots", "exclude", "javadoc"))
     for root in roots or ():
         if not recorded_io.is_folder(_path(root, base)):
             raise SettingsError(f"{origin}: '{root}' in 'source-roots' is not a folder")
@@ -154,7 +163,8 @@ def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool 
         source_dir=folder("source-dir"),
         conf_dir=conf_dir,
         exclude=None if exclude is None else tuple(Exclusion(base, pattern) for pattern in exclude),
-        ignore=None if ignore is None else frozenset(ignore),
+        ignore=parse_codes(strings("ignore"), origin, "ignore"),
+        enable=parse_codes(strings("enable"), origin, "enable"),
         ignore_names=strings("ignore-names"),
         inventories=_inventories(table.get("inventories"), base, origin),
         javadoc=None if javadoc is None else tuple(_source(place, base) for place in javadoc),

@@ -154,3 +154,21 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         pieces += [text[done : offset(edit.span.start)], edit.text.replace("\n", line_end)]
         done = offset(edit.span.end)
     return "".join(pieces) + text[done:]
+
+
+def line_edits(old: list[str], new: list[str]) -> tuple[Edit, ...]:
+    """Return small edits from one text to another, so that an editor keeps its cursor and marks."""
+    # Imported here, since every command loads this module and few make edits.
+    import difflib
+
+    ended = ([f"{line}\n" for line in lines[:-1]] + lines[-1:] for lines in (old, new))
+    before, after = ended
+
+    def position(line: int) -> Position:
+        return Position(line, 0) if line < len(old) else Position(len(old) - 1, len(old[-1]))
+
+    return tuple(
+        Edit(Span(position(start), position(end)), "".join(after[first:last]))
+        for tag, start, end, first, last in difflib.SequenceMatcher(None, before, after).get_opcodes()
+        if tag != "equal"
+    )

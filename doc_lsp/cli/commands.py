@@ -12,7 +12,7 @@ from typing import NoReturn
 from doc_lsp import __version__
 from doc_lsp.cli.streams import OutputError, guarded_errors, guarded_output
 from doc_lsp.cli.terminal import printable
-from doc_lsp.settings import Settings, SettingsError, interpreter_path, parse_settings
+from doc_lsp.settings import Settings, SettingsError, interpreter_path, parse_codes, parse_settings
 from doc_lsp.spelling import did_you_mean, near_misses
 
 COULD_NOT_RUN = 2
@@ -41,6 +41,9 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--fix", action="store_true", help="apply the safe fixes")
     check.add_argument("--diff", action="store_true", help="show the safe fixes, and change nothing")
     check.add_argument("--nitpicky", action="store_true", help="report all dead links, as sphinx-build -n")
+    check.add_argument(
+        "--enable", action="append", metavar="CODE", help="also report a code that is off by default"
+    )
     check.add_argument("--fetch", action="store_true", help="download the inventories and Javadoc first")
     check.add_argument("--fail-on-unchecked", action="store_true", help="exit 1 if anything goes unchecked")
     check.add_argument("--no-cache", action="store_true", help="use nothing from earlier runs")
@@ -99,6 +102,7 @@ def _dispatch(options: argparse.Namespace) -> int:
     python = getattr(options, "python", None)
     flags = Settings(
         python=interpreter_path(python, Path.cwd()) if python else None,
+        enable=parse_codes(getattr(options, "enable", None), "command line", "--enable"),
         nitpicky=getattr(options, "nitpicky", False) or None,
         allow_import=getattr(options, "allow_import", False) or None,
     )
@@ -151,11 +155,12 @@ def _serve(flags: Settings) -> NoReturn:
 
 
 def _explain(code: str) -> int:
-    from doc_lsp.diagnostics import Code
-    from doc_lsp.rules.checker import EXPLANATIONS
+    from doc_lsp.diagnostics import OFF_BY_DEFAULT, Code
+    from doc_lsp.rules.runner import EXPLANATIONS
 
     if code not in EXPLANATIONS:
         hint = did_you_mean(near_misses(code, map(str, Code))) or f" The codes are {', '.join(Code)}."
         raise SettingsError(f"there is no code '{code}'.{hint}")
-    print(f"{code} ({Code(code).severity})\n\n{EXPLANATIONS[code].strip()}")
+    remark = ", off by default" if code in OFF_BY_DEFAULT else ""
+    print(f"{code} ({Code(code).severity}{remark})\n\n{EXPLANATIONS[code].strip()}")
     return 0

@@ -27,9 +27,10 @@ def shown_path(path: Path) -> str:
 
 def as_text(finding: Finding) -> str:
     style, gutter = _STYLES[finding.severity], " " * len(str(finding.line))
+    cell = f" (cell {finding.cell})" if finding.cell else ""
     lines = [
         f"{paint(f'{finding.severity}[{finding.code}]', style)}: {paint(printable(finding.message), BOLD)}",
-        f"{gutter}{paint('-->', BLUE)} {printable(finding.path)}:{finding.line}:{finding.column}",
+        f"{gutter}{paint('-->', BLUE)} {printable(finding.path)}:{finding.line}:{finding.column}{cell}",
     ]
     if any(finding.excerpt):
         before, word, after = (printable(piece.replace("\t", "    ")) for piece in finding.excerpt)
@@ -43,7 +44,10 @@ def as_text(finding: Finding) -> str:
 
 
 def as_json(findings: Sequence[Finding]) -> str:
-    return json.dumps([{name: getattr(row, name) for name in _JSON_FIELDS} for row in findings], indent=2)
+    def fields(row: Finding) -> dict[str, object]:
+        return {name: getattr(row, name) for name in (*_JSON_FIELDS, *(["cell"] if row.cell else []))}
+
+    return json.dumps(list(map(fields, findings)), indent=2)
 
 
 def as_annotation(finding: Finding) -> str:
@@ -58,9 +62,11 @@ def as_annotation(finding: Finding) -> str:
 
 
 def summary(result: CheckResult, *, offer_fix: bool) -> str:
-    if not result.pages:
+    if not (result.pages or result.docstrings):
         return "Found no pages to check."
-    counts, pages = Counter(finding.severity for finding in result.findings), plural(result.pages, "page")
+    counts = Counter(finding.severity for finding in result.findings)
+    sizes = {"page": result.pages, "docstring": result.docstrings}
+    pages = " and ".join(plural(size, noun) for noun, size in sizes.items() if size)
     found = ", ".join(plural(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity])
     clean = (
         f"No problems in the checked parts of {pages}." if result.unchecked else f"No problems in {pages}."

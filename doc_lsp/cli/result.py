@@ -22,6 +22,8 @@ class Finding(NamedTuple):
     """The title of its best fix."""
     fixable: bool
     """Whether `--fix` would mend it."""
+    cell: int | None = None
+    """In a notebook, which cell it is in, from 1. Its position is that in the JSON."""
 
 
 class Unchecked(NamedTuple):
@@ -50,3 +52,5 @@ class CheckResult(NamedTuple):
     patches: Sequence[str] = ()
     troubles: Sequence[str] = ()
     """What kept the run from being complete."""
+    docstrings: int = 0
+    """How many of those that pages show were checked."""

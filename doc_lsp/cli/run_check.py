@@ -4,8 +4,8 @@ import contextlib
 import gc
 import re
 import sys
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from doc_lsp import recorded_io
@@ -15,13 +15,24 @@ from doc_lsp.cli.terminal import with_progress
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.edits.safe_fixes import fixed_text
 from doc_lsp.page.page import Page
-from doc_lsp.project.files import ChangedError, UnreadableError, saved_as, write_page
+from doc_lsp.project.files import (
+    ChangedError,
+    UnreadableError,
+    read_notebook,
+    saved_as,
+    saved_change,
+    write_page,
+)
 from doc_lsp.project.project import Project
 from doc_lsp.rules import invalid_conf
-from doc_lsp.rules.checker import check_file
-from doc_lsp.rules.unchecked import LINK, NAME, Cause, Tally
+from doc_lsp.rules.checker import check_file, check_shown
+from doc_lsp.rules.unchecked import DOCSTRING, LINK, NAME, Cause, Tally
 from doc_lsp.settings import Settings, SettingsError
-from doc_lsp.text import split_lines
+from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX
+from doc_lsp.syntax.notebook import Notebook, cell_index
+from doc_lsp.text import Span, split_lines
+from doc_lsp.workspace.includers import is_checked
+from doc_lsp.workspace.shown_sources import ShownSource, shown_sources
 from doc_lsp.workspace.workspace import Workspace
 
 _MAX_WRITES = 3
@@ -47,7 +58,11 @@ class CheckRun:
                 self._workspace.project(path if recorded_io.is_folder(path) else path.parent)
             pages = list(dict.fromkeys(page for path in paths for page in self._pages(path)))
             for path in with_progress(pages):
-                self._check_guarded(path)
+                with self._guarding(path):
+                    self._check(path)
+            for source in with_progress([s for s in self._sources(paths) if s.path not in paths]):
+                with self._guarding(source.path):
+                    self._check_source(source, may_fix=any(map(source.path.is_relative_to, paths)))
             for folder in filter(recorded_io.is_folder, paths):
                 self._tally.add_other_formats(self._workspace, folder)
                 for project in self._workspace.projects_under(folder):
@@ -69,18 +84,28 @@ class CheckRun:
             self._fixed,
             self._patches,
             self._troubles,
+            tally.checked(DOCSTRING),
         )
 
     def _pages(self, path: Path) -> list[Path]:
         if recorded_io.is_folder(path):
             return list(self._workspace.pages_under(path))
-        if path.suffix in (".pyi", ".md", ".ipynb", ".toml"):
-            raise SettingsError(f"'{shown_path(path)}' is not a reStructuredText page or a .py file")
+        if path.suffix in (".pyi", ".toml"):
+            raise SettingsError(f"'{shown_path(path)}' is not a page or a .py file")
+        if not is_checked(self._workspace, path):
+            self._workspace.note(f"{shown_path(path)} is not checked: no Sphinx project reads it as MyST")
+            return []
         return [path]
 
-    def _check_guarded(self, path: Path) -> None:
+    def _sources(self, paths: Sequence[Path]) -> list[ShownSource]:
+        with self._guarding(paths[0]):
+            return shown_sources(self._workspace, paths)
+        return []
+
+    @contextlib.contextmanager
+    def _guarding(self, path: Path) -> Iterator[None]:
         try:
-            self._check(path)
+            yield
         except SettingsError:
             raise
         except Exception as error:
@@ -98,10 +123,22 @@ class CheckRun:
         if page and (self._fix or self._diff):
             page = self._mend(page)
         found = check_file(workspace, path, partial(self._fault, path), tally=self._tally)
+        self._take(page, found, may_fix=True)
+
+    def _check_source(self, source: ShownSource, may_fix: bool) -> None:
+        """Check the docstrings that pages show. Only a file under a named folder may be changed."""
+        page = self._page(source.path)
+        if page and may_fix and (self._fix or self._diff):
+            page = self._mend(page)
+        self._take(page, check_shown(source, partial(self._fault, source.path), self._tally), may_fix)
+
+    def _take(self, page: Page | None, found: list[Diagnostic], may_fix: bool) -> None:
         lines = {file.path: file.lines for file in page.files} if page else {}
-        safe = {d for d in found if d.path == path and any(fix.safe for fix in d.fixes)}
+        notebook = cache(read_notebook)
+        own = (d for d in found if may_fix and page and d.path == page.path)
+        safe = {d for d in own if any(fix.safe for fix in d.fixes)}
         # `--fix` leaves what the guard refuses, and what only an including page makes wrong.
-        if safe and page and fixed_text(workspace, page) == page.own.text:
+        if safe and page and fixed_text(self._workspace, page) == page.own.text:
             safe.clear()
         for diagnostic in found:
             # A file that several pages include, or a damaged source that they link into, is reported once.
@@ -110,7 +147,13 @@ class CheckRun:
             key = diagnostic.message if is_about_source else place
             source = lines[diagnostic.path][diagnostic.span.start.line] if diagnostic.path in lines else ""
             if diagnostic in safe or key not in self._findings:
-                self._findings[key] = _finding(diagnostic, source, diagnostic in safe)
+                finding = _finding(diagnostic, source, diagnostic in safe)
+                is_in_cell = diagnostic.path.suffix == NOTEBOOK_SUFFIX and diagnostic.path in lines
+                self._findings[key] = (
+                    _in_notebook(finding, diagnostic.span, notebook(diagnostic.path))
+                    if is_in_cell
+                    else finding
+                )
 
     def _check_conf(self, project: Project) -> None:
         try:
@@ -128,10 +171,11 @@ class CheckRun:
             if (text := fixed_text(self._workspace, page)) == page.own.text:
                 return page
             try:
+                change = saved_change(path, page.own.text, text, page.project.conf.encoding)
                 if self._diff:
-                    self._patches.append(_patch(page, text))
+                    self._patches.append(_patch(path, *change))
                     return page
-                write_page(path, page.own.text, text, page.project.conf.encoding)
+                write_page(path, *change)
             except ChangedError:
                 if fresh := self._read_again(path):
                     page = fresh
@@ -156,8 +200,12 @@ class CheckRun:
 
 
 def as_unchecked(cause: Cause) -> Unchecked:
-    place = cause.unknown.place
-    return Unchecked(cause.sentences, f"{shown_path(place[0])}:{place[1] + 1}" if place else "")
+    if (place := cause.unknown.place) is None:
+        return Unchecked(cause.sentences, "")
+    path, row = place
+    return Unchecked(
+        cause.sentences, shown_path(path) + ("" if path.suffix == NOTEBOOK_SUFFIX else f":{row + 1}")
+    )
 
 
 def _finding(diagnostic: Diagnostic, source: str, fixable: bool) -> Finding:
@@ -180,15 +228,27 @@ def _finding(diagnostic: Diagnostic, source: str, fixable: bool) -> Finding:
     )
 
 
-def _patch(page: Page, text: str) -> str:
+def _in_notebook(finding: Finding, span: Span, notebook: Notebook) -> Finding:
+    (start, end), cell = notebook.saved_span(span), cell_index(notebook.cells, span.start.line) + 1
+    return finding._replace(
+        line=start.line + 1,
+        column=start.column + 1,
+        end_line=end.line + 1,
+        end_column=end.column + 1,
+        excerpt=finding.excerpt if span.start.line else (),
+        cell=cell,
+    )
+
+
+def _patch(path: Path, old_text: str, text: str, encoding: str) -> str:
     """Return a patch for the file's own bytes, of which those that are not UTF-8 are escaped."""
     import difflib
 
     def lines(content: bytes) -> list[str]:
         return re.findall(r"[^\n]*\n|[^\n]+", content.decode("utf-8", "surrogateescape"))
 
-    name, old = shown_path(page.path), recorded_io.read_file(page.path)
-    new = saved_as(page.path, old, page.own.text, text, page.project.conf.encoding)
+    name, old = shown_path(path), recorded_io.read_file(path)
+    new = saved_as(path, old, old_text, text, encoding)
     patch = difflib.unified_diff(lines(old), lines(new), name, name)
     return "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in patch

@@ -10,9 +10,13 @@ from typing import Generic, TypeVar
 
 from doc_lsp.known_extensions import known_extension
 from doc_lsp.outcomes import Unknown
+from doc_lsp.syntax.dialect import MARKDOWN_SUFFIXES, NOTEBOOK_SUFFIX
+from doc_lsp.syntax.myst_settings import MystSettings
 
 T = TypeVar("T", covariant=True)
 
+RST = "restructuredtext"
+_MYST_PARSERS = ("", "markdown", "md", "myst", "myst-nb")
 _ALWAYS_EXCLUDED = ("**/_sources", ".#*", "**/.#*", "*.lproj/**")
 
 
@@ -32,6 +36,7 @@ Flag = bool | Unknown
 Text = str | Unknown
 Names = PartlyKnown[tuple[str, ...]]
 Pairs = PartlyKnown[tuple[tuple[str, str], ...]]
+Aliases = PartlyKnown[Mapping[str, Text]]
 PairsByName = PartlyKnown[Mapping[str, tuple[Text, Text]]]
 
 
@@ -66,8 +71,8 @@ class Config(_ConfFile):
 
     extensions: Names = PartlyKnown(())
     root_doc: Text = "index"
-    source_suffix: PartlyKnown[Mapping[str, bool]] = PartlyKnown({})
-    """For each suffix, whether it is one of reStructuredText."""
+    source_suffix: PartlyKnown[Mapping[str, str]] = PartlyKnown({})
+    """For each suffix, its parser. That is empty where an extension decides it."""
     source_encoding: Text = "utf-8"
     exclude_patterns: Names = PartlyKnown(())
     include_patterns: Names = PartlyKnown(())
@@ -93,9 +98,25 @@ class Config(_ConfFile):
     autodoc_class_signature: Text = "mixed"
     autodoc_inherit_docstrings: Flag = True
     autoclass_content: Text = "class"
+    autodoc_docstring_signature: Flag = True
+    autodoc_preserve_defaults: Flag = False
+    autodoc_typehints: Text = "signature"
+    autodoc_typehints_description_target: Text = "all"
+    autodoc_type_aliases: Aliases = PartlyKnown({})
     napoleon_google_docstring: Flag = True
     napoleon_numpy_docstring: Flag = True
     napoleon_use_ivar: Flag = False
+    napoleon_use_param: Flag = True
+    napoleon_use_keyword: Flag = True
+    napoleon_use_rtype: Flag = True
+    napoleon_use_admonition_for_examples: Flag = False
+    napoleon_use_admonition_for_notes: Flag = False
+    napoleon_use_admonition_for_references: Flag = False
+    napoleon_preprocess_types: Flag = False
+    napoleon_attr_annotations: Flag = True
+    napoleon_type_aliases: Aliases = PartlyKnown({})
+    napoleon_custom_sections: Pairs = PartlyKnown(())
+    """Each title, with the section or style that it stands for, if any."""
     napoleon_include_init_with_doc: Flag = False
     napoleon_include_private_with_doc: Flag = False
     napoleon_include_special_with_doc: Flag = False
@@ -137,10 +158,35 @@ class Config(_ConfFile):
     numpydoc_show_inherited_class_members: Flag = True
     numpydoc_class_members_toctree: Flag = True
     numpydoc_citation_re: Text = "[a-z0-9_.-]+"
+    numpydoc_use_plots: Flag = False
+    numpydoc_attributes_as_param_list: Flag = True
+    numpydoc_xref_param_type: Flag = False
+    numpydoc_xref_aliases: Aliases = PartlyKnown({})
+    numpydoc_xref_ignore: Names = PartlyKnown(())
+    """The word `all` if it is set to that."""
+    always_document_param_types: Flag = False
+    """This and the next three are those of sphinx-autodoc-typehints."""
+    typehints_document_rtype: Flag = True
+    typehints_use_signature: Flag = False
+    typehints_use_signature_return: Flag = False
     gallery_dirs: Names = PartlyKnown(("auto_examples",))
     """This and the next two are keys of `sphinx_gallery_conf`."""
     examples_dirs: Names = PartlyKnown(("../examples",))
     backreferences_dir: Names = PartlyKnown(())
+    myst_enable_extensions: Names = PartlyKnown(())
+    myst_disable_syntax: Names = PartlyKnown(())
+    myst_all_links_external: Flag = False
+    myst_url_schemes: Names = PartlyKnown(MystSettings.url_schemes)
+    myst_ref_domains: Names | None = None
+    myst_fence_as_directive: Names = PartlyKnown(())
+    myst_title_to_header: Flag = False
+    myst_heading_anchors: int | Unknown = 0
+    myst_heading_slug_func: Text = ""
+    myst_substitutions: PartlyKnown[Mapping[str, str | None]] = PartlyKnown({})
+    myst_sub_delimiters: Names = PartlyKnown(MystSettings.sub_delimiters)
+    myst_commonmark_only: Flag = False
+    myst_gfm_only: Flag = False
+    sd_custom_directives: Names = PartlyKnown(())
     nb_custom_formats: Names = PartlyKnown(())
     nbsphinx_custom_formats: Names = PartlyKnown(())
     javadoc_url_map: PairsByName = PartlyKnown({})
@@ -154,7 +200,30 @@ class Config(_ConfFile):
     @cached_property
     def suffixes(self) -> tuple[str, ...]:
         """Return the suffixes of reStructuredText."""
-        return tuple(suffix for suffix, is_rst in self.source_suffix.known.items() if is_rst) or (".rst",)
+        return tuple(suffix for suffix, name in self.source_suffix.known.items() if name == RST) or (".rst",)
+
+    @cached_property
+    def myst_suffixes(self) -> tuple[str, ...]:
+        """Return the suffixes of the documents that myst-parser or myst-nb reads."""
+        listed, parsers = self.extensions.known, self.source_suffix.known
+        own = (*parsers, ".md") if "myst_parser" in listed or "myst_nb" in listed else ()
+        found = [s for s in own if parsers.get(s, "") in _MYST_PARSERS and (s == ".md" or parsers[s])]
+        found += [NOTEBOOK_SUFFIX] if "myst_nb" in listed else []
+        converted = self.nb_custom_formats.known
+        return tuple(dict.fromkeys(suffix for suffix in found if suffix not in converted))
+
+    @cached_property
+    def page_suffixes(self) -> tuple[str, ...]:
+        """Return the suffixes of the documents that we check."""
+        return self.suffixes + self.myst_suffixes
+
+    def is_markdown(self, path: Path) -> bool:
+        """Return whether a file holds Markdown, whichever parser reads it, if any does."""
+        return path.name.endswith((*MARKDOWN_SUFFIXES, NOTEBOOK_SUFFIX, *self.myst_suffixes))
+
+    def is_scanned(self, path: Path) -> bool:
+        """Return whether we read a document's markup, if only for its targets."""
+        return path.name.endswith(self.suffixes) or self.is_markdown(path)
 
     @cached_property
     def all_suffixes(self) -> tuple[str, ...]:

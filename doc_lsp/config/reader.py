@@ -9,7 +9,18 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
-from doc_lsp.config.conf import SETTINGS, Config, Flag, Names, Pairs, PairsByName, PartlyKnown, Text
+from doc_lsp.config.conf import (
+    RST,
+    SETTINGS,
+    Aliases,
+    Config,
+    Flag,
+    Names,
+    Pairs,
+    PairsByName,
+    PartlyKnown,
+    Text,
+)
 from doc_lsp.config.evaluator.modules import ConfValues
 from doc_lsp.config.evaluator.prologs import surrounding_text
 from doc_lsp.config.evaluator.values import (
@@ -27,6 +38,7 @@ from doc_lsp.config.host import Host
 from doc_lsp.disk import Disk
 from doc_lsp.outcomes import Unknown
 from doc_lsp.python.source import SourceFile
+from doc_lsp.syntax.myst_settings import substitution_text
 
 _SPHINX_SETTING = re.compile(
     r"^(?:(?:project|extensions|master_doc|root_doc|html_\w+) *[:+=]|from \S*(?:sphinx|conf)\S* import \*)",
@@ -184,6 +196,14 @@ def _table(read: Callable[[Any], object], value: Any) -> PartlyKnown[dict[str, A
     return PartlyKnown(known, len(known) == len(given))
 
 
+def _aliases(value: Any) -> Aliases:
+    return Aliases({}) if value is None else _table(_text, value)
+
+
+def _sections(value: Any) -> Pairs:
+    return _pairs([(item, "") if isinstance(item, str) else item for item in _listed(value)])
+
+
 def _plain(value: Any) -> object:
     return value if is_known(value) else _COMPUTED
 
@@ -202,11 +222,20 @@ def _inventory(value: Any) -> tuple[str, tuple[str, ...]]:
     return base, _names([default if place is None else place for place in places]).known
 
 
-def _suffixes(value: Any) -> PartlyKnown[dict[str, bool]]:
+def _suffixes(value: Any) -> PartlyKnown[dict[str, str]]:
     names, parsers = _names(value), {k: present(v) for k, v in table(value).items()}
-    # In a list, Markdown and notebook suffixes belong to the extensions that parse them.
-    others = {".md", ".ipynb", *(s for s in parsers if parsers[s] not in ("restructuredtext", None))}
-    return PartlyKnown({suffix: suffix not in others for suffix in names.known}, names.complete)
+
+    def parser(suffix: str) -> str:
+        # In a list, Markdown and notebook suffixes belong to the extensions that parse them.
+        if parsers.get(suffix) in (RST, None):
+            return "" if suffix in (".md", ".ipynb") else RST
+        return parsers[suffix] if isinstance(parsers[suffix], str) else ""
+
+    return PartlyKnown({suffix: parser(suffix) for suffix in names.known}, names.complete)
+
+
+def _depth(value: Any) -> int | Unknown:
+    return (value or 0) if isinstance(value, int | None) else _COMPUTED
 
 
 def _encoding(value: Any) -> Text:
@@ -231,6 +260,7 @@ _BY_TYPE: dict[object, Callable[[Any], Any]] = {
     Text: _text,
     Names: _names,
     Pairs: _pairs,
+    Aliases: _aliases,
     PairsByName: partial(_table, _pair),
 }
 _BY_NAME: dict[str, Callable[[Any], Any]] = {
@@ -239,10 +269,14 @@ _BY_NAME: dict[str, Callable[[Any], Any]] = {
     "source_encoding": _encoding,
     "templates_path": _templates,
     "autodoc_default_options": _default_options,
+    "napoleon_custom_sections": _sections,
     "autosummary_generate": _generate,
     "autosummary_filename_map": partial(_table, _text),
     "autosummary_context": partial(_table, _plain),
-    "autosectionlabel_maxdepth": lambda value: (value or 0) if isinstance(value, int | None) else _COMPUTED,
+    "autosectionlabel_maxdepth": _depth,
+    "myst_heading_anchors": _depth,
+    "myst_ref_domains": lambda value: None if value is None else _names(value),
+    "myst_substitutions": partial(_table, substitution_text),
     "intersphinx_mapping": partial(_table, _inventory),
     "apidoc_modules": partial(_folders, key="destination"),
     "apidoc_paths": partial(_folders, key="path"),

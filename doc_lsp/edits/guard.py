@@ -2,8 +2,9 @@
 
 An edit is for the file as it now is. It is escaped for the place where it lands, and headings and tables
 make room for it. Then it is tried out: Python keeps its code, and markup gains no finding about its form.
-A fix must not bring a wrong name either. A rename is spared that test, as the move of its files or the change
-of its code is still to come.
+A docstring is judged as docutils gets it, and a fix in a Python file changes nothing but docstrings. A fix
+must not bring a wrong name either. A rename is spared that test, as the move of its files or the change of
+its code is still to come.
 """
 
 import contextlib
@@ -19,18 +20,20 @@ from doc_lsp.diagnostics import Diagnostic, Severity
 from doc_lsp.edits import markdown, python_source
 from doc_lsp.edits.change import Change, EditError, FileEdits, shown_name
 from doc_lsp.edits.layout import keeping_cells, keeping_layout
+from doc_lsp.page.docstring_page import DocstringPage
 from doc_lsp.page.page import Page
+from doc_lsp.page.scanning import scan_page
 from doc_lsp.project.files import UnreadableError, encoding_of, identity_of
 from doc_lsp.project.project import Project
 from doc_lsp.python.parser import Fidelity, parse
 from doc_lsp.rules import invalid_conf
 from doc_lsp.rules.checker import check_form, check_page
 from doc_lsp.rules.context import RuleContext
-from doc_lsp.syntax.myst_links import MARKDOWN
 from doc_lsp.syntax.nodes import Phrase
 from doc_lsp.syntax.rst.lines import read_lines
 from doc_lsp.syntax.rst.tables import csv_cells
 from doc_lsp.text import Edit, Offsets, Span, without_overlaps
+from doc_lsp.workspace.docstrings import docstring_pages
 
 # What is left of a message without its names and numbers, which an edit may change.
 _GIST = re.compile(r"[^'\"\d]*")
@@ -41,14 +44,27 @@ def guard_edits(page: Page, edits: Iterable[Edit]) -> list[Edit]:
     wanted = FileEdits(page.path, page.own.text, list(edits))
     if _mends_conf(page, wanted):
         return wanted.edits
-    file = _fitted(page.project, wanted)
+    file = _in_docstrings(page, wanted) if page.is_python else _fitted(page.project, wanted)
     after = Page(page.project, page.path, file.applied())
     if page.is_python:
-        _try_out(page.project, file, {})
+        _try_out_docstrings(page, after)
     else:
         _refuse_gains(check_form, [page], [after])
     _refuse_gains(partial(_about_new_text, wanted), [page], [after])
     return file.edits
+
+
+def _in_docstrings(page: Page, wanted: FileEdits) -> FileEdits:
+    """Return the edits of a Python file, fitted. An annotation is code, even where it is a string."""
+    if python_source.adds_docstring(wanted):
+        return wanted
+    if outside := [edit.span for edit in wanted.edits if not page.own.markup.covers(edit.span)]:
+        raise EditError(f"the edit on line {min(outside).start.line + 1} would reach into its code")
+    file = _fitted(page.project, wanted, is_value=True)
+    python_source.require_same_code(file)
+    # Python has the last word, as on an escape that it would not take.
+    python_source.markup_texts(file, may_append=False)
+    return file
 
 
 def _mends_conf(page: Page, file: FileEdits) -> bool:
@@ -108,7 +124,7 @@ def _require_encodable(project: Project, file: FileEdits) -> None:
             raise EditError(f"it is in {encoding}. Open it in that encoding, and try again")
 
 
-def _fitted(project: Project, file: FileEdits) -> FileEdits:
+def _fitted(project: Project, file: FileEdits, is_value: bool = False) -> FileEdits:
     checkpoint()
     offsets = Offsets(file.text)
     # The last line need have no line end, and editors differ on a position past it.
@@ -119,9 +135,9 @@ def _fitted(project: Project, file: FileEdits) -> FileEdits:
             f"line {min(edit.span for edit in clashes).start.line + 1} would need two different edits"
         )
     if file.path.suffix == ".py":
-        edits = python_source.fitted(file, may_append=file.path == project.conf.path)
-    elif file.path.suffix in MARKDOWN:
-        edits = markdown.fitted(file)
+        edits = python_source.fitted(file, file.path == project.conf.path, is_value)
+    elif project.conf.is_markdown(file.path):
+        edits = markdown.fitted(scan_page(project, file.path, file.text), edits)
     elif file.dialect:
         rows = Phrase(tuple(line.word for line in read_lines(file.text)))
         edits = keeping_cells(csv_cells(rows, file.dialect), edits)
@@ -133,20 +149,34 @@ def _fitted(project: Project, file: FileEdits) -> FileEdits:
 def _try_out(project: Project, file: FileEdits, texts: Mapping[Path, str]) -> None:
     """Refuse the edits if they add a finding. `texts` has the new text of the files that change with it."""
     old, new = file.text, file.applied()
-    if file.path.suffix == ".py":
-        before, after = map(Counter, python_source.markup_texts(file, file.path == project.conf.path))
-    elif file.path.suffix in MARKDOWN:
-        before, after = (Counter(markdown.markup_texts(file, text)) for text in (old, new))
-    else:
-        return _refuse_gains(
-            check_form, [Page(project, file.path, old)], [Page(project, file.path, new, texts=texts)]
-        )
+    if file.path.suffix != ".py":
+        page, changed = Page(project, file.path, old), Page(project, file.path, new, texts=texts)
+        if page.own.markup.myst:
+            markdown.require_same_constructs(page.own.markup, changed.own.markup)
+        _refuse_gains(check_form, [page], [changed])
+        return
+    before, after = map(Counter, python_source.markup_texts(file, file.path == project.conf.path))
+    _try_out_docstrings(Page(project, file.path, old), Page(project, file.path, new))
     # Under this name a passage is a fragment, which may use names that are defined elsewhere.
     path = file.path.with_name(f"{file.path.name}.passage")
     gone, come = ((before - after).elements(), (after - before).elements())
-    return _refuse_gains(
-        check_form, *([Page(project, path, text) for text in changed] for changed in (gone, come))
-    )
+    _refuse_gains(check_form, *([Page(project, path, text) for text in each] for each in (gone, come)))
+
+
+def _try_out_docstrings(before: Page, after: Page) -> None:
+    def readings(page: Page) -> dict[object, DocstringPage]:
+        return {(each.description, each.written.text): each for each in docstring_pages(page)}
+
+    def as_parsed(docstring: DocstringPage) -> Page:
+        """Return what docutils gets. Where that is not known, the written text is the best witness."""
+        if docstring.processed.doubt is None:
+            return docstring.page
+        description = replace(docstring.description, is_final=True)
+        return Page(docstring.project, docstring.page.path, docstring.written.text, description=description)
+
+    old, new = readings(before), readings(after)
+    gone, come = ([as_parsed(a[key]) for key in a if key not in b] for a, b in ((old, new), (new, old)))
+    _refuse_gains(check_form, gone, come)
 
 
 def _about_new_text(file: FileEdits, page: Page) -> list[Diagnostic]:

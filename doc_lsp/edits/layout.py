@@ -22,8 +22,13 @@ def keeping_layout(text: str, passage: Sequence[Line], edits: Iterable[Edit]) ->
     `passage` is the part of the file's text that is reStructuredText. Nothing outside it is touched.
     """
     scan_lines(list(passage), markup := Markup(text))
+    return laid_out(markup, edits)
+
+
+def laid_out(markup: Markup, edits: Iterable[Edit]) -> list[Edit]:
+    """Do the same for a text that is already scanned."""
     edits = keeping_cells(markup.csv_cells, without_overlaps(edits))
-    edits += _adornments(markup, passage, edits)
+    edits += _adornments(markup, [line for passage in markup.passages for line in passage.lines], edits)
     for nest in _nests(markup.tables):
         edits = _realigning(markup, nest, edits)
     return without_overlaps(edits)

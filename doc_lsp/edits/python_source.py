@@ -9,7 +9,9 @@ from typing import NamedTuple
 from doc_lsp.edits.change import EditError, FileEdits
 from doc_lsp.edits.layout import keeping_layout
 from doc_lsp.page.docstrings import string_lines
-from doc_lsp.python.parser import parse
+from doc_lsp.python.parser import Fidelity, parse
+from doc_lsp.python.parted_source import parted
+from doc_lsp.python.scope import FunctionNode
 from doc_lsp.python.tokens import TOKEN, quote_of
 from doc_lsp.syntax.nodes import Line
 from doc_lsp.text import Edit, Offsets, split_lines
@@ -26,15 +28,19 @@ class _Passage(NamedTuple):
     prefix: str = ""
 
 
-def fitted(file: FileEdits, may_append: bool) -> list[Edit]:
-    """Return the edits, escaped and laid out. With `may_append`, one may add statements at the end."""
+def fitted(file: FileEdits, may_append: bool = False, is_value: bool = False) -> list[Edit]:
+    """Return the edits, escaped and laid out. With `may_append`, one may add statements at the end.
+
+    With `is_value` their text is all as docutils should get it, and none of it is copied from the source.
+    """
     offsets, passages = Offsets(file.text), _passages(file.text)
     by_passage: dict[_Passage, list[Edit]] = defaultdict(list)
     appended = _appended(file) if may_append else []
     for edit in (edit for edit in file.edits if edit not in appended):
         start, end = map(offsets.offset, edit.span)
         if passage := next((p for p in passages if p.start <= start and end <= p.end), None):
-            by_passage[passage].append(_escaped(edit, file.text[start:end], passage))
+            _require_whole_escapes(edit, file.text[passage.start : start], passage)
+            by_passage[passage].append(_escaped(edit, "" if is_value else file.text[start:end], passage))
         else:
             raise EditError(f"the edit on line {edit.span.start.line + 1} would reach into its code")
     edits = [
@@ -45,8 +51,39 @@ def fitted(file: FileEdits, may_append: bool) -> list[Edit]:
     return edits + appended
 
 
+def require_same_code(file: FileEdits) -> None:
+    """Refuse edits that change a character outside the docstrings, even of a file that does not parse."""
+    if parted(file.text).code != parted(file.applied()).code:
+        raise EditError("the new text does not fit in its docstring")
+
+
+def adds_docstring(file: FileEdits) -> bool:
+    """Return whether the edits do nothing but give a function or class the docstring that it lacks."""
+    if len(file.edits) != 1:
+        return False
+    (start, end), text = file.edits[0].span, file.edits[0].text
+    if start != end or start.column or not (text.lstrip().startswith(('"""', "'''")) and text.endswith("\n")):
+        return False
+    (before, fidelity), (after, new_fidelity) = parse(file.text), parse(file.applied())
+    for node in ast.walk(after):
+        if isinstance(node, ast.ClassDef | FunctionNode) and node.body[0].lineno == start.line + 1:
+            if _is_string(node.body.pop(0)) and not any(map(_is_string, node.body[:1])):
+                return fidelity is new_fidelity is not Fidelity.PARTIAL and ast.dump(before) == ast.dump(
+                    after
+                )
+            break
+    return False
+
+
+def _is_string(node: ast.AST) -> bool:
+    match node:
+        case ast.Expr(ast.Constant(str())):
+            return True
+    return False
+
+
 def markup_texts(file: FileEdits, may_append: bool) -> tuple[list[str], list[str]]:
-    """Return the strings before and after the edits. It raises EditError if those change any code."""
+    """Return the strings other than docstrings, before and after. It raises EditError if any code changes."""
     appended = file._replace(edits=_appended(file) if may_append else [])
     (before, fidelity), (after, new_fidelity) = parse(appended.applied()), parse(file.applied())
     strings = _take_strings(before), _take_strings(after)
@@ -61,11 +98,14 @@ def _appended(file: FileEdits) -> list[Edit]:
 
 
 def _take_strings(tree: ast.Module) -> list[str]:
-    """Empty the tree's strings, and return what they said."""
-    strings = []
+    """Empty the tree's strings, and return what those said that are no statements of their own."""
+    strings, docstrings = [], set[ast.AST]()
     for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str | bytes):
-            strings += [inspect.cleandoc(node.value)] if isinstance(node.value, str) else []
+        if _is_string(node):
+            docstrings.update(ast.iter_child_nodes(node))
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str | bytes):
+            if isinstance(node.value, str) and node not in docstrings:
+                strings.append(inspect.cleandoc(node.value))
             node.value = node.value[:0]
     return strings
 
@@ -97,10 +137,18 @@ def _lines(text: str, offsets: Offsets, passage: _Passage) -> list[Line]:
     return lines
 
 
+def _require_whole_escapes(edit: Edit, before: str, passage: _Passage) -> None:
+    """Refuse to write just after a lone backslash, with which Python may read the new text as an escape."""
+    is_after_backslash = (len(before) - len(before.rstrip("\\"))) % 2 == 1
+    if is_after_backslash and passage.quote and "r" not in passage.prefix:
+        raise EditError(f"the edit on line {edit.span.start.line + 1} would change an escape")
+
+
 def _escaped(edit: Edit, replaced: str, passage: _Passage) -> Edit:
     """Return the edit as source. One that replaces an escape has copied it, so it is source already."""
     text = edit.text
-    if "\n" in text and len(passage.quote) < 3:
+    # New lines of a `#:` comment bring their own marks.
+    if "\n" in text and len(passage.quote) < 3 and (passage.quote or "#:" not in text):
         raise EditError(f"line {edit.span.start.line + 1} has no room for a line break")
     if passage.quote and "r" not in passage.prefix and "\\" not in replaced:
         text = text.replace("\\", "\\\\")

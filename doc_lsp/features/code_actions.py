@@ -1,6 +1,5 @@
-"""Edits that an author can ask for: fixes for findings, and ways to fill tables."""
+"""Edits that an author can ask for: fixes for findings, and ways to fill tables and docstrings."""
 
-import difflib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -9,6 +8,7 @@ from doc_lsp.diagnostics import Diagnostic, Fix
 from doc_lsp.edits.change import EditError
 from doc_lsp.edits.guard import guard_edits
 from doc_lsp.edits.safe_fixes import fixed_text
+from doc_lsp.features.docstring_skeleton import skeleton_fix
 from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.library.class_tables import ATTRIBUTES, METHODS
 from doc_lsp.library.queries import ENTRY, Dotted
@@ -17,9 +17,10 @@ from doc_lsp.page import summary_tables
 from doc_lsp.page.page import Page
 from doc_lsp.resolve.nitpick import Nitpick
 from doc_lsp.rules.checker import check_file
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.targets import PYTHON
-from doc_lsp.text import Edit, Position, Span, indent_of, split_lines
+from doc_lsp.text import Edit, Position, Span, indent_of, line_edits, split_lines
 from doc_lsp.workspace.workspace import Workspace
 
 _STEP = " " * 3
@@ -64,9 +65,13 @@ def code_actions(
     if CodeActionKind.REFACTOR in kinds and directive:
         for fix in filter(None, (_member_tables(page, directive), _unlisted_names(page, directive))):
             yield _guarded(page, CodeAction(CodeActionKind.REFACTOR, fix))
+    # A selection of several lines of Python is meant for the refactorings of its own server.
+    is_in_line = page.is_python and span.start.line == span.end.line
+    if CodeActionKind.REFACTOR in kinds and is_in_line and (new := skeleton_fix(page, span.start)):
+        yield _guarded(page, CodeAction(CodeActionKind.REFACTOR, new))
     if CodeActionKind.FIX_ALL in kinds and (text := fixed_text(workspace, page)) != page.own.text:
         yield CodeAction(
-            CodeActionKind.FIX_ALL, Fix("Apply all safe fixes", _line_edits(page.lines, split_lines(text)))
+            CodeActionKind.FIX_ALL, Fix("Apply all safe fixes", line_edits(page.lines, split_lines(text)))
         )
 
 
@@ -78,21 +83,6 @@ def _guarded(page: Page, action: CodeAction) -> CodeAction:
         return replace(action, fix=Fix(action.fix.title, ()), preferred=False, refusal=refusal)
 
 
-def _line_edits(old: list[str], new: list[str]) -> tuple[Edit, ...]:
-    """Return small edits, so that the editor keeps its cursor and marks."""
-    ended = ([f"{line}\n" for line in lines[:-1]] + lines[-1:] for lines in (old, new))
-    before, after = ended
-
-    def position(line: int) -> Position:
-        return Position(line, 0) if line < len(old) else Position(len(old) - 1, len(old[-1]))
-
-    return tuple(
-        Edit(Span(position(start), position(end)), "".join(after[first:last]))
-        for tag, start, end, first, last in difflib.SequenceMatcher(None, before, after).get_opcodes()
-        if tag != "equal"
-    )
-
-
 def _append(page: Page, directive: Directive, texts: list[str]) -> Edit:
     """Add lines to the end of a directive's body."""
     lines, marker = page.lines, directive.marker
@@ -100,7 +90,8 @@ def _append(page: Page, directive: Directive, texts: list[str]) -> Edit:
     margins = (lines[row][: indent_of(lines[row])] for row in written[1:])
     space = min(margins, key=len, default=summary_tables.margin(lines, marker.line, marker.column) + _STEP)
     end = Position(written[-1], len(lines[written[-1]]))
-    closing = "\n" if written[-1] == directive.last_line < len(lines) - 1 else ""
+    is_followed = any(directive.last_line + 1 in passage.rows for passage in page.own.markup.passages)
+    closing = "\n" if written[-1] == directive.last_line and is_followed else ""
     return Edit(
         Span(end, end), "".join(f"\n{space}{text}" if text else "\n" for text in ["", *texts]) + closing
     )
@@ -115,7 +106,7 @@ def _may_list(page: Page, path: Dotted) -> bool:
 
 def _member_tables(page: Page, directive: Directive) -> Fix | None:
     cls = summary_tables.class_of(page, directive)
-    if cls is None:
+    if cls is None or directive.dialect is Dialect.MYST:
         return None
     children = (other for other in page.own.markup.directives if other.parent is directive)
     present = {other.argument.text for other in children if other.kind == "rubric" and other.argument}
@@ -132,7 +123,7 @@ def _member_tables(page: Page, directive: Directive) -> Fix | None:
 
 def _unlisted_names(page: Page, directive: Directive) -> Fix | None:
     scope = page.scopes[directive]
-    if directive.kind != ENTRY or scope.cls:
+    if directive.kind != ENTRY or scope.cls or directive.dialect is Dialect.MYST:
         return None
     paths = [outcome.value.route.path for _, outcome in page.verdicts.values() if isinstance(outcome, Found)]
     own = [page.outcome(object_name) for object_name in page.by_directive[directive]]

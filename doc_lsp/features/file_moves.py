@@ -17,12 +17,15 @@ from doc_lsp.edits.search import edit_at, files_to_edit
 from doc_lsp.index.target_index import target_index
 from doc_lsp.outcomes import Found
 from doc_lsp.page.context import PageFile
+from doc_lsp.page.hyperlinks import start_of
 from doc_lsp.page.xrefs import PATH_ROLES, Xref
 from doc_lsp.project.documents import absolute_name, document_name, relative_name, split_suffix, written_path
 from doc_lsp.project.files import UnreadableError, identity_of
 from doc_lsp.project.project import Project
+from doc_lsp.resolve.hyperlinks import is_file_link
+from doc_lsp.resolve.links import resolve
+from doc_lsp.resolve.occurrences import target_of
 from doc_lsp.resolve.paths import entry_name
-from doc_lsp.resolve.xrefs import resolve
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import TocEntry, is_template
 from doc_lsp.targets import DOCUMENT, TargetOrigin
@@ -85,7 +88,7 @@ def add_edits_for_moves(
     """Add the edits to a change, for the files as they are before the move."""
     target_index(project).complete()
     relocation = Relocation(project, moves)
-    is_named = holding([":glob:", *(path.stem for path in moves)])
+    is_named = holding(["glob:", *(path.stem for path in moves)])
 
     def is_concerned(path: Path, text: str) -> bool:
         return relocation.path(path) != path or is_named(path, text)
@@ -142,7 +145,7 @@ class _MoveEditor:
             return
         toctrees: dict[object, list[Xref]] = defaultdict(list)
         for xref in page.xrefs:
-            # What looks like a Markdown link may be code, such as `calls[0](a.b)`.
+            # What looks like a role may be any text.
             if self._searched.restated and not isinstance(resolve(page, xref), Found):
                 continue
             if isinstance(xref.node, TocEntry):
@@ -160,7 +163,9 @@ class _MoveEditor:
         return Spelling(Location(file.path, span), old, new, absolute or new)
 
     def _link(self, xref: Xref) -> Iterator[Spelling]:
-        if xref.role in PATH_ROLES:
+        if xref.hyperlink and (xref.role in PATH_ROLES or is_file_link(self._searched.page, xref)):
+            yield from self._hyperlink(xref)
+        elif xref.role in PATH_ROLES:
             for spelling in self._file(xref.file, xref.span, xref.name):
                 # An image's path is a URI, which loses any space that is not escaped.
                 is_uri = xref.role in ("image", "figure") and spelling.new != spelling.old
@@ -176,6 +181,19 @@ class _MoveEditor:
                 is_prefixed = self._project.conf.autosectionlabel_prefix_document is not False
                 if new != old and is_prefixed and xref.name.lower().startswith(f"{old.lower()}:"):
                     yield self._spelling(xref.file, xref.span, xref.name, f"{new}:{heading}")
+
+    def _hyperlink(self, xref: Xref) -> Iterator[Spelling]:
+        page = self._searched.page
+        start, inclusion = start_of(page.path, xref), xref.file.inclusion
+        is_rebased = inclusion is not None and start != page.path and xref.role != "image"
+        prefix = (
+            option.value if inclusion and is_rebased and (option := inclusion.option("relative-docs")) else ""
+        )
+        # One that leads nowhere may be meant for another reader, such as a repository's web page.
+        for spelling in (
+            self._file(xref.file, xref.span, xref.name, start=start) if target_of(page, xref) else ()
+        ):
+            yield spelling if spelling.new.startswith(prefix) else spelling._replace(new=spelling.absolute)
 
     def _is_own_document(self, xref: Xref) -> bool:
         found = resolve(self._searched.page, xref)
@@ -195,10 +213,12 @@ class _MoveEditor:
             written = f"/{new}" if written.startswith("/") else relative_name(origin, new)
         return written + new_suffix, f"/{new}{new_suffix}"
 
-    def _file(self, file: PageFile, span: Span, written: str, lead: str = "") -> Iterator[Spelling]:
+    def _file(
+        self, file: PageFile, span: Span, written: str, lead: str = "", start: Path | None = None
+    ) -> Iterator[Spelling]:
         if self._origin is None and not written.startswith("/"):
             return
-        relocation, page = self._relocation, self._searched.path
+        relocation, page = self._relocation, start or self._searched.path
         new = self._moved(written_path(self._project, page, written))
         base = relocation.folder if written.startswith("/") else relocation.path(page).parent
         absolute = "/" + Path(os.path.relpath(new, relocation.folder)).as_posix()

@@ -1,5 +1,6 @@
 """From a name to the places that define and use it, whichever provider knows the name."""
 
+import difflib
 import heapq
 from collections.abc import Iterable
 from itertools import chain
@@ -7,13 +8,15 @@ from operator import attrgetter
 
 from doc_lsp.answers import DocumentLink, Reference, WorkspaceSymbol, matches
 from doc_lsp.features.describe import directives, objects, targets
+from doc_lsp.features.docstring_cursor import in_shown_scope, readings_at
 from doc_lsp.features.references import find_references
 from doc_lsp.index.target_index import target_index
 from doc_lsp.java.features import providers as java
 from doc_lsp.page.page import Page
 from doc_lsp.project.project import Project
+from doc_lsp.python.source import decode
 from doc_lsp.symbols import Location
-from doc_lsp.text import Position
+from doc_lsp.text import Position, Span, split_lines
 from doc_lsp.workspace.search import all_pages
 from doc_lsp.workspace.workspace import Workspace
 
@@ -26,7 +29,30 @@ _LINKS = (targets.links, java.links)
 
 
 def definition(page: Page, position: Position) -> Location | None:
-    return next(filter(None, (ask(page, position) for ask in _DEFINITIONS)), None)
+    """Return where a name is defined, in the text that the editor has."""
+    if not page.has_markup_at(position):
+        return None
+    for docstring, inner in readings_at(page, position):
+        if found := _definition(docstring.page, inner):
+            is_own = found.path == docstring.page.path
+            return Location(page.path, docstring.source_span(found.span)) if is_own else found
+    return _definition(in_shown_scope(page, position), position)
+
+
+def _definition(page: Page, position: Position) -> Location | None:
+    found = next(filter(None, (ask(page, position) for ask in _DEFINITIONS)), None)
+    return found and _in_buffer(page.project, found)
+
+
+def _in_buffer(project: Project, place: Location) -> Location:
+    """Return where a place in the library now stands. It does not read a file again for new prose."""
+    path, (start, end) = place.path, place.span
+    if path.suffix != ".py" or path not in project.buffers:
+        return place
+    read, typed = decode(project.disk.read(path) or b"").split("\n"), split_lines(project.buffers[path])
+    blocks = difflib.SequenceMatcher(None, read, typed).get_matching_blocks() if read != typed else []
+    rows = next((new - old for old, new, size in reversed(blocks) if size and old <= start.line), 0)
+    return Location(path, Span(start._replace(line=start.line + rows), end._replace(line=end.line + rows)))
 
 
 def references(workspace: Workspace, page: Page, position: Position) -> list[Reference]:

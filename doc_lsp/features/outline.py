@@ -9,7 +9,6 @@ from doc_lsp.index.collect.descriptions import kind_of
 from doc_lsp.page.page import Page
 from doc_lsp.symbols import Kind
 from doc_lsp.syntax.nodes import Directive
-from doc_lsp.syntax.rst.inline import plain_text
 from doc_lsp.text import Position, Span, Word
 
 _KINDS = {
@@ -18,7 +17,7 @@ _KINDS = {
     **dict.fromkeys(("member", "enumerator"), Kind.ATTRIBUTE),
     **dict.fromkeys(("var", "option", "cmdoption", "envvar", "confval"), Kind.DATA),
 }
-_LABEL_OR_BLANK = re.compile(r"\s*(?:\.\. _[^:]+:\s*)?")
+_LABEL_OR_BLANK = re.compile(r"\s*(?:(?:\.\. _[^:]+:|\(.+\)=)\s*)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +54,7 @@ def _symbols(page: Page) -> Iterator[DocumentSymbol]:
     for section in markup.sections:
         title, start = section.title, Position(section.first_line, 0)
         span = Span(start, max(_end(page, title.line, section.last_line), title.span.end))
-        yield DocumentSymbol(plain_text(title.text) or title.text, Syntax.SECTION, "", span, title.span)
+        yield DocumentSymbol(section.text or title.text, Syntax.SECTION, "", span, title.span)
     for directive in markup.directives:
         yield from _described(page, directive)
         yield from (_leaf(entry.name, Kind.DATA) for entry in directive.entries if entry.name.text)
@@ -102,6 +101,8 @@ def folding_ranges(page: Page) -> list[FoldingRange]:
             found[above] = FoldingRange(above, lines[-1], is_comment=True)
         elif above >= 0 and text.endswith("::"):
             found[above] = FoldingRange(above, lines[-1])
+    fenced = (markup.myst.front_matter, *markup.myst.folds) if markup.myst else ()
+    found |= {rows[0]: FoldingRange(rows[0], rows[-1]) for rows in fenced if rows}
     found |= {d.marker.line: FoldingRange(d.marker.line, d.last_line) for d in reversed(markup.directives)}
     trimmed = (replace(f, last_line=_end(page, f.first_line, f.last_line).line) for f in found.values())
     return sorted(fold for fold in trimmed if fold.last_line > fold.first_line)

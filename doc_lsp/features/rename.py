@@ -13,6 +13,7 @@ from doc_lsp.edits.search import edit_at, files_to_edit
 from doc_lsp.features.file_moves import add_edits_for_moves
 from doc_lsp.index.target_index import target_index
 from doc_lsp.library.queries import Dotted
+from doc_lsp.page.hyperlinks import start_of
 from doc_lsp.page.page import Page
 from doc_lsp.project.documents import document_name, source_files, split_suffix, written_path
 from doc_lsp.project.project import Project
@@ -99,7 +100,8 @@ def _rename_name(workspace: Workspace, page: Page, old: Occurrence, name: str) -
         if occurrence.defines and searched.restated and " " in name:
             raise EditError(f"A {noun} in {searched.path.name} cannot have a space in its name.")
         needs_quotes = occurrence.is_bare_link and not re.fullmatch(NAME, name)
-        change.files.append(edit_at(searched, occurrence.location, f"`{name}`" if needs_quotes else name))
+        text = f"`{name}`" if needs_quotes else normal_name(name) if occurrence.is_anchor else name
+        change.files.append(edit_at(searched, occurrence.location, text))
     return change
 
 
@@ -111,10 +113,11 @@ def _rename_file(workspace: Workspace, page: Page, occurrence: Occurrence, name:
     assert isinstance(old, Path) and xref and target
     if re.search(r"[`<>*?\[\\\"]", name) or name.endswith(("/", ".")):
         raise EditError(f"'{name}' cannot be the name of a file in a link.")
+    # A docstring is read in whichever page documents it, so a name there starts at the source folder.
+    start = project.folder / old.name if page.is_python else start_of(page.path, xref)
     if target.type == DOCUMENT and not split_suffix(project, name)[1]:
         name += split_suffix(project, old.name)[1]
-    # A docstring is read in whichever page documents it, so a name there starts at the source folder.
-    new = written_path(project, project.folder / old.name if page.is_python else page.path, name)
+    new = written_path(project, start, name)
     if new == old:
         return Change()
     if "*" in xref.name or not recorded_io.exists(old):

@@ -5,6 +5,8 @@ from functools import cached_property
 
 from doc_lsp.library.member_filter import Selection
 from doc_lsp.library.queries import Dotted, Query
+from doc_lsp.page.context import Default
+from doc_lsp.page.descriptions import Description
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.signatures import within
 from doc_lsp.targets import Doubt, Target
@@ -19,6 +21,11 @@ class Autodoc:
     indexed: bool
     certain: bool
     members: Selection | None = None
+    defaults: tuple[Default, Default] | None = None
+    """The default domain and role at the directive. None stands for those of conf.py."""
+    class_doc_from: str = ""
+    has_signature: bool = False
+    shows_bases: bool = False
 
     @property
     def path(self) -> Dotted:
@@ -72,6 +79,7 @@ class Contribution:
     """The documents that it includes, which need no toctree."""
     docstrings: list[str | None] = field(default_factory=list)
     """Those that a request puts into its page. None stands for one that only a build can tell."""
+    descriptions: list[Description] = field(default_factory=list)
     title: str = ""
     is_orphan: bool = False
 

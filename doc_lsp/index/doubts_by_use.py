@@ -58,7 +58,9 @@ class DoubtsByUse:
             yield from self._used_in(text := project.text_of(path))
             for handler, rewrite, source in rewrites(project, document, text):
                 yield from _rewritten(handler, rewrite, source)
-            if "include::" in text and path.name.endswith(project.conf.suffixes):
+            if ("include::" in text or "{include}" in text) and path.name.endswith(
+                project.conf.page_suffixes
+            ):
                 yield from (d for file in pages.get(path).files[1:] for d in self._used_in(file.text))
 
     @cached_property

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from doc_lsp.config.conf import glob_pattern
 from doc_lsp.index.contribution import Autodoc, Contribution, GeneratedPage, Request
+from doc_lsp.page.descriptions import Description
 from doc_lsp.symbols import Location
 from doc_lsp.targets import PYTHON, TERM, Doubt, Target, TargetOrigin, namespace_of
 
@@ -37,6 +38,8 @@ class TargetTable:
         self._answers: dict[tuple[str, str], list[Target]] = {}
         self._listers: dict[str, dict[Contributor, None]] = {}
         """For a document or a pattern, what lists or includes it."""
+        self._descriptions: dict[Path, dict[Contributor, list[Description]]] = defaultdict(dict)
+        """By the Python file that their text comes from."""
         self._patterns: set[str] = set()
         self._packages: set[str] | None = None
         self._listed: list[str] | None = None
@@ -60,6 +63,12 @@ class TargetTable:
         )
         return [text for r in requests if self.places(r) for text in self._contributions[r].docstrings]
 
+    def descriptions(self, path: Path) -> list[Description]:
+        groups = self._descriptions.get(path, {}).items()
+        return list(
+            dict.fromkeys(each for request, group in groups if self.places(request) for each in group)
+        )
+
     def add(self, contributor: Contributor, contribution: Contribution) -> None:
         self._remove(contributor)
         self._contributions[contributor] = contribution
@@ -76,6 +85,9 @@ class TargetTable:
         for doubt in contribution.doubts:
             by_contributor = self._doubts.setdefault((doubt.namespace, doubt.prefix[:_MAX_PREFIX]), {})
             by_contributor.setdefault(contributor, []).append(doubt)
+        for description in contribution.descriptions:
+            for path in description.files:
+                self._descriptions[path].setdefault(contributor, []).append(description)
         for name in (*contribution.listed, *contribution.included):
             self._listers.setdefault(name, {})[contributor] = None
             self._patterns |= {name} if set(name) & set("*?[") else set()

@@ -17,13 +17,15 @@ from pathlib import Path
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.index.collect import documents
 from doc_lsp.index.collect.autosummary_pages import document_of
-from doc_lsp.index.contribution import Autodoc, Contribution, GeneratedPage
+from doc_lsp.index.contribution import Autodoc, Contribution, GeneratedPage, Request
 from doc_lsp.index.doubts_by_use import DoubtsByUse
 from doc_lsp.index.table import Contributor, TargetTable
 from doc_lsp.page.cache import page_cache
+from doc_lsp.page.descriptions import Description
 from doc_lsp.page.page import Page
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.markup_sources import markup_sources
+from doc_lsp.project.ownership import is_third_party
 from doc_lsp.project.project import Project
 from doc_lsp.targets import DOCUMENT, PYTHON, Doubt, Target, TargetOrigin
 
@@ -160,10 +162,36 @@ class TargetIndex:
                 pass
         return [None] if self.is_out_of_time else self._table.docstrings(document)
 
+    def descriptions(self, path: Path) -> list[Description]:
+        """Return the objects that documents show with text from a Python file, as far as time allows."""
+        self._catch_up()
+        self._work(list(self._unread))
+        while (requests := list(filter(self._is_own, self._table.pending))) and self._work(requests):
+            pass
+        return self._table.descriptions(path)
+
+    def shown_by(self, pages: Iterable[Path] | None) -> Iterator[Description]:
+        """Yield the objects of the project's own that some pages show, or all pages and extensions."""
+        self._catch_up()
+        waiting: list[Contributor] = [None, *self._documents] if pages is None else [*pages]
+        seen = set(waiting)
+        for contributor in waiting:
+            if contributor in self._unread or contributor in self._table.pending:
+                self._index(contributor)
+            contribution = self._table.contribution(contributor) or Contribution()
+            yield from contribution.descriptions
+            asked = dict.fromkeys(r for r, _ in contribution.requests if r not in seen and self._is_own(r))
+            seen.update(asked)
+            waiting += asked
+
+    def _is_own(self, request: Request) -> bool:
+        return not is_third_party(self._project, request.name.partition(".")[0])
+
     def covers(self, package: str) -> bool:
         """Return whether the project documents a package, or anything in it."""
         self._catch_up()
-        marks = [(f"{name}:: {package.lower()}",) for name in ("module", "class", "function")]
+        kinds = ("module", "class", "function")
+        marks = [(f"{kind}{end} {package.lower()}",) for kind in kinds for end in ("::", "}")]
         likely = (path for path in list(self._unread) if any(self._may_hold(path, mark) for mark in marks))
         while not (found := self._table.covers(package)) and (path := next(likely, None)):
             if not self._work([path]):

@@ -7,11 +7,13 @@ import typing
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 
 from doc_lsp.library import declarations, describe
 from doc_lsp.library.interpreter import classes, data, hierarchy, natives
 from doc_lsp.library.interpreter.values import (
     Class,
+    Frame,
     Function,
     Instance,
     Member,
@@ -39,6 +41,22 @@ _TRANSPARENT = frozenset(
 _TYPE_MAKERS = ("TypeVar", "NewType")
 
 
+class DocstringPlace(typing.NamedTuple):
+    """Where a docstring is written, in terms that outlive an edit of its file."""
+
+    path: Path
+    names: tuple[str, ...]
+    """The name of its object within that file."""
+
+
+class ObjectDocstring(typing.NamedTuple):
+    text: str
+    place: DocstringPlace | None
+    """None for text that is compiled, or that we make up."""
+    vague: bool = False
+    """Whether running the code may change it."""
+
+
 @dataclass(frozen=True, slots=True)
 class AutodocObject:
     name: str
@@ -52,7 +70,9 @@ class AutodocObject:
     """For a class, the full name under which it is defined."""
     inherited_from: str = ""
     borrowed: bool = False
-    """Whether it is a class with only a base's docstring, which counts as one but is not shown."""
+    """Whether it has only a base's text, which counts as a docstring but is not shown."""
+    uncounted: bool = False
+    """Whether it shows a base's comment, which does not count as a docstring."""
     noted: bool = False
     """Whether its owner's own source gives it a doc comment."""
     declared: bool = False
@@ -63,6 +83,13 @@ class AutodocObject:
     """Whether running the code may give it another kind, too."""
     adopted: frozenset[str] = frozenset()
     """For a class, the inherited names that autodoc may take for its own."""
+    place: DocstringPlace | None = None
+    source: Path | None = None
+    """The file that defines it."""
+
+    @property
+    def shown_docstring(self) -> ObjectDocstring:
+        return ObjectDocstring("" if self.borrowed else self.docstring, self.place, self.vague)
 
     @property
     def is_alias(self) -> bool:
@@ -87,7 +114,7 @@ def of_member(program: Program, owner: Value, name: str) -> AutodocObject | None
         obj = of_found(program, Definition(Route((name,)), noted, owner))
         # Autodoc learns of `self.size: int` only once it has shown some other attribute of that module.
         is_seen = noted.comment is not None or isinstance(noted.binding and noted.binding.target, ast.Name)
-        return replace(obj, declared=True, opaque=not is_seen)
+        return replace(obj, declared=True, uncounted=False, opaque=not is_seen)
     kind = Kind.ATTRIBUTE if isinstance(owner, Class) else Kind.DATA
     is_doubtful = any(isinstance(other, Opaque) for other in members) or _is_patched_in(program, owner, name)
     return AutodocObject(name, kind, vague=True, opaque=True) if is_doubtful else None
@@ -112,10 +139,14 @@ def of_found(program: Program, found: Definition) -> AutodocObject:
         return AutodocObject(name, kind, member.docstring, vague=True)
     if kind is Kind.MODULE and isinstance(owner, Class):
         obj = AutodocObject(name, Kind.ATTRIBUTE, vague=True)
+    elif is_generic_alias(program, member):
+        obj = AutodocObject(name, Kind.ATTRIBUTE if isinstance(owner, Class) else Kind.DATA)
     else:
         obj = _of_value(
             program, found, member, AutodocObject(name, kind, value=describe.subject(program, member))
         )
+    frame = _defining_frame(obj.value) or member.frame
+    obj = replace(obj, source=frame.file.path if frame else None)
     # A stub file tells how a compiled member is used, not what it is.
     if (member.in_stub and not isinstance(obj.value, Class | Module)) or _is_rebound(member):
         obj = replace(obj, vague=True, opaque=True)
@@ -123,10 +154,54 @@ def of_found(program: Program, found: Definition) -> AutodocObject:
         obj = replace(obj, inherited_from=hierarchy.name_of(member.owner))
     if isinstance(owner, Class) and obj.kind is Kind.ATTRIBUTE and not obj.docstring:
         obj = replace(obj, docstring=classes.slot_docstring(program, owner, name))
-    for note in _assignments(program, owner, member.name) if owner else ():
-        if (comment := note.comment) is not None:
-            return replace(obj, docstring=comment, noted=note.owner == owner, vague=False)
-    return obj
+    notes = _assignments(program, owner, member.name) if owner else ()
+    note = next((note for note in notes if note.comment is not None), None)
+    return _with_comment(program, obj, note, is_own=note.owner == owner) if note else obj
+
+
+def _with_comment(program: Program, obj: AutodocObject, note: Member, is_own: bool) -> AutodocObject:
+    """Return an object with its doc comment. Only an attribute shows that of a base."""
+    comment, counts = note.comment or "", is_own or program.conf.autodoc_inherit_docstrings is not False
+    if not is_own and obj.kind is not Kind.ATTRIBUTE:
+        return replace(obj, docstring=comment, borrowed=True) if counts and not obj.docstring else obj
+    obj = replace(obj, docstring=comment, place=_place(note.frame, note.name, in_class=True), borrowed=False)
+    return replace(obj, noted=is_own, uncounted=not counts, vague=False)
+
+
+def is_generic_alias(program: Program, member: Member) -> bool:
+    """Return whether it is assigned a type with arguments, which autodoc takes for data and not a class."""
+    if not (isinstance(alias := member.assigned, ast.Subscript) and member.frame) or member.in_stub:
+        return False
+    heads = program.evaluate(alias.value, member.frame)
+    return bool(heads) and all(_takes_arguments(program, head) for head in heads)
+
+
+def _takes_arguments(program: Program, head: Value) -> bool:
+    if isinstance(head, Class):
+        hook = definite(program.attribute(head, "__class_getitem__"))
+        return hook is not None and isinstance(hook.owner, Native)
+    is_typing = isinstance(head, Native) and type(head.target).__module__ == typing.__name__
+    return is_typing or (isinstance(head, Native) and hasattr(head.target, "__class_getitem__"))
+
+
+def _defining_frame(value: Value | None) -> Frame | None:
+    match value:
+        case Class(_, frame) | Function(_, frame) | Property(getter=[Function(_, frame), *_]):
+            return frame
+    return None
+
+
+def _place(frame: Frame | None, *names: str, in_class: bool = False) -> DocstringPlace | None:
+    """Return the place of what a body defines. With `in_class`, a method's body stands for its class."""
+    if frame is None or frame.file.is_stub:
+        return None
+    path = frame.file.path
+    frame = frame.parent if in_class and isinstance(frame.node, FunctionNode) else frame
+    while frame:
+        if isinstance(frame.node, ast.ClassDef | FunctionNode):
+            names = (frame.node.name, *names)
+        frame = frame.parent
+    return DocstringPlace(path, names)
 
 
 def _is_rebound(member: Member) -> bool:
@@ -142,7 +217,8 @@ def _of_value(program: Program, found: Definition, member: Member, obj: AutodocO
             frame = program.module_frame(module)
             is_compiled = frame is None and not module.spec.is_namespace
             vague = is_compiled or bool(frame and "__doc__" in frame.scope.bindings)
-            return replace(obj, docstring=describe.docstring(frame), home=module.name, vague=vague)
+            text = describe.docstring(frame)
+            return replace(obj, docstring=text, home=module.name, vague=vague, place=_place(frame))
         case Class() as cls:
             return _of_class(program, cls, obj)
         case Function() as function:
@@ -203,18 +279,22 @@ def _of_class(program: Program, cls: Class, obj: AutodocObject) -> AutodocObject
     docstring = next(filter(None, texts), "")
     if not docstring and _is_dataclass(cls):
         docstring = f"{cls.node.name}()"
+    home = _claimed_home(cls.node) or cls.frame.module.name
+    vague = may_change(cls) or any(isinstance(ancestor, Opaque) for ancestor in order)
+    borrowed, adopted = not _class_docstring(program, cls), frozenset(_adopted(program, cls))
+    obj = replace(obj, borrowed=borrowed, adopted=adopted, place=_place(cls.frame, cls.node.name))
+    return replace(obj, docstring=docstring, home=home, canonical=canonical_name(cls), vague=vague)
+
+
+def canonical_name(cls: Class) -> str:
+    """Return the full name under which a class is defined."""
     names, frame = [cls.node.name], cls.frame
     while isinstance(frame.node, ast.ClassDef) and frame.parent:
         names.insert(0, frame.node.name)
         frame = frame.parent
-    claimed = _claimed_home(cls.node)
-    home = claimed or cls.frame.module.name
     if not isinstance(frame.node, ast.Module):
         names.insert(0, "<locals>")
-    vague = _may_change(cls) or any(isinstance(ancestor, Opaque) for ancestor in order)
-    borrowed, adopted = not _class_docstring(program, cls), frozenset(_adopted(program, cls))
-    obj = replace(obj, borrowed=borrowed, adopted=adopted)
-    return replace(obj, docstring=docstring, home=home, canonical=".".join([home, *names]), vague=vague)
+    return ".".join([_claimed_home(cls.node) or cls.frame.module.name, *names])
 
 
 def _is_dataclass(cls: Class) -> bool:
@@ -243,20 +323,32 @@ def _of_function(
 ) -> AutodocObject:
     node, owner = function.node, found.parent
     docstring = ast.get_docstring(node) if isinstance(node, FunctionNode) else ""
-    vague = _may_change(function)
+    vague, place = may_change(function), _place(function.frame, getattr(node, "name", ""))
     if not docstring and isinstance(owner, Class) and program.conf.autodoc_inherit_docstrings is not False:
         inherited = describe.describe(program, found).docstring
         docstring = inherited or (getattr(object, obj.name, None) and f"As in object.{obj.name}.")
+        place = next(_inherited_places(program, owner, obj.name), None) if inherited else None
         is_renamed = getattr(node, "name", "") != obj.name
         vague = vague or is_renamed or any(map(_hides_docstrings, hierarchy.mro(program, owner)))
-    return replace(obj, docstring=docstring or "", home=function.frame.module.name, vague=vague)
+    return replace(obj, docstring=docstring or "", home=function.frame.module.name, vague=vague, place=place)
+
+
+def _inherited_places(program: Program, cls: Class, name: str) -> Iterator[DocstringPlace | None]:
+    """Yield the places of the docstrings that a method or property has in a class's ancestors."""
+    for base in hierarchy.mro(program, cls):
+        member = definite(classes.own_attribute(program, base, name))
+        match member and describe.written_subject(program, member):
+            case Function(node, frame) | Property(getter=[Function(node, frame), *_]):
+                if isinstance(node, FunctionNode) and ast.get_docstring(node):
+                    yield _place(frame, node.name)
 
 
 def _hides_docstrings(base: hierarchy.Ancestor) -> bool:
     return isinstance(base, Opaque) or (isinstance(base, Class) and base.frame.file.is_stub)
 
 
-def _may_change(value: Class | Function) -> bool:
+def may_change(value: Class | Function) -> bool:
+    """Return whether running the code may give it another docstring, signature or home."""
     file = value.frame.file
     if file.is_stub or not isinstance(value.frame.node, ast.Module | ast.ClassDef):
         return True

@@ -26,6 +26,7 @@ from doc_lsp.library.interpreter.memo import TooComplexError
 from doc_lsp.library.interpreter.values import ANYTHING, Class, Member, Module, Program, Value, Values
 from doc_lsp.library.members import Origin, member_names
 from doc_lsp.library.queries import ENTRY, Absence, Definition, Dotted, Outcome, Query, Route
+from doc_lsp.library.type_hints.shown import HintOptions, TypeLink, type_links
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.python.importer import Importer
 from doc_lsp.python.scope import FunctionNode
@@ -188,6 +189,16 @@ class Library:
     def autodoc_object(self, found: Definition) -> AutodocObject:
         unclear = AutodocObject(found.route.path[-1], Kind.DATA, vague=True, opaque=True)
         return self._bounded(lambda: autodoc_object.of_found(self._program, found), unclear)
+
+    def type_links(self, path: Dotted, options: HintOptions) -> list[TypeLink]:
+        """Return the names that autodoc links in an object's signature, fields and bases."""
+        if not isinstance(owner := self.find(path[:-1]), Found):
+            return []
+        return self._bounded(lambda: type_links(self._program, owner.value, path[-1], options), [])
+
+    def source_lines(self, path: Path) -> list[str]:
+        """Return the lines of a Python file, as our answers have them."""
+        return self._program.sources.get(self._program.disk, path).lines
 
     def autodoc_member(self, owner: AutodocObject, name: str) -> AutodocObject | None:
         """Return a member. It is remembered, since autodoc describes a class under each that holds it."""

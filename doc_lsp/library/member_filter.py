@@ -102,7 +102,7 @@ def _may_keep(member: AutodocObject, selection: Selection, is_foreign: bool, may
 def _keeps(member: AutodocObject, selection: Selection) -> bool:
     name = member.name
     meta = _META.search(member.docstring)
-    has_text = bool(_META_LINE.sub("", member.docstring).strip())
+    has_text = bool(_META_LINE.sub("", member.docstring).strip()) and not member.uncounted
     has_doc = has_text or selection.undocumented
     if has_text and not member.inherited_from and _napoleon_group(member) in selection.forced:
         return True

@@ -37,7 +37,7 @@ class PageCache:
         return {path: name for path in paths if (name := possible_name(project, path))}
 
     def get(self, path: Path) -> Page:
-        """Return any file, read as reStructuredText. It raises UnreadableError."""
+        """Return any file as a page. It raises UnreadableError."""
         if path not in self._pages:
             self.watch(path)
             page = Page(self._project, path, self._project.text_of(path))
@@ -49,9 +49,9 @@ class PageCache:
         self._stamps |= {path: self._project.page_disk.watch(path) for path in paths}
 
     def pages(self) -> Iterator[Page]:
-        """Yield every reStructuredText document that can be read."""
+        """Yield every document that we check and that can be read."""
         for path in list(self.documents):
-            if path.name.endswith(self._project.conf.suffixes):
+            if path.name.endswith(self._project.conf.page_suffixes):
                 with contextlib.suppress(UnreadableError):
                     yield self.get(path)
 

@@ -53,7 +53,7 @@ def code_samples(page: Page) -> Iterator[CodeSample]:
     setting = _Setting(language if isinstance(language, str) else "")
     for file, node in in_reading_order(page, _code_in):
         if isinstance(node, LiteralBlock):
-            own = setting
+            own = _Setting(node.language.text) if node.language else setting
         elif node.kind == "highlight":
             word = named_language(node) if is_always_shown(node) else None
             setting = _Setting(word.text if word else "", node.option("force") is not None)

@@ -24,6 +24,8 @@ class PageFile:
     path: Path
     text: str
     markup: Markup
+    inclusion: Directive | None = None
+    """The directive that includes it."""
     contexts: list[Context] = field(default_factory=list)
 
     def context_at(self, position: Position) -> Context:

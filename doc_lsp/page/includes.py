@@ -9,6 +9,7 @@ from pathlib import Path
 from doc_lsp.known_extensions import KNOWN_EXTENSIONS
 from doc_lsp.project.documents import written_path
 from doc_lsp.project.project import Project
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.markup import Markup
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.rst.scanner import scan
@@ -16,18 +17,26 @@ from doc_lsp.text import split_lines
 
 _STANDARD = re.compile(r"<([\w-]+\.\w+)>")
 _MARKDOWN = {name for extension in KNOWN_EXTENSIONS.values() for name in extension.includes}
+_MYST_PARSERS = ("myst_parser.sphinx_", "myst_parser.parsers.sphinx_")
 _scan = lru_cache(maxsize=8)(scan)
 
 
+def included_dialect(directive: Directive) -> Dialect | None:
+    """Return how an `include` parses its file, or None if another parser does. MyST ignores `:parser:`."""
+    if directive.dialect is Dialect.MYST or not (parser := directive.option("parser")):
+        return directive.dialect
+    return Dialect.MYST if parser.value in _MYST_PARSERS else None
+
+
 def is_parsed(directive: Directive) -> bool:
-    """Return whether the file is read as reStructuredText. `<name>` is a list that comes with docutils."""
-    shown = any(directive.option(name) for name in ("literal", "code", "parser"))
-    return directive.argument is not None and not directive.argument.text.startswith("<") and not shown
+    """Return whether the file is read as a part of the page. `<name>` is a list that comes with docutils."""
+    is_markup = included_dialect(directive) and not (directive.option("literal") or directive.option("code"))
+    return directive.argument is not None and not directive.argument.text.startswith("<") and bool(is_markup)
 
 
 def is_foreign(directive: Directive) -> bool:
     """Return whether it brings in a file that another parser reads."""
-    is_parsed_otherwise = directive.kind == "include" and directive.option("parser") is not None
+    is_parsed_otherwise = directive.kind == "include" and included_dialect(directive) is None
     return directive.argument is not None and (is_parsed_otherwise or directive.kind in _MARKDOWN)
 
 

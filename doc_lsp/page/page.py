@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -10,9 +10,11 @@ from doc_lsp.cancellation import checkpoint
 from doc_lsp.diagnostics import Fix
 from doc_lsp.library.queries import LISTED, MODULE, Absence, Outcome, Query, Route, path_of
 from doc_lsp.outcomes import Found, Missing, Unknown
-from doc_lsp.page import design_links
+from doc_lsp.page import design_links, hyperlinks
 from doc_lsp.page.context import Context, ObjectName, PageFile, Scope
+from doc_lsp.page.descriptions import Description
 from doc_lsp.page.reader import PageReader
+from doc_lsp.page.type_names import TypeReader
 from doc_lsp.page.xrefs import Xref, read_xrefs
 from doc_lsp.project.documents import document_name
 from doc_lsp.project.project import Project
@@ -30,12 +32,16 @@ class Page:
         text: str,
         scope: Scope | None = None,
         texts: Mapping[Path, str] | None = None,
+        description: Description | None = None,
     ) -> None:
         """Read a page. `scope` is for text that does not start one, such as a docstring.
 
-        `texts` stands in for the files that it includes, to try out an edit.
+        `texts` stands in for the files that it includes, to try out an edit. With `description`, the text is
+        a docstring of that object.
         """
-        reader = PageReader(project, path, text, scope, texts or {})
+        scope, defaults = (description.scope, description.defaults) if description else (scope, None)
+        reader = PageReader(project, path, text, scope, texts or {}, defaults)
+        self.description = description
         self.project = project
         self.library = project.library
         self.path = path
@@ -109,9 +115,18 @@ class Page:
 
     @cached_property
     def xrefs(self) -> list[Xref]:
-        has_design = self.project.conf.lists_extension("sphinx_design")
-        found = ([*read_xrefs(file), *(design_links.read(file) if has_design else ())] for file in self.files)
-        return [xref for xrefs in found for xref in sorted(xrefs, key=lambda xref: xref.span)]
+        return [xref for file in self.files for xref in sorted(self._xrefs(file), key=lambda xref: xref.span)]
+
+    def _xrefs(self, file: PageFile) -> Iterator[Xref]:
+        description = self.description if file is self.files[0] else None
+        types = TypeReader(self.project, file, self.scopes, self.inner_scopes, description)
+        for xref in read_xrefs(file):
+            xref.checked &= not types.drops(xref)
+            yield xref
+        yield from types.xrefs()
+        yield from hyperlinks.read(file)
+        if self.project.conf.lists_extension("sphinx_design"):
+            yield from design_links.read(file)
 
     def xref_at(self, position: Position) -> Xref | None:
         return next((x for x in self.xrefs if x.file is self.own and x.span.touches(position)), None)

@@ -11,9 +11,11 @@ from doc_lsp.outcomes import Missing, Unknown
 from doc_lsp.page import command_names, includes
 from doc_lsp.page.context import Context, Default, ObjectName, PageFile, Scope
 from doc_lsp.page.docstrings import read_docstrings
+from doc_lsp.page.scanning import scan_included, scan_page
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.syntax.arguments import argument_components, parse_argument
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive, NearDirective, is_template
 from doc_lsp.syntax.rst.scanner import scan
 from doc_lsp.syntax.signatures import read_signatures
@@ -35,7 +37,13 @@ def dotted(name: Word) -> Dotted:
 
 class PageReader:
     def __init__(
-        self, project: Project, path: Path, text: str, scope: Scope | None, texts: Mapping[Path, str]
+        self,
+        project: Project,
+        path: Path,
+        text: str,
+        scope: Scope | None,
+        texts: Mapping[Path, str],
+        defaults: tuple[Default, Default] | None = None,
     ) -> None:
         self._texts = texts
         self.project = project
@@ -53,22 +61,26 @@ class PageReader:
         conf = project.conf
         self._including: list[Path] = []
         # A file that Sphinx does not read as a page is a fragment, whose includer sets the scope.
-        is_page = conf.path is None or (path.name.endswith(conf.suffixes) and not conf.excludes(path))
-        domain, role, prolog = conf.primary_domain, conf.default_role, conf.rst_prolog
+        is_page = conf.path is None or (path.name.endswith(conf.page_suffixes) and not conf.excludes(path))
+        domain, role = conf.primary_domain, conf.default_role
+        prolog = "" if conf.is_markdown(path) else conf.rst_prolog
         knows_prolog = isinstance(prolog, str)
-        knows_domain = knows_prolog and (is_page or path.suffix == ".py")
+        knows_domain = knows_prolog and (is_page or path.suffix in (".py", ".docstring"))
         self._domain = (
             Default(domain or "std", knows_domain) if isinstance(domain, str) else Default("py", False)
         )
         self._role = Default(role.lower() if isinstance(role, str) else "", knows_prolog)
-        self._scope = scope or Scope(sure=is_page and knows_prolog)
-        if isinstance(prolog, str) and scope is None:
+        self._scope = Scope(sure=is_page and knows_prolog)
+        if isinstance(prolog, str):
             self._follow_modules(prolog)
-        if path.suffix == ".py" and scope is None:
-            markup, docstrings = read_docstrings(project, path, text)
+        self._scope = scope or self._scope
+        self._domain, self._role = defaults or (self._domain, self._role)
+        # The prolog of conf.py also comes under the name of a Python file, but in no module.
+        if path.suffix == ".py" and (scope is None or scope.module):
+            markup, docstrings = read_docstrings(project, path, text, scope)
             self._read(PageFile(path, text, markup), docstrings)
         else:
-            self._read(PageFile(path, text, scan(text)))
+            self._read(PageFile(path, text, scan_page(project, path, text)))
 
     def _read(self, file: PageFile, docstrings: Sequence[tuple[Position, Scope]] = ()) -> None:
         """Read one file. Each docstring starts afresh, in a scope of its own."""
@@ -128,7 +140,7 @@ class PageReader:
         elif kind.removeprefix("py:") in PYTHON_OBJECTS and is_python:
             return self._described(directive)
         elif kind == "include" and includes.is_parsed(directive):
-            self._include(directive)
+            self._include(file, directive)
         elif includes.is_foreign(directive):
             self.foreign.append(includes.included_path(self.project, self.path, directive))
         elif kind in ("default-domain", "default-role"):
@@ -208,7 +220,8 @@ class PageReader:
         elif scope.broken or scope.intended or not scope.sure:
             inner = self._in_doubt(object_name, inner)
         self._listed_members(file, directive, inner, object_name)
-        if kind != MODULE:
+        # In a MyST directive, the `py:module` that autodoc writes is only text.
+        if kind != MODULE or directive.dialect is Dialect.MYST:
             return inner
         self._scope = inner
         self.inner_scopes[directive] = replace(inner, module=query.name, cls=())
@@ -298,7 +311,7 @@ class PageReader:
             elif directive.kind in ("default-domain", "default-role"):
                 self._set_default(directive)
 
-    def _include(self, directive: Directive) -> None:
+    def _include(self, file: PageFile, directive: Directive) -> None:
         path = includes.included_path(self.project, self.path, directive)
         if path in self._including or is_backreference(self.project.conf, path):
             return
@@ -313,7 +326,7 @@ class PageReader:
             self.unread.append(path)
             self._scope = replace(self._scope, sure=False)
             return
-        self._read(PageFile(path, text, scan(includes.clipped(text, directive))))
+        self._read(PageFile(path, text, scan_included(self.project, file, directive, text), directive))
 
 
 def _is_checked(kind: str, by_autodoc: bool) -> bool:

@@ -61,7 +61,8 @@ def rewriter_of(page: Page, span: Span) -> Doubt | None:
 @lru_cache(maxsize=4)
 def _rewritten(page: Page) -> list[tuple[Doubt, list[Span]]]:
     text, found = page.files[0].text, []
-    for handler, rewrite, source in () if page.is_python else rewrites(page.project, page.document, text):
+    is_docstring = page.is_python or page.description is not None
+    for handler, rewrite, source in () if is_docstring else rewrites(page.project, page.document, text):
         position, marks = Offsets(source).position, [mark for mark in rewrite.marks if mark is not EVERYTHING]
         found.append((handler.cause, [Span(*map(position, pair)) for pair in stretches(marks, source)]))
         if EVERYTHING in rewrite.marks:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from doc_lsp.page.context import Context, PageFile, Scope
 from doc_lsp.syntax.arguments import components
-from doc_lsp.syntax.nodes import Directive, Phrase, Role, TocEntry, is_template
+from doc_lsp.syntax.myst_nodes import Hyperlink
+from doc_lsp.syntax.nodes import Directive, Phrase, Role, TocEntry, TypeName, is_template
 from doc_lsp.targets import DOCUMENT, EQUATION, LABEL, OPTION, TERM
 from doc_lsp.text import Span, Word
 
@@ -41,8 +42,9 @@ TYPES = {
 PATH_DIRECTIVES = frozenset({"include", "literalinclude", "image", "figure"})
 PATH_OPTIONS = {"csv-table": "file", "raw": "file", "literalinclude": "diff"}
 PATH_ROLES = PATH_DIRECTIVES | {"download", "graphviz", *PATH_OPTIONS}
+INVENTORY = "inv"
+MAX_NAME = 1_000
 
-_MAX_NAME = 1_000
 _EXTERNAL = re.compile(r"external(?:\+([^:]*))?:(.+)")
 _URL = re.compile(r".+://|data:")
 
@@ -51,15 +53,18 @@ _URL = re.compile(r".+://|data:")
 class Xref:
     file: PageFile
     role: str
-    """A key of TYPES, one of PATH_ROLES, `any`, `toctree`, or `glob` for a pattern in a toctree."""
+    """A key of TYPES, one of PATH_ROLES, `any`, `toctree`, or `glob` for a pattern in a toctree.
+
+    A Markdown link is `any`, even to a file. ANCHOR is for its `#` after a page, INVENTORY for `inv:`.
+    """
     name: str
     phrase: Phrase
     """Where the name is written, without `~`, `.`, `!` and `()`."""
     scope: Scope
-    node: Role | TocEntry | Directive
+    node: Role | TocEntry | Directive | TypeName | Hyperlink
     titled: bool = False
     specific: bool = False
-    """Whether it has the leading dot that makes Sphinx search by suffix."""
+    """Whether Sphinx searches by suffix, as it does for a leading dot and for a type."""
     implicit: bool = False
     """Whether it is the default role."""
     external: str | None = None
@@ -85,6 +90,15 @@ class Xref:
         return self.role.startswith("py:")
 
     @property
+    def is_type(self) -> bool:
+        """Return whether it is an annotation or a field's type, and so has no role of its own."""
+        return isinstance(self.node, TypeName)
+
+    @property
+    def hyperlink(self) -> Hyperlink | None:
+        return self.node if isinstance(self.node, Hyperlink) else None
+
+    @property
     def may_be_python(self) -> bool:
         return self.is_python or self.role == "any"
 
@@ -105,7 +119,7 @@ def role_name(context: Context, kind: str) -> tuple[str, str | None] | None:
 
 
 def read_xrefs(file: PageFile) -> list[Xref]:
-    found = (xref for xref in (*_roles(file), *_entries(file), *_paths(file)) if len(xref.name) <= _MAX_NAME)
+    found = (xref for xref in (*_roles(file), *_entries(file), *_paths(file)) if len(xref.name) <= MAX_NAME)
     return sorted(found, key=lambda xref: xref.span)
 
 

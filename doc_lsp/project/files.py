@@ -8,6 +8,8 @@ from pathlib import Path
 from doc_lsp.atomic import replacing
 from doc_lsp.python.source import declared_encoding
 from doc_lsp.recorded_io import read_file
+from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX
+from doc_lsp.syntax.notebook import Notebook, NotebookError
 from doc_lsp.text import Position, split_lines
 
 
@@ -54,6 +56,29 @@ def read_page(path: Path, encoding: str) -> str:
         message = f"Byte 0x{content[error.start]:02x} is not valid {encoding}: {cause}."
         legible = content.decode("utf-16" if is_utf16 else encoding, "replace")
         raise UnreadableError(message, Position(len(lines) - 1, len(lines[-1])), legible) from error
+
+
+def read_notebook(path: Path) -> Notebook:
+    try:
+        return Notebook(read_page(path, "utf-8"))
+    except NotebookError as error:
+        raise UnreadableError(str(error), error.position) from None
+    except UnreadableError as error:
+        # What can be decoded of it is JSON, and not the text of its cells.
+        raise UnreadableError(str(error), error.position) from None
+
+
+def saved_change(path: Path, old: str, new: str, encoding: str) -> tuple[str, str, str]:
+    """Return a page's old and new text and its encoding, as its file has them. It raises ChangedError."""
+    if path.suffix != NOTEBOOK_SUFFIX:
+        return old, new, encoding
+    try:
+        notebook = read_notebook(path)
+    except UnreadableError:
+        raise ChangedError from None
+    if notebook.text != old:
+        raise ChangedError
+    return notebook.saved, notebook.saved_with(new), "utf-8"
 
 
 def saved_as(path: Path, saved: bytes, old: str, new: str, encoding: str) -> bytes:

@@ -13,12 +13,13 @@ from doc_lsp.config.host import Host
 from doc_lsp.disk import Disk
 from doc_lsp.library.interpreter.interpreter import Interpreter
 from doc_lsp.library.library import Library
-from doc_lsp.project.files import read_page
+from doc_lsp.project.files import read_notebook, read_page
 from doc_lsp.python.environment import Environment, find_environment
 from doc_lsp.python.importer import Importer, SearchPath
 from doc_lsp.python.source import SourceCache
 from doc_lsp.recorded_io import exists
 from doc_lsp.settings import Settings
+from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX
 
 T = TypeVar("T")
 
@@ -113,5 +114,14 @@ class Project:
         return cast(T, self._derived[make])
 
     def text_of(self, path: Path) -> str:
-        """Return a page as the editor has it, or else as saved. It raises UnreadableError."""
-        return self.buffers[path] if path in self.buffers else read_page(path, self.conf.encoding)
+        """Return a page as the editor has it, or else as saved. It raises UnreadableError.
+
+        The text of a notebook is that of its cells.
+        """
+        if path in self.buffers:
+            return self.buffers[path]
+        return (
+            read_notebook(path).text
+            if path.suffix == NOTEBOOK_SUFFIX
+            else read_page(path, self.conf.encoding)
+        )

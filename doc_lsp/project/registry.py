@@ -11,14 +11,18 @@ from typing import Generic, TypeVar
 
 from doc_lsp.config.conf import PairsByName
 from doc_lsp.config.extensions.records import CONF, Addition
+from doc_lsp.known_extensions import known_extension
 from doc_lsp.outcomes import Unknown
 from doc_lsp.project.project import Project
+from doc_lsp.syntax.dialect import Dialect
+from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.rst.contents import ROLE_DIRECTIVE
 from doc_lsp.syntax.specs.autodoc import AUTODOC
 from doc_lsp.syntax.specs.body import BODY
 from doc_lsp.syntax.specs.bundled import BUNDLED_DIRECTIVES, BUNDLED_ROLES, LOADS, THIRD_PARTY_DIRECTIVES
 from doc_lsp.syntax.specs.document import DOCUMENT
 from doc_lsp.syntax.specs.domains import DOMAINS
+from doc_lsp.syntax.specs.myst import INCLUDE_OPTIONS
 from doc_lsp.syntax.specs.roles import ROLES
 from doc_lsp.syntax.specs.types import DirectiveSpec, OptionSpec, OptionType, RoleSpec
 from doc_lsp.targets import ANY
@@ -129,6 +133,13 @@ class Registry(Generic[Spec]):
         return found
 
 
+def options_of(directive: Directive, meaning: Meaning[DirectiveSpec]) -> Mapping[str, OptionSpec]:
+    """Return the options of a directive where it stands. MyST has an `include` of its own."""
+    is_myst = directive.dialect is Dialect.MYST or directive.option("parser")
+    is_myst_include = directive.kind == "include" and is_myst
+    return {**meaning.options, **INCLUDE_OPTIONS} if is_myst_include else meaning.options
+
+
 def _candidates(name: str, domain: str) -> list[str]:
     _, colon, bare = name.partition(":")
     return [name, f"std:{bare}"] if colon else [f"{domain}:{name}", f"std:{name}", name]
@@ -157,8 +168,20 @@ def _added_directives(project: Project) -> dict[str, Addition]:
         **{kind: _TOLERATED for name in loaded for kind in THIRD_PARTY_DIRECTIVES[name]},
         **_java(project, _JAVA_DIRECTIVES),
         **dict.fromkeys(_translations(project, "directives", DIRECTIVES), _TOLERATED),
-        **project.extensions.directives,
+        **dict(_registered_directives(project)),
     }
+
+
+def _registered_directives(project: Project) -> Iterator[tuple[str, Addition]]:
+    """Yield what extensions register. Where a setting gives the names that we cannot tell, those count."""
+    for name, addition in project.extensions.directives.items():
+        known = known_extension(addition.extension) if ANY in name else None
+        setting = known.directives_setting if known else ""
+        if setting and getattr(project.conf, setting).complete and setting not in project.extensions.changers:
+            own = Addition(addition.extension, has_other_options=True)
+            yield from ((each.lower(), own) for each in getattr(project.conf, setting).known)
+        else:
+            yield name, addition
 
 
 def _added_roles(project: Project) -> dict[str, Addition]:

@@ -12,6 +12,7 @@ from typing import TypeVar, cast
 
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.disk import Disk
+from doc_lsp.python.docstrings import DOC_COMMENT
 from doc_lsp.python.import_search import TopLevel, find_top_level
 from doc_lsp.python.parser import Fidelity, parse
 from doc_lsp.python.patch_search import find_patch_lines
@@ -28,13 +29,11 @@ from doc_lsp.python.scope import (
     read_scope,
 )
 from doc_lsp.python.typed_dicts import Key
-from doc_lsp.recorded_io import Stamp
 from doc_lsp.symbols import Location
 from doc_lsp.text import Span, with_line_feeds
 
 T = TypeVar("T")
 
-_DOC_COMMENT = re.compile(r"\s*#: ?(.*)")
 _TYPE_COMMENT = re.compile(r"\s*#\s*type:\s*(?!ignore\b)\S")
 _GLOBAL = re.compile(r"\n[ \t]+global ")
 
@@ -51,6 +50,10 @@ def declared_encoding(content: bytes) -> str:
 
 def decode(content: bytes) -> str:
     return with_line_feeds(content.decode(declared_encoding(content), "replace").removeprefix("\ufeff"))
+
+
+def encode(text: str) -> bytes:
+    return text.encode(declared_encoding(text.encode(errors="replace")), "replace")
 
 
 def _blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:
@@ -142,10 +145,10 @@ class SourceFile:
             match block[index : index + 2]:
                 case [first, ast.Expr(ast.Constant(str(text)))] if first is statement:
                     return inspect.cleandoc(text)
-        if beside := _DOC_COMMENT.match(self._after(statement)):
+        if beside := DOC_COMMENT.match(self._after(statement)):
             return beside[1]
         above, line = [], statement.lineno - 2
-        while line >= 0 and (match := _DOC_COMMENT.match(self.lines[line])):
+        while line >= 0 and (match := DOC_COMMENT.match(self.lines[line])):
             above.append(match[1])
             line -= 1
         return "\n".join(reversed(above)) if above else None
@@ -175,13 +178,13 @@ class SourceCache:
     """Parsed files outlive what was derived from them, so after an edit only that file is parsed again."""
 
     def __init__(self) -> None:
-        self._files: dict[Path, tuple[Stamp, SourceFile]] = {}
-        self._searches: dict[tuple[Path, object], tuple[Stamp, object]] = {}
+        self._files: dict[Path, tuple[object, SourceFile]] = {}
+        self._searches: dict[tuple[Path, object], tuple[object, object]] = {}
 
     def get(self, disk: Disk, path: Path) -> SourceFile:
-        stamp = disk.watch(path)
-        if path not in self._files or self._files[path][0] != stamp:
-            self._files[path] = stamp, SourceFile(path, disk.read(path))
+        version = disk.version(path)
+        if path not in self._files or self._files[path][0] != version:
+            self._files[path] = version, SourceFile(path, disk.read(path))
         return self._files[path][1]
 
     def patch_lines(self, disk: Disk, path: Path) -> dict[str, list[int]]:
@@ -192,8 +195,8 @@ class SourceCache:
 
     def _searched(self, disk: Disk, path: Path, search: Callable[[str], T]) -> T:
         """Return what a search of the file's text gives, which needs no parse."""
-        stamp, key = disk.watch(path), (path, search)
-        if key not in self._searches or self._searches[key][0] != stamp:
+        version, key = disk.version(path), (path, search)
+        if key not in self._searches or self._searches[key][0] != version:
             checkpoint()
-            self._searches[key] = stamp, search(decode(disk.read(path) or b""))
+            self._searches[key] = version, search(decode(disk.read(path) or b""))
         return cast(T, self._searches[key][1])

@@ -1,7 +1,7 @@
 """Why a build may have a link's target, although the index does not."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 
@@ -11,24 +11,26 @@ from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import Xref
 from doc_lsp.project.documents import document_name
+from doc_lsp.project.project import Project
 from doc_lsp.project.registry import DIRECTIVES
 from doc_lsp.resolve import paths
-from doc_lsp.resolve.evidence import outweighs
+from doc_lsp.resolve.evidence import outweighs, rules_out
 from doc_lsp.resolve.names import namespaces, spellings
 from doc_lsp.syntax.specs.autodoc import AUTODOC
-from doc_lsp.targets import DOCUMENT, EQUATION, LABEL, OPTION, OTHER, PYTHON, Basis, Doubt, Target
+from doc_lsp.targets import DOCUMENT, OPTION, OTHER, PYTHON, Basis, Doubt, Target
 
 _OWN = {name.removeprefix("std:") for name in DIRECTIVES}
+_NO_NAME = "no_such_member"
 
 
 def why_unknown(page: Page, xref: Xref) -> Unknown | None:
     """Return the first doubt that the evidence does not outweigh."""
     is_outweighed = cache(partial(outweighs, page, xref))
-    return next((doubt.unknown for doubt in _doubts(page, xref) if not is_outweighed(doubt.basis)), None)
+    standing = (d for d in _doubts(page, xref) if not (is_outweighed(d.basis) or rules_out(page, xref, d)))
+    return next((doubt.unknown for doubt in standing), None)
 
 
 def _doubts(page: Page, xref: Xref) -> Iterator[Doubt]:
-    index = target_index(page.project)
     if page.is_fragment and xref.name.lower() in _own_names(page):
         yield Doubt(OTHER, "it is defined in this file, which no page seems to include")
     for namespace in namespaces(xref):
@@ -36,19 +38,21 @@ def _doubts(page: Page, xref: Xref) -> Iterator[Doubt]:
         if namespace == OTHER:
             names = re.findall(r"\w+", xref.name) or names
         for name in names:
-            yield from (
-                d for d in index.why_unknown(namespace, name) if not d.if_exists or _may_exist(page, name)
-            )
+            yield from name_doubts(page, namespace, name)
         if namespace == PYTHON:
             yield from _python_doubts(page, xref)
         elif namespace == OPTION:
             yield from _option_doubts(page, xref)
-        elif namespace == EQUATION and any(not t.certain for t in index.find(LABEL, xref.name.lower())):
-            yield Doubt(EQUATION, "a label in Markdown may be that of an equation")
         if namespace == DOCUMENT:
             yield from paths.document_doubts(page, xref, names[0]) if xref.role != "any" else ()
         elif namespace != PYTHON or any(_may_exist(page, name) for name in names):
             yield from (doubt for doubt in paths.gaps(page.project) if doubt.namespace == namespace)
+
+
+def name_doubts(page: Page, namespace: str, name: str) -> Iterator[Doubt]:
+    """Yield the doubts that cover one full name."""
+    doubts = target_index(page.project).why_unknown(namespace, name)
+    return (doubt for doubt in doubts if not doubt.if_exists or _may_exist(page, name))
 
 
 @lru_cache(maxsize=1)
@@ -63,8 +67,27 @@ def _python_doubts(page: Page, xref: Xref) -> Iterator[Doubt]:
     elif not xref.scope.sure:
         yield Doubt(PYTHON, "the current module is not known here", basis=_basis_of_module(page, xref))
     if xref.specific or xref.role == "any":
+        owners = page.project.derived(_Owners)
         for doubt in target_index(page.project).why_unknown(PYTHON, None):
-            yield from _by_ending(page, xref, doubt)
+            if not (xref.is_type and doubt.if_exists) or owners.may_hold(doubt.prefix, xref.name):
+                yield from _by_ending(page, xref, doubt)
+
+
+class _Owners:
+    """The members of modules and classes. A project has thousands of types, too many to look up in each."""
+
+    def __init__(self, project: Project) -> None:
+        self._library = project.library
+        self._members: dict[str, Collection[str] | None] = {}
+
+    def may_hold(self, prefix: str, name: str) -> bool:
+        """Return whether a name that ends in `name` may start with `prefix`."""
+        if prefix not in self._members:
+            owner = tuple(prefix.split(".")[:-1])
+            is_closed = prefix.endswith(".") and isinstance(self._library.find((*owner, _NO_NAME)), Missing)
+            self._members[prefix] = self._library.names(owner).keys() if is_closed else None
+        members = self._members[prefix]
+        return members is None or any(part in members for part in name.split("."))
 
 
 def _by_ending(page: Page, xref: Xref, doubt: Doubt) -> Iterator[Doubt]:
@@ -75,7 +98,7 @@ def _by_ending(page: Page, xref: Xref, doubt: Doubt) -> Iterator[Doubt]:
         if f".{name}".endswith(f".{xref.name}") and doubt.covers(PYTHON, name):
             if not doubt.if_exists or isinstance(page.library.find(tuple(name.split("."))), Found):
                 yield doubt
-            elif _may_exist(page, name):
+            elif all(map(str.isidentifier, parts)) and _may_exist(page, name):
                 # Unless the link names the owner, nothing speaks for this one.
                 yield doubt if shared else replace(doubt, basis=Basis.COMPUTED)
 

@@ -8,12 +8,21 @@ from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import TYPES, Xref
 from doc_lsp.project.documents import source_files
-from doc_lsp.project.name_search import is_spelled_out, may_be_composed
+from doc_lsp.project.name_search import is_mentioned, is_spelled_out, may_be_composed
 from doc_lsp.python import stdlib
 from doc_lsp.resolve.intersphinx.lookup import inventories
-from doc_lsp.resolve.names import is_own_and_absent, is_own_package, namespaces, python_object, spellings
+from doc_lsp.resolve.names import (
+    is_nowhere,
+    is_other_project,
+    is_own_and_absent,
+    is_own_package,
+    namespaces,
+    python_object,
+    spellings,
+)
+from doc_lsp.resolve.prose_types import is_prose
 from doc_lsp.spelling import is_typo
-from doc_lsp.targets import PYTHON, TERM, Basis
+from doc_lsp.targets import PYTHON, TERM, Basis, Doubt
 
 # Other versions of Python have these, and so may an inventory.
 _OTHER_BUILTINS = frozenset(
@@ -33,6 +42,34 @@ def outweighs(page: Page, xref: Xref, basis: Basis) -> bool:
     if xref.role not in (*TYPES, "any"):
         return False
     return is_evident_mistake(page, xref) and not is_spelled_out(page.project, _last_part(xref))
+
+
+def rules_out(page: Page, xref: Xref, doubt: Doubt) -> bool:
+    """Return whether code that describes the project's objects would not make a Python name.
+
+    That holds of prose, of another project's names and of what does not exist, unless the code spells it out.
+    """
+    if not xref.is_python or not (doubt.basis is Basis.COMPUTED or doubt.if_exists):
+        return False
+    if is_prose(xref):
+        return True
+    if _is_elsewhere(page, xref):
+        # A doubt about that very package is one about what its inventory holds.
+        return bool(doubt.prefix) or not is_spelled_out(page.project, xref.name)
+    return is_nowhere(page, xref) and not is_spelled_out(page.project, xref.name)
+
+
+def _is_elsewhere(page: Page, xref: Xref) -> bool:
+    """Return whether a name is another project's, and no inventory has it in some other module."""
+    project, sites, parts = page.project, inventories(page.project), xref.name.split(".")
+    if not (parts[1:] or xref.role == "py:mod") or not is_other_project(project, parts[0]):
+        return False
+    # Docs that stand apart from their library may describe it through nothing but an extension.
+    is_only_linked = stdlib.is_standard(parts[0]) or sites.publishes(parts[0])
+    if not is_only_linked and is_spelled_out(project, parts[0]):
+        return False
+    is_relative = any(parts[0] in page.library.submodules(prefix) for prefix in xref.scope.prefixes if prefix)
+    return not is_relative and not any(name.startswith(f"{parts[0]}.") for name in sites.ending_in(parts[-1]))
 
 
 def is_evident_mistake(page: Page, xref: Xref) -> bool:
@@ -71,7 +108,8 @@ def _is_made_up(page: Page, xref: Xref) -> bool:
     name, project = xref.name, page.project
     if not (xref.is_python and name.isidentifier()) or name.startswith("__") or _is_foreign_word(page, name):
         return False
-    return not may_be_composed(project, name)
+    misspells_builtin = any(is_typo(name, other) for other in vars(builtins))
+    return not (is_mentioned if misspells_builtin else may_be_composed)(project, name)
 
 
 def _is_foreign_word(page: Page, name: str) -> bool:

@@ -9,7 +9,10 @@ from doc_lsp.outcomes import Missing
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import TYPES, Xref
 from doc_lsp.project.documents import absolute_name
+from doc_lsp.project.ownership import is_third_party
 from doc_lsp.project.project import Project
+from doc_lsp.python import stdlib
+from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.targets import DOCUMENT, LABEL, NAMESPACES, OPTION, PYTHON, namespace_of
 
 
@@ -57,6 +60,12 @@ def python_object(page: Page, xref: Xref, prove: bool = True) -> Outcome:
 def is_own_package(project: Project, package: str) -> bool:
     """Return whether the project holds a package's source, or documents anything in it."""
     return package in project.derived(Project.own_packages) or target_index(project).covers(package)
+
+
+def is_other_project(project: Project, package: str) -> bool:
+    """Return whether a package is known to exist, and the project neither holds nor documents it."""
+    exists = stdlib.is_standard(package) or is_third_party(project, package)
+    return (exists or inventories(project).publishes(package)) and not is_own_package(project, package)
 
 
 def is_own_and_absent(page: Page, xref: Xref) -> bool:

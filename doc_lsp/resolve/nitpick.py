@@ -2,7 +2,8 @@
 
 import re
 
-from doc_lsp.page.xrefs import Xref
+from doc_lsp.page.xrefs import INVENTORY, Xref
+from doc_lsp.project.documents import split_suffix
 from doc_lsp.project.project import Project
 from doc_lsp.targets import ANY, Basis, Doubt
 
@@ -27,6 +28,8 @@ class Nitpick:
 
     def excuses(self, xref: Xref) -> bool:
         role = xref.role.rpartition(":")[2]
+        if xref.hyperlink and role not in _WARNING_TYPES:
+            return self.excuses_hyperlink(xref, "missing")
         if self._project.conf.may_suppress(*_WARNING_TYPES.get(role, (f"ref.{role}",))):
             return True
         # The lists count only under `nitpicky`, but whoever wrote them wants no such notes either.
@@ -36,9 +39,20 @@ class Nitpick:
         types = (xref.role,) if xref.is_python else (xref.role, role)
         return any((type, target) in self._exact or self._matches(type, target) for type in types)
 
+    def excuses_hyperlink(self, xref: Xref, fault: str) -> bool:
+        """Return whether a Markdown link may be `missing` or `ambiguous`. The lists count in any build."""
+        if self._project.conf.may_suppress(f"myst.{'iref' if xref.role == INVENTORY else 'xref'}_{fault}"):
+            return True
+        whole = xref.hyperlink.value if xref.hyperlink else ""
+        # The message about an excluded page names its document.
+        document = split_suffix(self._project, xref.name)[0].lstrip("./")
+        targets = () if xref.role == INVENTORY else (xref.name, whole, document)
+        return any(("myst", target) in self._exact or self._matches("myst", target) for target in targets)
+
     def doubt_about(self, xref: Xref) -> Doubt | None:
         """Return why we cannot tell whether the lists excuse a link."""
-        if xref.role.rpartition(":")[2] in _WARNING_TYPES or not (self._may_be_on or xref.is_python):
+        are_heeded = self._may_be_on or xref.is_python or xref.hyperlink
+        if xref.role.rpartition(":")[2] in _WARNING_TYPES or not are_heeded:
             return None
         if not self._is_known:
             # Such a list is where a project keeps the names that it knows to be gone.

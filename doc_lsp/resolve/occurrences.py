@@ -14,17 +14,16 @@ from doc_lsp.library.queries import LISTED, Dotted, path_of
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.context import ObjectName, PageFile
 from doc_lsp.page.page import Page
-from doc_lsp.page.type_names import annotated_names, docstring_names, field_names
 from doc_lsp.page.xrefs import Xref
 from doc_lsp.project.project import Project
+from doc_lsp.resolve.links import resolve
 from doc_lsp.resolve.names import python_object
-from doc_lsp.resolve.xrefs import resolve
 from doc_lsp.symbols import Kind, Location
 from doc_lsp.syntax.arguments import components
-from doc_lsp.syntax.nodes import Directive, LabelForm, Phrase, Role, normal_name
+from doc_lsp.syntax.nodes import Directive, LabelForm, Phrase, normal_name
 from doc_lsp.syntax.signatures import within
 from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
-from doc_lsp.targets import DOCUMENT, FILE, LABEL, SUBSTITUTION, TERM, Target, TargetOrigin
+from doc_lsp.targets import ANCHOR, DOCUMENT, FILE, LABEL, SUBSTITUTION, TERM, Target, TargetOrigin
 from doc_lsp.text import Position, Span, Word
 
 OBJECT = "object"
@@ -53,6 +52,8 @@ class Occurrence:
     """What the docs call that object."""
     is_bare_link: bool = False
     """Whether it is the name in `name_`."""
+    is_anchor: bool = False
+    """Whether it is the name in `page.md#name`, which finds a label only in lower case."""
     is_ending: bool = False
     """Whether `name` may be only the end of the full name, as in a `.name` that leads nowhere."""
 
@@ -80,7 +81,7 @@ def occurrences(
 
     for xref in page.xrefs:
         fits = type is None or xref.role == "any" or xref.is_python == (type == OBJECT)
-        if fits and is_near(xref.span) and (not xref.implicit or word in xref.name or target_of(page, xref)):
+        if fits and is_near(xref.span) and _may_name(page, xref, word):
             yield from _linked(page, xref)
     if type in (None, OBJECT):
         for object_name in page.object_names:
@@ -89,15 +90,18 @@ def occurrences(
         for file, directive in page.directives:
             if is_near(Span.of_lines(directive.name.line, directive.last_line)):
                 yield from _described(page, file, directive)
-        for docstring in filter(is_near, page.own.markup.docstrings or ()):
-            names = (n for n in docstring_names(page.own, docstring) if word in n.text and is_near(n.span))
-            yield from _implied(page, page.own, None, names)
     if type != OBJECT:
         yield from _labels(page)
         yield from _substitutions(page)
         for file in page.files:
             for term in file.markup.terms:
                 yield _definition(SymbolId(TERM, normal_name(term.name.text)), file, term.name)
+
+
+def _may_name(page: Page, xref: Xref, word: str) -> bool:
+    if xref.is_type:
+        return bool(_DOTTED.fullmatch(xref.name)) and (word in xref.name or not page.is_python)
+    return not xref.implicit or word in xref.name or target_of(page, xref) is not None
 
 
 def object_id(project: Project, name: Dotted) -> SymbolId:
@@ -149,7 +153,7 @@ def python_name(page: Page, xref: Xref, target: Target | None) -> Dotted:
     """Return the full name that a role stands for. It is empty if it is no Python name."""
     if target:
         return tuple(target.name.split(".")) if target.type.startswith("py:") else ()
-    if not xref.may_be_python or not _DOTTED.fullmatch(xref.name):
+    if not xref.may_be_python or xref.hyperlink or not _DOTTED.fullmatch(xref.name):
         return ()
     outcome = python_object(page, xref)
     is_absent = isinstance(outcome, Missing) and (outcome.cause.depth == 0 or xref.specific)
@@ -178,7 +182,7 @@ def _linked(page: Page, xref: Xref) -> Iterator[Occurrence]:
         found = _dotted(page, xref.file, words, name, kind_of(target.type) if target else None)
         yield from found if target or not xref.specific else (replace(m, is_ending=True) for m in found)
     elif target:
-        yield Occurrence(target_id(target), location, xref.phrase.text)
+        yield Occurrence(target_id(target), location, xref.phrase.text, is_anchor=xref.role == ANCHOR)
     elif xref.role in _ROLE_TYPES and xref.external is None:
         yield Occurrence(SymbolId(_ROLE_TYPES[xref.role], normal_name(xref.name)), location, xref.phrase.text)
 
@@ -203,10 +207,7 @@ def _described(page: Page, file: PageFile, directive: Directive) -> Iterator[Occ
         yield from (
             _definition(SymbolId(f"std:{type}", word.text), file, word) for word in directive.arguments
         )
-    if inner is None:
-        return
-    yield from _implied(page, file, directive, [*annotated_names(directive), *field_names(file, directive)])
-    if type not in PYTHON_OBJECTS:
+    if inner is None or type not in PYTHON_OBJECTS:
         return
     cls = page.scopes[directive].cls
     for argument in directive.arguments:
@@ -220,16 +221,11 @@ def _described(page: Page, file: PageFile, directive: Directive) -> Iterator[Occ
         yield from _dotted(page, file, words, tuple(option.value.split(".")))
 
 
-def _implied(
-    page: Page, file: PageFile, directive: Directive | None, names: Iterable[Word]
-) -> Iterator[Occurrence]:
-    """Yield names that Sphinx links as if in a role. Without a directive, they are in a docstring."""
+def _implied(page: Page, file: PageFile, directive: Directive, names: Iterable[Word]) -> Iterator[Occurrence]:
+    """Yield names that Sphinx links as if in a role."""
     for name in names:
-        phrase, scope = Phrase((name,)), file.context_at(name.span.start).scope
-        if directive:
-            scope = page.inner_scopes.get(directive) or page.scopes[directive]
-        node = directive or Role(None, phrase, None, phrase, name.span, parent=None)
-        yield from _linked(page, Xref(file, "py:obj", name.text, phrase, scope, node, specific=True))
+        xref = Xref(file, "py:obj", name.text, Phrase((name,)), page.scopes[directive], directive)
+        yield from _linked(page, replace(xref, specific=True))
 
 
 def _definition(symbol: SymbolId, file: PageFile, word: Word) -> Occurrence:

@@ -14,6 +14,7 @@ from doc_lsp.index.collect.rst import doubts_about
 from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.cache import page_cache
+from doc_lsp.page.hyperlinks import start_of
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import Xref
 from doc_lsp.project.documents import (
@@ -123,9 +124,8 @@ def absent_document(page: Page, name: str) -> Missing[str]:
 def resolve_path(page: Page, xref: Xref) -> Resolution:
     project = page.project
     # docutils reads these two itself, and starts from the file that holds the directive.
-    path = written_path(
-        project, xref.file.path if xref.role in ("csv-table", "raw") else page.path, xref.name
-    )
+    start = xref.file.path if xref.role in ("csv-table", "raw") else start_of(page.path, xref)
+    path = written_path(project, start, xref.name)
     if found := _files(page, xref, path):
         return Found(tuple(Target(FILE, str(file), location=Location(file)) for file in found))
     if reason := _unknown_start(page, xref):
@@ -140,7 +140,7 @@ def resolve_path(page: Page, xref: Xref) -> Resolution:
 def _files(page: Page, xref: Xref, path: Path) -> list[Path]:
     project, choices = page.project, [path]
     if xref.role in ("image", "figure", "graphviz"):
-        choices.append(written_path(project, page.path, unquote(xref.name)))
+        choices.append(written_path(project, start_of(page.path, xref), unquote(xref.name)))
         language = project.conf.language if isinstance(project.conf.language, str) else "*"
         choices += [path.with_name(f"{path.stem}.{language}{path.suffix}")] if path.name else []
     for choice in choices:

@@ -5,19 +5,22 @@ import re
 from collections.abc import Iterable, Iterator
 
 from doc_lsp.index.target_index import Effort, target_index
-from doc_lsp.library.queries import Definition, Outcome
+from doc_lsp.library.queries import Outcome
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.cache import page_cache
+from doc_lsp.page.hyperlinks import start_of
 from doc_lsp.page.page import Page
-from doc_lsp.page.xrefs import PATH_ROLES, Xref
+from doc_lsp.page.xrefs import INVENTORY, PATH_ROLES, Xref
 from doc_lsp.project.documents import absolute_name, relative_name, split_suffix, written_path
-from doc_lsp.resolve import paths
+from doc_lsp.resolve import anchors, hyperlinks, paths
 from doc_lsp.resolve.intersphinx.lookup import inventories
+from doc_lsp.resolve.meant_objects import meant_object, other_names
 from doc_lsp.resolve.names import namespaces, python_object, spellings
+from doc_lsp.resolve.prose_types import is_prose, is_remark, meant_types
 from doc_lsp.resolve.xrefs import resolve_outside, search_local
 from doc_lsp.spelling import near_misses
 from doc_lsp.syntax.nodes import Directive
-from doc_lsp.targets import DOCUMENT, OPTION, PYTHON, TERM
+from doc_lsp.targets import ANCHOR, ANY, DOCUMENT, LABEL, OPTION, PYTHON, TERM
 from doc_lsp.text import Span
 
 _MAX_TRIES = 30
@@ -25,13 +28,15 @@ _MAX_TRIES = 30
 
 def suggest(page: Page, xref: Xref, nitpicky: bool) -> tuple[Span, tuple[str, ...]]:
     """Return the wrong part of a reference, and up to three replacements for it."""
-    if xref.role == "glob" or (xref.is_python and isinstance(xref.node, Directive)):
+    if xref.role == "glob" or not xref.name or (xref.is_python and isinstance(xref.node, Directive)):
         return xref.span, ()
-    outcome = python_object(page, xref) if xref.may_be_python else None
-    names = list(dict.fromkeys(_candidates(page, xref, outcome)))[:_MAX_TRIES]
+    outcome = python_object(page, xref) if xref.may_be_python and not xref.hyperlink else None
+    is_destination = xref.hyperlink and xref.role not in PATH_ROLES
+    candidates = _destinations(page, xref) if is_destination else _candidates(page, xref, outcome)
+    names = list(dict.fromkeys(candidates))[:_MAX_TRIES]
     names = [name for name in names if name != xref.name and _works(page, xref.renamed(name), nitpicky)][:3]
     words = xref.components
-    is_plain = xref.phrase.text == xref.name and len(xref.phrase.words) == 1
+    is_plain = xref.phrase.text == xref.name and len(xref.phrase.words) == 1 and not is_remark(xref)
     if isinstance(outcome, Missing) and is_plain and (xref.is_python or outcome.cause.index > 0):
         index = max(outcome.cause.index, 0)
         before = "".join(f"{word.text}." for word in words[:index])
@@ -42,9 +47,36 @@ def suggest(page: Page, xref: Xref, nitpicky: bool) -> tuple[Span, tuple[str, ..
     return xref.span, tuple(names)
 
 
+def _destinations(page: Page, xref: Xref) -> Iterator[str]:
+    """Yield what a Markdown link may have meant."""
+    project = page.project
+    if xref.role == INVENTORY:
+        site = hyperlinks.inventory_patterns(xref)[0]
+        yield from near_misses(xref.name, inventories(project).names("any", "" if ANY in site else site))
+        return
+    if xref.role == ANCHOR or hyperlinks.is_local(xref):
+        document = hyperlinks.linked_document(page, xref) if xref.role == ANCHOR else None
+        other = anchors.page_of(project, document) if document else page
+        yield from near_misses(
+            xref.name, [*anchors.own_anchors(other), *anchors.own_ids(other)] if other else ()
+        )
+    else:
+        stem = re.sub(r"\.html?$|/$", "", split_suffix(project, xref.name)[0])
+        yield from _paths(page, xref)
+        documents = list(page_cache(project).documents.values())
+        for name in (stem, f"{stem}/index", *_documents(page, xref.renamed(stem), documents)):
+            yield from (name + suffix for suffix in project.conf.all_suffixes)
+    if xref.role == "any":
+        yield from near_misses(xref.name, target_index(project).names(LABEL))
+        yield from _candidates(page, xref, python_object(page, xref))
+
+
 def _works(page: Page, xref: Xref, nitpicky: bool) -> bool:
     if xref.role in PATH_ROLES:
         return isinstance(paths.resolve_path(page, xref), Found)
+    if xref.hyperlink:
+        resolution = hyperlinks.resolve_hyperlink(page, xref, Effort.NEAR)
+        return isinstance(resolution, Found) and len(resolution.value) == 1
     if xref.role == "toctree":
         return isinstance(paths.resolve_entry(page, xref), Found)
     found = search_local(page, xref, namespaces(xref)[0], Effort.NEAR) if xref.external is None else []
@@ -59,6 +91,9 @@ def _candidates(page: Page, xref: Xref, outcome: Outcome | None) -> Iterator[str
         return
     # Marks that mean something elsewhere: `title <~name>`, `name(argument)`, `_label`.
     yield re.sub(r"^[~._]+|\(.*\)$|[_.,:]$", "", xref.name)
+    yield from meant_types(xref) if xref.is_type else ()
+    if is_prose(xref):
+        return
     index = target_index(page.project)
     for namespace in (DOCUMENT,) if xref.role == "toctree" else namespaces(xref):
         if namespace == DOCUMENT:
@@ -95,7 +130,9 @@ def _paths(page: Page, xref: Xref) -> Iterator[str]:
     """Yield paths in which the first step that is not there is mended."""
     steps = xref.name.split("/")
     for index, step in enumerate(steps):
-        folder = written_path(page.project, page.path, "".join(f"{name}/" for name in steps[:index]))
+        folder = written_path(
+            page.project, start_of(page.path, xref), "".join(f"{name}/" for name in steps[:index])
+        )
         names = page.project.page_disk.listing(folder)
         if step not in ("", ".", "..") and step not in names:
             stem = posixpath.splitext(step)[0]
@@ -107,6 +144,11 @@ def _paths(page: Page, xref: Xref) -> Iterator[str]:
 
 def _python(page: Page, xref: Xref, outcome: Outcome) -> Iterator[str]:
     index, parts = target_index(page.project), xref.name.split(".")
+    namesakes = _within_scope(xref, (target.name for target in index.ending_in(xref.name)))
+    if found := meant_object(page, xref):
+        # A name that exists is no typo.
+        yield from (*_within_scope(xref, other_names(page, found)), *namesakes)
+        return
     if isinstance(outcome, Missing) and (wrong := outcome.cause.index) >= 0:
         before, after = parts[:wrong], parts[wrong + 1 :]
         if before and not after:
@@ -115,12 +157,9 @@ def _python(page: Page, xref: Xref, outcome: Outcome) -> Iterator[str]:
         known = {name for owner in owners for name in page.library.names(owner)}
         yield from (".".join((*before, name, *after)) for name in near_misses(parts[wrong], known))
     documented = index.names(PYTHON)
-    yield from _within_scope(xref, (target.name for target in index.ending_in(xref.name)))
-    if isinstance(outcome, Found):
-        yield from _within_scope(xref, _other_names(page, outcome.value, parts[-1]))
-    else:
-        for spelling in spellings(page, xref, PYTHON):
-            yield from _within_scope(xref, near_misses(spelling, documented))
+    yield from namesakes
+    for spelling in spellings(page, xref, PYTHON):
+        yield from _within_scope(xref, near_misses(spelling, documented))
     if xref.specific or xref.role == "any":
         yield from near_misses(xref.name, {".".join(name.split(".")[-len(parts) :]) for name in documented})
 
@@ -137,12 +176,3 @@ def _within_scope(xref: Xref, names: Iterable[str]) -> Iterator[str]:
     prefix = "".join(f"{part}." for part in xref.scope.module)
     is_short = not xref.name.startswith(prefix) and xref.role != "py:mod"
     return (name.removeprefix(prefix) if is_short else name for name in names)
-
-
-def _other_names(page: Page, found: Definition, last: str) -> Iterator[str]:
-    """Yield where the same object is documented: as it is exported, or on the class that defines it."""
-    own = page.library.identify(found.route.path)
-    for target in target_index(page.project).ending_in(last)[:_MAX_TRIES]:
-        other = page.library.identify(target.python_name)
-        if own and other and other.key == own.key and not target.alias_of:
-            yield target.name

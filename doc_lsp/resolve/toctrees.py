@@ -61,7 +61,7 @@ def way_between(project: Project, start: str, goal: str) -> list[str]:
 def _may_list(project: Project, document: str) -> bool:
     """Return whether a page may have a toctree. Most have none, which takes no index to tell."""
     return any(
-        "toctree::" in text or "{toctree}" in text or "include::" in text
+        any(mark in text for mark in ("toctree::", "{toctree}", "include::", "{include}"))
         for text in _texts_of(project, document)
     )
 

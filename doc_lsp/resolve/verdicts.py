@@ -3,10 +3,11 @@
 import builtins
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from doc_lsp.config.extensions.records import Reading
 from doc_lsp.index.target_index import Effort
+from doc_lsp.library.queries import LISTED
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.extension_content import reading_of
 from doc_lsp.page.page import Page
@@ -16,12 +17,19 @@ from doc_lsp.project.documents import absolute_name
 from doc_lsp.project.name_search import is_mentioned
 from doc_lsp.resolve import paths
 from doc_lsp.resolve.evidence import is_evident_mistake, outweighs
+from doc_lsp.resolve.hyperlinks import linked_document
 from doc_lsp.resolve.intersphinx.lookup import inventories
+from doc_lsp.resolve.links import resolve
 from doc_lsp.resolve.names import is_nowhere, is_own_package, namespaces, python_object
 from doc_lsp.resolve.nitpick import Nitpick
-from doc_lsp.resolve.xrefs import is_self_link, resolve, resolve_outside, search_local
-from doc_lsp.syntax.nodes import Phrase
-from doc_lsp.targets import Basis, Resolution
+from doc_lsp.resolve.prose_types import is_prose
+from doc_lsp.resolve.xrefs import is_self_link, resolve_outside, search_local
+from doc_lsp.syntax.dialect import Dialect
+from doc_lsp.syntax.nodes import Phrase, TypeName
+from doc_lsp.syntax.signatures import read_signatures
+from doc_lsp.syntax.specs.autodoc import AUTODOC
+from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
+from doc_lsp.targets import ANCHOR, Basis, Resolution
 
 Verdict = Missing[str] | Unknown | None
 """None is for a link that is sound, or of which Sphinx would say nothing."""
@@ -65,6 +73,10 @@ def _rows(page: Page, nitpicky: bool) -> Iterator[Xref]:
 
 def _verdict(page: Page, xref: Xref, nitpicky: bool) -> Verdict:
     """Judge a link. Whatever shows it sound without the project's index is tried first."""
+    if xref.hyperlink and xref.role not in PATH_ROLES:
+        # An anchor is of no account where the path before it is wrong, or leads to a download.
+        is_moot = xref.role == ANCHOR and linked_document(page, xref) is None
+        return None if is_moot else _confirmed(partial(resolve, page, xref), exhaustively=True)
     if xref.role in ("toctree", "std:doc") and xref.external is None:
         is_entry = xref.role == "toctree"
         name = paths.entry_name(page, xref) if is_entry else absolute_name(page.document, xref.name)
@@ -78,7 +90,9 @@ def _verdict(page: Page, xref: Xref, nitpicky: bool) -> Verdict:
     if nitpicky or not (xref.is_python or xref.role == "std:envvar"):
         return _of_role(page, xref, exhaustively=True)
     # Sphinx is silent here, so only a name that is evidently wrong is worth a note.
-    if not xref.is_python or not _is_worth_a_note(page, xref):
+    # A type is often described in words, but an exception is named.
+    is_described = isinstance(xref.node, TypeName) and not xref.node.is_raised
+    if not xref.is_python or is_described or not _is_worth_a_note(page, xref):
         return None
     found = _of_role(page, xref, exhaustively=xref.specific or not is_nowhere(page, xref))
     return found if isinstance(found, Missing) else None
@@ -89,10 +103,14 @@ def _is_worth_a_note(page: Page, xref: Xref) -> bool:
     # Another project's source is read only for a name that looks like a mistake.
     if isinstance(outside, Found) or (outside and is_mentioned(page.project, xref.name)):
         return False
-    if isinstance(python_object(page, xref, prove=False), Found):
+    described, printed = _own_objects(page)
+    last = "" if xref.implicit else xref.name.rpartition(".")[2]
+    if last not in printed and isinstance(python_object(page, xref, prove=False), Found):
         return False
     if isinstance(outside := resolve_outside(page, xref), Found):
         return False
+    if last in printed or (xref.name in described and not (xref.implicit or outside)):
+        return True
     if (
         is_nowhere(page, xref, prove=False)
         and (not outside or is_evident_mistake(page, xref))
@@ -103,6 +121,16 @@ def _is_worth_a_note(page: Page, xref: Xref) -> bool:
     return bool(is_name) and _is_meant_to_resolve(page, xref) and not is_mentioned(page.project, xref.name)
 
 
+@lru_cache(maxsize=4)
+def _own_objects(page: Page) -> tuple[set[str], set[str]]:
+    """Return the last names of what a page describes by hand, and of what autodoc only prints in it."""
+    directives = (d for _, d in page.directives if d.kind.removeprefix("py:") in PYTHON_OBJECTS)
+    described = {s.path[-1] for d in directives if d in page.inner_scopes for s in read_signatures(d)}
+    names = (n for n in page.object_names if n.directive.kind in AUTODOC and n.query.directive != LISTED)
+    printed = {name.query.name[-1] for name in names if name.directive.dialect is Dialect.MYST}
+    return described - vars(builtins).keys(), printed - {""}
+
+
 def _is_meant_to_resolve(page: Page, xref: Xref) -> bool:
     """Return whether it looks in the project or in an inventory, and is not just a way to mark up a name."""
     sites, (first, dot, _) = inventories(page.project), xref.name.partition(".")
@@ -110,8 +138,8 @@ def _is_meant_to_resolve(page: Page, xref: Xref) -> bool:
         return True
     if not (dot and first[:1].islower()):
         return bool(xref.scope.module or sites.sites)
-    is_published = first in sites.site_names or first in sites.python_tree("py:obj")
-    return is_published or is_own_package(page.project, first)
+    is_submodule = any(first in page.library.submodules(xref.scope.module[:end]) for end in (1, -1))
+    return is_submodule or sites.publishes(first) or is_own_package(page.project, first)
 
 
 def _of_role(page: Page, xref: Xref, exhaustively: bool) -> Verdict:
@@ -121,7 +149,7 @@ def _of_role(page: Page, xref: Xref, exhaustively: bool) -> Verdict:
     if isinstance(outside, Unknown):
         if not _is_foreign(page, xref) and search_local(page, xref, namespaces(xref)[0], Effort.NEAR):
             return None
-        if not is_evident_mistake(page, xref):
+        if not (is_prose(xref) or is_evident_mistake(page, xref)):
             return outside
     return _confirmed(partial(resolve, page, xref), exhaustively)
 

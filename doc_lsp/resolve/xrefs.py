@@ -10,13 +10,15 @@ from doc_lsp.config.extensions.records import PendingXref, Rescue
 from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.page import Page
-from doc_lsp.page.xrefs import PATH_ROLES, TYPES, Xref
+from doc_lsp.page.xrefs import TYPES, Xref
 from doc_lsp.project.name_search import is_spelled_out
+from doc_lsp.project.sphinx_version import sphinx_version
 from doc_lsp.resolve import paths
-from doc_lsp.resolve.doubts import why_unknown
+from doc_lsp.resolve.doubts import name_doubts, why_unknown
 from doc_lsp.resolve.evidence import outweighs
 from doc_lsp.resolve.intersphinx.lookup import LIST_INVENTORIES, inventories
 from doc_lsp.resolve.names import namespaces, spellings
+from doc_lsp.resolve.prose_types import is_prose
 from doc_lsp.targets import (
     DOCUMENT,
     EQUATION,
@@ -31,7 +33,11 @@ from doc_lsp.targets import (
 )
 
 # What a role with a leading dot falls back on, when nothing of its own types has the name.
-_FALLBACKS = {"py:class": ("py:data", "py:attr"), "py:attr": ("py:meth",), "py:meth": ("py:attr",)}
+_FALLBACKS = {
+    "py:class": (TYPES["py:data"], TYPES["py:attr"]),
+    "py:attr": (TYPES["py:meth"],),
+    "py:meth": (("py:property",),),
+}
 _ABSENT = {
     LABEL: "No page has the label '{}'",
     DOCUMENT: "There is no document '{}'",
@@ -42,12 +48,7 @@ _ABSENT = {
 }
 
 
-def resolve(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
-    """Follow a link. With less effort, a far part of the index may yet have what is not found."""
-    if xref.role in PATH_ROLES:
-        return paths.resolve_path(page, xref)
-    if xref.role in ("toctree", "glob"):
-        return paths.resolve_entry(page, xref, effort)
+def resolve_role(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
     sites = inventories(page.project)
     if xref.external is not None and page.project.conf.path is None and not sites.sites:
         return Unknown("there is no conf.py to name the inventories")
@@ -57,27 +58,30 @@ def resolve(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolution:
         return resolve_inside(page, plain, effort)
     if xref.external and sites.lacks(xref.external):
         absent = Missing(f"intersphinx_mapping has no inventory '{xref.external}'")
-        return _unlisted_inventory(page, xref) or absent
+        return unlisted_inventory(page, xref) or absent
     if xref.external is not None:
         where = f"The inventory '{xref.external}' does not have" if xref.external else "No inventory has"
-        outside = resolve_outside(page, xref) or _unlisted_inventory(page, xref)
+        outside = resolve_outside(page, xref) or unlisted_inventory(page, xref)
         return outside or Missing(f"{where} '{xref.name}'")
     found = _without_handlers(page, xref, effort)
-    return (isinstance(found, Missing) and _rescued(page, xref, effort)) or found
+    return (isinstance(found, Missing) and rescued(page, xref, effort)) or found
 
 
 def _without_handlers(page: Page, xref: Xref, effort: Effort) -> Resolution:
     if found := search_local(page, xref, namespaces(xref)[0], effort):
         return Found(tuple(found))
-    outside = resolve_outside(page, xref) or _unlisted_inventory(page, xref)
-    if isinstance(outside, Found) or (outside and not outweighs(page, xref, Basis.UNREAD)):
+    outside = resolve_outside(page, xref) or unlisted_inventory(page, xref)
+    if isinstance(outside, Found) or (
+        outside and not (is_prose(xref) or outweighs(page, xref, Basis.UNREAD))
+    ):
         return outside
     return why_unknown(page, xref) or _dead(page, xref)
 
 
-def _rescued(page: Page, xref: Xref, effort: Effort) -> Resolution | None:
+def rescued(page: Page, xref: Xref, effort: Effort) -> Resolution | None:
     """Return what a handler, such as one of `missing-reference`, may make of a dead link."""
     domain, _, type = xref.role.rpartition(":")
+    type = "myst" if xref.hyperlink else type
     link = PendingXref(domain, type, xref.name.lower() if type == "ref" else xref.name, page.document)
     for handler in page.project.extensions.link_handlers:
         for rescue in handler.rescues(link):
@@ -104,12 +108,7 @@ def _may_succeed(page: Page, xref: Xref, rescue: Rescue) -> bool:
         last, index = xref.name.rpartition(".")[2], target_index(page.project)
         index.names(PYTHON, Effort.ALL)
         sites = inventories(page.project)
-        if (
-            index.ending_in(last)
-            or index.find(PYTHON, last)
-            or sites.has_ending(last)
-            or index.is_out_of_time
-        ):
+        if index.ending_in(last) or index.find(PYTHON, last) or sites.ending_in(last) or index.is_out_of_time:
             return True
         return is_spelled_out(page.project, last) or not (
             sites.are_read or outweighs(page, xref, Basis.UNREAD)
@@ -137,7 +136,7 @@ def resolve_inside(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resol
     return why_unknown(page, xref) or _dead(page, xref)
 
 
-def _unlisted_inventory(page: Page, xref: Xref) -> Unknown | None:
+def unlisted_inventory(page: Page, xref: Xref) -> Unknown | None:
     """Return Unknown where code adds to `intersphinx_mapping`, as for an inventory that is not downloaded."""
     may_name_one = xref.external or ":" in xref.name
     if may_name_one and isinstance(page.project.conf.intersphinx_resolve_self, Unknown):
@@ -155,12 +154,17 @@ def rivals(page: Page, xref: Xref) -> list[Target]:
 
     def may_be_settled() -> bool:
         """Return whether a target under a full name, which we may not know of, could settle it."""
-        return any(any(index.why_unknown(PYTHON, name)) for name in spellings(page, xref, PYTHON))
+        return any(any(name_doubts(page, PYTHON, name)) for name in spellings(page, xref, PYTHON))
 
-    is_sure = xref.scope.sure and page.project.conf.knows_documents
-    if xref.external is not None or not is_sure or may_be_settled():
+    if xref.external is not None or not (xref.scope.sure and page.project.conf.knows_documents):
         return []
-    index.ending_in(xref.name.removesuffix("()"), Effort.NEAR)
+    names = spellings(page, xref, PYTHON)
+    if any(not doubt.if_exists for name in names for doubt in index.why_unknown(PYTHON, name)):
+        return []
+    # Every type of every docstring comes here, and few names end two targets.
+    endings = index.ending_in(xref.name.removesuffix("()"), Effort.NEAR)
+    if (xref.is_python and len(endings) < 2) or may_be_settled():
+        return []
     for namespace in namespaces(xref):
         found = search_local(page, xref, namespace, Effort.NEAR)
     is_ambiguous = len(found) > 1 and all(target.certain for target in found)
@@ -169,6 +173,8 @@ def rivals(page: Page, xref: Xref) -> list[Target]:
 
 def resolve_outside(page: Page, xref: Xref) -> Resolution | None:
     """Do the part of the search that needs no index of the project."""
+    if xref.hyperlink:
+        return None
     name = xref.name.lower() if xref.role == "std:ref" else xref.name
     scope = xref.scope
     qualified = ".".join((*scope.module, *scope.cls, name)) if xref.may_be_python else ""
@@ -204,11 +210,15 @@ def _find_local(page: Page, xref: Xref) -> list[Target]:
     if not xref.specific:
         named = (target_index(page.project).find(PYTHON, name) for name in spellings(page, xref, PYTHON))
         return next(filter(None, named), [])[:1]
-    roles = () if xref.role in ("py:const", "py:deco") else (xref.role, *_FALLBACKS.get(xref.role, ()))
-    kinds = [
-        ("py:property",) if (xref.role, role) == ("py:meth", "py:attr") else TYPES[role] for role in roles
-    ]
-    return next(filter(None, (_searched(page, xref, types) for types in kinds)), [])
+    return next(filter(None, (_searched(page, xref, types) for types in _searches(page, xref.role))), [])
+
+
+def _searches(page: Page, role: str) -> list[tuple[str, ...]]:
+    """Return the types that a search by suffix tries, one group after the other."""
+    if role == "py:class" and () < sphinx_version(page.project) < (9,):
+        # A type alias did not yet count as a class.
+        return [TYPES["py:exc"]]
+    return [] if role in ("py:const", "py:deco") else [TYPES[role], *_FALLBACKS.get(role, ())]
 
 
 def _standard(page: Page, xref: Xref, namespace: str) -> list[Target]:

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from doc_lsp.diagnostics import Diagnostic
 from doc_lsp.page.context import PageFile
+from doc_lsp.page.docstring_page import DocstringPage
 from doc_lsp.page.page import Page
 from doc_lsp.page.rewrites import rewriter_of, rewrites
 from doc_lsp.project import registry
@@ -12,10 +14,27 @@ from doc_lsp.syntax.nodes import Directive, is_template
 from doc_lsp.targets import Basis
 from doc_lsp.text import Position, Span
 
+# These add no text of their own, so they need not be installed for us to know a page.
+_PARSERS = {"myst_parser", "myst_nb"}
+
 
 def checked_files(page: Page) -> list[PageFile]:
-    """Return the files whose markup is checked. Extensions rewrite a docstring before docutils sees it."""
-    return [] if page.is_python else page.files
+    """Return the files whose markup is checked. A Python file's docstrings are pages of their own."""
+    is_hidden = page.is_python or (page.description is not None and not page.description.is_final)
+    return [] if is_hidden else page.files
+
+
+def knows_syntax(page: Page) -> bool:
+    return all(file.markup.myst.settings.knows_syntax for file in page.files if file.markup.myst)
+
+
+def is_in_patched_section(docstring: DocstringPage | None, found: Diagnostic) -> bool:
+    """Return whether a finding is in a section that a patch of napoleon or numpydoc may lay out otherwise."""
+    if docstring is None or not docstring.processed.patched_rows:
+        return False
+    span = docstring.source_span(found.span) if found.path == docstring.page.path else found.span
+    position = docstring.written.position_of(span.start)
+    return position is not None and position.line in docstring.processed.patched_rows
 
 
 def is_jinja_source(page: Page, file: PageFile) -> bool:
@@ -37,7 +56,7 @@ def may_gain_text(page: Page) -> bool:
     """Return whether code may put text anywhere into the page."""
     extensions, text = page.project.extensions, page.files[0].text
     changes = rewrites(page.project, page.document, text)
-    return extensions.adds_text or bool(extensions.unread) or any(changes)
+    return extensions.adds_text or bool(extensions.unread - _PARSERS) or any(changes)
 
 
 def runs_as_written(page: Page, file: PageFile, directive: Directive) -> bool:

@@ -87,7 +87,7 @@ def check(page: Page) -> Iterator[Diagnostic]:
         spare = list(_absent(page, [each for each in defined if each[1].label.text not in used], "[{}]_"))
         yield from _dead(page, dead)
         yield from _spare(page, spare, [use.label.text for _, use, _ in dead[:MAX_PROBLEMS]])
-        yield from _repeated(page, defined)
+        yield from () if page.description else _repeated(page, defined)
 
 
 def _absent(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from doc_lsp.page.context import PageFile
+from doc_lsp.page.docstring_page import DocstringPage
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import Xref
 from doc_lsp.resolve import toctrees
@@ -15,8 +16,10 @@ from doc_lsp.targets import Doubt
 
 
 class RuleContext:
-    def __init__(self, page: Page, at_once: bool = False) -> None:
+    def __init__(self, page: Page, at_once: bool = False, docstring: DocstringPage | None = None) -> None:
         self.page = page
+        self.docstring = docstring
+        """The docstring of which the page is made, if any."""
         self.at_once = at_once
 
     @cached_property

@@ -7,80 +7,42 @@
 
 Between pages both are marked, and within a page the later one. A description with `:no-index:` makes no
 target, and so no duplicate. Where an autosummary template describes a member twice, the entry is marked.
+What a docstring defines is marked in the docstring. Napoleon makes a description of each name under
+Attributes and Methods, so these clash with the members that `:members:` describes.
 
-Rename or remove one of them, or give one description `:no-index:`.
+Rename or remove one of them, or give one description `:no-index:`. With `napoleon_use_ivar = True`, an
+Attributes section describes no objects.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from doc_lsp.diagnostics import Code, Diagnostic, Fix
+from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.index.target_index import TargetIndex, target_index
-from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
-from doc_lsp.project.documents import document_name, source_path
-from doc_lsp.rules import template_duplicates
-from doc_lsp.rules.added_option import add_option
+from doc_lsp.rules import docstring_duplicates, template_duplicates
+from doc_lsp.rules.clashes import Clash, clash_message, directives_by_line, is_conflict, no_index_fixes
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.symbols import Location
-from doc_lsp.syntax.nodes import Directive, Label, LabelForm
+from doc_lsp.syntax.nodes import Label, LabelForm
 from doc_lsp.targets import LABEL, PYTHON, TERM, Target, TargetOrigin, namespace_of
 
 CODE = Code.DUPLICATE_TARGET
 
 
-class Clash(NamedTuple):
-    place: Location
-    target: Target
-    other: Target
-
-
 def check(context: RuleContext) -> Iterator[Diagnostic]:
+    if context.docstring:
+        yield from docstring_duplicates.check(context.docstring)
+        return
     page = context.page
     yield from template_duplicates.check(page)
-    directives = {
-        (file.path, word.line): (file, directive)
-        for file, directive in page.directives
-        for word in directive.arguments
-    }
+    directives = directives_by_line(page)
     for clash in _find_clashes(page):
         sections = [t.document for t in (clash.target, clash.other) if t.origin is TargetOrigin.SECTION]
         if not page.project.conf.may_suppress(*(f"autosectionlabel.{document}" for document in sections)):
             place = clash.place
             owner = directives.get((place.path, place.span.start.line))
-            fixes = _fixes(clash, *owner) if owner else ()
-            yield Diagnostic(place.path, place.span, CODE, _message(page, clash), fixes=fixes)
-
-
-def _message(page: Page, clash: Clash) -> str:
-    target, other = clash.target, clash.other
-    where = f"in '{other.document}'"
-    if place := other.location:
-        name = source_path(page.project, place.path) or place.path.name
-        line = place.span.start.line + 1
-        where = f"on line {line}" if place.path == clash.place.path else f"in {name}:{line}"
-        if place == clash.place:
-            where = _second_reading(page, clash)
-    if target.type in (LABEL, TERM):
-        return f"The {'label' if target.type == LABEL else 'term'} '{target.name}' is also defined {where}."
-    how = {TargetOrigin.IMPLIED: " by the directive", TargetOrigin.GENERATED: " by the page generated"}
-    return f"'{target.name}' is also described{how.get(other.origin, '')} {where}."
-
-
-def _second_reading(page: Page, clash: Clash) -> str:
-    """Say where else Sphinx reads a line that it reads for two pages."""
-    own = document_name(page.project, clash.place.path)
-    documents = clash.target.document, clash.other.document
-    if own in documents and (includer := next((name for name in documents if name != own), None)):
-        return f"in '{includer}', which includes this page"
-    return f"in '{clash.other.document}', which includes this file too"
-
-
-def _fixes(clash: Clash, file: PageFile, directive: Directive) -> tuple[Fix, ...]:
-    is_description = clash.target.type.startswith("py:") and clash.target.origin is not TargetOrigin.GENERATED
-    if not is_description or clash.other.location == clash.place:
-        return ()
-    return add_option(file, directive, "no-index")
+            fixes = no_index_fixes(clash, *owner) if owner else ()
+            yield Diagnostic(place.path, place.span, CODE, clash_message(page, clash), fixes=fixes)
 
 
 def _find_clashes(page: Page) -> Iterator[Clash]:
@@ -140,7 +102,7 @@ def _clashes(page: Page, targets: list[Target], places: set[Location | None]) ->
 
     ordered = sorted(targets, key=order)
     for target in ordered[1:]:
-        if target.location and is_own(target) and _conflict(ordered[0], target):
+        if target.location and is_own(target) and is_conflict(ordered[0], target):
             yield Clash(target.location, target, ordered[0])
     # An entry's target is in a page of its own, so here too both are marked.
     first = ordered[0]
@@ -151,13 +113,6 @@ def _clashes(page: Page, targets: list[Target], places: set[Location | None]) ->
         and first.location
         and first.location != other.location
         and is_written
-        and _conflict(first, other)
+        and is_conflict(first, other)
     ):
         yield Clash(first.location, first, other)
-
-
-def _conflict(one: Target, other: Target) -> bool:
-    """Return whether Sphinx warns. It lets another page overwrite a label without a title."""
-    first, second = sorted((one, other), key=lambda t: (t.document, t.origin is TargetOrigin.SECTION))
-    is_local = first.document == second.document and second.origin is not TargetOrigin.SECTION
-    return first.type != LABEL or is_local or bool(first.title)

@@ -26,6 +26,7 @@ from doc_lsp.rules.added_option import add_option
 from doc_lsp.rules.certainty import may_be_overwritten, may_be_rewritten, runs_as_written
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.rules.other_text import other_text
+from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX
 from doc_lsp.syntax.nodes import LiteralBlock
 from doc_lsp.syntax.rst.lines import block_text
 
@@ -115,14 +116,14 @@ def _is_lexed_so(page: Page, sample: CodeSample, language: str) -> bool:
 def _diagnostic(sample: CodeSample, code: str, found: "Rejection", is_sure: bool) -> Diagnostic:
     node, fixes = sample.node, list[Fix]()
     lines = node.lines if isinstance(node, LiteralBlock) else node.literal
-    where = f" on line {lines[found.row].word.line + 1}" if found.row < len(lines) else ""
+    has_line = found.row < len(lines) and sample.file.path.suffix != NOTEBOOK_SUFFIX
+    where = f" on line {lines[found.row].word.line + 1}" if has_line else ""
     message = f"Pygments cannot read this as {sample.language}: it stops at {found.text[:20]!r}{where}."
-    if isinstance(node, LiteralBlock):
-        word = lines[0].word
-    elif named := named_language(node):
+    if named := node.language if isinstance(node, LiteralBlock) else named_language(node):
         word, other = named, "console" if code.startswith("$ ") else "text"
-        fixes += [Fix.of(f"Change to '{other}'", word.span, other), *add_option(sample.file, node, "force")]
+        fixes.append(Fix.of(f"Change to '{other}'", word.span, other))
+        fixes += () if isinstance(node, LiteralBlock) else add_option(sample.file, node, "force")
     else:
-        word = node.name
+        word = lines[0].word if isinstance(node, LiteralBlock) else node.name
     level = None if is_sure else Severity.INFORMATION
     return Diagnostic(sample.file.path, word.span, CODE, message, fixes=tuple(fixes), level=level)

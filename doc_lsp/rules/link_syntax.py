@@ -8,12 +8,12 @@ from typing import NamedTuple
 from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
+from doc_lsp.project.name_search import is_spelled_out
 from doc_lsp.project.versions import installed_version
 from doc_lsp.rules.other_text import has_all_files, other_text, skimmed_text
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses, plural
 from doc_lsp.syntax.markup import Markup
 from doc_lsp.syntax.nodes import LabelForm, Phrase, normal_name
-from doc_lsp.syntax.rst.inline import plain_text
 from doc_lsp.syntax.tokens import Inline
 from doc_lsp.text import Span
 
@@ -34,8 +34,9 @@ class _NamedLink(NamedTuple):
 def check(page: Page) -> Iterator[Diagnostic]:
     yield from _defined_twice(page.own)
     yield from _repeated_titles(page)
-    yield from _dead_links(page)
-    yield from _ambiguous_links(page)
+    yield from dead_links(page)
+    # Napoleon and numpydoc leave few of a docstring's titles, so we cannot count those of its document.
+    yield from () if page.description else _ambiguous_links(page)
     yield from _anonymous_links(page)
     yield from _spare_note_references(page)
 
@@ -79,7 +80,7 @@ def _repeated_titles(page: Page) -> Iterator[Diagnostic]:
                 yield Diagnostic(file.path, whole.words[0].span, Code.SYNTAX, message, fixes=(fix,))
 
 
-def _dead_links(page: Page) -> Iterator[Diagnostic]:
+def dead_links(page: Page) -> Iterator[Diagnostic]:
     uses = [(file, name) for file in page.files for name in _uses(file.markup)]
     known = {name for file in page.files for name in _names(file.markup)} if uses else set()
     uses = [(file, name) for file, name in uses if normal_name(name.text) not in known]
@@ -93,7 +94,7 @@ def _dead_links(page: Page) -> Iterator[Diagnostic]:
     )
     for file, use in uses:
         name = normal_name(use.text)
-        if name in known or (name.isdigit() and may_be_numbered):
+        if name in known or (name.isdigit() and may_be_numbered) or _may_be_added(page, name):
             continue
         if glued := _GLUED_ADDRESS.search(use.text):
             fixes = (Fix.of("Insert a space", use.slice(*glued.span(1)).span, " "),)
@@ -105,13 +106,19 @@ def _dead_links(page: Page) -> Iterator[Diagnostic]:
             yield _error(file, use.words[0].span, message, suggestions)
 
 
+def _may_be_added(page: Page, name: str) -> bool:
+    """Return whether a handler may add the target to a docstring."""
+    project = page.project
+    return bool(page.description and project.extensions.docstring_handlers) and is_spelled_out(project, name)
+
+
 def _ambiguous_links(page: Page) -> Iterator[Diagnostic]:
     """Yield the uses of a name that several titles have, and no label."""
     uses = [(file, link.name) for file in page.files for link in file.markup.links if not link.tentative]
     counts: dict[str, int] = defaultdict(int)
     for file in page.files if uses else ():
         for section in file.markup.sections:
-            counts[normal_name(plain_text(section.title.text))] += not section.parent
+            counts[normal_name(section.text)] += not section.parent
     uses = [(file, name) for file, name in uses if counts[normal_name(name.text)] > 1]
     if uses and (other := other_text(page, lambda text: "_" in text)).is_complete:
         markups = (*other.markups, *(file.markup for file in page.files))
@@ -155,7 +162,13 @@ def _spare_note_references(page: Page) -> Iterator[Diagnostic]:
 
 
 def _uses(markup: Markup) -> Iterator[Phrase]:
-    yield from (link.name for link in markup.links if not link.tentative)
+    # Of a field such as `:param coef_:`, Sphinx keeps only the text of the name.
+    fields = (field.name for each in markup.field_lists for field in each.fields)
+    names = {name.line: name.span for name in fields if " " in name.text and "_" in name.text}
+    for link in markup.links:
+        start = link.span.start
+        if not (link.tentative or (start.line in names and names[start.line].touches(start))):
+            yield link.name
     for use in markup.note_references:
         if not (use.tentative or use.is_citation or use.goes_by_order):
             yield Phrase((use.label.slice(use.label.text.startswith("#")),))
@@ -163,7 +176,8 @@ def _uses(markup: Markup) -> Iterator[Phrase]:
 
 def _names(markup: Markup) -> Iterator[str]:
     yield from _explicit_names(markup)
-    yield from (normal_name(plain_text(section.title.text)) for section in markup.sections)
+    yield from (normal_name(section.text) for section in markup.sections)
+    yield from (normal_name(heading.text) for heading in (markup.myst.headings if markup.myst else ()))
     yield from (normal_name(section.title.text) for section in markup.sections)
     for directive in markup.directives:
         if directive.kind == "contents":

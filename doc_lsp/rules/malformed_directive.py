@@ -21,6 +21,7 @@ from doc_lsp.project import registry
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.rules.mismatched_directive import mismatched_directives
 from doc_lsp.rules.misplaced_options import has_unread_field, misplaced_options, move_options
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive, Line, NearDirective, Slip, TocEntry, is_template
 from doc_lsp.syntax.rst.header import FIELD
 from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, option_spec
@@ -50,7 +51,8 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
     yield from mismatched_directives(context.page)
     reported = {(found.path, found.span) for found in misplaced}
     for file, directive in context.directives():
-        yield from (found for found in _layout(file, directive) if (found.path, found.span) not in reported)
+        layout = _layout(file, directive) if directive.dialect is Dialect.RST else ()
+        yield from (found for found in layout if (found.path, found.span) not in reported)
     for file in context.page.files:
         for toctree, entries in groupby(file.markup.toctree_entries, lambda entry: entry.directive):
             yield from _indented_entries(file, toctree, list(entries))
@@ -90,7 +92,12 @@ def _indented_entries(file: PageFile, toctree: Directive, entries: list[TocEntry
     lines = {word.line: Line.at(file.lines[word.line], word.line, 0) for word in words}
     # An option's name follows a colon. Any more text before a word is another cell's, or the directive.
     shares_line = any(word.column > lines[word.line].word.column + 1 for word in words)
-    if toctree.tentative or shares_line or any(is_template(word.text) for word in words):
+    if (
+        toctree.tentative
+        or toctree.dialect is Dialect.MYST
+        or shares_line
+        or any(is_template(word.text) for word in words)
+    ):
         return
     least = min(lines.values(), key=lambda line: line.indent)
     names = (entry.target for entry in entries if not entry.title and not FIELD.match(entry.target.text))

@@ -7,6 +7,7 @@ from itertools import dropwhile, islice, takewhile
 from doc_lsp.diagnostics import Fix
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.summary_tables import margin
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive, Line
 from doc_lsp.syntax.rst.header import FIELD
 from doc_lsp.syntax.specs.autodoc import AUTODOC
@@ -91,7 +92,8 @@ def move_options(file: PageFile, directive: Directive, options: list[Word]) -> F
 
     content = [lines[row] for row in range(header_end + 1, last + 1) if row not in moved]
     content = list(dropwhile(lambda text: not text.strip(), content))
-    goes_on = last < directive.last_line and bool(lines[last + 1].strip())
+    content_end = directive.last_line - (directive.dialect is Dialect.MYST)
+    goes_on = last < content_end and bool(lines[last + 1].strip())
     while content and not (content[-1].strip() or goes_on):
         content.pop()
     texts = [*header, "", *content] if content or goes_on else header
@@ -110,6 +112,8 @@ def _rows_of(file: PageFile, option: Word, directive: Directive) -> range:
 def _block_margin(file: PageFile, directive: Directive, moved: Mapping[int, Word]) -> str:
     """Return the least indent of the lines that stay, or else that of the options, or else the usual one."""
     marker = directive.marker
+    if directive.dialect is Dialect.MYST:
+        return margin(file.lines, marker.line, marker.column)
     block = (Line.at(file.lines[row], row, 0) for row in range(marker.line + 1, directive.last_line + 1))
     staying = [line for line in block if line.word.text and line.word.line not in moved]
     # Options that are not indented end the block, and so its content comes after it.

@@ -29,6 +29,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import Xref
 from doc_lsp.resolve import paths
 from doc_lsp.rules.context import RuleContext
+from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX, Dialect
 from doc_lsp.syntax.nodes import Phrase
 
 CODE = Code.MISSING_STUB
@@ -48,7 +49,13 @@ def _entries(page: Page) -> Iterator[Diagnostic]:
     generated = [request for request, _ in rst.generated_pages(page, page.own.text, page.document)]
     for entry, folder in autosummary_toctrees.ungenerated(page, page.document, generated):
         outcome = page.library.look_up(entry.query)
-        if entry.checked and entry.scope.sure and isinstance(outcome, Found):
+        # A table that is a MyST directive has a finding of its own.
+        if (
+            entry.checked
+            and entry.scope.sure
+            and entry.directive.dialect is Dialect.RST
+            and isinstance(outcome, Found)
+        ):
             document = autosummary_toctrees.stub_name(page.project, folder, ".".join(path_of(outcome)))
             if _is_absent(page, entry, document):
                 message = f"There is no page '{document}' for this entry: {_cause(page, entry, document)}."
@@ -62,6 +69,10 @@ def _cause(page: Page, entry: ObjectName, document: str) -> str:
         return "autosummary_generate leaves this document out"
     if entry.file.path != page.path:
         return "Sphinx generates none for an included file"
+    if page.path.suffix == NOTEBOOK_SUFFIX:
+        return "Sphinx generates none for a notebook"
+    if entry.file.markup.myst:
+        return "Sphinx generates one only for a full name, or below a '.. currentmodule::' in 'eval-rst'"
     return "Sphinx generates one only for a full name, or for one that starts in the 'currentmodule'"
 
 

@@ -3,7 +3,8 @@
     # Getting started
 
 That is Markdown, and no heading in reStructuredText. Give the page a heading: a line of text with a line of
-`=` below it. A title in the entry itself, as in `Start <start>`, does not help.
+`=` below it, or in MyST one that starts with `# `. A title in the entry itself, as in `Start <start>`, does
+not help.
 """
 
 import contextlib
@@ -26,6 +27,7 @@ from doc_lsp.syntax.nodes import TocEntry
 
 CODE = Code.MISSING_TITLE
 _UNDERLINE = re.compile(r"\S[^\n]*\n([!-/:-@\[-`{-~])\1{2,}+[ \t\r]*$", re.MULTILINE)
+_MARKDOWN_HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
@@ -41,11 +43,12 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
 
 def _lacks_title(project: Project, name: str) -> bool:
     paths = source_files(project, name)
-    if len(paths) != 1 or not paths[0].name.endswith(project.conf.suffixes):
+    if len(paths) != 1 or not paths[0].name.endswith(project.conf.page_suffixes):
         return False
     with contextlib.suppress(UnreadableError):
         page_cache(project).watch(paths[0])
-        if not _UNDERLINE.search(project.text_of(paths[0])):
+        heading = _MARKDOWN_HEADING if project.conf.is_markdown(paths[0]) else _UNDERLINE
+        if not heading.search(project.text_of(paths[0])):
             return _is_plain(page_cache(project).get(paths[0]))
     return False
 
@@ -54,6 +57,12 @@ def _is_plain(page: Page) -> bool:
     """Return whether we see all that a page will hold, and none of it makes an entry in a toctree."""
     project, prolog = page.project, page.project.conf.rst_prolog
     if page.unread or page.foreign or any(file.markup.sections for file in page.files):
+        return False
+    if any(
+        myst.expressions or myst.is_notebook or myst.settings.unknown
+        for f in page.files
+        if (myst := f.markup.myst)
+    ):
         return False
     # A description, a docstring or a toctree can give the page entries of its own.
     if any(d.kind not in DIRECTIVES or d.kind == "toctree" or ":" in d.kind for _, d in page.directives):

@@ -9,6 +9,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.page.reading_order import in_reading_order
 from doc_lsp.rules import link_syntax
 from doc_lsp.rules.certainty import is_jinja_source, may_gain_text
+from doc_lsp.rules.other_text import is_in_document
 from doc_lsp.syntax.markup import Markup
 from doc_lsp.syntax.nodes import Block, Form, Section
 from doc_lsp.text import Span
@@ -20,13 +21,18 @@ _TRANSITION = re.compile(r"([!-/:-@\[-`{-~])\1{3,}")
 
 
 def check(page: Page, file: PageFile) -> Iterator[Diagnostic]:
-    if file is page.own and not (page.is_fragment or file.markup.excess):
-        yield from _skipped_level(page)
-        yield from _transitions(page)
+    if file is page.own and is_in_document(page) and not file.markup.excess:
+        if any(other.markup.myst for other in page.files):
+            # Each `eval-rst` block is parsed as a document of its own, and only its links reach the page.
+            yield from link_syntax.dead_links(page)
+            return
+        if page.description is None:
+            yield from skipped_level(page)
+            yield from _transitions(page)
         yield from link_syntax.check(page)
 
 
-def _skipped_level(page: Page) -> Iterator[Diagnostic]:
+def skipped_level(page: Page) -> Iterator[Diagnostic]:
     """Yield the first skipped level only: docutils drops that title, which changes the levels of the rest."""
     if any(d.kind == "include" and d.marker.column for _, d in page.directives):
         return
@@ -49,13 +55,13 @@ def _transitions(page: Page) -> Iterator[Diagnostic]:
     for above, block, below in zip(
         [None, *markup.blocks], markup.blocks, [*markup.blocks[1:], None], strict=False
     ):
-        if not _is_transition(block, markup) or block.line.word.line in titles:
+        if not is_transition(block, markup) or block.line.word.line in titles:
             continue
         if above is None:
             is_wrong, message = conf.rst_prolog == "", "Document or section may not begin with a transition."
         elif above.line.word.line in titles:
             is_wrong, message = above.parent is None, "Document or section may not begin with a transition."
-        elif _is_transition(above, markup):
+        elif is_transition(above, markup):
             is_wrong, message = True, "At least one body element must separate transitions."
         else:
             is_wrong, message = (
@@ -69,7 +75,7 @@ def _transitions(page: Page) -> Iterator[Diagnostic]:
             yield Diagnostic(page.path, block.line.word.span, Code.SYNTAX, message, fixes=fixes)
 
 
-def _is_transition(block: Block, markup: Markup) -> bool:
+def is_transition(block: Block, markup: Markup) -> bool:
     word = block.line.word
     if block.form is not Form.OTHER or word.column or block.touches or not _TRANSITION.fullmatch(word.text):
         return False

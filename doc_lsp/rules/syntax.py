@@ -1,4 +1,4 @@
-"""The reStructuredText is broken, in a way that docutils reports during a build.
+"""The markup is broken, in a way that docutils or myst-parser reports during a build.
 
     Heat the *water
     - first
@@ -7,7 +7,14 @@
 The message and the severity are those of docutils, and the position is that of the mistake itself. This
 covers unclosed inline markup, missing blank lines, titles, transitions, tables, glossaries, index entries,
 the arguments, options and content of directives, and links to names that the page does not define.
-Docstrings are not checked: extensions rewrite them first.
+
+In MyST it covers the shape and options of directives, skipped levels of headings, front matter, footnotes,
+repeated definitions of links, Jinja that does not parse, and a `{code-cell}` out of place.
+
+A docstring is checked as docutils gets it, after napoleon or numpydoc. With numpydoc, this also covers a
+section that it drops or does not see, and what makes it stop the build: a section that comes twice, a See
+Also entry that it cannot read, and Receives without Yields. A docstring that a handler of
+`autodoc-process-docstring` may rewrite is not checked, and `check` says so.
 """
 
 import re
@@ -21,9 +28,10 @@ from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.project import registry
 from doc_lsp.project.project import Project
-from doc_lsp.rules import directive_syntax, page_syntax
-from doc_lsp.rules.certainty import checked_files, is_jinja_source, may_be_rewritten
+from doc_lsp.rules import directive_syntax, docstring_syntax, napoleon_warnings, page_syntax
+from doc_lsp.rules.certainty import checked_files, is_in_patched_section, is_jinja_source, may_be_rewritten
 from doc_lsp.rules.context import RuleContext
+from doc_lsp.rules.myst import syntax as myst_syntax
 from doc_lsp.syntax.nodes import Form
 from doc_lsp.syntax.rst.problems import MAX_PROBLEMS, Problem, SyntaxReport, gist
 from doc_lsp.syntax.rst.screening import Stretch, suspects, unclosed
@@ -37,6 +45,8 @@ _MAX_REMEMBERED = 5_000
 _ABOUT_DIRECTIVE = re.compile(r'"([\w:-]+)" directive')
 _NEEDS_BLANK_LINE = re.compile(r"Unexpected indentation|.* ends without a blank line")
 _SENTENCE_END = re.compile(r"[.!?。][)\"'*`]*$")
+_STARRED = re.compile(r"""(?P<stars>\*\*?)(?P<name>[^\W\d]\w*)(?P<end>(?=[\s.,:;!?)\]}'"/-]|$))?""")
+_COLLECTS_ARGUMENTS = re.compile(r"args$|^kw")
 _TEXT = (Form.PARAGRAPH, Form.TERM)
 
 
@@ -65,10 +75,14 @@ def pending(page: Page) -> list[Callable[[], object]]:
 
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
-    page = context.page
+    page, docstring = context.page, context.docstring
     for file in checked_files(page):
-        parts = _parsed(context, file), directive_syntax.check(page, file), page_syntax.check(page, file)
-        found = list(islice(chain(*parts), MAX_PROBLEMS))
+        parts = (part.check(page, file) for part in (directive_syntax, page_syntax, myst_syntax))
+        found = list(islice(chain(_parsed(context, file), *parts), MAX_PROBLEMS))
+        if docstring and file is page.own:
+            of_sections = chain(docstring_syntax.check(docstring), napoleon_warnings.check(docstring))
+            own = chain(of_sections, docstring_syntax.explained(docstring, found))
+            found = [each for each in islice(own, MAX_PROBLEMS) if not is_in_patched_section(docstring, each)]
         if found and not is_jinja_source(page, file):
             yield from found
             if len(found) == MAX_PROBLEMS:
@@ -108,7 +122,20 @@ def _parsed(context: RuleContext, file: PageFile) -> Iterator[Diagnostic]:
         while paragraphs and paragraphs[-1][0].phrase.span.start.line <= stretch.lines[-1].word.line:
             prose, broken = paragraphs.pop()
             for token, message in zip(broken, report.inline.get(gist(prose.phrase.text), ()), strict=False):
-                yield Diagnostic(file.path, prose.phrase.slice(*token.whole).words[0].span, CODE, message)
+                mark = prose.phrase.slice(*token.whole).words[0]
+                fixes = tuple(_ways_to_show_stars(file, mark, is_in_docstring=context.docstring is not None))
+                yield Diagnostic(file.path, mark.span, CODE, message, fixes=fixes)
+
+
+def _ways_to_show_stars(file: PageFile, mark: Word, is_in_docstring: bool) -> Iterator[Fix]:
+    """Yield the fixes for the stars of `*args` or `**kwargs`. In a docstring, any name may be a parameter."""
+    line = Word(file.lines[mark.line], mark.line, 0)
+    match = _STARRED.match(line.text, mark.column)
+    if match and (is_in_docstring or _COLLECTS_ARGUMENTS.search(match["name"])):
+        if match["end"] is not None:
+            yield Fix.of(f"Change to '``{match[0]}``'", line.group(match).span, f"``{match[0]}``")
+        escaped = match["stars"].replace("*", "\\*")
+        yield Fix.of(f"Change to '{escaped}{match['name']}'", line.group(match, "stars").span, escaped)
 
 
 def _applies(context: RuleContext, problem: Problem) -> bool:

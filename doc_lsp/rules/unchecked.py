@@ -11,17 +11,20 @@ from doc_lsp.known_extensions import known_extension
 from doc_lsp.outcomes import Missing, Unknown
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
+from doc_lsp.page.signature_page import SignaturePage
 from doc_lsp.project import registry
 from doc_lsp.project.discovery import find_documents
 from doc_lsp.project.project import Project
+from doc_lsp.rules.certainty import knows_syntax
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.spelling import plural
-from doc_lsp.syntax.nodes import Directive, Role, TocEntry
+from doc_lsp.syntax.myst_nodes import Hyperlink
+from doc_lsp.syntax.nodes import Directive, Nested, Role, TocEntry
 from doc_lsp.targets import Doubt
-from doc_lsp.text import Position
+from doc_lsp.text import Position, Span
 from doc_lsp.workspace.workspace import Workspace
 
-NAME, LINK, PAGE = "name", "link", "page"
+NAME, LINK, PAGE, DOCSTRING = "name", "link", "page", "docstring"
 _IMPORT = "--allow-import settles it."
 _INSTALL = "Install it, or choose the environment that builds the docs."
 
@@ -48,21 +51,40 @@ class Tally:
         self._seen.setdefault((noun, path, position), unknown)
 
     def add(self, context: RuleContext) -> None:
-        settings = context.page.project.settings
+        settings, docstring = context.page.project.settings, context.docstring
+        if isinstance(docstring, SignaturePage):
+            for position, why in docstring.unknown:
+                self.note(LINK, docstring.path, position, why)
+        elif not knows_syntax(context.page):
+            self.note(
+                PAGE,
+                context.page.path,
+                Position(0, 0),
+                Unknown("conf.py computes which of MyST's syntax is on"),
+            )
+            return
+        elif docstring and docstring.description.document is not None:
+            self.note(DOCSTRING, docstring.path, docstring.span.start, docstring.processed.doubt)
         for noun, file, position, unknown in (*_names(context), *_links(context), *_markup(context.page)):
-            if not settings.excludes(file.path):
+            if docstring and file is context.page.own:
+                self.note(
+                    noun, docstring.path, docstring.source_span(Span(position, position)).start, unknown
+                )
+            elif not settings.excludes(file.path):
                 self.note(noun, file.path, position, unknown)
         if Code.NOT_IN_TOCTREE not in (settings.ignore or ()) and isinstance(doubt := context.listing, Doubt):
             reason = f"no toctree that we can see lists it, but {doubt.reason}"
             self.note(PAGE, context.page.path, Position(0, 0), replace(doubt.unknown, reason=reason))
 
     def add_other_formats(self, workspace: Workspace, folder: Path) -> None:
-        """Add the documents under a folder that are not reStructuredText."""
-        unknown = Unknown("only reStructuredText is checked", remedy="List other pages in 'exclude'.")
+        """Add the documents under a folder that are neither reStructuredText nor MyST."""
+        unknown = Unknown(
+            "only reStructuredText and MyST are checked", remedy="List other pages in 'exclude'."
+        )
         project_of = cache(workspace.project)
         for path in find_documents(folder, lambda parent: project_of(parent).conf):
             conf, settings = project_of(path.parent).conf, project_of(path.parent).settings
-            if not (path.name.endswith(conf.suffixes) or conf.excludes(path) or settings.excludes(path)):
+            if not (path.name.endswith(conf.page_suffixes) or conf.excludes(path) or settings.excludes(path)):
                 self.note(PAGE, path, Position(0, 0), unknown)
 
     def checked(self, noun: str) -> int:
@@ -107,13 +129,13 @@ def _links(context: RuleContext) -> Iterator[_Item]:
         node = xref.node.directive if isinstance(xref.node, TocEntry) else xref.node
         if (
             xref not in context.verdicts
-            and (xref.is_tentative or not isinstance(node, Role))
+            and (xref.is_tentative or not isinstance(node, Role | Hyperlink))
             and (unknown := _hidden(node))
         ):
             yield LINK, xref.file, xref.span.start, unknown
 
 
-def _hidden(node: Directive | Role) -> Unknown | None:
+def _hidden(node: Directive | Nested) -> Unknown | None:
     """Return why Sphinx may never read something: it stands in a directive that we do not know."""
     outer = node.parent if node.tentative else None
     while outer and outer.tentative:

@@ -14,6 +14,7 @@ from doc_lsp.page.context import PageFile
 from doc_lsp.project import registry
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.rules.unknown_names import Advice, advise
+from doc_lsp.syntax.dialect import EVAL_RST, Dialect
 from doc_lsp.text import Word
 
 CODE = Code.UNKNOWN_DIRECTIVE
@@ -34,23 +35,25 @@ _MIX_UPS = {
 
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
-    registered = registry.directives(context.page.project)
+    registered, conf = registry.directives(context.page.project), context.page.project.conf
 
     @cache
-    def advice_on(name: str, *domains: str) -> Advice | None:
-        return advise(registered, name, list(domains), _MIX_UPS)
+    def advice_on(name: str, is_myst: bool, *domains: str) -> Advice | None:
+        return advise(registered, name, list(domains), _MIX_UPS, [EVAL_RST] if is_myst else [])
 
     for file, directive in context.page.directives:
         name = directive.name
         domains = file.context_at(name.span.start).domains
-        if not directive.tentative and (advice := advice_on(directive.kind, *domains)):
+        is_myst = directive.dialect is Dialect.MYST
+        if directive.tentative or (is_myst and conf.may_suppress("myst.directive_unknown")):
+            continue
+        if is_myst and directive.kind == EVAL_RST:
+            message = f"'{EVAL_RST}' works only in lower case, and between backquotes or tildes."
+            yield Diagnostic(file.path, name.span, CODE, message)
+        elif advice := advice_on(directive.kind, is_myst, *domains):
             message = f"There is no directive '{name.text}'.{advice.hint}"
             yield Diagnostic(file.path, name.span, CODE, message, advice.suggestions)
-        elif (
-            directive.kind == "automodapi"
-            and not directive.tentative
-            and _is_passed_over(context, file, name)
-        ):
+        elif directive.kind == "automodapi" and _is_passed_over(context, file, name):
             message = "automodapi works only at the start of a line, in a page that is not included."
             yield Diagnostic(file.path, name.span, CODE, message)
 

@@ -17,10 +17,10 @@ from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.page.reading_order import is_always_shown
 from doc_lsp.project.lexers import SPHINX_LANGUAGES, lexers
-from doc_lsp.rules.certainty import checked_files, runs_as_written
+from doc_lsp.rules.certainty import checked_files, may_be_rewritten, runs_as_written
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses
-from doc_lsp.syntax.nodes import Directive
+from doc_lsp.syntax.nodes import Directive, LiteralBlock
 from doc_lsp.text import Word
 
 CODE = Code.UNKNOWN_LANGUAGE
@@ -48,23 +48,28 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
             return near_misses(language, (other for other in names if is_slip(name, other))) or None
         return (_MIX_UPS[name],) if name in _MIX_UPS else near_misses(language, names)
 
-    for file, directive, word in _languages(page):
+    for file, node, word in _languages(page):
         if word.text in _EVERYDAY or (suggestions := alternatives(word.text)) is None:
             continue
-        if (
-            is_always_shown(directive)
-            and runs_as_written(page, file, directive)
-            and _is_used(page, directive)
-        ):
+        if is_always_shown(node) and _is_highlighted(page, file, node):
             message = f"Pygments has no language '{word.text}'.{did_you_mean(suggestions)}"
             yield Diagnostic(file.path, word.span, CODE, message, suggestions)
 
 
-def _languages(page: Page) -> Iterator[tuple[PageFile, Directive, Word]]:
+def _languages(page: Page) -> Iterator[tuple[PageFile, Directive | LiteralBlock, Word]]:
     for file in checked_files(page):
         for directive in file.markup.directives:
             if word := named_language(directive):
                 yield file, directive, word
+        yield from ((file, block, block.language) for block in file.markup.literal_blocks if block.language)
+
+
+def _is_highlighted(page: Page, file: PageFile, node: Directive | LiteralBlock) -> bool:
+    if isinstance(node, Directive):
+        return runs_as_written(page, file, node) and _is_used(page, node)
+    myst, row = file.markup.myst, node.lines[0].word.line
+    may_be_directive = myst is not None and "fence_as_directive" in myst.settings.unknown
+    return not (may_be_directive or may_be_rewritten(page, file, row - 1, row))
 
 
 def _is_used(page: Page, directive: Directive) -> bool:

@@ -14,6 +14,7 @@ from doc_lsp.page.context import PageFile
 from doc_lsp.project import registry
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive, Option, is_template
 from doc_lsp.syntax.specs.autodoc import AUTODOC, CANCELLATIONS
 from doc_lsp.syntax.specs.types import OptionSpec
@@ -25,7 +26,10 @@ _FORMER = {("automodule", "no-value"), ("automodule", "no-no-value")}
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
     for file, directive in context.page.directives:
-        if directive.options and not directive.tentative:
+        is_silenced = directive.dialect is Dialect.MYST and context.page.project.conf.may_suppress(
+            "myst.directive_option"
+        )
+        if directive.options and not (directive.tentative or is_silenced):
             yield from _options(context, file, directive)
 
 
@@ -36,7 +40,10 @@ def _options(context: RuleContext, file: PageFile, directive: Directive) -> Iter
     if len(meanings) != 1:
         return
     [meaning] = meanings.values()
-    specs: Mapping[str, OptionSpec] = {**meaning.options, **CANCELLATIONS.get(kind, {})}
+    specs: Mapping[str, OptionSpec] = {
+        **registry.options_of(directive, meaning),
+        **CANCELLATIONS.get(kind, {}),
+    }
 
     def is_open() -> bool:
         if meaning.addition is None:
@@ -45,7 +52,7 @@ def _options(context: RuleContext, file: PageFile, directive: Directive) -> Iter
 
     # docutils looks for options only in a directive that has some.
     for option in directive.options if specs else ():
-        name = option.name.text.lower()
+        name = option.name.text if directive.dialect is Dialect.MYST else option.name.text.lower()
         if is_template(name + option.value) or (kind, name) in _FORMER:
             continue
         if name in specs:

@@ -16,6 +16,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.project import registry
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.rules.unknown_names import Advice, advise
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.targets import ROLE
 
 CODE = Code.UNKNOWN_ROLE
@@ -48,6 +49,8 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
         for role in file.markup.roles:
             if (name := role.name) is None or role.tentative:
                 continue
+            if role.dialect is Dialect.MYST and page.project.conf.may_suppress("myst.role_unknown"):
+                continue
             domains = file.context_at(name.span.start).domains
             if (external := _EXTERNAL.match(role.kind)) and _has_intersphinx(page):
                 name = name.slice(external.end())
@@ -59,7 +62,7 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
 def _may_define_roles(page: Page) -> bool:
     """Return whether unseen text is read along with the page. `<s5defs.txt>` comes with docutils."""
     arguments = (d.argument for _, d in page.directives if d.kind == "include")
-    is_included = page.is_fragment and not page.is_python
+    is_included = page.is_fragment and not (page.is_python or page.description)
     return is_included or bool(page.unread) or any(a and a.text.endswith("defs.txt>") for a in arguments)
 
 

@@ -12,12 +12,16 @@ or docstring, so it is not reported while an extension or a generated page may c
 import re
 from collections.abc import Iterator
 
+from doc_lsp.config.extensions.records import NUMPYDOC
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.page.context import PageFile
+from doc_lsp.page.docstring_processing import processors
 from doc_lsp.page.page import Page
 from doc_lsp.rules import citations
+from doc_lsp.rules.certainty import checked_files
 from doc_lsp.rules.context import RuleContext
-from doc_lsp.rules.other_text import other_text, skimmed_text
+from doc_lsp.rules.myst import footnotes as myst_footnotes
+from doc_lsp.rules.other_text import is_in_document, other_text, skimmed_text
 from doc_lsp.spelling import near_misses
 from doc_lsp.syntax.nodes import Note
 from doc_lsp.syntax.rst.problems import MAX_PROBLEMS
@@ -28,8 +32,11 @@ _REFERENCE = re.compile(r"\[#?([^\]\s]{1,200})\]_")
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
     page = context.page
-    if not (page.is_python or page.is_fragment or page.own.markup.excess):
-        yield from _footnotes(page)
+    # numpydoc renames the notes of a docstring, and refers to each.
+    is_renamed = page.description is not None and NUMPYDOC in processors(page.project)
+    if checked_files(page) and is_in_document(page) and not (is_renamed or page.own.markup.excess):
+        yield from myst_footnotes.check_unreferenced(page)
+        yield from () if page.own.markup.myst else _footnotes(page)
         yield from citations.check(page)
 
 

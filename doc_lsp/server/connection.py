@@ -18,6 +18,11 @@ from doc_lsp.server.protocol import Protocol, is_broken_json
 
 log = logging.getLogger(__name__)
 
+_CELLS = [types.NotebookCellLanguage("markdown"), types.NotebookCellLanguage("raw")]
+_NOTEBOOKS = types.NotebookDocumentSyncOptions(
+    [types.NotebookDocumentFilterWithCells(_CELLS, "jupyter-notebook")]
+)
+
 
 class LostOutputError(Exception):
     """Messages can no longer be sent. It holds the system's reason."""
@@ -45,13 +50,22 @@ class Connection(LanguageServer):
     def __init__(self) -> None:
         # With whole texts, VS Code would hold changes back, and then send text that is ahead of its request.
         sync = types.TextDocumentSyncKind.Incremental
-        super().__init__("doc-lsp", __version__, text_document_sync_kind=sync, protocol_cls=Protocol)
+        super().__init__(
+            "doc-lsp",
+            __version__,
+            text_document_sync_kind=sync,
+            notebook_document_sync=_NOTEBOOKS,
+            protocol_cls=Protocol,
+        )
         self._told: set[str] = set()
         # pygls's own handlers corrupt text that holds a form feed or U+2028, and leak a future on every edit.
         for method in (
             types.TEXT_DOCUMENT_DID_OPEN,
             types.TEXT_DOCUMENT_DID_CHANGE,
             types.TEXT_DOCUMENT_DID_CLOSE,
+            types.NOTEBOOK_DOCUMENT_DID_OPEN,
+            types.NOTEBOOK_DOCUMENT_DID_CHANGE,
+            types.NOTEBOOK_DOCUMENT_DID_CLOSE,
         ):
             del self.protocol.fm.builtin_features[method]
 

@@ -19,9 +19,9 @@ def text_edit(edit: Edit, positions: Positions, text: str) -> types.TextEdit:
     return types.TextEdit(positions.write_range(edit.span), edit.text.replace("\n", line_end_of(text)))
 
 
-def diagnostic(found: Diagnostic, positions: Positions) -> types.Diagnostic:
+def diagnostic(found: Diagnostic, where: types.Range) -> types.Diagnostic:
     return types.Diagnostic(
-        range=positions.write_range(found.span),
+        range=where,
         message=found.message,
         severity=types.DiagnosticSeverity[found.severity.title()],
         code=found.code.value,
@@ -45,10 +45,11 @@ class View:
 
     def action(self, action: CodeAction) -> types.CodeAction:
         edit = types.WorkspaceEdit(changes={self.uri: [self.edit(edit) for edit in action.fix.edits]})
+        found = action.diagnostic
         return types.CodeAction(
             title=action.fix.title,
             kind=action.kind.value,
-            diagnostics=[diagnostic(action.diagnostic, self.positions)] if action.diagnostic else None,
+            diagnostics=[diagnostic(found, self.positions.write_range(found.span))] if found else None,
             is_preferred=action.preferred or None,
             disabled=types.CodeActionDisabled(action.refusal) if action.refusal else None,
             edit=None if action.refusal else edit,

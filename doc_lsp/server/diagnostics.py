@@ -20,6 +20,8 @@ from doc_lsp.server.session import Session
 from doc_lsp.server.syntax_pass import SyntaxPass
 from doc_lsp.server.worker import Priority
 from doc_lsp.server.workspace_diagnostics import WorkspaceDiagnostics
+from doc_lsp.syntax.notebook import cell_index, find_cells
+from doc_lsp.text import split_lines
 
 # docutils takes less on nearly every page, which then gets all its findings in one go.
 _PATIENCE_SECONDS = 0.2
@@ -38,9 +40,11 @@ class DocumentDiagnostics:
         self._due: dict[str, asyncio.Task[None]] = {}
         self._pushed: dict[str, list[types.Diagnostic]] = {}
         """For the text that each document has now."""
+        self._in_cells: dict[str, dict[str, list[types.Diagnostic]]] = {}
+        """For each notebook, those that were pushed for its cells."""
         self._refresh_due = False
         self._unchecked: set[str] = set()
-        """Those that have been neither checked nor edited since they were opened."""
+        """Those that have been neither checked nor edited since they were opened, or since all changed."""
         self._context: dict[str, set[Path]] = {}
         """For an included file, its includers and all that they include."""
         session.on_outdated.append(self._outdated)
@@ -56,12 +60,21 @@ class DocumentDiagnostics:
 
             @self._session.server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
             async def pull(params: types.DocumentDiagnosticParams) -> types.DocumentDiagnosticReport:
-                self._closed_files.pulled(params.text_document.uri)
-                found = await self._find(params.text_document.uri, Priority.EDITED_PAGE)
+                uri = params.text_document.uri
+                self._closed_files.pulled(uri)
+                is_pushed = (document := self._session.documents.get(uri)) and self._is_pushed(document)
+                found = [] if is_pushed else await self._find(uri, Priority.EDITED_PAGE)
                 return types.RelatedFullDocumentDiagnosticReport(items=found)
 
+    def _is_pushed(self, document: Document) -> bool:
+        """Return whether we send them unasked. An edit in one cell of a notebook can change those of any."""
+        return not self._pulled or document.is_notebook
+
     def opened(self, document: Document) -> None:
-        self._closed_files.opened(document.uri, is_pushed=not self._pulled)
+        self._closed_files.opened(document.uri, is_pushed=self._is_pushed(document))
+        if document.is_notebook:
+            # Those that were found in its JSON.
+            self._session.server.publish(document.uri, [])
         self.edited(document)
         self._unchecked.add(document.uri)
 
@@ -70,7 +83,7 @@ class DocumentDiagnostics:
         self._pushed.pop(document.uri, None)
         self._renew_around(document)
         self._syntax.cancel(document.uri)
-        if not self._pulled:
+        if self._is_pushed(document):
             self._push_soon(document, Priority.EDITED_PAGE)
 
     def closed(self, document: Document) -> None:
@@ -80,7 +93,7 @@ class DocumentDiagnostics:
 
     def vanished(self, document: Document) -> None:
         """Clear a document that the editor still has, and that no longer counts as open."""
-        if self._pulled:
+        if not self._is_pushed(document):
             self._renew([document])
         else:
             self._session.server.publish(document.uri, [], document.version)
@@ -89,6 +102,7 @@ class DocumentDiagnostics:
     def _forget(self, document: Document) -> None:
         self._syntax.cancel(document.uri)
         self._cancel(document)
+        self._push_cells(document.uri, {})
         self._context.pop(document.uri, None)
         self._session.tallies.pop(document.uri, None)
         self._pushed.pop(document.uri, None)
@@ -100,13 +114,16 @@ class DocumentDiagnostics:
         self._renew(other for other in others if changed.path in self._context.get(other.uri, ()))
 
     def _outdated(self, paths: list[Path] | None) -> None:
+        if paths is None:
+            # A hasty check would take findings away that the next one brings back.
+            self._unchecked.update(document.uri for document in self._session.documents)
         self._renew(
             document for document in self._session.documents if paths is None or document.path in paths
         )
 
     def _renew(self, documents: Iterable[Document]) -> None:
         for document in documents:
-            if not self._pulled:
+            if self._is_pushed(document):
                 self._push_soon(document, Priority.OPEN_PAGES)
             elif not self._refresh_due:
                 self._refresh_due = True
@@ -127,10 +144,20 @@ class DocumentDiagnostics:
 
     async def _push(self, document: Document, priority: Priority) -> None:
         found = await self._find(document.uri, priority)
+        if document.is_notebook:
+            self._push_cells(document.uri, _by_cell(document, found))
         # After indexing or a save, every open page is checked again, and most come out the same.
-        if self._pushed.get(document.uri) != found:
+        elif self._pushed.get(document.uri) != found:
             self._pushed[document.uri] = found
             self._session.server.publish(document.uri, found, document.version)
+
+    def _push_cells(self, notebook: str, by_cell: dict[str, list[types.Diagnostic]]) -> None:
+        before = self._in_cells.pop(notebook, {})
+        for uri in {**before, **by_cell}:
+            if before.get(uri) != by_cell.get(uri):
+                self._session.server.publish(uri, by_cell.get(uri, []))
+        if by_cell:
+            self._in_cells[notebook] = by_cell
 
     async def _find(self, uri: str, priority: Priority) -> list[types.Diagnostic]:
         def find(path: Path) -> list[Diagnostic]:
@@ -151,9 +178,11 @@ class DocumentDiagnostics:
         def check_if_parsed(view: View) -> tuple[View, list[Diagnostic]] | None:
             return None if self._syntax.steps(view) else check(view)
 
-        session, is_new = self._session, uri in self._unchecked
+        session = self._session
         await session.configured.wait()
         with session.server.guarding(f"checking {uri}"):
+            await session.settled(uri, priority)
+            is_new = uri in self._unchecked
             checked = await session.ask(uri, check_if_parsed, priority)
             if checked is None and (document := session.documents.get(uri)):
                 can_wait = is_new and document.text.count("\n") <= _SHORT_PAGE
@@ -173,8 +202,19 @@ class DocumentDiagnostics:
         }
         # The document's own set goes out first, for a client that waits for the next one.
         self._session.spawn(self._show_included(view.uri, [d for d in found if d.path != path]))
-        return [convert.diagnostic(d, view.positions) for d in found if d.path == path]
+        return [convert.diagnostic(d, view.positions.write_range(d.span)) for d in found if d.path == path]
 
     async def _show_included(self, uri: str, found: list[Diagnostic]) -> None:
         if document := self._session.documents.get(uri):
             self._closed_files.note_included(document.path, found)
+
+
+def _by_cell(notebook: Document, found: list[types.Diagnostic]) -> dict[str, list[types.Diagnostic]]:
+    """Return a notebook's diagnostics by the URIs of their cells, with lines that count from there."""
+    cells, by_cell = find_cells(split_lines(notebook.text)), dict[str, list[types.Diagnostic]]()
+    for diagnostic in found if cells else ():
+        index = cell_index(cells, diagnostic.range.start.line)
+        for position in (diagnostic.range.start, diagnostic.range.end):
+            position.line = max(position.line - cells[index].rows.start, 0)
+        by_cell.setdefault(notebook.cells[index].uri, []).append(diagnostic)
+    return by_cell

@@ -12,7 +12,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from doc_lsp.server.diagnostics import DocumentDiagnostics
-from doc_lsp.server.documents import Document
+from doc_lsp.server.documents import CellDocument, Document
 from doc_lsp.server.positions import after_change
 from doc_lsp.server.session import Session
 from doc_lsp.server.workspace_diagnostics import WorkspaceDiagnostics
@@ -30,29 +30,37 @@ class DocumentSync:
         """The open documents that have had a file. The others are new, and have none to lose."""
         self._vanished: dict[str, Document] = {}
 
-    def open(self, uri: str, language: str, version: int, text: str) -> None:
+    def open(
+        self, uri: str, language: str, version: int, text: str, cells: tuple[CellDocument, ...] = ()
+    ) -> None:
         self._vanished.pop(uri, None)
         self._session.refresh()
-        document = self._documents.open(uri, language, version, text)
+        document = self._documents.open(uri, language, version, text, cells)
         if os.path.exists(document.path):
             self._saved.add(uri)
         self._session.set_text(document.path, text)
+        self._session.typing.end()
         self._diagnostics.opened(document)
 
     def change(self, uri: str, version: int, changes: Sequence[types.TextDocumentContentChangeEvent]) -> None:
-        if uri in self._vanished:
-            self._reopen(self._vanished[uri])
-        if old := self._documents.get(uri):
+        old = self._vanished.get(uri) or self._documents.get(uri)
+        if old and not old.is_notebook:
             text = old.text
             for change in changes:
                 text = after_change(text, change, self._session.encoding)
-            document = self._documents.put(uri, old.path, version, text)
+            self.put(uri, version, text)
+
+    def put(self, uri: str, version: int, text: str, cells: tuple[CellDocument, ...] = ()) -> None:
+        if uri in self._vanished:
+            self._reopen(self._vanished[uri])
+        if old := self._documents.get(uri):
+            document = self._documents.put(uri, old.path, version, text, cells)
             self._session.set_text(document.path, text)
             self._diagnostics.edited(document)
 
     def close(self, uri: str) -> None:
         self._vanished.pop(uri, None)
-        if document := self._documents.get(uri):
+        if (document := self._documents.get(uri)) and document.uri == uri:
             self._drop(document)
             self._diagnostics.closed(document)
 
@@ -81,4 +89,4 @@ class DocumentSync:
 
     def _reopen(self, document: Document) -> None:
         # Only a document without a path needs its language.
-        self.open(document.uri, "", document.version, document.text)
+        self.open(document.uri, "", document.version, document.text, document.cells)

@@ -9,6 +9,8 @@ from urllib.parse import quote
 
 from pygls.uris import to_fs_path
 
+from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX
+
 # pygls would take this machine's own name for that of a share on the network.
 _LOCALHOST = re.compile("^file://localhost(?=/)", re.IGNORECASE)
 
@@ -20,11 +22,25 @@ def path_of(uri: str) -> Path | None:
 
 
 @dataclass(frozen=True, slots=True)
+class CellDocument:
+    uri: str
+    version: int
+    kind: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     uri: str
     path: Path
     version: int
     text: str
+    cells: tuple[CellDocument, ...] = ()
+    """Those of a notebook, whose text is that of all its cells."""
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.path.suffix == NOTEBOOK_SUFFIX
 
 
 class Documents:
@@ -62,18 +78,24 @@ class Documents:
         return [document.path for document in self]
 
     def get(self, uri: str) -> Document | None:
-        return self._by_uri.get(uri)
+        """Return a document, or the notebook of a cell."""
+        cells = (document for document in self for cell in document.cells if cell.uri == uri)
+        return self._by_uri.get(uri) or next(cells, None)
 
-    def open(self, uri: str, language: str, version: int, text: str) -> Document:
+    def open(
+        self, uri: str, language: str, version: int, text: str, cells: tuple[CellDocument, ...] = ()
+    ) -> Document:
         # A buffer that was never saved is read as a file at the top of the workspace.
         suffix = ".py" if language == "python" else ".rst"
         path = path_of(uri) or self.root / (quote(uri, safe="")[-100:] + suffix)
         self._note_spelling(uri)
         self._uris = {**self._uris, os.path.realpath(path): uri}
-        return self.put(uri, path, version, text)
+        return self.put(uri, path, version, text, cells)
 
-    def put(self, uri: str, path: Path, version: int, text: str) -> Document:
-        document = Document(uri, path, version, text)
+    def put(
+        self, uri: str, path: Path, version: int, text: str, cells: tuple[CellDocument, ...] = ()
+    ) -> Document:
+        document = Document(uri, path, version, text, cells)
         self._by_uri = {**self._by_uri, uri: document}
         return document
 

@@ -13,6 +13,7 @@ from doc_lsp.server.handlers import (
     hover,
     lifecycle,
     navigation,
+    notebooks,
     outline,
     rename,
     semantic_tokens,
@@ -39,6 +40,7 @@ def serve(flags: Settings) -> bool:
     documents = DocumentSync(session, diagnostics, closed_files)
     lifecycle.register(session, diagnostics, documents)
     sync.register(session, documents, closed_files)
+    notebooks.register(session, documents)
     rename.register(session, documents)
     for requests in (status, completion, hover, code_actions, navigation, outline, semantic_tokens):
         requests.register(session)

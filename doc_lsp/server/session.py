@@ -11,20 +11,19 @@ from typing import Any, TypeVar
 
 from lsprotocol import types
 
-from doc_lsp.disk import Disk
 from doc_lsp.edits.change import EditError
 from doc_lsp.index.target_index import time_limit
-from doc_lsp.python.source import decode
 from doc_lsp.rules.unchecked import Tally
 from doc_lsp.server.connection import Connection
 from doc_lsp.server.convert import View
-from doc_lsp.server.documents import Documents
+from doc_lsp.server.documents import Document, Documents
 from doc_lsp.server.errors import Refusal
+from doc_lsp.server.places import Places, cell_parts
 from doc_lsp.server.positions import Positions
+from doc_lsp.server.typing_pause import TypingPause
 from doc_lsp.server.worker import Priority, Worker
 from doc_lsp.settings import Settings
-from doc_lsp.text import split_lines
-from doc_lsp.workspace.includers import includers_of, seen_from
+from doc_lsp.workspace.includers import includers_of, is_checked, seen_from
 from doc_lsp.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -45,6 +44,7 @@ class Session:
         """Each is called with the pages that a change elsewhere has outdated, or with None for all."""
         self.tallies: dict[str, Tally] = {}
         """For each open document, what its last check could and could not judge."""
+        self.typing = TypingPause(lambda: self._update(self.workspace.take_in_code))
         self._flags = flags
         self._worker = Worker()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -113,36 +113,51 @@ class Session:
 
     def set_text(self, path: Path, text: str | None) -> None:
         """Set a file's unsaved text, or drop it."""
+        self.typing.turn_to(path)
         others = self.run(lambda: self.workspace.edit(path, text))
+        if path.suffix == ".py" and text is not None:
+            self.typing.typed_in(path)
 
         async def follow_up() -> None:
             self.outdate(await others)
 
         self.spawn(follow_up())
 
-    def view(self, uri: str, path: Path) -> View:
-        """Return a view, on the worker. It raises UnreadableError for a file that is not open."""
-        page = self.workspace.page(path)
-        includers = includers_of(self.workspace, page)
-        return View(uri, seen_from(includers, page), Positions(page.lines, self.encoding), page, includers)
+    async def settled(self, uri: str, priority: Priority) -> None:
+        """Wait until the library has the code of a document, whose docstrings may name what is new in it."""
+        document = self.documents.get(uri)
+        if document is None or (taken_in := self.typing.taken_in(document.path)) is None:
+            return
+        if await self.run(lambda: self.workspace.has_new_code(document.path), priority):
+            await taken_in.wait()
 
-    def positions(self, path: Path) -> Positions:
-        """Return the positions of any file, as the editor has it or else as saved."""
-        document = self.documents.at(path)
-        text = document.text if document else decode(Disk().read(path) or b"")
-        return Positions(split_lines(text), self.encoding)
+    def view(self, uri: str, document: Document) -> View:
+        """Return the view of a document or of one of its cells, on the worker."""
+        page = self.workspace.page(document.path)
+        includers = includers_of(self.workspace, page)
+        cells = cell_parts(document, self.encoding) if document.cells else []
+        own = next((cell.positions for cell in cells if cell.uri == uri), None)
+        positions = own or Positions(page.lines, self.encoding)
+        return View(uri, seen_from(includers, page), positions, page, includers)
+
+    def places(self, path: Path, text: str | None = None) -> Places:
+        return Places(self.documents, path, self.encoding, text)
 
     async def ask(
         self, uri: str, question: Callable[[View], T], priority: Priority = Priority.REQUEST
     ) -> T | None:
-        """Answer without waiting long for the index. A document that is not open gives None."""
+        """Answer without waiting long for the index. A document that is not open or not ours gives None."""
 
-        def answer(path: Path) -> T:
+        def answer(document: Document) -> T | None:
             with time_limit(_INDEX_SECONDS):
-                return question(self.view(uri, path))
+                return (
+                    question(self.view(uri, document)) if is_checked(self.workspace, document.path) else None
+                )
 
         document = self.documents.get(uri)
-        return await self.run(lambda: answer(document.path), priority) if document else None
+        if document and priority is Priority.REQUEST:
+            self.typing.turn_to(document.path)
+        return await self.run(lambda: answer(document), priority) if document else None
 
     async def ask_patiently(self, uri: str, question: Callable[[View], T]) -> T | None:
         """Answer what the user waits for, with more time for the index and a moment for an import."""

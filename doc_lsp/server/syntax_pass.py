@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from pathlib import Path
 from weakref import WeakSet
 
 from doc_lsp.page.page import Page
@@ -17,6 +18,12 @@ class SyntaxPass:
         self._running: dict[str, asyncio.Task[None]] = {}
         # A page that fails, or has more blocks than are remembered, would otherwise be due for ever.
         self._tried: WeakSet[Page] = WeakSet()
+        session.on_outdated.append(self._outdated)
+
+    def _outdated(self, paths: list[Path] | None) -> None:
+        if paths is None:
+            # A docstring that a page has begun to show gives docutils another text.
+            self._tried = WeakSet()
 
     def steps(self, view: View) -> list[Callable[[], object]]:
         """Return what is left to do. It runs on the worker."""

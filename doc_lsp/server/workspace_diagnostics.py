@@ -1,19 +1,22 @@
-"""The findings in files that are not open: those that open pages include, and on command every page."""
+"""The findings in files that are not open: those that open pages include, and on command all the rest."""
 
 import asyncio
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from doc_lsp.diagnostics import Diagnostic
 from doc_lsp.rules import invalid_conf
-from doc_lsp.rules.checker import check_file
+from doc_lsp.rules.checker import check_file, check_shown
+from doc_lsp.rules.unchecked import DOCSTRING, Tally
 from doc_lsp.server import convert
 from doc_lsp.server.documents import Document
 from doc_lsp.server.progress import Progress
 from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
 from doc_lsp.spelling import plural
+from doc_lsp.workspace.shown_sources import ShownSource, shown_sources
 
 COMMAND = "doc-lsp.checkWorkspace"
 
@@ -27,7 +30,7 @@ class WorkspaceDiagnostics:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._found: dict[Path, list[Diagnostic]] = {}
-        """By the page that was checked, for those that had any. Some may lie in files that it includes."""
+        """By the file that was checked, for those that had any. Some may lie in files that it includes."""
         self._included: dict[Path, list[Diagnostic]] = {}
         """By open page, those in the files that it includes."""
         self._shown: dict[str, list[Diagnostic]] = {}
@@ -46,6 +49,7 @@ class WorkspaceDiagnostics:
             session.server.show("Open a folder to check its pages.")
             return
         await session.configured.wait()
+        session.typing.end()
         await session.refresh()
         # Nothing says that a tab has closed, so have the editor pull again for those that it still shows.
         self._is_pulled = dict.fromkeys(self._is_pulled, False)
@@ -64,17 +68,48 @@ class WorkspaceDiagnostics:
                 if progress.cancelled:
                     return
                 found[path] = await self._check(path)
+            tally, sources = Tally(), await self._sources()
+            for done, path in enumerate(sources, len(pages)):
+                await progress.report(done, len(pages) + len(sources))
+                if progress.cancelled:
+                    return
+                found[path] = [*found.get(path, ()), *await self._check_shown(sources[path], tally)]
         self._found = {path: diagnostics for path, diagnostics in found.items() if diagnostics}
         self._publish()
         count = len(_distinct(found.values()))
-        session.server.show(f"Found {plural(count, 'problem')} in {plural(len(pages), 'page')}.")
+        covered = plural(len(pages), "page")
+        if docstrings := tally.checked(DOCSTRING):
+            covered += f" and {plural(docstrings, 'docstring')}"
+        session.server.show(f"Found {plural(count, 'problem')} in {covered}.")
+
+    async def _sources(self) -> dict[Path, list[ShownSource]]:
+        """Return the Python files whose docstrings pages show. Several projects can show one."""
+        session, by_path = self._session, defaultdict(list)
+        with session.server.guarding("looking for docstrings"):
+            find = partial(shown_sources, session.workspace, session.documents.folders)
+            for source in await session.run(find, Priority.BACKGROUND):
+                by_path[source.path].append(source)
+        return by_path
+
+    async def _check_shown(self, sources: list[ShownSource], tally: Tally | None = None) -> list[Diagnostic]:
+        def check(source: ShownSource) -> list[Diagnostic]:
+            # Its project is dropped if code changes meanwhile, and must then read no more.
+            project = session.workspace.project(source.project.folder)
+            return check_shown(source._replace(project=project), session.report_fault, tally)
+
+        session, found = self._session, []
+        for source in sources:
+            with session.server.guarding(f"checking {source.path}"):
+                found += await session.run(partial(check, source), Priority.BACKGROUND)
+        return found
 
     async def _check(self, path: Path) -> list[Diagnostic]:
         workspace = self._session.workspace
 
         def check() -> list[Diagnostic]:
-            if path.name == "conf.py":
-                return invalid_conf.report(workspace.project_of(path))
+            if path.suffix == ".py":
+                project = workspace.project_of(path)
+                return invalid_conf.report(project) if path == project.conf.path else []
             return check_file(workspace, path, self._session.report_fault) if path.exists() else []
 
         with self._session.server.guarding(f"checking {path}"):
@@ -110,15 +145,16 @@ class WorkspaceDiagnostics:
             self.renew()
 
     def renew(self) -> None:
-        """Check the pages that had findings again."""
+        """Check the files that had findings again."""
         if self._renewal:
             self._renewal.cancel()
         if self._found:
             self._renewal = self._session.spawn(self._check_again())
 
     async def _check_again(self) -> None:
+        sources = await self._sources() if any(path.suffix == ".py" for path in self._found) else {}
         for path in list(self._found):
-            self._found[path] = await self._check(path)
+            self._found[path] = [*await self._check(path), *await self._check_shown(sources.get(path, []))]
         self._publish()
 
     def _is_ours(self, path: Path) -> bool:
@@ -135,8 +171,10 @@ class WorkspaceDiagnostics:
             session.server.publish(uri, [])
         for uri, found in closed.items():
             if found != self._shown.get(uri):
-                positions = session.positions(found[0].path)
-                session.server.publish(uri, [convert.diagnostic(d, positions) for d in found])
+                places = session.places(found[0].path)
+                session.server.publish(
+                    uri, [convert.diagnostic(d, places.location(d.span).range) for d in found]
+                )
         self._shown = closed
 
 

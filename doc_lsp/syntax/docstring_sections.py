@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from doc_lsp.text import Word, indent_of, split_lines
 
-NAME_SECTIONS = frozenset(
-    "args, arguments, parameters, params, other parameters, keyword args, keyword arguments, attributes, "
-    "methods, receives, variables".split(", ")
+PARAMETER_SECTIONS = frozenset(
+    "args, arguments, parameters, params, other parameters, keyword args, keyword arguments".split(", ")
 )
+NAME_SECTIONS = PARAMETER_SECTIONS | {"attributes", "methods", "receives", "variables"}
 """The sections whose items start with a name."""
 TYPE_SECTIONS = frozenset({"returns", "return", "yields", "yield", "raises", "warns"})
 """The sections whose items may be a type alone."""

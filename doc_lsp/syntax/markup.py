@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from doc_lsp.syntax.dialect import Dialect
+from doc_lsp.syntax.myst_nodes import MystMarkup
 from doc_lsp.syntax.nodes import (
     Block,
     CsvCell,
     Directive,
     Excess,
+    FieldList,
     Label,
     LabelForm,
     Line,
@@ -17,6 +20,7 @@ from doc_lsp.syntax.nodes import (
     LiteralBlock,
     NearDirective,
     Note,
+    Passage,
     Prose,
     Role,
     RoleDefinition,
@@ -37,7 +41,11 @@ class Markup:
     source: str = ""
     docstrings: list[Span] | None = None
     """In a Python file, the only places that hold markup."""
+    myst: MystMarkup | None = None
+    """What only a MyST text has."""
+    passages: list[Passage] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
+    """Those of all passages."""
     excess: Excess | None = None
     """The first, if there are several."""
     directives: list[Directive] = field(default_factory=list)
@@ -47,6 +55,7 @@ class Markup:
     inert: list[range] = field(default_factory=list)
     """Lines of comments, literal blocks and code."""
     literal_blocks: list[LiteralBlock] = field(default_factory=list)
+    field_lists: list[FieldList] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     prose: list[Prose] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
@@ -62,8 +71,18 @@ class Markup:
     toctree_entries: list[TocEntry] = field(default_factory=list)
     role_definitions: list[RoleDefinition] = field(default_factory=list)
 
+    @property
+    def dialect(self) -> Dialect:
+        return Dialect.MYST if self.myst else Dialect.RST
+
+    def dialect_at(self, row: int) -> Dialect:
+        return Dialect.RST if any(row in passage.rows for passage in self.passages) else self.dialect
+
+    def is_inert(self, row: int) -> bool:
+        return any(row in rows for rows in self.inert)
+
     def covers(self, span: Span) -> bool:
-        """Return whether a range is all reStructuredText."""
+        """Return whether a range is all markup."""
         if self.docstrings is None:
             return True
         count = bisect_right(self.docstrings, span.start, key=lambda docstring: docstring.start)
@@ -112,7 +131,8 @@ class Markup:
 
     @cached_property
     def substitution_uses(self) -> list[Link]:
-        return [
+        roles = (role for role in self.roles if role.kind == "sub-ref") if "sub-ref" in self.source else ()
+        return [Link(role.content, role.span, parent=role.parent) for role in roles] + [
             Link(
                 prose.phrase.slice(*token.content), prose.phrase.slice(*token.whole).span, parent=prose.parent
             )
@@ -132,7 +152,8 @@ def _role(prose: Prose, token: Token) -> Role:
     phrase = prose.phrase
     name = phrase.slice(*token.role).word if token.role else None
     content = phrase.slice(*token.content)
-    return Role(name, content, *content.split_title(), phrase.slice(*token.whole).span, parent=prose.parent)
+    span = phrase.slice(*token.whole).span
+    return Role(name, content, *content.split_title(), span, prose.dialect, parent=prose.parent)
 
 
 def _links(found: Iterable[tuple[Prose, Token]]) -> Iterator[Link]:

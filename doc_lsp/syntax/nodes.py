@@ -1,13 +1,14 @@
 """The constructs that the scanner finds in a page."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.tokens import Token, title_end, unescaped
 from doc_lsp.text import Span, Word, indent_of
 
@@ -117,10 +118,10 @@ class Entry:
 class Directive:
     name: Word
     marker: Word
-    """From the two dots to the two colons."""
+    """From the two dots to the two colons, or from the fence to the closing brace."""
     parent: "Directive | None"
     last_line: int
-    """The last line of its block, trailing blank lines included."""
+    """The last line of its block, trailing blank lines or the closing fence included."""
     body_indent: int | None
     arguments: list[Word] = field(default_factory=list)
     """One per line."""
@@ -140,6 +141,7 @@ class Directive:
     """Where its content starts, if it has any."""
     literal: list[Line] = field(default_factory=list)
     """Its content, if that is not parsed."""
+    dialect: Dialect = Dialect.RST
 
     @property
     def kind(self) -> str:
@@ -192,10 +194,11 @@ class Nested:
 
 @dataclass(eq=False, slots=True)
 class Prose(Nested):
-    """A paragraph, title or other run of text in which docutils looks for inline markup."""
+    """A paragraph, title or other run of text that can hold inline markup."""
 
     phrase: Phrase
-    tokenise: Callable[[str], Iterator[Token]]
+    tokenise: Callable[[str], Iterable[Token]]
+    dialect: Dialect = Dialect.RST
     _tokens: list[Token] | None = None
 
     @property
@@ -220,6 +223,7 @@ class Role(Nested):
     target: Phrase
     """With any `~`, `.`, `!` and `()`."""
     span: Span
+    dialect: Dialect = Dialect.RST
 
     @property
     def kind(self) -> str:
@@ -236,10 +240,34 @@ class Link(Nested):
 
 
 @dataclass(eq=False, slots=True)
+class TypeName(Nested):
+    """A name in an annotation or an info field, which Sphinx links without a role."""
+
+    is_raised: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Field:
+    name: Word
+    body: tuple[Word, ...]
+    """Its lines, less the blank ones."""
+    is_paragraph: bool = False
+    """Whether the body is one paragraph and nothing else."""
+
+
+@dataclass(eq=False, slots=True)
+class FieldList(Nested):
+    """A run of fields that stands directly in a directive's content, or at the top level."""
+
+    fields: list[Field]
+
+
+@dataclass(eq=False, slots=True)
 class LiteralBlock(Nested):
-    """The indented block below a `::`."""
+    """The indented block below a `::`, or a fenced block of code."""
 
     lines: list[Line]
+    language: Word | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -266,12 +294,14 @@ class Note(Nested):
 @dataclass(eq=False, slots=True)
 class Section(Nested):
     title: Word
+    text: str
+    """The title as a reader sees it."""
     level: int
     first_line: int
     last_line: int
     """Subsections and trailing blank lines included."""
     style: str = ""
-    """The character of its underline, twice if it has an overline too."""
+    """The character of its underline, twice if it has an overline too. A MyST heading has none."""
 
 
 class LabelForm(Enum):
@@ -311,10 +341,11 @@ class Substitution:
     directive: Directive
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
+@dataclass(eq=False, slots=True)
+class Term(Nested):
     name: Word
-    directive: Directive
+    text: str
+    """The term as a reader sees it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -381,6 +412,18 @@ class Block:
     parent: Directive | None
     size: int = 1
     """How many blocks it stands for: a table, those in its cells."""
+
+
+class Passage(NamedTuple):
+    """Lines that docutils reads in one go: a whole page, or an `eval-rst` block."""
+
+    lines: list[Line]
+    blocks: list[Block]
+    margin: int = 0
+
+    @property
+    def rows(self) -> range:
+        return range(self.lines[0].word.line, self.lines[-1].word.line + 1) if self.lines else range(0)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from doc_lsp.syntax.nodes import Directive
+from doc_lsp.syntax.nodes import Directive, Phrase
 from doc_lsp.text import Word
 
 _SIGNATURE = re.compile(r"([\w.]*\w)\s*(?:\[.*\])?(?:\(.*\)(?:\s*->.*)?)?")
@@ -23,7 +23,8 @@ class Signature(NamedTuple):
 def read_signatures(directive: Directive) -> list[Signature]:
     """Return the signatures that Sphinx can parse. Several of one name describe it once."""
     firsts: dict[str, Signature] = {}
-    for word, text in _joined(directive.arguments):
+    for signature in joined_signatures(directive):
+        word, text = signature.words[0], signature.text.replace("\n", "")
         head = text if len(text) < _MAX_LENGTH else text.partition("(")[0][:_MAX_LENGTH]
         if match := _SIGNATURE.fullmatch(head):
             firsts.setdefault(match[1], Signature(Word(match[1], word.line, word.column), text))
@@ -35,12 +36,13 @@ def within(cls: tuple[str, ...], path: tuple[str, ...]) -> tuple[str, ...]:
     return path if path[:-1][: len(cls)] == cls else cls + path
 
 
-def _joined(lines: list[Word]) -> Iterator[tuple[Word, str]]:
+def joined_signatures(directive: Directive) -> Iterator[Phrase]:
     """Yield the signatures, which stand one to a line unless a backslash joins it to the next."""
     groups: list[list[Word]] = []
-    for word in lines:
+    for word in directive.arguments:
         if groups and groups[-1][-1].text.endswith("\\"):
             groups[-1].append(word)
         else:
             groups.append([word])
-    return ((words[0], "".join(word.text.removesuffix("\\") for word in words)) for words in groups)
+    for words in groups:
+        yield Phrase(tuple(word._replace(text=word.text.removesuffix("\\")) for word in words))

@@ -14,21 +14,30 @@ from pathlib import Path
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
-from doc_lsp.project.documents import written_path
+from doc_lsp.project.documents import document_name, written_path
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.text import split_lines
 from doc_lsp.workspace.workspace import Workspace
 
-_INCLUDE = re.compile(r"\.\. +include:: +(\S.*)")
+_INCLUDE = re.compile(r"(?:\.\. +include::|\{include\}) +(\S.*)")
 # Each is read again on every keystroke in the file.
 _MAX_INCLUDERS = 10
+
+
+def is_checked(workspace: Workspace, path: Path) -> bool:
+    """Return whether we have anything to say of a file. Of Markdown, only if Sphinx reads it as MyST."""
+    project = workspace.project_of(path)
+    if not project.conf.is_markdown(path):
+        return True
+    is_page = path.name.endswith(project.conf.myst_suffixes) and document_name(project, path) is not None
+    return is_page or any(_including_pages(workspace, project, path))
 
 
 def includers_of(workspace: Workspace, page: Page) -> list[Page]:
     """Return the pages through which Sphinx reads a file: one, unless each takes only a part of it."""
     found = []
-    for includer in islice(_including_pages(workspace, page), _MAX_INCLUDERS):
+    for includer in islice(_including_pages(workspace, page.project, page.path), _MAX_INCLUDERS):
         found.append(includer)
         if not rows_left_out(page, found):
             break
@@ -43,25 +52,28 @@ def rows_left_out(page: Page, includers: Sequence[Page]) -> set[int]:
 
 
 def seen_from(includers: Sequence[Page], page: Page) -> Page:
-    """Return the page to edit a file in. One that is included in part stays alone, to cover the rest too."""
-    return includers[0].viewing(page.path) if includers and not rows_left_out(page, includers[:1]) else page
+    """Return the page to edit a file in. reStructuredText that is included in part stays alone."""
+    is_covered = includers and (page.own.markup.myst or not rows_left_out(page, includers[:1]))
+    return includers[0].viewing(page.path) if is_covered else page
 
 
-def _including_pages(workspace: Workspace, page: Page) -> Iterator[Page]:
+def _including_pages(workspace: Workspace, project: Project, file: Path) -> Iterator[Page]:
     """Yield open ones first. A README or changelog lies outside the project that includes it."""
-    project = page.project
-    if page.is_python or (project.conf.path and project.conf.knows_documents and not page.is_fragment):
+    conf = project.conf
+    if file.suffix == ".py" or (conf.path and conf.knows_documents and document_name(project, file)):
         return
-    if project.conf.path is None:
-        docs = workspace.docs_for(page.path.parent)
+    if conf.path is None:
+        docs = workspace.docs_for(file.parent)
         if docs is None:
             return
         project = workspace.project(docs)
     cache = page_cache(project)
-    opened = (path for path in project.buffers if path in cache.documents)
-    for path in dict.fromkeys((*opened, *project.derived(_Includers).of(page.path))):
+    opened = (
+        p for p in project.buffers if p in cache.documents and p.name.endswith(project.conf.page_suffixes)
+    )
+    for path in dict.fromkeys((*opened, *project.derived(_Includers).of(file))):
         with contextlib.suppress(UnreadableError):
-            if any(file.path == page.path for file in cache.get(path).files[1:]):
+            if any(included.path == file for included in cache.get(path).files[1:]):
                 yield cache.get(path)
 
 
@@ -90,7 +102,7 @@ class _Includers:
             return _INCLUDE.findall(project.page_disk.read_text(path))
 
         for page in sorted(page_cache(project).documents):
-            seen, waiting = {page}, [page] if page.name.endswith(project.conf.suffixes) else []
+            seen, waiting = {page}, [page] if page.name.endswith(project.conf.page_suffixes) else []
             while waiting:
                 found = {written_path(project, page, name.strip()) for name in names_in(waiting.pop())} - seen
                 seen |= found

@@ -18,8 +18,8 @@ from doc_lsp.project.documents import written_path
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
-from doc_lsp.syntax.myst_links import MARKDOWN, RestatedLine, attribute_comments, restated_lines
 from doc_lsp.syntax.nodes import CsvDialect
+from doc_lsp.syntax.restated import RestatedLine, attribute_comments, restated_lines
 from doc_lsp.syntax.rst.tables import csv_dialect
 from doc_lsp.text import Span
 from doc_lsp.workspace.workspace import Workspace
@@ -84,12 +84,15 @@ def all_pages(
     on_unreadable: OnUnreadable | None = None,
 ) -> Iterator[Page]:
     """Yield the pages, unsaved ones too, and those that only we exclude. Each is read when its turn comes."""
-    saved = (path for path in page_cache(project).documents if path.name.endswith(project.conf.suffixes))
-    for path in dict.fromkeys([*project.buffers, *saved]):
+    conf = project.conf
+    # Markdown that is no document comes along with any page that includes it.
+    opened = (path for path in project.buffers if not conf.is_markdown(path))
+    saved = filter(conf.is_scanned, page_cache(project).documents)
+    for path in dict.fromkeys([*opened, *saved]):
         if path.suffix != ".py" and workspace.project(path.parent).folder == project.folder:
             with _reading(path, on_unreadable):
                 text = project.text_of(path).lower()
-                if "include::" in text or ":file:" in text or wanted(path, text):
+                if any(mark in text for mark in ("include::", "{include}", "file:")) or wanted(path, text):
                     yield workspace.page(path)
 
 
@@ -110,7 +113,7 @@ def searched_files(
     for path, error in errors.items():
         if error.legible is None:
             on_unreadable(path, error)
-        elif path.suffix in (".py", ".csv", *MARKDOWN):
+        elif path.suffix in (".py", ".csv"):
             yield from _readings(project, path, error.legible)
         else:
             yield SearchedFile(path, Page(project, path, error.legible))
@@ -134,7 +137,7 @@ def _read(
 
 def _readings(project: Project, path: Path, text: str) -> Iterator[SearchedFile]:
     def restating(lines: list[RestatedLine], scope: Scope | None = None) -> SearchedFile:
-        name = path if path.suffix in MARKDOWN else path.with_name(f"{path.name}.restated")
+        name = path.with_name(f"{path.name}.restated")
         return SearchedFile(
             path, Page(project, name, "\n".join(line.text for line in lines), scope), lines, text
         )
@@ -144,7 +147,7 @@ def _readings(project: Project, path: Path, text: str) -> Iterator[SearchedFile]
         for cls, lines in attribute_comments(text):
             owner = cls[0] if cls else ""
             yield restating(lines, Scope(module_name(project, path), cls, sure=False, owner=owner))
-    if restated := restated_lines(path, text, project.conf.all_suffixes):
+    if restated := restated_lines(text):
         yield restating(restated)
 
 
@@ -158,7 +161,9 @@ def _other_paths(project: Project) -> Iterator[Path]:
     conf = project.conf
     if conf.path is None:
         return
-    paths = [path for path in page_cache(project).documents if path.suffix in MARKDOWN]
+    # m2r takes the roles of reStructuredText in Markdown.
+    documents = page_cache(project).documents
+    paths = [p for p in documents if conf.is_markdown(p) and not p.name.endswith(conf.myst_suffixes)]
     paths += files_under(project.root if is_bounded(project.root) else project.folder, ".py")
     is_ours = cache(lambda folder: find_conf(project.disk, folder) in (None, conf.path))
     yield from (path for path in paths if is_ours(path.parent))

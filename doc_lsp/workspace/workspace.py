@@ -18,6 +18,7 @@ from doc_lsp.project.source_dir import confs_beside, find_source_dir
 from doc_lsp.python.environment import Environment, find_environment
 from doc_lsp.python.source import SourceCache
 from doc_lsp.settings import Settings, SettingsError, find_settings
+from doc_lsp.workspace.unsaved_code import UnsavedCode
 
 # Each half-typed name leaves its lookups behind, in many places. Starting afresh is what drops them all.
 _MAX_MISSES = 1_000
@@ -46,13 +47,14 @@ class Workspace:
         self._on_answer = on_answer
         self._sources = SourceCache()
         self._buffers: dict[Path, str] = {}
+        self._code = UnsavedCode(self._buffers, self.project_of)
         self._projects: dict[tuple[Path, Path | None, Path | None, Settings], Project] = {}
         self._reset()
 
     def _reset(self) -> None:
         self.close()
         self._edits = 0
-        self._disk = Disk()
+        self._disk = Disk(self._code.contents)
         self._projects = {}
         self._no_conf = Config()
         self._confs: dict[tuple[Path, Path | None, bool], Config] = {}
@@ -79,6 +81,8 @@ class Workspace:
 
     def refresh(self) -> bool:
         """Forget everything derived if a file behind it changed. Parsed Python files are kept."""
+        if self._reset_for(self._code.forget_saved()):
+            return True
         if self._disk.changed():
             self._reset()
             return True
@@ -88,6 +92,19 @@ class Workspace:
                 target_index(project).refresh()
         return changed
 
+    def has_new_code(self, path: Path) -> bool:
+        """Return whether what has been typed in a Python file may change verdicts, once it is taken in."""
+        return self._disk.is_watched(path) and self._code.is_new(path)
+
+    def take_in_code(self) -> bool:
+        """Let the library read the unsaved text of Python files."""
+        return self._reset_for(self._code.take_in())
+
+    def _reset_for(self, changed: list[Path]) -> bool:
+        if was_read := any(map(self._disk.is_watched, changed)):
+            self._reset()
+        return was_read
+
     def forget_verdicts(self) -> bool:
         for project in self._projects.values():
             for path in self._buffers:
@@ -95,11 +112,14 @@ class Workspace:
         return bool(self._buffers)
 
     def edit(self, path: Path, text: str | None) -> list[Path]:
-        """Set a file's unsaved text, or drop it. Returns the open pages that include it."""
+        """Set a file's unsaved text, or drop it. Returns the open pages that this outdates."""
         if text is None:
             self._buffers.pop(path, None)
+            if self._reset_for(self._code.forget(path)):
+                return list(self._buffers)
         else:
             self._buffers[path] = text
+            self._code.note_edit(path)
         self._edits += 1
         misses = sum(project.library.misses for project in self._projects.values())
         if min(self._edits, misses) >= _MAX_MISSES:
@@ -208,7 +228,9 @@ class Workspace:
         """Yield the pages that a check of a folder covers. It can hold several Sphinx projects."""
         for path in find_documents(folder, self._conf_in):
             conf, settings = self._conf_in(path.parent), self._settings_in(path.parent)
-            if path.name.endswith(conf.suffixes) and not (conf.excludes(path) or settings.excludes(path)):
+            if path.name.endswith(conf.page_suffixes) and not (
+                conf.excludes(path) or settings.excludes(path)
+            ):
                 yield path
 
     def projects_under(self, folder: Path) -> list[Project]:

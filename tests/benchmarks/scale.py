@@ -1,6 +1,8 @@
 """How time and memory grow with the input and over a long session, and how long hostile inputs take."""
 
+import contextlib
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -89,6 +91,82 @@ def long_session(scratch):
     print(f"\nThe server holds {', '.join(readings)}.\n")
 
 
+def section_in_rst(n):
+    return f"""\
+.. _part-{n}:
+
+Part {n}
+----------
+
+This is *one* paragraph on :func:`mill.part_{n}`, with ``some code`` in it.
+It goes on with :ref:`a link <part-0>` and :doc:`the page <index>`.
+
+- One item.
+- Another, with a `site <https://example.org>`__.
+
+.. note::
+
+   Mind the gap of {n}.
+
+.. autosummary::
+
+   mill.part_{n}
+
+"""
+
+
+def section_in_myst(n):
+    return f"""\
+(part-{n})=
+## Part {n}
+
+This is *one* paragraph on {{func}}`mill.part_{n}`, with `some code` in it.
+It goes on with [a link](#part-0) and [the page](index.md).
+
+- One item.
+- Another, with a [site](https://example.org).
+
+```{{note}}
+Mind the gap of {n}.
+```
+
+```{{eval-rst}}
+.. autosummary::
+
+   mill.part_{n}
+```
+
+"""
+
+
+def edit_in_each_dialect(scratch):
+    """Two pages of 1,000 lines say the same. Their servers take turns, and each edit is a new dead link."""
+    pages = {
+        "docs/index.rst": ("Top\n===\n\n", section_in_rst, ":ref:`typo-{}`\n\n"),
+        "docs/index.md": ("# Top\n\n", section_in_myst, "{{ref}}`typo-{}`\n\n"),
+    }
+    waits = {name: [] for name in pages}
+    with contextlib.ExitStack() as stack:
+        boxes = {name: new_sandbox(scratch) for name in pages}
+        for name, box in boxes.items():
+            box.conf("extensions += ['myst_parser']")
+            box.write({"mill.py": functions(100), name: ""})
+        clients = {name: stack.enter_context(Client([DOC_LSP, "serve"], boxes[name].root)) for name in pages}
+        for edit in range(1, 101):
+            for name, (title, section, link) in pages.items():
+                text = title + link.format(edit) + "".join(map(section, range(53)))
+                path, began = boxes[name].root / name, time.perf_counter()
+                clients[name].show(path, text)
+                clients[name].await_diagnostics(path, lambda found, edit=edit: f"typo-{edit}'" in str(found))
+                waits[name].append(time.perf_counter() - began)
+                time.sleep(0.05)
+    rst, myst = (statistics.median(times) * 1000 for times in waits.values())
+    print(
+        f"An edit in 1,000 lines takes {rst:.0f} ms in reStructuredText "
+        f"and {myst:.0f} ms in MyST: {myst / rst:.2f}x.\n"
+    )
+
+
 def hostile_inputs(scratch):
     print("| Hostile input | Seconds |\n|---|---|")
     for name in INPUTS:
@@ -99,5 +177,5 @@ def hostile_inputs(scratch):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        for measure in (growth, long_session, hostile_inputs):
+        for measure in (growth, long_session, edit_in_each_dialect, hostile_inputs):
             measure(folder)

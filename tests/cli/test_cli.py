@@ -91,7 +91,7 @@ def test_information_alone_passes(box):
     box.write({PAGE: f".. autoclass:: kitchen.Kettle\n\n{table}"})
     run = box.cli("check")
     assert run.status == 0
-    assert "Found 1 note in 1 page. 1 can be fixed with --fix.\n" in run.out
+    assert "Found 1 note in 1 page and 1 docstring. 1 can be fixed with --fix.\n" in run.out
 
 
 @pytest.mark.parametrize(
@@ -249,7 +249,13 @@ def test_check_does_without_the_protocol_libraries(box):
 def test_the_example_has_the_mistakes_that_it_promises(box):
     shutil.copytree(Path(__file__).parents[2] / "examples", box.root / "examples")
     codes = [row["code"] for row in box.cli("check", "--format", "json", "examples").json]
-    assert codes == ["duplicate-entry", "unknown-option", "stale-table", "unresolved-name"]
+    assert codes == [
+        "duplicate-entry",
+        "unknown-option",
+        "stale-table",
+        "unresolved-name",
+        "unresolved-reference",
+    ]
 
 
 def test_a_named_fragment_is_read_in_the_module_of_its_page(box):

@@ -8,13 +8,18 @@ CAUSE = "2 links not checked: the inventory 'shop' is not downloaded. Run 'doc-l
 
 @pytest.fixture
 def offline(box):
-    box.conf("intersphinx_mapping = {'shop': ('https://example.invalid', None)}")
+    box.conf("""
+        extensions += ['sphinx.ext.intersphinx']
+        intersphinx_mapping = {'shop': ('https://example.invalid', None)}
+    """)
     box.write({"docs/index.rst": LINKS})
     return box
 
 
 def test_the_summary_gives_each_cause_with_its_count_remedy_and_place(offline):
-    expected = f"No problems in the checked parts of 1 page.\nChecked 1 name and 1 link.\n{CAUSE}\n"
+    expected = (
+        f"No problems in the checked parts of 1 page and 1 docstring.\nChecked 1 name and 1 link.\n{CAUSE}\n"
+    )
     # The second run is answered from the cache.
     assert [offline.cli("check").out for _ in range(2)] == [expected, expected]
     assert CAUSE in offline.cli("doctor").out
@@ -44,9 +49,9 @@ def test_an_absent_extension_is_named_and_can_be_declared_harmless(box):
 
 
 def test_pages_in_another_format_are_counted(box):
-    box.conf("extensions.append('myst_parser')")
+    box.conf("extensions.append('m2r2')")
     box.write({"docs/index.md": "# Home\n", "docs/api.rst": ":orphan:\n"})
-    assert "1 page not checked: only reStructuredText is checked." in box.cli("check").out
+    assert "1 page not checked: only reStructuredText and MyST are checked." in box.cli("check").out
 
 
 @pytest.mark.parametrize(("flags", "settings"), [(["--nitpicky"], ""), ([], "nitpicky = true")])

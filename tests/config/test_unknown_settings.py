@@ -47,9 +47,24 @@ VALUES = {
     "autodoc_class_signature": ["separated"],
     "autodoc_inherit_docstrings": [False, True],
     "autoclass_content": ["both", "init"],
+    "autodoc_docstring_signature": [False, True],
+    "autodoc_preserve_defaults": [False, True],
+    "autodoc_typehints": ["description", "none"],
+    "autodoc_typehints_description_target": ["documented"],
+    "autodoc_type_aliases": [{"Leaves": "kitchen.Kettle"}],
     "napoleon_google_docstring": [False, True],
     "napoleon_numpy_docstring": [False, True],
     "napoleon_use_ivar": [False, True],
+    "napoleon_use_param": [False, True],
+    "napoleon_use_keyword": [False, True],
+    "napoleon_use_rtype": [False, True],
+    "napoleon_use_admonition_for_examples": [False, True],
+    "napoleon_use_admonition_for_notes": [False, True],
+    "napoleon_use_admonition_for_references": [False, True],
+    "napoleon_preprocess_types": [False, True],
+    "napoleon_attr_annotations": [False, True],
+    "napoleon_type_aliases": [{"pot": "kitchen.Kettle"}],
+    "napoleon_custom_sections": [["Shape", ("Inputs", "params_style")]],
     "napoleon_include_init_with_doc": [False, True],
     "napoleon_include_private_with_doc": [False, True],
     "napoleon_include_special_with_doc": [False, True],
@@ -84,7 +99,33 @@ VALUES = {
     "numpydoc_show_inherited_class_members": [False, True],
     "numpydoc_class_members_toctree": [False, True],
     "numpydoc_citation_re": ["[0-9]+"],
+    "numpydoc_use_plots": [False, True],
+    "numpydoc_attributes_as_param_list": [False, True],
+    "numpydoc_xref_param_type": [False, True],
+    "numpydoc_xref_aliases": [{"pot": "kitchen.Kettle"}],
+    "numpydoc_xref_ignore": [["optional"], "all"],
+    "always_document_param_types": [False, True],
+    "typehints_document_rtype": [False, True],
+    "typehints_use_signature": [False, True],
+    "typehints_use_signature_return": [False, True],
     "sphinx_gallery_conf": [GALLERY],
+    "myst_enable_extensions": [
+        ["colon_fence", "attrs_block", "substitution", "dollarmath"],
+        ["strikethrough"],
+    ],
+    "myst_disable_syntax": [["link"]],
+    "myst_all_links_external": [False, True],
+    "myst_url_schemes": [["tel", "https"]],
+    "myst_ref_domains": [["std"], ["py"]],
+    "myst_fence_as_directive": [["note"]],
+    "myst_title_to_header": [False, True],
+    "myst_heading_anchors": [0, 3],
+    "myst_heading_slug_func": ["docutils"],
+    "myst_substitutions": [{"tea": "Tea"}],
+    "myst_sub_delimiters": [["[", "]"]],
+    "myst_commonmark_only": [False, True],
+    "myst_gfm_only": [False, True],
+    "sd_custom_directives": [{"teapot": {"inherit": "dropdown"}}],
     "nb_custom_formats": [{".pct": "jupytext.reads"}],
     "nbsphinx_custom_formats": [{".pct": "jupytext.reads"}],
     "javadoc_url_map": [{"org.ex": ("https://example.org", "javadoc")}],
@@ -102,6 +143,8 @@ OWNERS = {
     **{name: "sphinx_automodapi.automodapi" for name in VALUES if name.startswith("automod")},
     **{name: "numpydoc" for name in VALUES if name.startswith("numpydoc")},
     "sphinx_gallery_conf": "sphinx_gallery.gen_gallery",
+    **{name: "myst_parser" for name in VALUES if name.startswith("myst")},
+    "sd_custom_directives": "sphinx_design",
     "nb_custom_formats": "myst_nb",
     "nbsphinx_custom_formats": "nbsphinx",
 }
@@ -219,6 +262,24 @@ FILES = {
 
         .. function:: stir()
         """,
+    "docs/cups.md": """
+        ---
+        title: Cups
+        ---
+        ## Tea & milk
+
+        [a](#tea--milk) [b](#tea-milk) [c](tel:1) [d](mailto:a@example.org) [e](#brew)
+        [f](#saucer) [g](gone.md)
+        {{ tea }} [[ tea ]] ~~cold~~ $[h](gone.md)$ {nonsense}`x`
+
+        {#saucer}
+        ```note
+        Hot.
+        ```
+
+        :::{teapot}
+        :::
+        """,
     "docs/whole.rst": ".. automodapi:: oven\n",
     "docs/guide/next.rst": "Next\n====\n",
     "docs/parts/table.rst": ".. autosummary::\n\n   Kettle.pour\n",
@@ -289,4 +350,5 @@ def test_an_unknown_setting_adds_no_finding(box, monkeypatch, name):
                 is_read = name not in ("exclude_patterns", "include_patterns", "templates_path")
                 added = {place for place, level in unknown.items() if level > known.get(place, -1)}
                 skipped = ("docs/draft.rst", "docs/whole.rst", "docs/layouts/whole.rst")
+                skipped += ("docs/cups.md",) if name == "include_patterns" else ()
                 assert not {place for place in added if is_read or place[0] not in skipped}, settings

@@ -98,9 +98,10 @@ def test_a_closing_fence_is_no_underline(box):
 
 def test_a_notebook_stays_json(box):
     box.conf("extensions += ['myst_nb']")
-    box.write({"docs/a.png": b"", "docs/book.ipynb": '{"source": [\n "![](a.png)"\n]}'})
+    notebook = '{"cells": [{"cell_type": "markdown", "source": [\n "![](a.png)"\n]}]}'
+    box.write({"docs/a.png": b"", "docs/book.ipynb": notebook})
     moved(box, "docs/a.png", 'docs/a "b".png')
-    assert json.loads(box.read("docs/book.ipynb")) == {"source": ['![](<a "b".png>)']}
+    assert json.loads(box.read("docs/book.ipynb"))["cells"][0]["source"] == ['![](<a "b".png>)']
 
 
 @pytest.mark.parametrize("link", ["[a](#old)", "[a](<#old>)", "<project:#old>", "[a]: #old"])

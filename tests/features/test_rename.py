@@ -219,9 +219,12 @@ def test_a_shared_fragment_gets_a_path_that_serves_every_page(box):
 
 def test_code_in_a_moved_notebook_is_no_link(box):
     write_manual(box, "extensions += ['myst_nb']")
-    box.write({"docs/book.ipynb": '{"source": [\n "calls[0](a.b)\\n",\n "![](guide/steam.png)"\n]}'})
+    cells = (
+        '{"cell_type": "code", "source": ["calls[0](a.b)"]}, {"cell_type": "markdown", "source": "![](%s)"}'
+    )
+    box.write({"docs/book.ipynb": f'{{"cells": [{cells % "guide/steam.png"}]}}'})
     moved(box, "docs/book.ipynb", "docs/guide/book.ipynb")
-    assert box.read("docs/guide/book.ipynb") == '{"source": [\n "calls[0](a.b)\\n",\n "![](steam.png)"\n]}'
+    assert box.read("docs/guide/book.ipynb") == f'{{"cells": [{cells % "steam.png"}]}}'
 
 
 def test_markdown_and_notebooks_follow(box):

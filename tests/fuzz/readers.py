@@ -1,6 +1,7 @@
 """One way to feed each reader arbitrary bytes. None may raise, and every range must lie inside its file."""
 
 import contextlib
+import json
 import zlib
 
 from doc_lsp.edits.safe_fixes import fixed_text
@@ -11,13 +12,20 @@ from doc_lsp.project.files import UnreadableError
 from doc_lsp.python.source import decode
 from doc_lsp.rules.checker import check_page
 from doc_lsp.settings import Settings
+from doc_lsp.syntax.myst_settings import EXTENSIONS
 from doc_lsp.text import Position, split_lines
 from doc_lsp.workspace.workspace import Workspace
+from tests.support.sandbox import CONF
 
 PAGE = "docs/index.rst"
 # One for all inputs, so that the standard library is parsed once.
 WORKSPACE = Workspace(Settings())
 INVENTORY = b"# Sphinx inventory version 2\n# Project: x\n# Version: 1\n# The rest is compressed with zlib.\n"
+MYST_CONF = f"""{CONF}
+extensions += ["myst_nb"]
+myst_heading_anchors = 3
+myst_enable_extensions = {sorted(EXTENSIONS)}
+"""
 NAMES = ("a", "b", "f", "A", "A.a", "A.f", "B.b", "a.a", "f.a", "A.A.a", "absent", "A.absent")
 ABOUT_MAZE = """\
 .. automodule:: maze
@@ -74,6 +82,19 @@ def page(box, content):
     examine(box, {PAGE: content}, cursors=30)
 
 
+def markdown(box, content):
+    examine(box, {"docs/conf.py": MYST_CONF, "docs/page.md": content}, "docs/page.md", cursors=30)
+
+
+def notebook(box, content):
+    """Any bytes are tried as the file, and as the text of its cells."""
+    cells = [
+        {"cell_type": "markdown", "source": text} for text in content.decode(errors="replace").split("+++")
+    ]
+    for saved in (content, json.dumps({"cells": cells}).encode()):
+        examine(box, {"docs/conf.py": MYST_CONF, "docs/book.ipynb": saved}, "docs/book.ipynb")
+
+
 def python(box, content):
     examine(box, {"maze.py": content, PAGE: ABOUT_MAZE})
     examine(box, {}, "maze.py")
@@ -94,4 +115,4 @@ def javadoc(box, content):
     examine(box, {name: content, "doc-lsp.toml": f"javadoc = ['{name}']", PAGE: text})
 
 
-READERS = {reader.__name__: reader for reader in (page, python, conf, inventory, javadoc)}
+READERS = {reader.__name__: reader for reader in (page, markdown, notebook, python, conf, inventory, javadoc)}

@@ -26,8 +26,8 @@ def seeds(reader):
             with zipfile.ZipFile(archive) as tree:
                 yield from (tree.read(name) for name in tree.namelist() if name.endswith("/Door.html"))
     else:
-        ending = {"page": ".rst", "python": ".py", "conf": "conf.py"}[reader]
-        for case in sorted(REPOSITORY.glob("tests/conformance/cases/*.txt")):
+        ending = {"page": ".rst", "python": ".py", "conf": "conf.py"}.get(reader, ".md")
+        for case in sorted(REPOSITORY.glob("tests/conformance/*/*.txt")):
             files = (part.partition(b"\n") for part in case.read_bytes().split(b"=== "))
             yield from (content for name, _, content in files if name.endswith(ending.encode()))
 

@@ -1,5 +1,7 @@
 """Generated libraries, settings and pages, each taken through every rule, completion and hover."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +12,23 @@ from tests.support.sandbox import Sandbox
 pytestmark = pytest.mark.slow
 
 PIECES = [*readers.ABOUT_MAZE.replace("maze", "kitchen").splitlines(True), *"\t\r\f`:*|🫖\u2028"]
+MYST_PIECES = [
+    *(Path(__file__).parents[1] / "myst/pages.txt").read_text(encoding="utf-8").splitlines(True),
+    *(
+        [
+            "\n",
+            "> ",
+            "- ",
+            "  ",
+            "```\n",
+            "```{eval-rst}\n",
+            "---\n",
+            "+++\n",
+            *"\t\r\f\0`:[]()<>{}#|\\🫖\u2028\xa0",
+        ]
+        * 8
+    ),
+]
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +49,11 @@ def test_the_conf_evaluator(boxes, source):
 @given(st.lists(st.sampled_from(PIECES), max_size=30))
 def test_pages(boxes, pieces):
     readers.page(boxes["page"], "".join(pieces).replace("A", "Kettle").encode())
+
+
+@given(st.lists(st.sampled_from(MYST_PIECES), max_size=40), st.sampled_from(["markdown", "notebook"]))
+def test_markdown(boxes, pieces, reader):
+    readers.READERS[reader](boxes[reader], "".join(pieces).encode())
 
 
 @given(st.sampled_from(list(readers.READERS)), st.binary())

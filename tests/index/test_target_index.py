@@ -7,7 +7,7 @@ import pytest
 from doc_lsp.edits.safe_fixes import fixed_text
 from doc_lsp.index.target_index import Effort, target_index, time_limit
 from doc_lsp.outcomes import Found, Missing, Unknown
-from doc_lsp.resolve.xrefs import resolve
+from doc_lsp.resolve.links import resolve
 from doc_lsp.rules.checker import check_page
 from doc_lsp.settings import Settings
 from doc_lsp.targets import LABEL, PYTHON

@@ -17,9 +17,11 @@ from tests.support.sandbox import KITCHEN
 
 INIT = "cafe/__init__.py"
 CODE = "from kitchen import Kettle, brew\n"
+SHOWN = {"docs/index.rst": ".. automodule:: cafe\n   :members:\n"}
 
 
 def test_findings_are_at_their_true_positions(box):
+    box.write(SHOWN)
     box.check(
         '''
         # .. autoclass:: Nothing
@@ -42,6 +44,7 @@ def test_findings_are_at_their_true_positions(box):
 
         class Urn:
             """Holds *more.
+                     ^ syntax
 
             .. currentmodule:: kitchen
             .. autofunction:: Urn
@@ -175,6 +178,7 @@ def test_any_text_gives_ranges_inside_it(text):
 
 @pytest.mark.sphinx
 def test_a_backslash_joins_two_lines_of_a_table(box):
+    box.write(SHOWN)
     box.check(
         '''
         """

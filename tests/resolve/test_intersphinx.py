@@ -79,7 +79,7 @@ def test_falls_back_on_a_later_place(box):
     "mapping", ["compute()", "{**compute()}", "{'a': compute()}", "{'a': (base(), None)}"]
 )
 def test_a_computed_mapping_might_hold_anything(box, mapping):
-    box.conf(f"intersphinx_mapping = {mapping}")
+    box.conf(f"extensions += ['sphinx.ext.intersphinx']\nintersphinx_mapping = {mapping}")
     known = inventories_in(box)
     assert "computes" in known.look_up("std:ref", "anything").reason
     assert not known.lacks("a")
@@ -87,7 +87,7 @@ def test_a_computed_mapping_might_hold_anything(box, mapping):
 
 
 def test_a_computed_mapping_gains_from_an_earlier_build(box):
-    box.conf("intersphinx_mapping = compute()")
+    box.conf("extensions += ['sphinx.ext.intersphinx']\nintersphinx_mapping = compute()")
     box.write({"docs/_build/doctrees/__intersphinx_cache__/pantry_objects.inv": inventory()})
     known = inventories_in(box)
     assert known.look_up("std:ref", "pantry:shelves").title == "Stacking the shelves"
@@ -99,7 +99,7 @@ def test_a_computed_mapping_gains_from_an_earlier_build(box):
     "setting", ['{pantry = "saved/x.inv"}', '["saved/pantry.inv"]', '["saved/pantry/objects.inv"]']
 )
 def test_the_setting_supplies_an_inventory(box, mapping, setting):
-    box.conf(f"intersphinx_mapping = {mapping}")
+    box.conf(f"extensions += ['sphinx.ext.intersphinx']\nintersphinx_mapping = {mapping}")
     box.write({"doc-lsp.toml": f"inventories = {setting}", setting.split('"')[1]: inventory()})
     known = inventories_in(box)
     assert isinstance(known.look_up("std:ref", "pantry:shelves"), Target)

@@ -33,7 +33,7 @@ class Editor:
         self.texts[name], self.cursors[name] = page.text, page.cursor
         version = self.versions[name] = self.versions.get(name, 0) + 1
         if version == 1:
-            language = "python" if name.endswith(".py") else "restructuredtext"
+            language = {"py": "python", "md": "markdown"}.get(name.rpartition(".")[2], "restructuredtext")
             item = types.TextDocumentItem(uri, language, version, page.text)
             self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
         else:

@@ -58,4 +58,4 @@ def test_a_title_in_the_output_of_an_example_does_not_end_the_example():
 
 
 def test_napoleon_describes_all_but_the_first_item_under_such_a_title():
-    assert "".join(napoleon.directives(Config(), dedent(OUTPUT))).split() == ["..", "py:attribute::", "spout"]
+    assert "".join(napoleon.directives(Config(), dedent(OUTPUT))).split() == ["..", "attribute::", "spout"]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from doc_lsp.syntax.nodes import LabelForm, normal_name
 from doc_lsp.syntax.rst.inline import plain_text
 from doc_lsp.syntax.rst.scanner import scan
-from doc_lsp.syntax.rst.unfinished import open_role
+from doc_lsp.syntax.unfinished import open_role
 from doc_lsp.text import Position, split_lines
 
 SETTINGS = frontend.get_default_settings(Parser)

@@ -57,7 +57,8 @@ def test_the_names_that_need_no_extension(tmp_path):
 
 def test_the_bundled_extensions_add_nothing_else(everything):
     assert set(EVERY_DIRECTIVE) == set(everything[0])
-    assert set(ROLES).union(*BUNDLED_ROLES.values()) == everything[1]
+    bundled = (names for extension, names in BUNDLED_ROLES.items() if extension.startswith("sphinx."))
+    assert set(ROLES).union(*bundled) == everything[1]
 
 
 @pytest.mark.parametrize("extension", sorted({*BUNDLED_DIRECTIVES, *LOADS}))

@@ -9,14 +9,25 @@ from pathlib import Path
 from doc_lsp.config.conf import Config
 from doc_lsp.config.extensions.bindings import Bound, ExtensionModule, ScopedNode
 from doc_lsp.config.extensions.code import ExtensionCode
+from doc_lsp.config.extensions.handlers.docstrings import (
+    DOCSTRING_EVENT,
+    DocstringHandlerCode,
+    UnreadConverter,
+)
 from doc_lsp.config.extensions.handlers.links import LINK_EVENTS, LinkHandlerCode, UnfollowedResolver
 from doc_lsp.config.extensions.handlers.source import SOURCE_EVENTS, SourceHandlerCode
 from doc_lsp.config.extensions.known import note_known
 from doc_lsp.config.extensions.made_targets import included_targets, made_targets, reading, words_of
+from doc_lsp.config.extensions.patches import patched_titles
 from doc_lsp.config.extensions.reach import reach
-from doc_lsp.config.extensions.records import CONF, Addition, Extensions, Reading
-from doc_lsp.config.extensions.written_files import written_by_code, written_by_commands
-from doc_lsp.known_extensions import known_extension
+from doc_lsp.config.extensions.records import CONF, NAPOLEON, NUMPYDOC, Addition, Extensions, Reading
+from doc_lsp.config.extensions.written_files import (
+    BUILD_FILES,
+    writes_api_pages,
+    written_by_code,
+    written_by_commands,
+)
+from doc_lsp.known_extensions import keeps_docstrings, known_extension
 from doc_lsp.python.finder import Finder
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.specs.roles import ROLES
@@ -44,7 +55,6 @@ _CHANGES_SETTING = re.compile(
     rf"""config(?:\.|\[["']){_SETTING}(?:["']\])?\s*(?:\[.*\]\s*=|[|+]?=(?!=)|\.(?:upd|setd|app|ext|add|ins))"""
     rf"""|["']{_SETTING}["']:\s*[\[{{\w]|setattr\(.*["']{_SETTING}"""
 )
-_BUILD_FILES = ("Makefile", "tox.ini", "noxfile.py", ".readthedocs.yaml", ".readthedocs.yml")
 _LINKING_ROLES = {"ref", "numref", "doc", "term", "any", *(name[3:] for name in ROLES if name[:3] == "py:")}
 _RESOLVES = {"ReferencesResolver", "intersphinx_inventory", "intersphinx_named_inventory", "main_inventory"}
 _LATE_EVENTS = ("build-finished", "html-page-context", "html-collect-pages", "doctree-resolved")
@@ -86,12 +96,13 @@ class Effects:
         found, disk = self.found, self.finder.disk
         text = re.sub(r"(?m)^\s*#.*", "", "\n".join(map(disk.read_text, parts.files)))
         found.files += parts.files
-        found.adds_options |= bool(_CHANGES_OPTIONS.search(text))
+        known = known_extension(name)
+        found.adds_options |= bool(_CHANGES_OPTIONS.search(text)) and not (known and known.keeps_options)
         found.adds_text |= name != CONF and bool(_ADDS_TEXT.search(text))
         found.roles |= {ANY: Addition(name)} if _CHANGES_EXTLINKS.search(text) else {}
         if any(name == other or name.startswith(f"{other}.") for other in self.no_targets):
             return
-        if known := known_extension(name):
+        if known:
             note_known(found, disk, self.conf, name, known)
         elif name == "sphinx.ext.autosectionlabel" and name not in self.conf.extensions.known:
             found.doubts += self._of(name, [Doubt(LABEL, f"{_who(name)} may make it", basis=Basis.COMPUTED)])
@@ -106,9 +117,10 @@ class Effects:
 
     def note_build_files(self, folders: Iterable[Path]) -> None:
         """Add what a Makefile or the like generates before Sphinx runs."""
-        for path in (folder / name for folder in folders for name in _BUILD_FILES):
-            if endings := written_by_commands(self.finder.disk.read_text(path)):
+        for path in (folder / name for folder in folders for name in BUILD_FILES):
+            if endings := written_by_commands(text := self.finder.disk.read_text(path)):
                 self.found.files.append(path)
+                self.found.api_folders += endings if "apidoc" in text else ()
                 doubts = (Doubt.matching(FILE, f"{path.name} may write it", ending) for ending in endings)
                 remedy = "Run that step before the check."
                 self.found.written += (replace(d, remedy=remedy, place=Location(path)) for d in doubts)
@@ -122,6 +134,10 @@ class Effects:
             doubts = [replace(doubt, remedy=remedy) for doubt in doubts]
         self.found.doubts += doubts
         self.found.skips_members = self.found.rewrites_source = True
+        if not keeps_docstrings(name):
+            cause = doubts[0] if is_absent else self._docstring_cause(name, reason)
+            converts_sections = self.found.loaded.isdisjoint((NAPOLEON, NUMPYDOC))
+            self.found.docstring_handlers.append(UnreadConverter(name, converts_sections, cause))
 
     def _note_text(self, name: str, text: str) -> None:
         found, who, doubts = self.found, _who(name), []
@@ -143,10 +159,12 @@ class Effects:
         reached = {bound: reach(self.code, [bound]) for bound in apart}
         inside = {site.node for sites in reached.values() for site in sites}
         handed = {bound.node for bound in apart if isinstance(bound, ScopedNode)}
-        modules = (module for module in parts.modules if not known_extension(module.spec.name))
+        modules = [module for module in parts.modules if not known_extension(module.spec.name)]
+        self.found.patched_sections.update(*(patched_titles(self.code, module) for module in modules))
         rest = reach(self.code, (root for module in modules for root in _roots(module, inside)), handed)
         self.found.doubts += self._of(name, made_targets(self.code, rest, _who(name)))
         self._note_written(name, rest)
+        self.found.api_folders += written_by_code(self.code, rest) if writes_api_pages(rest) else ()
         for key, bound in parts.markup:
             self._note_markup(name, key, reached.get(bound, []))
         for event, bound in parts.handlers:
@@ -184,11 +202,19 @@ class Effects:
             self.found.source_handlers.append(SourceHandlerCode(self.code, bound, event, cause, doubts))
             self.found.rewrites_source = True
             self._note_written(name, sites)
+        elif event == DOCSTRING_EVENT and not keeps_docstrings(name):
+            cause = self._docstring_cause(name, f"a handler in {who} may rewrite them", bound)
+            self.found.docstring_handlers.append(DocstringHandlerCode(self.code, bound, cause))
         elif event.endswith("missing-reference") or (
             event in ("", *LINK_EVENTS) and "pending_xref" in words_of(reach(self.code, [bound]))
         ):
             [cause] = self._of(name, [Doubt(ANY, f"a handler in {who} may resolve it")], bound)
             self.found.link_handlers.append(LinkHandlerCode(self.code, bound, event, cause))
+
+    def _docstring_cause(self, name: str, reason: str, code: Bound = None) -> Doubt:
+        [cause] = self._of(name, [Doubt(ANY, reason)], code)
+        remedy = f"If it mends no markup and makes no targets, list '{name}' in the 'no-targets' setting."
+        return replace(cause, remedy=remedy)
 
     def _note_resolver(self, name: str) -> None:
         [cause] = self._of(name, [Doubt(ANY, f"{_who(name)} changes how links are resolved")])

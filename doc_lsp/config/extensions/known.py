@@ -3,15 +3,28 @@
 The index lists the pages that some of them generate. What it cannot list becomes a doubt here.
 """
 
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from doc_lsp.config.conf import Config, Names
 from doc_lsp.config.extensions.gallery import GALLERY, gallery_folders
-from doc_lsp.config.extensions.records import Extensions
+from doc_lsp.config.extensions.records import Extensions, PendingXref, Rescue
 from doc_lsp.disk import Disk
 from doc_lsp.known_extensions import KnownExtension
 from doc_lsp.targets import DOCUMENT, FILE, LABEL, LISTING, PYTHON, Basis, Doubt
+
+
+@dataclass(eq=False)
+class _PrivateNames:
+    """The handler by which automodapi's smart resolver shows a private name without a link."""
+
+    cause: Doubt
+
+    def rescues(self, link: PendingXref) -> list[Rescue]:
+        is_private = re.match(r"_(?!_)", link.target.rpartition(".")[2])
+        return [Rescue()] if is_private and link.type in ("obj", "class", "exc", "meth") else []
 
 
 def note_known(found: Extensions, disk: Disk, conf: Config, name: str, known: KnownExtension) -> None:
@@ -21,7 +34,10 @@ def note_known(found: Extensions, disk: Disk, conf: Config, name: str, known: Kn
     if name == GALLERY:
         found.doubts += _gallery_doubts(disk, conf, reason)
     elif name == "sphinx_automodapi.smart_resolver":
-        found.doubts += _resolver_doubts(conf, f"the extension '{name}' may find it")
+        reason, packages = f"the extension '{name}' may find it", conf.intersphinx_mapping.known
+        # It finds a class in the inventory that is named for its package.
+        found.doubts += (Doubt(PYTHON, reason, f"{package}.", if_exists=True) for package in packages)
+        found.link_handlers.append(_PrivateNames(Doubt(PYTHON, reason)))
     elif known.folders_setting and name not in conf.extensions.known:
         # The index looks only for the extensions that conf.py names itself.
         found.doubts += Doubt(PYTHON, reason, if_exists=True), Doubt(LABEL, reason, basis=Basis.COMPUTED)
@@ -41,12 +57,6 @@ def _gallery_doubts(disk: Disk, conf: Config, reason: str) -> Iterator[Doubt]:
             names = f"{stem}.", f"images/sphx_glr_{stem}_", f"images/thumb/sphx_glr_{stem}_thumb."
             yield from (Doubt(FILE, reason, f"{target}/{name}") for name in names)
         yield Doubt(FILE, reason, f"{target}/", suffix=".zip")
-
-
-def _resolver_doubts(conf: Config, reason: str) -> Iterator[Doubt]:
-    """It shows a private name without a link, and finds a class in the inventory named for its package."""
-    yield from (Doubt(PYTHON, reason, pattern=pattern) for pattern in ("_*", "*._*"))
-    yield from (Doubt(PYTHON, reason, f"{name}.", if_exists=True) for name in conf.intersphinx_mapping.known)
 
 
 def _folder_doubts(folders: Names, reason: str, *namespaces: str) -> Iterator[Doubt]:

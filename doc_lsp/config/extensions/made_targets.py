@@ -38,6 +38,7 @@ _PARSES = """Include insert_input nested_parse nested_parse_with_titles nested_p
 _PARSING_BASES = set("parse_content_to_nodes BaseAdmonition Admonition VersionChange Container Topic".split())
 _FILLS_IN = set("render render_string Template from_string substitute sub eval ref_context temp_data".split())
 _PYTHON_DOMAIN = {"py", "python_domain", "PythonDomain"}
+_FIELDS = "doc_field_types"
 _TABLE = re.compile(r"""[."'](?:anon)?(labels|objects|modules)\b""")
 
 
@@ -48,7 +49,9 @@ def words_of(sites: Sequence[ScopedNode]) -> set[str]:
 
 
 def made_targets(code: ExtensionCode, sites: Sequence[ScopedNode], who: str) -> list[Doubt]:
-    reason, words = f"{who} may make it", words_of(sites)
+    # Code that only changes the fields of a directive's class describes nothing with it.
+    owners = {node.value for node, _ in sites if isinstance(node, ast.Attribute) and node.attr == _FIELDS}
+    reason, words = f"{who} may make it", words_of([site for site in sites if site.node not in owners])
     found = [Doubt(_BY_WORD[w], reason, basis=Basis.COMPUTED) for w in sorted(words & _BY_WORD.keys())]
     inner = {part for node, _ in sites if isinstance(node, ast.JoinedStr) for part in node.values}
     for site in sites:
@@ -102,7 +105,8 @@ def _stored_in(code: ExtensionCode, site: ScopedNode) -> str:
     match site.node:
         case ast.Subscript(table, _, ast.Store()) | ast.Call(ast.Attribute(table, "update" | "setdefault")):
             owners = site.block.owner(table.id).names.get(table.id, []) if isinstance(table, ast.Name) else []
-            nodes = [table, *(owner.node for owner in owners if isinstance(owner, ScopedNode))]
+            values = (owner.node for owner in owners if isinstance(owner, ScopedNode))
+            nodes = [table, *(value for value in values if not isinstance(value, ast.Dict | ast.List))]
             text = " ".join(ast.unparse(node) for node in nodes if isinstance(node, ast.expr))
             is_foreign = re.search(r"\b(?:sys\.modules|self\.(?:data|objects))", text)
             return found[1] if (found := _TABLE.search(text)) and not is_foreign else ""

@@ -39,6 +39,7 @@ _CALLS = frozenset((*_DIRECTIVE_CALLS, *_ROLE_CALLS, *_OTHER_CALLS))
 _LEXERS = ("lexers", "lexer_classes", "LEXERS")
 _REGISTERS = re.compile(
     rf"\b(?:{'|'.join(_CALLS)})\b|(?:\._?(?:roles|directives)|{'|'.join(_LEXERS)})(?:\[|\.update)|app\.(?:connect|add_\w*transform|add_source_\w+)\("
+    r"|(?:from|import) (?:sphinx\.ext\.napoleon|numpydoc\.docscrape)"
 )
 _EARLY_EVENTS = ("config-inited", "builder-inited", "env-before-read-docs", "source-read")
 _TESTS = frozenset({"test", "tests"})

@@ -10,6 +10,7 @@ from doc_lsp.symbols import Location
 from doc_lsp.targets import Doubt
 
 CONF = "conf.py"
+NAPOLEON, NUMPYDOC = "sphinx.ext.napoleon", "numpydoc"
 EVERYTHING = re.compile(r".+", re.DOTALL)
 
 JINJA = re.compile(r"\{%.{0,2000}?%\}|\{#.{0,20000}?#\}|\{\{.{0,2000}?\}\}", re.DOTALL)
@@ -56,6 +57,18 @@ class Rewrite(NamedTuple):
         return self.adds_text or any(mark.search(text) for mark in self.marks)
 
 
+class LineCut(NamedTuple):
+    """What autodoc's `cut_lines` takes from the top and the bottom of a docstring."""
+
+    pre: int
+    post: int
+    what: tuple[str, ...]
+    """The types of object that it applies to. It is empty for all."""
+
+
+Marks = tuple[re.Pattern[str], ...]
+
+
 class Handler(Protocol):
     cause: Doubt
     """Whose it is, where it stands, and what the user can do."""
@@ -70,6 +83,14 @@ class SourceHandler(Handler, Protocol):
     """The targets that its code may put into a page."""
 
     def rewrite(self, document: str, text: str) -> Rewrite | None: ...
+
+
+class DocstringHandler(Handler, Protocol):
+    @property
+    def cut(self) -> LineCut | None: ...
+
+    def marks(self, what: str, name: str, text: str) -> Marks:
+        """Return what in a docstring may make it do more than add lines. That can be EVERYTHING."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,10 +132,15 @@ class Extensions:
     """The same for what each directive does with its content."""
     written: list[Doubt] = field(default_factory=list)
     """The files and folders that a build may write. Each pattern is what a path ends in."""
+    api_folders: list[str] = field(default_factory=list)
+    """The paths among those that get an `automodule` for each module, from apidoc or from like code."""
     suffixes: dict[str, Doubt] = field(default_factory=dict)
     """The suffixes of documents that only an extension can parse."""
     link_handlers: list[LinkHandler] = field(default_factory=list)
     source_handlers: list[SourceHandler] = field(default_factory=list)
+    docstring_handlers: list[DocstringHandler] = field(default_factory=list)
+    patched_sections: set[str] = field(default_factory=set)
+    """Patterns for the titles, in lower case, of the sections that code makes napoleon or numpydoc change."""
     files: list[Path] = field(default_factory=list)
     """The code that was read."""
 

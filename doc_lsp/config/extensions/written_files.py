@@ -9,6 +9,7 @@ from doc_lsp.config.extensions.code import ELSEWHERE, ExtensionCode, argument, c
 from doc_lsp.config.extensions.reach import imported_names
 from doc_lsp.targets import ANY
 
+BUILD_FILES = ("Makefile", "tox.ini", "noxfile.py", ".readthedocs.yaml", ".readthedocs.yml")
 _METHODS = ("write_text", "write_bytes", "symlink_to", "touch")
 _DESTINATIONS = {
     **dict.fromkeys("copy copy2 copyfile copytree copy_tree copy_file move symlink rename".split(), 1),
@@ -19,6 +20,7 @@ _RUNS = re.compile(
     r"subprocess\.(?:run|call|check_call|check_output|Popen)|os\.system|.*(?:apidoc|autogen).*"
 )
 _GENERATORS = re.compile(r"sphinx[-.](?:ext\.)?(?:apidoc|autogen)|towncrier|pandoc|nbconvert")
+_WRITES_API = re.compile(r"^(?:sphinx[-.](?:ext\.)?)?apidoc\b|\.\. +automodule:: *(?:[{%$]|\Z)")
 _OUTPUT = re.compile(r"(?:\s-\w?o[= ]*|\s--output(?:-dir|-file)?[= ]+|>+ *)(?!&)([^\s;&|]+)")
 _VARIABLE = re.compile(r"\$\([^)]*\)|\$?\{[^}]*\}|\$\w+|[\"',\]]")
 _WRITE_NOTHING = {"git", "hg", "svn", "which", "pip", "uname", "ls", "echo", "pwd"}
@@ -35,6 +37,12 @@ def written_by_commands(text: str) -> list[str]:
     lines = filter(_GENERATORS.search, text.replace("\\\n", " ").splitlines())
     commands = (line for line in lines if not re.match(r"\s*#", line))
     return [_ending(path) for line in commands for path in _output_of(re.sub(r"[\"'], *[\"']", " ", line))]
+
+
+def writes_api_pages(sites: Sequence[ScopedNode]) -> bool:
+    """Return whether the code runs apidoc, or has a template of its own for the page of a module."""
+    texts = (getattr(node, field, None) for node, _ in sites for field in ("id", "attr", "value"))
+    return any(isinstance(text, str) and _WRITES_API.search(text) for text in texts)
 
 
 def _written(code: ExtensionCode, site: ScopedNode) -> Iterator[str]:

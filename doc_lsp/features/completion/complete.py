@@ -3,7 +3,7 @@
 from itertools import islice
 
 from doc_lsp.answers import CompletionItem, Completions, matches
-from doc_lsp.features.completion import api_names, directives, targets
+from doc_lsp.features.completion import api_names, directives, docstrings, myst, targets
 from doc_lsp.index.target_index import target_index
 from doc_lsp.java.features import providers as java
 from doc_lsp.page.page import Page
@@ -12,7 +12,14 @@ from doc_lsp.text import Position
 # Sending 5,000 items takes thirty times as long as sending these.
 MAX_ITEMS = 200
 
-_PROVIDERS = (java.complete, targets.complete, api_names.complete, directives.complete)
+_PROVIDERS = (
+    docstrings.complete,
+    java.complete,
+    targets.complete,
+    myst.complete,
+    api_names.complete,
+    directives.complete,
+)
 
 
 def complete(page: Page, position: Position) -> Completions:
@@ -20,6 +27,9 @@ def complete(page: Page, position: Position) -> Completions:
         typed = page.lines[position.line][item.edit.span.start.column : position.column]
         return matches(typed, item.filter_text or item.label)
 
+    # Quotes that are still open make no docstring yet.
+    if skeleton := docstrings.complete_skeleton(page, position):
+        return Completions((skeleton,))
     shortcuts = page.library.shortcuts
     for provider in _PROVIDERS if page.has_markup_at(position) else ():
         if (items := provider(page, position)) is not None:
@@ -27,6 +37,7 @@ def complete(page: Page, position: Position) -> Completions:
             is_early = provider is targets.complete and (
                 not target_index(page.project).is_complete or targets.may_grow(page, position)
             )
-            is_partial = is_early or page.library.shortcuts > shortcuts
+            # What follows a `#` is asked for anew, since each letter can bring in more.
+            is_partial = is_early or provider is myst.complete or page.library.shortcuts > shortcuts
             return Completions(shown[:MAX_ITEMS], incomplete=is_partial or len(shown) > MAX_ITEMS)
     return Completions()

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 
 from doc_lsp.page.page import Page
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive, Option
-from doc_lsp.syntax.rst.unfinished import open_role, prose_at
 from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES
 from doc_lsp.syntax.specs.content import PARSED_AT_ONCE
+from doc_lsp.syntax.unfinished import open_role, prose_at
 from doc_lsp.text import Position, Span, match_end
 
 _NAME = r"[\w+.-]*+(?::[\w+.-]++)*+"
@@ -15,7 +16,12 @@ _DIRECTIVE_NAME = re.compile(
     rf"\s*(?:(?:[-*+]|[\d#]+[.)]) +)*\.\.\s+(?P<substitution>\|[^|]+\|\s+)?(?!_)(?P<name>{_NAME}:?)$"
 )
 _ROLE_NAME = re.compile(rf"(?<![^\s(\[{{<'\"/-]):(?!:)({_NAME}:?)$")
+_FENCE_NAME = re.compile(
+    rf"[\s>]*(?:(?:[-*+]|\d+[.)]) +)*(?P<fence>`{{3,}}|~{{3,}}|:{{3,}}) *\{{(?P<name>{_NAME}:?)$"
+)
+_MYST_ROLE_NAME = re.compile(rf"(?<![{{\\])\{{({_NAME}:?)$")
 _OPTION_NAME = re.compile(r"\s+:([\w-]*)$")
+_MYST_OPTION_NAME = re.compile(r"[\s>]*:([\w-]*)$")
 _ITEM = re.compile(r"(?<=[\s,+])\w*$")
 _FILE_NAME = re.compile(r"(?<=\s)\S*$")
 _FIRST_WORD = re.compile(r"\s+(\S*)")
@@ -33,6 +39,13 @@ class CompletionContext:
 @dataclass(frozen=True, slots=True)
 class DirectiveContext(CompletionContext):
     in_substitution: bool
+
+
+@dataclass(frozen=True, slots=True)
+class FenceContext(CompletionContext):
+    """The name of a MyST directive."""
+
+    fence: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,20 +91,27 @@ def completion_context(page: Page, position: Position) -> CompletionContext | No
     def word(start: int, letters: str = r"\w*") -> tuple[str, Span]:
         return line[start:column], Span.on_line(row, start, match_end(letters, line, column))
 
-    directive = markup.directive_at(position)
+    directive, is_myst = markup.directive_at(position), markup.dialect_at(row) is Dialect.MYST
     if directive and _in_options(page, directive, row):
-        if name := _OPTION_NAME.match(before):
-            may_be_role = directive.kind in PARSED_AT_ONCE and directive.marker.line == row - 1
+        if name := (_MYST_OPTION_NAME if is_myst else _OPTION_NAME).match(before):
+            may_be_role = (
+                directive.kind in PARSED_AT_ONCE and directive.marker.line == row - 1 and not is_myst
+            )
             return OptionNameContext(*word(name.start(1), r"[\w-]*"), directive, may_be_role)
         option = next((o for o in reversed(directive.options) if o.name.span.end < position), None)
         pattern = _FILE_NAME if option and option.name.text == "template" else _ITEM
         if option and option.lines[-1].line >= row and (item := pattern.search(before[-200:])):
             return OptionValueContext(*word(column - len(item[0])), directive, option)
-    if any(row in lines for lines in markup.inert):
+    if markup.is_inert(row):
         return None
-    if name := _DIRECTIVE_NAME.match(before):
+    if is_myst and (name := _FENCE_NAME.match(before)):
+        has_colons = markup.myst is not None and markup.myst.settings.may_enable("colon_fence")
+        is_fence = has_colons or name["fence"][0] != ":"
+        return FenceContext(*word(name.start("name"), _NAME), name["fence"]) if is_fence else None
+    if not is_myst and (name := _DIRECTIVE_NAME.match(before)):
         return DirectiveContext(*word(name.start("name"), _NAME), bool(name["substitution"]))
-    if (name := _ROLE_NAME.search(before, max(column - 200, 0))) and _is_prose(page, position):
+    role_name = _MYST_ROLE_NAME if is_myst else _ROLE_NAME
+    if (name := role_name.search(before, max(column - 200, 0))) and _is_prose(page, position):
         return RoleContext(*word(name.start(1), _NAME))
     if directive is None or any(o.name.line <= row <= o.lines[-1].line for o in directive.options):
         return None
@@ -113,6 +133,10 @@ def completion_context(page: Page, position: Position) -> CompletionContext | No
 def _in_options(page: Page, directive: Directive, row: int) -> bool:
     """Return whether a line is below the directive's own, with no blank line between."""
     above = range(directive.marker.line, row)
+    if directive.dialect is Dialect.MYST and not all(
+        page.lines[i].lstrip(" \t>")[:1] == ":" for i in above[1:]
+    ):
+        return False
     return bool(above) and all(page.lines[index].strip() for index in above)
 
 
@@ -129,7 +153,7 @@ def _name_start(directive: Directive, row: int, before: str) -> int | None:
     argument_is_below = row == marker.line + 1 and all(
         word.line > marker.line for word in directive.arguments
     )
-    if directive.kind != "autosummary" and not argument_is_below:
+    if directive.kind != "autosummary" and not (argument_is_below and directive.dialect is Dialect.RST):
         return None
     # In a table's cell, other cells come first on the line.
     start = next((entry.line.column for entry in directive.entries if entry.line.line == row), None)

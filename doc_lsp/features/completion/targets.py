@@ -18,13 +18,15 @@ from doc_lsp.page.xrefs import PATH_DIRECTIVES, TYPES, role_name
 from doc_lsp.project.documents import relative_name, written_path
 from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.resolve.paths import entry_name
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive, TocEntry
-from doc_lsp.syntax.rst.unfinished import OpenRole, open_role, prose_at
+from doc_lsp.syntax.unfinished import OpenRole, open_role, prose_at
 from doc_lsp.targets import DOCUMENT, LABEL, TERM, Target, TargetOrigin
 from doc_lsp.text import Edit, Position, Span, match_end
 
 _SUBSTITUTION = re.compile(r"(?<![^\s(\[{<\"'/:-])\|([^\s|][^|\n]{0,80})?$")
-_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".svgz", ".webp", ".pdf", ".ai", ".eps")
+_FENCE = re.compile(r"\s*(?:```|~~~)")
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".svgz", ".webp", ".pdf", ".ai", ".eps")
 
 
 def complete(page: Page, position: Position) -> Iterable[CompletionItem] | None:
@@ -38,7 +40,7 @@ def complete(page: Page, position: Position) -> Iterable[CompletionItem] | None:
         return _argument(page, directive, position)
     if role := open_role(page.lines, markup, position):
         return _role(page, role, position)
-    return _substitutions(page, position)
+    return _substitutions(page, position) if markup.dialect_at(position.line) is Dialect.RST else None
 
 
 def may_grow(page: Page, position: Position) -> bool:
@@ -59,7 +61,7 @@ def _role(page: Page, found: OpenRole, position: Position) -> Iterable[Completio
     if "\n" in role.typed:
         return ()
     if name == "download":
-        return _paths(page, role.typed, role.span, (), role.closing)
+        return path_items(page, role.typed, role.span, (), role.closing)
     if external:
         # Unlike the rest of a role's name, that of an inventory keeps its case.
         external = next((n for n in inventories(page.project).site_names if n.lower() == external), external)
@@ -77,7 +79,7 @@ def _role(page: Page, found: OpenRole, position: Position) -> Iterable[Completio
     return chain(own, objects, _published(page, role, name, external))
 
 
-def _item(page: Page, target: Target, name: str, span: Span, closing: str = "") -> CompletionItem:
+def target_item(page: Page, target: Target, name: str, span: Span, closing: str = "") -> CompletionItem:
     describe, edit = partial(describe_target, page, target), Edit(span, name + closing)
     return CompletionItem(name, icon_of(target.type), edit, detail=target.title, describe=describe)
 
@@ -97,7 +99,7 @@ def _way(origin: str, folder: str) -> str:
     return f"{relative_name(origin, folder)}/".removeprefix("./")
 
 
-def _ranked(page: Page, types: Sequence[str], typed: str) -> Iterator[tuple[str, Target]]:
+def ranked_targets(page: Page, types: Sequence[str], typed: str) -> Iterator[tuple[str, Target]]:
     """Yield the project's own targets, each as it would be written."""
     index = target_index(page.project)
     written, choices = set(page_cache(page.project).documents.values()), []
@@ -115,8 +117,8 @@ def _ranked(page: Page, types: Sequence[str], typed: str) -> Iterator[tuple[str,
 
 
 def _own_targets(page: Page, role: Slot, types: Sequence[str]) -> Iterator[CompletionItem]:
-    for name, target in _ranked(page, types, role.typed):
-        item = _item(page, target, name, role.span, role.closing)
+    for name, target in ranked_targets(page, types, role.typed):
+        item = target_item(page, target, name, role.span, role.closing)
         # Authors remember a heading better than its label.
         item = replace(item, filter_text=f"{name} {target.title}") if target.title else item
         if target.type == LABEL and target.certain and not (target.title or role.has_title):
@@ -136,7 +138,7 @@ def _published(page: Page, role: Slot, name: str, external: str | None) -> Itera
         listing = sites.look_up(name, target, external=external)
         is_hidden = external is None and index.find(found[target], target)
         if isinstance(listing, Target) and not is_hidden:
-            item = _item(page, listing, target, role.span, role.closing)
+            item = target_item(page, listing, target, role.span, role.closing)
             yield replace(item, detail=" · ".join(filter(None, (listing.title, listing.document))))
 
 
@@ -146,7 +148,9 @@ def _entries(page: Page, toctree: Directive, position: Position) -> Iterable[Com
     entry = re.match(
         r"\s*(?:[^<:][^<]*<)?(?P<name>[^<>:]*?)\s*(?P<end>>|$)", line[:1000] + " " * (column - len(line))
     )
-    if entry is None or row == toctree.marker.line or column <= toctree.marker.column:
+    if entry is None or row == toctree.marker.line:
+        return None
+    if column < toctree.marker.column + (toctree.dialect is Dialect.RST) or _FENCE.match(line):
         return None
     start = min(entry.start("name"), column)
     if line[:column].strip() and not entry.start("name") <= column <= entry.end("name"):
@@ -155,8 +159,12 @@ def _entries(page: Page, toctree: Directive, position: Position) -> Iterable[Com
     closing = ">" if "<" in line and not entry["end"] else ""
     others = (x for x in page.xrefs if isinstance(x.node, TocEntry) and x.node.directive is toctree)
     listed = {page.document, *(entry_name(page, xref) for xref in others if xref.span.start.line != row)}
-    choices = _ranked(page, [DOCUMENT], line[start:column])
-    return (_item(page, target, name, span, closing) for name, target in choices if target.name not in listed)
+    choices = ranked_targets(page, [DOCUMENT], line[start:column])
+    return (
+        target_item(page, target, name, span, closing)
+        for name, target in choices
+        if target.name not in listed
+    )
 
 
 def _argument(page: Page, directive: Directive, position: Position) -> Iterable[CompletionItem] | None:
@@ -167,10 +175,10 @@ def _argument(page: Page, directive: Directive, position: Position) -> Iterable[
     start = min(word.column, column) if word else column
     span = Span.on_line(row, start, max(word.span.end.column, column) if word else column)
     is_image = directive.kind in ("image", "figure")
-    return _paths(page, page.lines[row][start:column], span, _IMAGES if is_image else ())
+    return path_items(page, page.lines[row][start:column], span, IMAGES if is_image else ())
 
 
-def _paths(
+def path_items(
     page: Page, typed: str, span: Span, images: tuple[str, ...], closing: str = ""
 ) -> Iterator[CompletionItem]:
     """Yield the next step of a path. With `images`, only files with those suffixes count."""
@@ -202,4 +210,4 @@ def _substitutions(page: Page, position: Position) -> Iterable[CompletionItem] |
         return None
     span = Span.on_line(row, begun.start() + 1, match_end(r"[\w -]*(?<!\s)\||[\w-]*", line, column))
     targets = {target.name: target for target in reversed(list(substitutions(page)))}
-    return (_item(page, targets[name], name, span, "|") for name in reversed(targets))
+    return (target_item(page, targets[name], name, span, "|") for name in reversed(targets))

@@ -8,6 +8,7 @@ from doc_lsp.project import registry
 from doc_lsp.project.registry import Meaning, Spec
 from doc_lsp.render.escaping import code_span, writers
 from doc_lsp.symbols import Location
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.specs.autodoc import CANCELLATIONS
 from doc_lsp.syntax.specs.types import DirectiveSpec, RoleSpec
@@ -39,13 +40,13 @@ def _name_at(page: Page, position: Position) -> _Name | None:
     return None
 
 
-def describe(name: str, kind: Syntax, meaning: Meaning[Spec], markdown: bool) -> str:
+def describe(name: str, kind: Syntax, meaning: Meaning[Spec], dialect: Dialect, markdown: bool) -> str:
     code, text = writers(markdown)
     spec, added = meaning.spec, meaning.addition
     if kind is Syntax.ROLE:
-        paragraphs = [code(f":{name}:`{spec.usage if spec else 'text'}`")]
+        paragraphs = [code(dialect.role(name, spec.usage if spec else "text"))]
     else:
-        paragraphs = [code(f".. {name}:: {spec.usage.replace('...', '') if spec else ''}".strip())]
+        paragraphs = [code(dialect.directive(name, spec.usage.replace("...", "") if spec else ""))]
     if spec:
         paragraphs.append(spec.summary)
     if added:
@@ -58,12 +59,17 @@ def describe(name: str, kind: Syntax, meaning: Meaning[Spec], markdown: bool) ->
 
 def hover(page: Page, position: Position, markdown: bool) -> Hover | None:
     if name := _name_at(page, position):
-        return Hover(describe(name.word.text.lower(), name.kind, name.meaning, markdown), name.word.span)
+        dialect = page.own.markup.dialect_at(position.line)
+        return Hover(
+            describe(name.word.text.lower(), name.kind, name.meaning, dialect, markdown), name.word.span
+        )
     directive = page.own.markup.directive_at(position)
     for option in directive.options if directive else ():
         if directive and option.name.span.touches(position) and (owner := directive_meaning(page, directive)):
             key = option.name.text.lower()
-            if spec := owner.options.get(key) or CANCELLATIONS.get(directive.kind, {}).get(key):
+            if spec := registry.options_of(directive, owner).get(key) or CANCELLATIONS.get(
+                directive.kind, {}
+            ).get(key):
                 summary = spec.summary or f"An option of {code_span(directive.kind)}."
                 choices = f" One of {', '.join(map(code_span, spec.choices))}." if spec.choices else ""
                 return Hover(f"{code_span(f':{key}:')}\n\n{summary}{choices}", option.name.span)

@@ -14,11 +14,13 @@ from doc_lsp.library.queries import Dotted
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
-from doc_lsp.page.xrefs import PATH_ROLES, TYPES, Xref
+from doc_lsp.page.xrefs import INVENTORY, PATH_ROLES, TYPES, Xref
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.render.escaping import code_block, escape, writers
+from doc_lsp.resolve.hyperlinks import is_file_link
 from doc_lsp.resolve.intersphinx.lookup import inventories
+from doc_lsp.resolve.links import resolve
 from doc_lsp.resolve.occurrences import (
     OBJECT,
     Occurrence,
@@ -28,11 +30,11 @@ from doc_lsp.resolve.occurrences import (
     substitution_finder,
     target_of,
 )
-from doc_lsp.resolve.xrefs import resolve, resolve_inside, resolve_outside
+from doc_lsp.resolve.xrefs import resolve_inside, resolve_outside
 from doc_lsp.settings import is_url
 from doc_lsp.symbols import Kind, Location, Symbol
-from doc_lsp.syntax.rst.inline import plain_text
 from doc_lsp.targets import (
+    ANCHOR,
     DOCUMENT,
     FILE,
     LABEL,
@@ -46,6 +48,7 @@ from doc_lsp.targets import (
 from doc_lsp.text import Position, split_lines
 
 _SYNTAX = {
+    ANCHOR: Syntax.SECTION,
     LABEL: Syntax.LABEL,
     DOCUMENT: Syntax.DOCUMENT,
     TERM: Syntax.TERM,
@@ -77,6 +80,15 @@ def hover(page: Page, position: Position, markdown: bool) -> Hover | None:
         return Hover(text, xref.span) if text else None
     if occurrence and not occurrence.defines and (target := _local_target(page, occurrence)):
         return Hover(describe_target(page, target, markdown), occurrence.location.span)
+    return _expression_hover(page, position, markdown)
+
+
+def _expression_hover(page: Page, position: Position, markdown: bool) -> Hover | None:
+    """Show the text of a MyST substitution."""
+    myst = page.own.markup.myst
+    for phrase in (expression.phrase for expression in myst.expressions) if myst else ():
+        if myst and phrase.span.touches(position) and (text := myst.settings.substitutions.get(phrase.text)):
+            return Hover(code_block(text, "markdown") if markdown else text, phrase.span)
     return None
 
 
@@ -188,7 +200,9 @@ def describe_target(page: Page, target: Target, markdown: bool) -> str:
         title = title and code_block(title, "rst")
     elif markdown:
         title = title and f"**{escape(title)}**"
-        excerpt = excerpt and (code_block(excerpt) if target.type == FILE else to_markdown(excerpt))
+        is_markdown = target.location is not None and page.project.conf.is_markdown(target.location.path)
+        write = code_block if target.type == FILE else escape if is_markdown else to_markdown
+        excerpt = excerpt and write(excerpt)
     if markdown and target.type == FILE and target.location and target.name.lower().endswith(_PICTURES):
         excerpt = f"![]({target.location.path.as_uri()})"
     parts = (title, f"{prose(noun)} {code(_name(page, target))}", _whereabouts(target, markdown), excerpt)
@@ -221,7 +235,7 @@ def _excerpt(page: Page, target: Target) -> str:
         if target.type == FILE:
             lines = split_lines(page.project.text_of(place.path)[:2_000])[:_MAX_PREVIEW_LINES]
             return "" if "\0" in "".join(lines) else "\n".join(lines).rstrip()
-        if not target.url and place.path.name.endswith(page.project.conf.suffixes):
+        if not target.url and place.path.name.endswith(page.project.conf.page_suffixes):
             return _first_paragraph(page_cache(page.project).get(place.path), target, place.span.start.line)
     return ""
 
@@ -234,7 +248,7 @@ def _first_paragraph(page: Page, target: Target, row: int) -> str:
     )
     is_above_heading = own_heading and all(section.title.line != row for section in markup.sections)
     ends = headings[1:] if is_above_heading else headings
-    if target.type not in (LABEL, DOCUMENT):
+    if target.type not in (LABEL, DOCUMENT, ANCHOR):
         directive = markup.directive_at(Position(row, len(page.lines[row])))
         ends = [directive.last_line + 1] if directive else ends
     skipped = {*headings, *(term.name.line for term in markup.terms)}
@@ -249,7 +263,8 @@ def links(page: Page) -> Iterator[DocumentLink]:
         if xref.file is not page.own:
             continue
         is_file = xref.role in PATH_ROLES or xref.role in ("toctree", "std:doc")
-        if not is_file and not isinstance(resolve_outside(page, xref), Found):
+        is_file |= bool(xref.hyperlink) and is_file_link(page, xref)
+        if not (is_file or xref.role == INVENTORY or isinstance(resolve_outside(page, xref), Found)):
             continue
         target = target_of(page, xref)
         if target and is_url(target.url):
@@ -272,7 +287,7 @@ def workspace_symbols(project: Project, query: str) -> Iterator[WorkspaceSymbol]
         for section in page.own.markup.sections:
             if matches(query, section.title.text):
                 place = Location(page.path, section.title.span)
-                yield WorkspaceSymbol(plain_text(section.title.text), Syntax.SECTION, place, page.document)
+                yield WorkspaceSymbol(section.text, Syntax.SECTION, place, page.document)
         yield from _undescribed_entries(page, query) if query else ()
 
 

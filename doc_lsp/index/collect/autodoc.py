@@ -9,12 +9,14 @@ from doc_lsp.index.collect.descriptions import PYTHON_TYPES
 from doc_lsp.index.collect.extensions import automodapi, numpydoc, pydantic
 from doc_lsp.index.collect.generated import unlisted_members
 from doc_lsp.index.contribution import Autodoc, Contribution
-from doc_lsp.library.autodoc_object import AutodocObject
+from doc_lsp.library.autodoc_object import AutodocObject, ObjectDocstring
 from doc_lsp.library.member_filter import EVERY, Selection, select
 from doc_lsp.library.queries import CLASS_DIRECTIVES, MODULE, Absence, Dotted
 from doc_lsp.outcomes import Found, Unknown
 from doc_lsp.page.context import Scope
+from doc_lsp.page.descriptions import Description
 from doc_lsp.page.page import Page
+from doc_lsp.project.ownership import own_source
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Kind
 from doc_lsp.targets import LABEL, PYTHON, SUBSTITUTION, TERM, Doubt, Target, TargetOrigin
@@ -109,7 +111,7 @@ class _Expansion:
         name, request = self.request.name_of(path), self.request
         is_class = type in ("py:class", "py:exception")
         if is_class and (obj.is_alias or (obj.kind is Kind.DATA and not obj.vague)):
-            type, is_class, obj = "py:attribute", False, replace(obj, docstring="")
+            type, is_class, obj = "py:attribute", False, replace(obj, docstring="", place=None)
         origin = TargetOrigin.IMPLIED if request.members else TargetOrigin.AUTODOC
         target = Target(type, name, request.document, origin=origin, certain=certain)
         if request.indexed:
@@ -125,11 +127,37 @@ class _Expansion:
                 self.contribution.doubts.append(Doubt(PYTHON, reason, f"{name}.", if_exists=True))
         if obj.vague and obj.kind is Kind.MODULE:
             self._computed_labels(".".join(path))
-        inner = path[len(self.module) :]
         if is_class:
             self.contribution.doubts += numpydoc.table_doubts(self.project, ".".join(path), request.document)
-            obj = replace(obj, docstring=self._class_text(obj))
-        self._docstring(obj, Scope(self.module, inner if is_class else inner[:-1]), certain)
+        description = self._description(path, type.removeprefix("py:"), obj, certain)
+        self.contribution.descriptions.append(description)
+        text = "\n\n".join(each.text for each in description.docstrings)
+        self._docstring(replace(obj, docstring=text), description.scope, certain)
+
+    def _description(self, path: Dotted, what: str, obj: AutodocObject, certain: bool) -> Description:
+        request, inner, is_class = self.request, path[len(self.module) :], what in ("class", "exception")
+        texts = self._class_texts(obj) if is_class else [obj.shown_docstring]
+        is_member = request.members is not None
+        return Description(
+            path,
+            what,
+            Scope(self.module, inner if is_class else inner[:-1]),
+            request.document,
+            certain,
+            tuple(self._in_own_source(each) for each in texts if each.text),
+            request.defaults,
+            request.indexed,
+            source=obj.source and own_source(self.project, obj.source),
+            outer=Scope(self.module, inner[:-1])
+            if is_member
+            else Scope(request.query.module, request.query.cls),
+            has_signature=request.has_signature,
+            shows_bases=request.shows_bases,
+        )
+
+    def _in_own_source(self, docstring: ObjectDocstring) -> ObjectDocstring:
+        place = docstring.place
+        return docstring._replace(place=place and place._replace(path=own_source(self.project, place.path)))
 
     def _computed_labels(self, module: str) -> None:
         """Add doubts about the labels that a module spells out while it builds its docstring on import."""
@@ -139,20 +167,25 @@ class _Expansion:
             doubt for doubt in snippet_doubts(source, reason) if doubt.namespace == LABEL
         )
 
-    def _class_text(self, cls: AutodocObject) -> str:
-        own = "" if cls.borrowed else cls.docstring
-        source = self.project.conf.autoclass_content
-        init = self.project.library.autodoc_member(cls, "__init__") if source != "class" else None
-        if init is None or not init.docstring:
+    def _class_texts(self, cls: AutodocObject) -> list[ObjectDocstring]:
+        own = [cls.shown_docstring]
+        source = self.request.class_doc_from or self.project.conf.autoclass_content
+        names = ("__init__", "__new__") if source != "class" else ()
+        makers = (self.project.library.autodoc_member(cls, name) for name in names)
+        # Without a place, its text is that of `object` or of another compiled class.
+        maker = next((each for each in makers if each and each.docstring and each.place), None)
+        if maker is None:
             return own
-        return init.docstring if source == "init" else f"{own}\n\n{init.docstring}"
+        return [maker.shown_docstring] if source == "init" else [*own, maker.shown_docstring]
 
     def _docstring(self, obj: AutodocObject, scope: Scope, certain: bool) -> None:
         conf, text = self.project.conf, obj.docstring
         self.contribution.docstrings += [text, None] if obj.vague else [text]
         text = numpydoc.without_citations(conf, text)
-        if "sphinx.ext.napoleon" in conf.extensions.known and self.request.indexed:
-            text += "".join(napoleon.directives(conf, text))
+        has_napoleon = "sphinx.ext.napoleon" in conf.extensions.known
+        if (has_napoleon or not conf.extensions.complete) and self.request.indexed:
+            made = "".join(napoleon.directives(conf, text))
+            text, certain = text + made, certain and (has_napoleon or not made)
         labels_sections = obj.kind is Kind.MODULE and "sphinx.ext.autosectionlabel" in conf.extensions.known
         if not (labels_sections or _MAY_MAKE_TARGET.search(text)):
             return

@@ -29,6 +29,15 @@ def is_indexed(project: Project, directive: Directive) -> bool:
     return _value(project, directive, "no-index") is None and not directive.option("noindex")
 
 
+def class_doc_from(project: Project, directive: Directive) -> str:
+    """Return what the directive has in place of `autoclass_content`, if anything."""
+    return _value(project, directive, "class-doc-from") or ""
+
+
+def shows_bases(project: Project, directive: Directive) -> bool:
+    return _value(project, directive, "show-inheritance") is not None
+
+
 def read_selection(project: Project, directive: Directive) -> Selection | None:
     """Return which members a directive documents, or None if it documents none."""
     if "members" not in AUTODOC[directive.kind].options:

@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from doc_lsp.config.extensions.gallery import GALLERY
-from doc_lsp.index.collect import autodoc, autosummary_pages, myst, pages, rst
+from doc_lsp.index.collect import autodoc, autosummary_pages, pages, rst, scripts
 from doc_lsp.index.collect.extensions import apidoc, autoapi, automodapi, gallery
 from doc_lsp.index.contribution import Contribution, GeneratedPage, Request
 from doc_lsp.page.page import Page
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
-from doc_lsp.targets import DOCUMENT, LABEL, Target, TargetOrigin, doubt_all
+from doc_lsp.targets import DOCUMENT, LABEL, LISTING, Doubt, Target, TargetOrigin, doubt_all
 
 BUILT_IN_PAGES = {"genindex": "Index", "modindex": "Module Index", "search": "Search Page"}
 _GENERATORS = {
@@ -33,6 +33,8 @@ def built_in(project: Project) -> Contribution:
     for extension, generate in _GENERATORS.items():
         if extension in project.conf.extensions.known:
             contribution.add(generate(project))
+    if project.conf.path:
+        contribution.add(apidoc.collect_by_build_step(project))
     for page in rst.surroundings(project):
         contribution.targets += (
             replace(t, location=None, certain=False) for t in rst.collect(page, "").targets
@@ -41,18 +43,21 @@ def built_in(project: Project) -> Contribution:
 
 
 def collect(project: Project, path: Path, document: str, read: Callable[[Path], Page]) -> Contribution:
+    conf = project.conf
     try:
-        if path.name.endswith(project.conf.suffixes):
+        if conf.is_scanned(path):
             page = read(path)
             contribution = pages.collect(page, document, rst.generated_pages(page, page.own.text, document))
             for other in page.foreign:
                 contribution.add(_included(project, other, document))
         else:
-            contribution = myst.collect(project, path, project.text_of(path), document)
+            contribution = _unparsed(path, project.text_of(path))
     except UnreadableError:
         contribution = Contribution(doubts=doubt_all(f"'{path.name}' may define it, and cannot be read"))
+    if not path.name.endswith(conf.page_suffixes):
+        contribution.doubt()
     contribution.targets.append(Target(DOCUMENT, document, document, Location(path), contribution.title))
-    if project.conf.excludes(path):
+    if conf.excludes(path):
         contribution.doubt()
     return contribution
 
@@ -63,12 +68,23 @@ def _included(project: Project, path: Path, document: str) -> Contribution:
         text = project.text_of(path)
     except (UnreadableError, ValueError):
         return Contribution(doubts=list(rst.unread_doubts(project, path)))
-    if path.name.endswith(project.conf.suffixes):
+    if project.conf.is_scanned(path):
         contribution = pages.collect(Page(project, path, text), document)
     else:
-        contribution = myst.collect(project, path, text, document)
+        contribution = _unparsed(path, text)
     contribution.doubt()
     return contribution
+
+
+def _unparsed(path: Path, text: str) -> Contribution:
+    """Return what we can tell of a format that only an extension reads, such as a script made a notebook."""
+    if path.suffix != ".py":
+        doubts = doubt_all(f"'{path.name}' may define it, and cannot be read")
+        # A page makes other documents only through autosummary.
+        doubts = [doubt for doubt in doubts if doubt.namespace != DOCUMENT or "autosummary" in text]
+        return Contribution(doubts=doubts, is_orphan=True)
+    doubts = [Doubt(LISTING, f"'{path.name}' may list it")] * ("toctree" in text)
+    return Contribution(list(scripts.labels(path, text)), doubts=doubts, is_orphan="orphan" in text)
 
 
 def expand(project: Project, request: Request) -> Contribution:

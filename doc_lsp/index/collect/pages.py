@@ -1,8 +1,8 @@
-"""The contribution of reStructuredText, with what autosummary and third-party directives add to it."""
+"""The contribution of a page, with what autosummary and third-party directives add to it."""
 
 from collections.abc import Iterable
 
-from doc_lsp.index.collect import autosummary_toctrees, rst
+from doc_lsp.index.collect import autosummary_toctrees, myst, rst
 from doc_lsp.index.collect.extensions import automodapi, commands, nbsphinx, pydantic
 from doc_lsp.index.contribution import Contribution, GeneratedPage
 from doc_lsp.page.page import Page
@@ -22,6 +22,9 @@ def collect(page: Page, document: str, stubs: Iterable[tuple[GeneratedPage, Loca
     contribution, requests = rst.collect(page, document), list(stubs)
     contribution.requests += requests
     contribution.add(autosummary_toctrees.collect(page, document, [request for request, _ in requests]))
+    if any(file.markup.myst for file in page.files):
+        contribution.add(own := myst.collect(page, document))
+        contribution.is_orphan |= own.is_orphan
     for file, directive in page.directives:
         if collector := _COLLECTORS.get(directive.kind):
             contribution.add(collector(page, file, directive, document))

@@ -1,4 +1,4 @@
-"""The targets that reStructuredText spells out, and the auto* directives that will make more."""
+"""The targets that a page spells out, and the auto* directives that will make more."""
 
 import posixpath
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from doc_lsp.config.conf import Flag
 from doc_lsp.index.collect import autosummary_entries, descriptions
-from doc_lsp.index.collect.autodoc_options import is_indexed, read_selection
+from doc_lsp.index.collect.autodoc_options import class_doc_from, is_indexed, read_selection, shows_bases
 from doc_lsp.index.contribution import Autodoc, Contribution, GeneratedPage
 from doc_lsp.library.queries import LISTED
 from doc_lsp.outcomes import Unknown
@@ -20,8 +20,9 @@ from doc_lsp.project.documents import absolute_name, possible_name, split_suffix
 from doc_lsp.project.generated_files import generator_of
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
+from doc_lsp.syntax.arguments import parse_argument
+from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX, Dialect
 from doc_lsp.syntax.nodes import Directive, Form, LabelForm, normal_name
-from doc_lsp.syntax.rst.inline import plain_text
 from doc_lsp.syntax.specs.autodoc import AUTODOC
 from doc_lsp.syntax.specs.content import PANELS
 from doc_lsp.targets import (
@@ -41,7 +42,7 @@ from doc_lsp.targets import (
 )
 from doc_lsp.text import Word
 
-_CALL = re.compile(r":(?:py:)?(?:func|meth):`[~.\w]+`")
+_CALL = re.compile(r"[:{](?:py:)?(?:func|meth)[:}]`[~.\w]+`")
 _CITATION = re.compile(r" *+\.\. \[(\w[\w.:+-]*+)\](?: |$)")
 
 
@@ -61,7 +62,9 @@ def collect(page: Page, document: str) -> Contribution:
         contribution.listed += _listed(page, file, document)
     contribution.doubts += (doubt for path in page.unread for doubt in unread_doubts(page.project, path))
     for object_name in page.object_names:
-        if object_name.directive.kind in AUTODOC and object_name.query.directive != LISTED:
+        # What autodoc writes for a MyST directive is printed as text, and makes no target.
+        is_run = object_name.directive.kind in AUTODOC and object_name.directive.dialect is Dialect.RST
+        if is_run and object_name.query.directive != LISTED:
             place = object_name.file.location(object_name.word)
             contribution.requests += ((request, place) for request in _requests(page, object_name, document))
     return contribution
@@ -112,8 +115,8 @@ def _terms(project: Project, file: PageFile, document: str) -> Iterator[Target]:
     for term in file.markup.terms:
         text, place = term.name.text, file.location(term.name)
         is_call = bool(_CALL.fullmatch(text)) and project.conf.add_function_parentheses
-        names = _either(is_call, f"{plain_text(text)}()", plain_text(text))
-        certain = len(names) == 1 and not term.directive.tentative
+        names = _either(is_call, f"{term.text}()", term.text)
+        certain = len(names) == 1 and not term.tentative
         yield from (Target(TERM, name, document, place, certain=certain) for name in names)
 
 
@@ -130,20 +133,28 @@ def _listed(page: Page, file: PageFile, document: str) -> Iterator[str]:
 def generated_pages(
     page: Page, text: str, document: str, is_generated: bool = False
 ) -> Iterator[tuple[GeneratedPage, Location]]:
-    if is_generated or autosummary_entries.generates(page.project, document):
+    # In a notebook's JSON, no line looks like a directive.
+    is_searched = (
+        autosummary_entries.generates(page.project, document) and page.path.suffix != NOTEBOOK_SUFFIX
+    )
+    if is_generated or is_searched:
         found = autosummary_entries.find_generated_pages(page.project, text, posixpath.dirname(document))
         yield from ((generated, Location(page.path, span)) for generated, span in found)
 
 
 def title_of(page: Page) -> str:
     sections = (section for file in page.files for section in file.markup.sections)
-    return next((plain_text(section.title.text) for section in sections), "")
+    return next((section.text for section in sections), "")
 
 
 def substitutions(page: Page) -> Iterator[Target]:
     """Yield the substitutions that a page can use: its own, conf.py's and Sphinx's."""
-    yield from own_substitutions(page)
-    yield from page.project.derived(_shared_substitutions)
+    if page.files[0].markup.myst:
+        # MyST reads neither the prolog nor the definitions in `eval-rst`.
+        yield from _built_in_substitutions("wordcount-words", "wordcount-minutes")
+    else:
+        yield from own_substitutions(page)
+        yield from page.project.derived(_shared_substitutions)
 
 
 def surroundings(project: Project) -> Iterator[Page]:
@@ -157,8 +168,12 @@ def _shared_substitutions(project: Project) -> list[Target]:
     found = [target for page in surroundings(project) for target in own_substitutions(page)]
     conf = project.conf.path
     shared = [replace(t, location=None) if t.location and t.location.path == conf else t for t in found]
-    names = ("version", "release", "today", "translation progress")
-    return shared + [Target(SUBSTITUTION, name, origin=TargetOrigin.BUILT_IN) for name in names]
+    return shared + _built_in_substitutions()
+
+
+def _built_in_substitutions(*more: str) -> list[Target]:
+    names = ("version", "release", "today", "translation progress", *more)
+    return [Target(SUBSTITUTION, name, origin=TargetOrigin.BUILT_IN) for name in names]
 
 
 def own_substitutions(page: Page) -> Iterator[Target]:
@@ -219,8 +234,9 @@ def _may_lend_title(directive: Directive) -> bool:
 
 def _section_labels(page: Page, file: PageFile, document: str) -> Iterator[Target]:
     for section in file.markup.sections:
-        place = file.location(section.title)
-        yield from section_label(page.project, document, section.title.text, section.level, place)
+        place, title = file.location(section.title), section.title.text
+        for label in section_label(page.project, document, title, section.level, place):
+            yield replace(label, title=section.text)
 
 
 def section_label(
@@ -233,7 +249,7 @@ def section_label(
     depth = conf.autosectionlabel_maxdepth
     if isinstance(depth, Unknown) or not 0 < depth < level:
         for name in (names := _either(conf.autosectionlabel_prefix_document, f"{document}:{title}", title)):
-            label = Target(LABEL, normal_name(name), document, place, plain_text(title), TargetOrigin.SECTION)
+            label = Target(LABEL, normal_name(name), document, place, title, TargetOrigin.SECTION)
             yield label if len(names) == 1 and isinstance(depth, int) else replace(label, certain=False)
 
 
@@ -242,6 +258,10 @@ def _requests(page: Page, object_name: ObjectName, document: str) -> Iterator[Au
     if query.routes():
         indexed = is_indexed(page.project, directive)
         certain = page.project.conf.knows_autodoc and not directive.tentative and query == object_name.query
-        yield Autodoc(query, document, indexed, certain)
+        context = object_name.file.context_at(directive.name.span.start)
+        defaults, source = (context.domain, context.role), class_doc_from(page.project, directive)
+        argument = parse_argument(directive.argument) if directive.argument else None
+        shown = bool(argument and argument.has_signature), shows_bases(page.project, directive)
+        yield (request := Autodoc(query, document, indexed, certain, None, defaults, source, *shown))
         if selection := read_selection(page.project, directive):
-            yield Autodoc(query, document, indexed, certain, selection)
+            yield replace(request, members=selection, has_signature=False)

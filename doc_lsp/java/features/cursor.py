@@ -10,8 +10,8 @@ from doc_lsp.java.lookup.outcomes import Thing
 from doc_lsp.outcomes import Found, Unknown
 from doc_lsp.page.page import Page
 from doc_lsp.syntax.rst.inline import NAME
-from doc_lsp.syntax.rst.unfinished import open_role, prose_at
 from doc_lsp.syntax.tokens import title_end
+from doc_lsp.syntax.unfinished import open_role, prose_at
 from doc_lsp.text import Position, Span
 
 _OPEN_ROLE = re.compile(rf":({NAME}):`([^`]*)\Z")

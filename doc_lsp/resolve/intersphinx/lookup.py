@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from doc_lsp.outcomes import Unknown
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.intersphinx.mapping import Site, find_sites
-from doc_lsp.targets import Target, TargetOrigin
+from doc_lsp.targets import ANY, Target, TargetOrigin, fits
 
 _METHODS = ("method", "classmethod", "staticmethod")
 _CLASSES = ("class", "exception")
@@ -34,6 +34,7 @@ _TYPES = {
 }
 
 LIST_INVENTORIES = "List its 'inventories' in the settings."
+_COMPUTED = Unknown("conf.py computes intersphinx_mapping", remedy=LIST_INVENTORIES)
 
 Tree = dict[str, dict[str, bool]]
 """For each dotted name, the components that can follow it, each with whether it makes a target."""
@@ -45,6 +46,8 @@ class Inventories:
     def __init__(self, project: Project) -> None:
         conf = project.conf
         self.sites, self.complete = find_sites(project.disk, project.folder, conf, project.settings)
+        if project.settings.inventories is None and not project.extensions.may_load("sphinx.ext.intersphinx"):
+            self.sites, self.complete = [], True
         self._disabled = conf.intersphinx_disabled_reftypes.known
         self._trees: dict[tuple[str, str | None], Tree] = {}
 
@@ -65,6 +68,19 @@ class Inventories:
             return direct
         return self._search(role, (rest, qualified.replace(target, rest)), name) or direct
 
+    def matching(self, site_pattern: str, type_pattern: str, pattern: str) -> list[Target] | Unknown:
+        """Return what fits a Markdown link, whose parts may hold `*`. No type is disabled for those."""
+        sites, found = [site for site in self.sites if fits(site.entry.name, site_pattern)], list[Target]()
+        for site in sites:
+            for type, table in site.inventory.tables.items() if site.inventory else ():
+                if fits(type, type_pattern):
+                    names = [name for name in table if fits(name, pattern)] if ANY in pattern else [pattern]
+                    found += filter(None, (_target(site, type, name) for name in names if name in table))
+        if absent := next((site for site in sites if site.problem), None):
+            return found or absent.unknown
+        is_sure = self.complete or (bool(sites) and ANY not in site_pattern)
+        return found if found or is_sure else _COMPUTED
+
     def names(self, role: str, external: str | None = None) -> Iterator[str]:
         return (name for _, name in self.typed_names(role, external))
 
@@ -79,9 +95,14 @@ class Inventories:
     def are_read(self) -> bool:
         return self.complete and not any(site.problem for site in self.sites)
 
-    def has_ending(self, last: str) -> bool:
-        """Return whether another project has a Python object whose name ends in this component."""
-        return any(last in members for members in self.python_tree("py:obj", "").values())
+    def ending_in(self, last: str) -> list[str]:
+        """Return the full names of other projects' Python objects that end in this component."""
+        owners = (owner for owner, members in self.python_tree("py:obj", "").items() if last in members)
+        return [f"{owner}.{last}" if owner else last for owner in owners]
+
+    def publishes(self, package: str) -> bool:
+        """Return whether an inventory is named after a package, or lists something in it."""
+        return package in self.site_names or package in self.python_tree("py:obj", "")
 
     def python_tree(self, role: str, external: str | None = None) -> Tree:
         if (role, external) not in self._trees:
@@ -132,18 +153,18 @@ class Inventories:
             return site.unknown
         if self.complete or (external and sites) or not self._leads_outside(role, external):
             return None
-        return Unknown("conf.py computes intersphinx_mapping", remedy=LIST_INVENTORIES)
+        return _COMPUTED
 
     def _published(self, site: Site, role: str, name: str, external: str | None) -> Target | None:
-        if (inventory := site.inventory) is None:
-            return None
-        for type in self._types(role, inventory.tables, external):
-            if listing := inventory.find(type, name):
-                url, project = site.url(listing.address), inventory.project or site.entry.name
-                return Target(
-                    type, listing.name, project, None, listing.title, TargetOrigin.EXTERNAL, url=url
-                )
+        types = self._types(role, site.inventory.tables, external) if site.inventory else []
+        return next(filter(None, (_target(site, type, name) for type in types)), None)
+
+
+def _target(site: Site, type: str, name: str) -> Target | None:
+    if not (site.inventory and (listing := site.inventory.find(type, name))):
         return None
+    url, project = site.url(listing.address), site.inventory.project or site.entry.name
+    return Target(type, listing.name, project, None, listing.title, TargetOrigin.EXTERNAL, url=url)
 
 
 def inventories(project: Project) -> Inventories:

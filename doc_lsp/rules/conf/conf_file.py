@@ -8,6 +8,7 @@ from functools import cached_property
 from doc_lsp.config.reader import read_certain
 from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
 from doc_lsp.project.project import Project
+from doc_lsp.project.sphinx_version import version_found_by
 from doc_lsp.python.source import SourceFile
 from doc_lsp.spelling import did_you_mean
 from doc_lsp.text import Position, Span
@@ -16,7 +17,6 @@ _CHECKED = """extensions html_theme root_doc master_doc html_static_path html_ex
     html_favicon language intersphinx_mapping extlinks html_sidebars needs_sphinx source_encoding
     templates_path exclude_patterns""".split()
 _BUILD_FILES = ("Makefile", "make.bat", "tox.ini", "noxfile.py", ".readthedocs.yaml", ".readthedocs.yml")
-_VERSION = re.compile(r"""^__version__\b[^=\n]*= *["'](\d+)\.(\d+)""", re.MULTILINE)
 
 
 class ConfFile:
@@ -29,8 +29,7 @@ class ConfFile:
     @cached_property
     def sphinx_version(self) -> tuple[int, ...]:
         """Return the version of the environment's Sphinx. Without one it is empty, and so below any other."""
-        found = _VERSION.search(self.text_of_module("sphinx"))
-        return tuple(map(int, found.groups())) if found else ()
+        return version_found_by(self.finder)
 
     @cached_property
     def build_steps(self) -> str:

@@ -19,4 +19,8 @@ def register(session: Session) -> None:
         span = view.positions.read_range(params.range)
         shows_refusals = session.supports(f"{_CAPABILITIES}.disabled_support")
         actions = code_actions(session.workspace, view.alone, span, kinds)
+        # In a notebook, fixing all can take edits in other cells.
+        actions = (
+            action for action in actions if all(view.positions.holds(e.span) for e in action.fix.edits)
+        )
         return [view.action(action) for action in actions if shows_refusals or not action.refusal]

@@ -7,13 +7,14 @@ from lsprotocol import types
 from doc_lsp.answers import CompletionItem
 from doc_lsp.features.completion.complete import complete
 from doc_lsp.features.completion.while_typing import fit_to_typing
+from doc_lsp.features.docstring_cursor import in_shown_scope
 from doc_lsp.server import convert
 from doc_lsp.server.convert import View
 from doc_lsp.server.kinds import completion_kind
 from doc_lsp.server.session import Session
 
 _ITEM = "text_document.completion.completion_item"
-_TRIGGERS = ".~:`</|#"
+_TRIGGERS = '.~:`</|#"{('
 
 
 def register(session: Session) -> None:
@@ -55,7 +56,7 @@ def register(session: Session) -> None:
     @session.on_request(types.TEXT_DOCUMENT_COMPLETION, options)
     def on_completion(view: View, params: types.CompletionParams) -> types.CompletionList:
         position = view.positions.read(params.position)
-        found = complete(view.page, position)
+        found = complete(in_shown_scope(view.page, position), position)
         if completes_while_typing():
             invoked = not params.context or params.context.trigger_kind == types.CompletionTriggerKind.Invoked
             found = fit_to_typing(view.page, position, found, invoked=invoked)

@@ -20,8 +20,8 @@ def register(session: Session) -> None:
 
     def locations(places: Iterable[Location]) -> list[types.Location]:
         """Convert places, reading each file once."""
-        uri_of, positions = cache(documents.uri_of), cache(session.positions)
-        return [types.Location(uri_of(p.path), positions(p.path).write_range(p.span)) for p in places]
+        places_in = cache(session.places)
+        return [places_in(place.path).location(place.span) for place in places]
 
     @session.on_request(types.TEXT_DOCUMENT_DEFINITION, ask=session.ask_patiently)
     def on_definition(view: View, params: types.DefinitionParams) -> types.Location | None:
@@ -43,6 +43,7 @@ def register(session: Session) -> None:
                 types.DocumentHighlightKind.Write if found.defines else types.DocumentHighlightKind.Read,
             )
             for found in navigation.highlights(view.page, view.positions.read(params.position))
+            if view.positions.holds(found.location.span)
         ] or None
 
     @session.on_request(types.TEXT_DOCUMENT_DOCUMENT_LINK, ask=session.ask_at_leisure)
@@ -53,6 +54,7 @@ def register(session: Session) -> None:
                 documents.uri_of(link.target) if isinstance(link.target, Path) else link.target,
             )
             for link in navigation.links(view.page)
+            if view.positions.holds(link.span)
         ]
 
     @server.feature(types.WORKSPACE_SYMBOL)

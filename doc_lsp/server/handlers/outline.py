@@ -1,4 +1,4 @@
-"""Document symbols and folding ranges. A Python file gets them from its own server."""
+"""Document symbols and folding ranges."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,7 @@ from doc_lsp.features.outline import DocumentSymbol, document_symbols, folding_r
 from doc_lsp.server.convert import View
 from doc_lsp.server.kinds import symbol_kind
 from doc_lsp.server.session import Session
+from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX
 
 _Symbols = list[types.DocumentSymbol] | list[types.SymbolInformation]
 
@@ -15,7 +16,7 @@ _Symbols = list[types.DocumentSymbol] | list[types.SymbolInformation]
 def register(session: Session) -> None:
     @session.on_request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
     def on_symbols(view: View, params: types.DocumentSymbolParams) -> _Symbols | None:
-        if view.page.is_python:
+        if _has_own_outline(view):
             return None
         nests = session.supports("text_document.document_symbol.hierarchical_document_symbol_support")
         top = document_symbols(view.alone)
@@ -23,13 +24,18 @@ def register(session: Session) -> None:
 
     @session.on_request(types.TEXT_DOCUMENT_FOLDING_RANGE)
     def on_folding(view: View, params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
-        if view.page.is_python:
+        if _has_own_outline(view):
             return None
         comment = types.FoldingRangeKind.Comment
         return [
             types.FoldingRange(fold.first_line, fold.last_line, kind=comment if fold.is_comment else None)
             for fold in folding_ranges(view.alone)
         ]
+
+
+def _has_own_outline(view: View) -> bool:
+    """Return whether a Python server or the notebook editor gives them."""
+    return view.page.is_python or view.page.path.suffix == NOTEBOOK_SUFFIX
 
 
 def _nested(view: View, level: list[DocumentSymbol]) -> list[types.DocumentSymbol]:

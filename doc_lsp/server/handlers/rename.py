@@ -6,15 +6,13 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from doc_lsp.edits.change import Change, EditError, FileEdits
+from doc_lsp.edits.change import Change, EditError
 from doc_lsp.features.file_moves import follow_moves
 from doc_lsp.features.rename import prepare, rename
-from doc_lsp.server.convert import View, text_edit
+from doc_lsp.server.convert import View
 from doc_lsp.server.document_sync import DocumentSync
 from doc_lsp.server.documents import path_of
-from doc_lsp.server.positions import Positions
 from doc_lsp.server.session import Session
-from doc_lsp.text import split_lines
 from doc_lsp.workspace.search import projects_in
 
 _EDIT = "workspace.workspace_edit"
@@ -32,6 +30,7 @@ def register(session: Session, sync: DocumentSync) -> None:
     def catch_up() -> None:
         """Take in the files as they now are, since not every editor reports a change at once."""
         sync.look_for_files()
+        session.typing.end()
         session.refresh()
 
     async def ask_afresh(uri: str, question: Callable[[View], object]) -> object:
@@ -92,18 +91,15 @@ def _workspace_edit(session: Session, change: Change) -> types.WorkspaceEdit | N
     if messages := [*change.refusals, *change.notes]:
         more = f" There are {len(messages) - _MAX_SHOWN} more." if messages[_MAX_SHOWN:] else ""
         session.show(f"Some links may need mending by hand. {' '.join(messages[:_MAX_SHOWN])}{more}")
-    uri_of, version_of = session.documents.uri_of, session.documents.version_of
-    edits = {file.path: _text_edits(session, file) for file in sorted(change.files, key=lambda f: f.path)}
+    edits: dict[tuple[str, int | None], list[types.TextEdit]] = {}
+    for file in sorted(change.files, key=lambda file: file.path):
+        for part, edit in map(session.places(file.path, file.text).edit, file.edits):
+            edits.setdefault((part.uri, part.version), []).append(edit)
     if not (edits or change.moves):
         return None
     if not (change.moves or session.supports(f"{_EDIT}.document_changes")):
-        return types.WorkspaceEdit(changes={uri_of(path): edits[path] for path in edits})
-    names = {p: types.OptionalVersionedTextDocumentIdentifier(uri_of(p), version_of(p)) for p in edits}
-    texts = [types.TextDocumentEdit(names[path], edits[path]) for path in edits]
+        return types.WorkspaceEdit(changes={uri: own for (uri, _), own in edits.items()})
+    name_of, uri_of = types.OptionalVersionedTextDocumentIdentifier, session.documents.uri_of
+    texts = [types.TextDocumentEdit(name_of(*document), own) for document, own in edits.items()]
     files = [types.RenameFile(uri_of(old), uri_of(new)) for old, new in change.moves.items()]
     return types.WorkspaceEdit(document_changes=[*texts, *files])
-
-
-def _text_edits(session: Session, file: FileEdits) -> list[types.TextEdit]:
-    positions = Positions(split_lines(file.text), session.encoding)
-    return [text_edit(edit, positions, file.text) for edit in file.edits]

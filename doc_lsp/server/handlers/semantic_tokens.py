@@ -36,7 +36,8 @@ def register(session: Session) -> None:
 
     @session.on_request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND, session.ask_at_leisure)
     def on_range(view: View, params: types.SemanticTokensRangeParams) -> types.SemanticTokens | None:
-        return _tokens(view, range(params.range.start.line, params.range.end.line + 1))
+        start, end = view.positions.read_range(params.range)
+        return _tokens(view, range(start.line, end.line + 1))
 
 
 def _tokens(view: View, rows: range | None) -> types.SemanticTokens | None:
@@ -45,7 +46,7 @@ def _tokens(view: View, rows: range | None) -> types.SemanticTokens | None:
     if view.page.is_python:
         return None
     data, last = [], types.Position(0, 0)
-    for token in semantic_tokens(view.page, rows):
+    for token in (token for token in semantic_tokens(view.page, rows) if view.positions.holds(token.span)):
         span = view.positions.write_range(token.span)
         start = span.start
         data += [

@@ -11,10 +11,11 @@ from doc_lsp.server.documents import path_of
 from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
 from doc_lsp.server.workspace_diagnostics import WorkspaceDiagnostics
+from doc_lsp.syntax.dialect import MARKDOWN_SUFFIXES
 
-_WATCHED = ("**/*.{rst,py,pyi,pth}", "**/{pyproject,doc-lsp}.toml")
+_WATCHED = ("**/*.{rst,md,ipynb,py,pyi,pth}", "**/{pyproject,doc-lsp}.toml")
 # The docstrings of an installed package belong to other people's documentation.
-_NOT_PAGES = re.compile(r"\.(?:pyi|toml)$|/(?:site|dist)-packages/.*\.py$")
+_NOT_PAGES = re.compile(r"\.(?:pyi|toml|ipynb)$|/(?:site|dist)-packages/.*\.py$")
 # Not every editor watches files, and few watch site-packages.
 _POLL_SECONDS = 0.5
 _POLL_SHARE_OF_TIME = 0.02
@@ -27,7 +28,9 @@ def register(session: Session, documents: DocumentSync, closed_files: WorkspaceD
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         is_script = item.language_id == "python" and item.uri.startswith("file:") and item.uri[-3:] != ".py"
-        if not (is_script or _NOT_PAGES.search(item.uri)):
+        is_markdown = item.uri.startswith("file:") and item.uri.endswith(MARKDOWN_SUFFIXES)
+        is_other_markdown = item.language_id in ("markdown", "gfm") and not is_markdown
+        if not (is_script or is_other_markdown or _NOT_PAGES.search(item.uri)):
             documents.open(item.uri, item.language_id, item.version, item.text)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)

@@ -6,17 +6,21 @@ from itertools import accumulate, pairwise
 
 from doc_lsp.syntax.markup import Markup
 from doc_lsp.syntax.nodes import Block, Form, Phrase, Prose
+from doc_lsp.syntax.rst import fences
 from doc_lsp.syntax.rst.slips import LINK_ROLE, TextSlip
-from doc_lsp.text import Edit, Span, Word
+from doc_lsp.text import Edit, Span
 
+GLUED_FIELD = "A field list needs a blank line before it."
 _ITEM = re.compile(r"([-*+•]|#\.|\d{1,2}[.)]) +\S")
 _FIELD_FOR_ROLE = re.compile(rf":{LINK_ROLE}:( +)`[^`]+`(?!_)")
 _LABEL = re.compile(r"\.\.()_[\w.-]+:(?: |$)")
 _HEADING = re.compile(r"#{2,6} \w[^#]*")
-_FENCE = re.compile(r"```[\w+-]*")
+_NAMED_FIELD = "param|parameter|arg|argument|key|keyword|type|raises?|[ic]?var|vartype"
+_INFO_FIELD = re.compile(rf":(?:(?:{_NAMED_FIELD}) [^:`]+|returns?|rtype|raises):(?= |$)")
 
 
 def block_slips(markup: Markup) -> Iterator[TextSlip]:
+    yield from _fences(markup)
     paragraphs = {prose.phrase.words[0]: prose for prose in markup.prose}
     for block, following in pairwise([*markup.blocks, None]):
         if block is None or (block.parent and block.parent.hides_content):
@@ -30,6 +34,7 @@ def block_slips(markup: Markup) -> Iterator[TextSlip]:
             yield TextSlip(Phrase((word,)), message, (_blank_line_before(word.line + 1),))
         elif block.form is Form.PARAGRAPH and word in paragraphs:
             yield from _paragraph(paragraphs[word])
+            yield from _glued_field(paragraphs[word])
             # docutils itself objects to a list whose items run on, since those lines are indented.
             if not (following and following.touches and following.line.indent > block.line.indent):
                 yield from _glued_list(paragraphs[word])
@@ -53,14 +58,23 @@ def _paragraph(prose: Prose) -> Iterator[TextSlip]:
         )
     elif len(words) == 1 and _HEADING.fullmatch(first.text):
         yield TextSlip(first, "This is a heading in Markdown.")
-    elif len(words) > 2 and _FENCE.fullmatch(first.text) and words[-1].text == "```":
-        yield TextSlip(first, "This is a code block in Markdown.", tuple(_as_code_block(words)))
 
 
-def _as_code_block(words: tuple[Word, ...]) -> Iterator[Edit]:
-    yield Edit(words[0].span, f".. code-block:: {words[0].text[3:] or 'text'}\n")
-    yield from (Edit(word.slice(0, 0).span, "   ") for word in words[1:-1])
-    yield Edit(Span(words[-2].span.end, words[-1].span.end), "")
+def _fences(markup: Markup) -> Iterator[TextSlip]:
+    """Yield the fences that pass for one literal. docutils itself objects to any other."""
+    for fence in fences.code_fences(markup):
+        if fence.is_one_paragraph and fence.closing.line > fence.opening.line + 1:
+            yield TextSlip(
+                Phrase((fence.opening,)), fences.MESSAGE, tuple(fences.as_code_block(markup, fence))
+            )
+
+
+def _glued_field(prose: Prose) -> Iterator[TextSlip]:
+    words = prose.phrase.words
+    for word, start in zip(words[1:], accumulate(len(word.text) + 1 for word in words), strict=False):
+        if (match := _INFO_FIELD.match(word.text)) and prose.is_plain_at(start):
+            yield TextSlip(Phrase((word.group(match),)), GLUED_FIELD, (_blank_line_before(word.line),))
+            return
 
 
 def _glued_list(prose: Prose) -> Iterator[TextSlip]:

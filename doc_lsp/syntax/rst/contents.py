@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from doc_lsp.syntax.markup import Markup
-from doc_lsp.syntax.nodes import CsvCell, Directive, Phrase, Prose, RoleDefinition, TocEntry
+from doc_lsp.syntax.nodes import CsvCell, Directive, Phrase, RoleDefinition, TocEntry
 from doc_lsp.syntax.rst import tables
 from doc_lsp.syntax.rst.header import FIELD
-from doc_lsp.syntax.rst.inline import tokens
 from doc_lsp.syntax.specs.content import TITLED_PANELS
 from doc_lsp.syntax.specs.document import DOCUMENT
 from doc_lsp.text import Word
@@ -28,12 +27,14 @@ _PARSED_OPTIONS = {
 }
 
 
-def read_contents(markup: Markup, directive: Directive, content: Sequence[Word]) -> None:
-    """Add what a directive holds to the markup. `content` is that of one that holds no blocks."""
+def read_contents(markup: Markup, directive: Directive, content: Sequence[Word]) -> list[Phrase]:
+    """Add what a directive holds to the markup, and return its inline text.
+
+    `content` is that of a directive that holds no blocks.
+    """
     cells = list(_csv_cells(directive, content))
     markup.csv_cells += cells
     phrases = (*_inline_text(directive, content), *(cell.phrase for cell in cells))
-    markup.prose += (Prose(phrase, tokens, parent=directive) for phrase in phrases if phrase.text)
     if directive.kind == "toctree":
         entries = (word for word in content if word.text and not _is_toctree_option(word))
         markup.toctree_entries += (_toc_entry(word, directive) for word in entries)
@@ -41,6 +42,7 @@ def read_contents(markup: Markup, directive: Directive, content: Sequence[Word])
     if directive.kind == "role" and word and (match := _ROLE_DEFINITION.match(word.text)):
         base = (match[2] or "").lower()
         markup.role_definitions.append(RoleDefinition(word.group(match, 1), base, directive))
+    return [phrase for phrase in phrases if phrase.text]
 
 
 def has_inline_arguments(kind: str) -> bool:

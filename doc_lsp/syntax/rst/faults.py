@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from doc_lsp.diagnostics import Fix, Severity
 from doc_lsp.spelling import plural
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.markup import Markup
 from doc_lsp.syntax.nodes import Block, Directive, Form, Line, Role
 from doc_lsp.syntax.rst.header import FIELD
@@ -78,7 +79,7 @@ def directive_faults(markup: Markup, directive: Directive, inside: Sequence[Bloc
     """Yield the faults of a directive, given the blocks that stand in it."""
     yield from _option_values(directive)
     match directive.kind:
-        case "glossary":
+        case "glossary" if directive.dialect is Dialect.RST:
             yield from _glossary(markup, directive)
         case "index":
             yield from (fault for word in directive.arguments for fault in _index_entry(word))
@@ -90,7 +91,11 @@ def directive_faults(markup: Markup, directive: Directive, inside: Sequence[Bloc
             yield from _caption(directive, inside)
         case "image":
             yield from _alignment(directive)
-        case "contents" | "topic" | "sidebar":
+        case "contents" if markup.dialect is not directive.dialect:
+            yield Fault(
+                directive.name, "Sphinx stops with an error on 'contents' in 'eval-rst'. Write '{contents}'."
+            )
+        case "contents" | "topic" | "sidebar" if markup.dialect is Dialect.RST:
             yield from _placement(directive)
         case "raw" | "csv-table":
             yield from _source(directive)
@@ -202,7 +207,8 @@ def _caption(directive: Directive, inside: Sequence[Block]) -> Iterator[Fault]:
 
 
 def _alignment(directive: Directive) -> Iterator[Fault]:
-    is_inline, option = not re.match(r"\.\.\s+\w", directive.marker.text), directive.option("align")
+    is_inline = directive.dialect is Dialect.RST and not re.match(r"\.\.\s+\w", directive.marker.text)
+    option = directive.option("align")
     across, upright = ("left", "center", "right"), ("top", "middle", "bottom")
     allowed, refused = (upright, across) if is_inline else (across, upright)
     if option and option.value.lower() in refused:

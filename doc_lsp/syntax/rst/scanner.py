@@ -9,10 +9,13 @@ from doc_lsp.syntax.nodes import (
     Block,
     Directive,
     Excess,
+    Field,
+    FieldList,
     Form,
     Line,
     LiteralBlock,
     Note,
+    Passage,
     Phrase,
     Prose,
     Substitution,
@@ -23,7 +26,7 @@ from doc_lsp.syntax.nodes import (
 from doc_lsp.syntax.rst import tables
 from doc_lsp.syntax.rst.contents import read_contents
 from doc_lsp.syntax.rst.header import FIELD, read_entries, read_header
-from doc_lsp.syntax.rst.inline import NAME, tokens
+from doc_lsp.syntax.rst.inline import NAME, plain_text, tokens
 from doc_lsp.syntax.rst.lines import Indentation, read_lines
 from doc_lsp.syntax.rst.near_directives import near_directive_in
 from doc_lsp.syntax.rst.structure import Structure
@@ -66,34 +69,59 @@ def scan(text: str) -> Markup:
     return markup
 
 
-def scan_lines(lines: list[Line], markup: Markup) -> None:
+def scan_lines(
+    lines: list[Line],
+    markup: Markup,
+    structure: Structure | None = None,
+    parent: Directive | None = None,
+    margin: int = 0,
+) -> None:
+    """Add a passage to the markup. The further arguments are for one that stands in a MyST page."""
+    passage, structure = Passage(list(lines), [], margin), structure or Structure(markup)
     for index, (word, _) in enumerate(lines):
         if len(word.text) > MAX_LINE_LENGTH:
             message = f"A line may have at most {MAX_LINE_LENGTH:,} characters"
             markup.excess = markup.excess or Excess(message, word.slice(0, 1).span)
             lines[index] = Line(word.slice(0, 0), 0)
-    _Scanner(lines, markup, Structure(markup)).run()
+    structure.start_passage()
+    _Scanner(lines, markup, structure, passage, parent).run()
+    markup.passages.append(passage)
+    markup.blocks += passage.blocks
 
 
 class _Scanner:
     """Each method takes the index of a construct's first line and returns the index to go on from."""
 
     def __init__(
-        self, lines: list[Line], markup: Markup, structure: Structure, table: "_Scanner | None" = None
+        self,
+        lines: list[Line],
+        markup: Markup,
+        structure: Structure,
+        passage: Passage,
+        parent: Directive | None,
+        table_depth: int = 0,
     ) -> None:
         self.lines = lines
         self.indentation = Indentation(lines)
         self.markup = markup
         self.structure = structure
-        self.table_depth: int = table.table_depth + 1 if table else 0
-        self.open: list[tuple[Directive | None, int]] = [(table.parent if table else None, len(lines))]
+        self.passage = passage
+        self.table_depth = table_depth
+        self.open = [(parent, len(lines))]
         self.indents: list[int] = []
         """Of the blocks around the current one."""
         self.ignored: list[frozenset[str]] = []
+        self.field_lists: dict[tuple[int, Directive | None], FieldList] = {}
+        """Each under the line at which it would go on, and its parent."""
 
     @property
     def parent(self) -> Directive | None:
         return self.open[-1][0]
+
+    @property
+    def inner_parent(self) -> Directive | None:
+        """Return the parent, unless it lies outside the passage."""
+        return self.parent if self.table_depth or self.open[1:] else None
 
     def run(self) -> None:
         index = 0
@@ -119,7 +147,7 @@ class _Scanner:
         return self._inert(index, self.indentation.block(index + 1, indent)[0])
 
     def _note(self, index: int, form: Form, inner: int | None = None) -> None:
-        blocks = self.markup.blocks
+        blocks = self.passage.blocks
         if self.table_depth:
             blocks[-1].size += index > 0
         else:
@@ -143,7 +171,7 @@ class _Scanner:
             return end
         if match := FIELD.match(text):
             self.structure.block(match[1])
-            self._prose(line.word.group(match, 1))
+            self._field(index, match)
         elif match := _FOOTNOTE.match(text):
             self.markup.notes.append(Note(line.word.group(match, 1), parent=parent))
         if match := match or _FLAGS.match(text):
@@ -181,6 +209,20 @@ class _Scanner:
             self._note(index, Form.OTHER)
             return index + 1
         return self._section(index, index) if self._is_title(index) else self._paragraph(index)
+
+    def _field(self, index: int, match: re.Match[str]) -> None:
+        (word, indent), parent = self.lines[index], self.parent
+        self._prose(word.group(match, 1))
+        if self.table_depth or indent != (
+            inner.body_indent if (inner := self.inner_parent) else self.passage.margin
+        ):
+            return
+        end = self.indentation.block(index + 1, indent)[0]
+        body = tuple(w for w in (word.slice(match.end()), *self._words(index + 1, end)) if w.text)
+        if not (fields := self.field_lists.pop((index, parent), None)):
+            self.markup.field_lists.append(fields := FieldList([], parent=parent))
+        fields.fields.append(Field(word.group(match, 1), body))
+        self.field_lists[end, parent] = fields
 
     def _enter(self, index: int, offset: int, indent: int | None) -> int:
         """Go on with the rest of a line, as the first line of a container's content."""
@@ -228,17 +270,19 @@ class _Scanner:
         return self.lines[index + 2].word.text == self.lines[index].word.text and self._is_title(index + 1)
 
     def _section(self, start: int, index: int) -> int:
-        title, rule, parent = self.lines[index].word, self.lines[index + 1], self.parent
+        title, rule, parent = self.lines[index].word, self.lines[index + 1], self.inner_parent
         self._prose(title)
         # A character outside ASCII may take two columns.
         width = self.lines[index].indent + len(title.text) * (1 if title.text.isascii() else 2)
         is_plain = not (parent or rule.indent or self.lines[start].indent) and len(rule.word.text) >= width
         is_plain = is_plain and "\t" not in title.text and not _RULE.match(title.text)
         self._note(start, Form.TITLE if is_plain else Form.OTHER)
-        margin = (parent.body_indent if allows_sections(parent.kind) else None) if parent else 0
+        margin = (
+            (parent.body_indent if allows_sections(parent.kind) else None) if parent else self.passage.margin
+        )
         if rule.indent == margin and not self.table_depth:
             lines = range(self.lines[start].word.line, self.lines[self.open[-1][1] - 1].word.line + 1)
-            self.structure.section(title, rule.word.text[0] * (1 + index - start), lines, parent)
+            self.structure.section(title, rule.word.text[0] * (1 + index - start), lines, self.parent)
         return index + 2
 
     def _label(self, index: int) -> int | None:
@@ -258,7 +302,7 @@ class _Scanner:
         word, indent = self.lines[index]
         self._note(index, Form.TERM, indent + 1)
         name = word.slice(0, len(word.text.partition(" : ")[0])).strip()
-        self.markup.terms.append(Term(name, glossary))
+        self.markup.terms.append(Term(name, plain_text(name.text), parent=glossary))
         self._prose(name)
         return index + 1
 
@@ -277,6 +321,9 @@ class _Scanner:
                 self._note_near_directive(self.lines[end].word)
             end += 1
         self._prose(*self._words(start, end))
+        if lists := self.markup.field_lists:
+            field = lists[-1].fields[-1]
+            field.is_paragraph |= field.body == self.markup.prose[-1].phrase.words
         following = self.indentation.skip_blank(end)
         below = self.lines[following] if following < len(self.lines) else None
         is_term = below and following == start + 1 and below.indent > indent
@@ -341,8 +388,10 @@ class _Scanner:
         if self.table_depth < _MAX_TABLE_DEPTH:
             self.markup.tables.append(self.lines[start:end])
             for cell in tables.cells(self.lines[start:end], self.markup):
-                self.markup.blocks[-1].size += 1
-                _Scanner(cell, self.markup, self.structure, self).run()
+                self.passage.blocks[-1].size += 1
+                _Scanner(
+                    cell, self.markup, self.structure, self.passage, self.parent, self.table_depth + 1
+                ).run()
         return end
 
     def _directive(self, start: int, opening: re.Match[str], index: int, match: re.Match[str]) -> int:
@@ -383,10 +432,10 @@ class _Scanner:
             return end
         if kind in LITERAL:
             directive.literal = self.lines[first:end]
-            read_contents(self.markup, directive, [*leading, *self._words(first, end)])
+            self._contents(directive, [*leading, *self._words(first, end)])
             self._inert(content if header and FIELD.match(header[0].word.text) else index + 1, end)
             return end
-        read_contents(self.markup, directive, ())
+        self._contents(directive, [])
         self.open.append((directive, end))
         if kind in CARDS:
             at_edge = (row for row in range(content, end) if self.lines[row].indent == body_indent)
@@ -396,6 +445,10 @@ class _Scanner:
         # Content that starts above the options reads on below them.
         self._blank_out(range(index + len(leading) + (not rest.text), content))
         return self._enter(index, match.end(), body_indent)
+
+    def _contents(self, directive: Directive, content: list[Word]) -> None:
+        phrases = read_contents(self.markup, directive, content)
+        self.markup.prose += (Prose(phrase, tokens, parent=directive) for phrase in phrases)
 
     def _blank_out(self, indexes: Iterable[int]) -> None:
         for index in indexes:

@@ -6,14 +6,14 @@ one that starts directly below another which it does not continue. A property te
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.markup import Markup
-from doc_lsp.syntax.nodes import Block, Form, Line, Prose
-from doc_lsp.syntax.rst.lines import read_lines
+from doc_lsp.syntax.nodes import Block, Form, Line, Passage, Prose
 from doc_lsp.syntax.rst.problems import MAX_PROBLEMS
 from doc_lsp.syntax.rst.shapes import is_in_shape
 from doc_lsp.syntax.tokens import Inline, Token
@@ -26,37 +26,49 @@ class Stretch(NamedTuple):
 
     lines: list[Line]
     blocks: int
+    margin: int = 0
 
     @property
     def text(self) -> str:
-        return "\n".join((" " * indent + word.text).expandtabs(8).rstrip() for word, indent in self.lines)
+        lines = (" " * (indent - self.margin) + word.text for word, indent in self.lines)
+        return "\n".join(line.expandtabs(8).rstrip() for line in lines)
 
 
 def unclosed(markup: Markup) -> list[tuple[Prose, list[Token]]]:
     """Return the paragraphs with unclosed inline markup: more than are ever reported, but not all."""
-    texts = (prose for prose in markup.prose if not prose.tentative)
+    texts = (prose for prose in markup.prose if prose.dialect is Dialect.RST and not prose.tentative)
     found = ((prose, [token for token in prose.tokens if token.kind is Inline.BROKEN]) for prose in texts)
     return list(islice(((prose, broken) for prose, broken in found if broken), 10 * MAX_PROBLEMS))
 
 
 def suspects(markup: Markup) -> list[Stretch]:
-    rows = {block.line.word.line for block in _doubtful(markup.blocks)}
-    rows |= {d.name.line for d in markup.directives if not (d.tentative or is_in_shape(d))}
+    rows = {block.line.word.line for passage in markup.passages for block in _doubtful(passage.blocks)}
+    directives = (d for d in markup.directives if d.dialect is Dialect.RST and not d.tentative)
+    rows |= {directive.name.line for directive in directives if not is_in_shape(directive)}
     rows |= {prose.phrase.words[0].line for prose, _ in unclosed(markup)}
-    if not rows:
+    ordered = sorted(rows)
+    return (
+        [stretch for passage in markup.passages for stretch in _stretches(passage, ordered)] if rows else []
+    )
+
+
+def _stretches(passage: Passage, rows: list[int]) -> list[Stretch]:
+    """Return the stretches that hold any of these rows."""
+    lines, blocks, margin = passage
+    rows = rows[bisect_left(rows, passage.rows.start) : bisect_left(rows, passage.rows.stop)]
+    if not (rows and blocks) or (blocks[0].parent and blocks[0].parent.hides_content):
         return []
-    blocks, lines = markup.blocks, read_lines(markup.source)
     # A block that starts a line at the margin, below a blank one, owes nothing to what came before.
     starts = [
         number
         for number, block in enumerate(blocks)
-        if number == 0 or (block.line.word.column == 0 and not block.touches)
+        if number == 0 or (block.line.indent == margin and not block.touches)
     ]
     found = {bisect_right(starts, row, key=lambda number: blocks[number].line.word.line) - 1 for row in rows}
     ends = [*starts[1:], len(blocks)]
     indexes = [*(block.index for block in blocks), len(lines)]
     return [
-        Stretch(lines[indexes[start] : indexes[end]], sum(block.size for block in blocks[start:end]))
+        Stretch(lines[indexes[start] : indexes[end]], sum(block.size for block in blocks[start:end]), margin)
         for start, end in ((starts[at], ends[at]) for at in sorted(found))
     ]
 

@@ -90,6 +90,8 @@ def _specs(variants: Mapping[str, Variant]) -> dict[str, DirectiveSpec]:
 
 
 AUTODOC = OWN_AUTODOC | _specs(PYDANTIC)
+WRITE_RST = frozenset({*AUTODOC, "autosummary"})
+"""The directives whose output is reStructuredText, so that MyST needs them in `eval-rst`."""
 """The directives that describe the object which they name."""
 SUMMARIES = _specs(AUTODOCSUMM) | AUTOMODAPI | AUTOMODSUMM
 """The directives that list the members of the object which they name."""

@@ -12,6 +12,7 @@ from doc_lsp.syntax.specs.extensions import (
     AUTOMODSUMM,
     PYDANTIC,
 )
+from doc_lsp.syntax.specs.myst import CELL_DIRECTIVES, MYST_DIRECTIVES, MYST_ROLES
 from doc_lsp.syntax.specs.types import Content, DirectiveSpec, OptionSpec, OptionType, RoleSpec, number, text
 
 _SKIP = {"skipif": text("Skip it if this Python expression is true.")}
@@ -88,11 +89,14 @@ THIRD_PARTY_DIRECTIVES: dict[str, Mapping[str, DirectiveSpec]] = {
         base: replace(OWN_AUTODOC[base], options={**OWN_AUTODOC[base].options, **AUTODOCSUMM_OPTIONS})
         for base, _, _ in AUTODOCSUMM.values()
     },
+    "myst_nb": MYST_DIRECTIVES | CELL_DIRECTIVES,
+    "myst_parser": MYST_DIRECTIVES,
     "sphinx_automodapi.automodapi": AUTOMODAPI | AUTOMODSUMM,
     "sphinx_automodapi.automodsumm": AUTOMODSUMM,
     "sphinxcontrib.autodoc_pydantic": {kind: API_DIRECTIVES[kind] for kind in PYDANTIC},
 }
 BUNDLED_ROLES: dict[str, Mapping[str, RoleSpec]] = {
+    **dict.fromkeys(("myst_nb", "myst_parser"), MYST_ROLES),
     "sphinx.ext.autosummary": {
         "autolink": RoleSpec(
             "Link to a Python object if there is one by this name, or else emphasise.", "name"

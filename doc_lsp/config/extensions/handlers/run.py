@@ -11,6 +11,7 @@ from doc_lsp.config.extensions.handlers.expressions import (
     Closure,
     HandlerExpressions,
     Locals,
+    PlainMethod,
     RaisedError,
     TooIntricateError,
 )
@@ -72,7 +73,7 @@ class HandlerRun(HandlerExpressions):
                 case ast.AnnAssign(target, _, ast.expr() as value):
                     self._assign(target, self.evaluate(value, frame), frame)
                 case ast.AugAssign(target, operator, value):
-                    self._assign(target, self.evaluate(ast.BinOp(target, operator, value), frame), frame)
+                    self._update(target, operator, value, frame)
                 case ast.Return(value):
                     raise _Jump(ast.Return, value and self.evaluate(value, frame))
                 case ast.Break() | ast.Continue():
@@ -83,6 +84,13 @@ class HandlerRun(HandlerExpressions):
                     frame.names[name] = Closure(node, frame)
                 case _:
                     self._block(node, frame)
+
+    def _update(self, target: ast.expr, operator: ast.operator, value: ast.expr, frame: Locals) -> None:
+        old, new = self.evaluate(target, frame), self.evaluate(value, frame)
+        if isinstance(old, list) and isinstance(operator, ast.Add):
+            self.call(PlainMethod(old, "extend"), [new], {})
+        else:
+            self._assign(target, self.operate(operator, old, new), frame)
 
     def _block(self, node: ast.stmt, frame: Locals) -> None:
         match node:

@@ -1,21 +1,26 @@
-"""sphinx.ext.apidoc and sphinxcontrib.apidoc: an `automodule` for each module under a folder.
+"""apidoc, as an extension or as a step of the build: an `automodule` for each module under a folder.
 
 Their options only leave modules and members out, or join pages. So we take the most that they may make.
 """
 
+import posixpath
 from collections.abc import Iterator
 from pathlib import Path
 
+from doc_lsp.config.extensions.written_files import BUILD_FILES
 from doc_lsp.index.collect import generated, scripts
 from doc_lsp.index.collect.extensions.packages import modules_under, unlisted_doubts, with_packages
 from doc_lsp.index.contribution import Autodoc, Contribution
 from doc_lsp.library.member_filter import EVERY, Selection
 from doc_lsp.library.queries import MODULE, Query
+from doc_lsp.page.cache import page_cache
 from doc_lsp.project.project import Project
+from doc_lsp.recorded_io import list_folder
 from doc_lsp.symbols import Location
-from doc_lsp.targets import DOCUMENT, LABEL, LISTING, PYTHON, Basis, Doubt, Target, TargetOrigin
+from doc_lsp.targets import ANY, DOCUMENT, LABEL, LISTING, PYTHON, Basis, Doubt, Target, TargetOrigin
 
 _REASON = "apidoc may make it"
+_TESTS = frozenset({"test", "tests"})
 _MEMBERS = Selection(EVERY, hooked=True)
 
 
@@ -43,6 +48,37 @@ def collect_contrib(project: Project) -> Contribution:
     return contribution
 
 
+def collect_by_build_step(project: Project) -> Contribution:
+    """Return what conf.py or a Makefile may show of the project's own modules, until it has written that."""
+    endings = project.extensions.api_folders if _is_mentioned(project) else []
+    folders = [posixpath.dirname(end) if end.endswith(project.conf.suffixes) else end for end in endings]
+    named = [folder for folder in folders if folder and ANY not in folder]
+    written = (f"{path.parent.as_posix()}/" for path in page_cache(project).documents)
+    contribution = Contribution()
+    if not folders or any(f"/{folder}/" in path for path in written for folder in named):
+        return contribution
+    prefix = f"{posixpath.basename(named[0])}/" if named else ""
+    for package in sorted(project.own_packages()):
+        for name in project.finder.modules_below(package, _TESTS):
+            if "._" not in f".{name}":
+                contribution.requests += ((request, None) for request in _automodule(name, prefix + name))
+    return contribution
+
+
+def _is_mentioned(project: Project) -> bool:
+    """Return whether a search of the build's files gives a reason to parse the extensions this early."""
+    home, disk = project.conf_folder, project.disk
+    # The listing is not watched, or each new page would drop all that is known of the library.
+    code = (home / name for name in list_folder(home) if name.endswith(".py"))
+    steps = (folder / name for folder in (home, project.root) for name in BUILD_FILES)
+    return any("apidoc" in text or "automodule::" in text for text in map(disk.read_text, (*code, *steps)))
+
+
+def _automodule(name: str, document: str) -> Iterator[Autodoc]:
+    query = Query(MODULE, tuple(name.split(".")))
+    return (Autodoc(query, document, True, False, members) for members in (None, _MEMBERS))
+
+
 def _unknown(project: Project, folders: tuple[str, ...]) -> Contribution:
     doubts = [
         Doubt(space, _REASON, generated.prefix_of(folder))
@@ -63,9 +99,7 @@ def _run(project: Project, source: Path, folder: str, toc: str) -> Contribution:
         contribution.listed.append(document)
         contribution.targets.append(Target("py:module", name, document, origin=TargetOrigin.GENERATED))
         if path and project.finder.find(name):
-            query = Query(MODULE, tuple(name.split(".")))
-            requests = (Autodoc(query, document, True, False, members) for members in (None, _MEMBERS))
-            contribution.requests += ((request, Location(path)) for request in requests)
+            contribution.requests += ((request, Location(path)) for request in _automodule(name, document))
         elif path:
             contribution.targets += scripts.labels(path, project.disk.read_text(path), document)
         # Its options, templates and an environment variable may take inherited and imported members too.

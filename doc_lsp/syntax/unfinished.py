@@ -1,8 +1,9 @@
-"""The role that is being typed at a position, which is not valid markup yet."""
+"""The role or Markdown link that is being typed at a position, which is not valid markup yet."""
 
 import re
 from dataclasses import dataclass
 
+from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.markup import Markup
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.rst.inline import tokens
@@ -10,6 +11,12 @@ from doc_lsp.syntax.tokens import Inline, title_end
 from doc_lsp.text import Position, Span, match_end
 
 _REST_OF_TARGET = re.compile(r"[^`<>]*+(?<![\s:])(?=>?`(?![^\W_]))")
+_OPEN_MYST_ROLE = re.compile(r"(?<!\\)\{([\w+:-]+)\}`([^`]*)\Z")
+_DESTINATION = r"[^\s()<>]*"
+_OPEN_LINK = re.compile(
+    r"(?:(?:(?P<image>!\[[^\[\]]*)?\]\(|(?P<definition>^[\s>]*\[[^\]^]+\]: +))<?|<(?=(?:project|path|inv):))"
+    rf"(?P<typed>{_DESTINATION})$"
+)
 _REST_OF_WORD = re.compile(r"(?:[\w/-]|\.(?=\w))*")
 
 
@@ -20,6 +27,16 @@ class Surroundings:
     before: str
     after: str
     parent: Directive | None
+    dialect: Dialect
+
+
+@dataclass(frozen=True, slots=True)
+class OpenLink:
+    typed: str
+    """The destination up to the cursor."""
+    span: Span
+    """The whole destination."""
+    is_image: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,22 +68,42 @@ def prose_at(lines: list[str], markup: Markup, position: Position) -> Surroundin
     words = [word.text for word in prose.phrase.words]
     before = "\n".join([*words[:index], lines[row][start:column]])
     after = "\n".join([words[index][column - start :], *words[index + 1 :]])
-    for token in tokens(f"{before}x{after}"):
-        if token.kind is Inline.LITERAL and token.content[0] <= len(before) < token.content[1]:
+    is_myst = prose.dialect is Dialect.MYST
+    for token in prose.tokens if is_myst else tokens(f"{before}x{after}"):
+        if token.kind is Inline.LITERAL and token.content[0] <= len(before) < token.content[1] + is_myst:
             return None
-    return Surroundings(before, after, prose.parent)
+    return Surroundings(before, after, prose.parent, prose.dialect)
 
 
-def open_role(lines: list[str], markup: Markup, position: Position) -> OpenRole | None:
-    around = prose_at(lines, markup, position)
-    if around is None:
+def open_link(lines: list[str], markup: Markup, position: Position) -> OpenLink | None:
+    row, column = position
+    before = lines[row][max(column - 1_000, 0) : column]
+    if markup.dialect_at(row) is not Dialect.MYST or not (match := _OPEN_LINK.search(before)):
         return None
+    if markup.is_inert(row) or not (match["definition"] or prose_at(lines, markup, position)):
+        return None
+    span = Span.on_line(row, column - len(match["typed"]), match_end(_DESTINATION, lines[row], column))
+    return OpenLink(match["typed"], span, bool(match["image"]))
+
+
+def _unclosed_role(around: Surroundings) -> tuple[str, str] | None:
+    """Return the name of the role that is open at the cursor, and what it holds so far."""
+    if around.dialect is Dialect.MYST:
+        match = _OPEN_MYST_ROLE.search(around.before[-2_000:])
+        return (match[1], match[2]) if match else None
     # Close the role at the cursor, and see what that gives.
     text = around.before + "x`"
     token = next((token for token in tokens(text) if token.whole[1] == len(text)), None)
     if token is None or token.kind is not Inline.INTERPRETED:
         return None
-    typed = around.before[token.content[0] :]
+    return text[slice(*token.role)] if token.role else "", around.before[token.content[0] :]
+
+
+def open_role(lines: list[str], markup: Markup, position: Position) -> OpenRole | None:
+    around = prose_at(lines, markup, position)
+    if around is None or not (unclosed := _unclosed_role(around)):
+        return None
+    name, typed = unclosed
     bracket = title_end(typed + ">")
     typed = typed[bracket + 1 :] if bracket else typed
     after = around.after.partition("\n")[0]
@@ -78,5 +115,4 @@ def open_role(lines: list[str], markup: Markup, position: Position) -> OpenRole 
     rest = closing.end() if closing else match_end(_REST_OF_WORD, after, 0)
     start = position.column - len(typed.rpartition("\n")[2])
     span = Span.on_line(position.line, start, position.column + rest)
-    kind = text[slice(*token.role)].lower() if token.role else ""
-    return OpenRole(kind, typed, span, bool(bracket), bool(closing), around.parent)
+    return OpenRole(name.lower(), typed, span, bool(bracket), bool(closing), around.parent)

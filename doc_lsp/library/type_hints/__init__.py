@@ -1,0 +1,1 @@
+"""The types that autodoc prints of an object, under the names that it gives them."""

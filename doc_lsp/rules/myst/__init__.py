@@ -1,0 +1,1 @@
+"""The parts of the rules that are about what only MyST has."""

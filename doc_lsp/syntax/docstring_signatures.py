@@ -1,0 +1,14 @@
+"""The signatures at the top of a docstring, which autodoc takes for those of the object."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from doc_lsp.text import Word
+
+
+def signature_rows(lines: Sequence[Word], *names: str) -> int:
+    """Return how many lines are signatures under one of the object's names."""
+    name = "|".join(map(re.escape, names))
+    signature = re.compile(rf"(?:[\w.]+::)?(?:[\w.]+\.)?(?:{name})\s*(?:\[.*?\])?(?:\(.*\)(?:\s*->.*)?)?")
+    return len(list(takewhile(lambda line: signature.fullmatch(line.text.rstrip("\\").rstrip()), lines)))

@@ -1,0 +1,1 @@
+"""MyST Markdown. Only a project that has some imports its scanner."""

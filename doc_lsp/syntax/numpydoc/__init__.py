@@ -1,0 +1,1 @@
+"""A docstring as numpydoc reads and rewrites it. Nothing here knows of a project or of live objects."""

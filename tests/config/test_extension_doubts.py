@@ -1,0 +1,28 @@
+"""Code that only resembles the making of Python targets hides no dead link."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "gallery = {'folder': 'modules'}\ngallery['plot'] = False\ndomain = 'py'",
+        "from sphinx.domains.python import PyObject\nPyObject.doc_field_types = []",
+    ],
+)
+def test_conf_makes_no_targets(box, code):
+    box.conf(f"nitpicky = True\n{code}")
+    box.check("""
+        :class:`kitchen.Kettle`
+                ^^^^^^^^^^^^^^ unresolved-reference
+    """)
+
+
+def test_the_smart_resolver_spares_only_private_classes_and_methods(box):
+    box.conf("nitpicky = True\nextensions += ['sphinx_automodapi.smart_resolver']")
+    box.check("""
+        :class:`shop._Till` :class:`shop._impl.Till` :meth:`Till.__init__` :func:`_count`
+                                    ^^^^ unresolved-reference
+                                                            ^^^^ unresolved-reference
+                                                                                  ^^^^^^ unresolved-reference
+    """)
