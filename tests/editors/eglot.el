@@ -38,4 +38,10 @@
 (insert "   kitchen.Kettle.po")
 (completion-at-point)
 (report "completed" (buffer-substring-no-properties (line-beginning-position) (point)))
+
+(find-file "tea.md")
+(run-hooks 'post-command-hook)
+(wait-for #'eglot-managed-p)
+(wait-for (lambda () (flymake-start) (flymake-diagnostics)))
+(report "markdown" (vconcat (mapcar #'flymake-diagnostic-text (flymake-diagnostics))))
 (eglot-shutdown (eglot-current-server) nil 60)

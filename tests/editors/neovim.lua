@@ -34,8 +34,7 @@ local function diagnostics()
   report.diagnostics = marked()
 end
 
-local function quick_fix()
-  go_to("boill")
+local function mend()
   vim.lsp.buf.code_action({
     apply = true,
     filter = function(action)
@@ -45,6 +44,11 @@ local function quick_fix()
   wait_for("the fix", function()
     return #marked() == 0
   end)
+end
+
+local function quick_fix()
+  go_to("boill")
+  mend()
   report.fixed = lines(0)
 end
 
@@ -72,6 +76,30 @@ local function definition()
   vim.api.nvim_set_current_buf(page)
 end
 
+local function docstring()
+  local page = vim.api.nvim_get_current_buf()
+  vim.cmd.buffer(report.definition[1])
+  vim.cmd("%s/Boils water./Boils 水 for :fucn:`brew`./")
+  wait_for("the finding in a docstring", function()
+    return #marked() > 0
+  end)
+  report.in_docstring = marked()
+  go_to("fucn")
+  mend()
+  report.fixed_docstring = vim.api.nvim_get_current_line()
+
+  vim.cmd("%s/def pour/def empty/")
+  vim.api.nvim_set_current_buf(page)
+  wait_for("the unsaved code", function()
+    return #marked() > 0
+  end)
+  report.after_unsaved_change = marked()
+  vim.cmd("bdelete! " .. vim.fn.bufnr(report.definition[1]))
+  wait_for("the saved code", function()
+    return #marked() == 0
+  end)
+end
+
 local function library_change()
   local file = report.definition[1]
   vim.fn.writefile(vim.split(table.concat(vim.fn.readfile(file), "\n"):gsub("def boil", "def heat"), "\n"), file)
@@ -79,6 +107,23 @@ local function library_change()
     return #marked() > 0
   end)
   report.after_library_change = marked()
+end
+
+local function markdown()
+  local page = vim.api.nvim_get_current_buf()
+  vim.cmd.edit("docs/tea.md")
+  wait_for("the finding in Markdown", function()
+    return #marked() > 0
+  end)
+  report.in_markdown = marked()
+  go_to("indx")
+  mend()
+  report.fixed_markdown = vim.api.nvim_get_current_line()
+  vim.cmd.write()
+  vim.lsp.buf.definition()
+  wait_for("the linked page", function()
+    return vim.api.nvim_get_current_buf() == page
+  end)
 end
 
 local function health_and_help()
@@ -116,7 +161,9 @@ local function completion()
 end
 
 vim.schedule(function()
-  for _, step in ipairs({ diagnostics, quick_fix, hover, definition, library_change, health_and_help, completion }) do
+  local steps =
+    { diagnostics, quick_fix, hover, definition, docstring, library_change, markdown, health_and_help, completion }
+  for _, step in ipairs(steps) do
     local done, problem = pcall(step)
     if not done then
       return finish(problem)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from programs import PATIENCE, REPOSITORY, environment_of_a_user, program, require
 
-from tests.support.sandbox import PAGE
+from tests.support.sandbox import ALLOW_UNLISTED, PAGE
 
 pytestmark = pytest.mark.process
 
@@ -22,8 +22,12 @@ def test_diagnostic_quick_fix_hover_and_completion(box):
             command, cwd=box.root, env=environment, capture_output=True, text=True, timeout=3 * PATIENCE
         )
 
-    box.write({PAGE: TEXT, ".home/.emacs": ""})
-    require(emacs("--eval", "(require 'eglot)").returncode == 0, "Eglot is not installed")
+    box.conf(ALLOW_UNLISTED + '\nextensions += ["myst_parser"]')
+    box.write({PAGE: TEXT, "docs/tea.md": "{fucn}`kitchen.brew`\n", ".home/.emacs": ""})
+    require(
+        emacs("--eval", "(mapc 'require '(eglot markdown-mode))").returncode == 0,
+        "Eglot or markdown-mode is not installed",
+    )
     done = emacs(
         "--load", REPOSITORY / "editors/emacs/init.el", "--load", Path(__file__).with_name("eglot.el")
     )
@@ -33,3 +37,5 @@ def test_diagnostic_quick_fix_hover_and_completion(box):
     assert seen["fixed"] == TEXT.replace("boill", "boil")
     assert "Heat the water." in seen["hover"]
     assert seen["completed"] == "   kitchen.Kettle.pour"
+    [finding] = seen["markdown"]
+    assert "Did you mean 'func'?" in finding

@@ -14,7 +14,10 @@ def test_diagnostic_quick_fix_hover_and_completion(box, tmp_path_factory):
     helix, tmux = program("hx"), [program("tmux"), "-u", "-S", tmp_path_factory.mktemp("tmux") / "s"]
     languages = (REPOSITORY / "editors/helix/languages.toml").read_text()
     box.write({".home/.config/helix/languages.toml": languages})
-    box.write({PAGE: ".. autosummary::\n\n   kitchen.Kettle.boill\n"})
+    box.conf('extensions += ["myst_parser"]')
+    box.write(
+        {PAGE: ".. autosummary::\n\n   kitchen.Kettle.boill\n", "docs/tea.md": "{fucn}`kitchen.brew`\n"}
+    )
 
     def terminal(*arguments):
         environment = environment_of_a_user(box.root / ".home")
@@ -32,5 +35,8 @@ def test_diagnostic_quick_fix_hover_and_completion(box, tmp_path_factory):
         press("Enter", then="[+]")
         press("g", "l", "Space", "k", then="Heat the water.")
         press("o", "kitchen.Kettle.swi", then="switch_off")
+        press("C-c", then="INS")
+        press("Escape", then="NOR")
+        press(":open docs/tea.md:1:3", "Enter", then="Did you mean 'func'?")
     finally:
         print(terminal("capture-pane", "-p", ";", "kill-server"))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from programs import PATIENCE, REPOSITORY, environment_of_a_user, program
 
-from tests.support.sandbox import PAGE, Sandbox
+from tests.support.sandbox import ALLOW_UNLISTED, PAGE, Sandbox
 
 pytestmark = pytest.mark.process
 
@@ -47,6 +47,8 @@ def seen(tmp_path_factory):
     box = Sandbox(tmp_path_factory.mktemp("café docs").resolve())
     library = box.read("kitchen/__init__.py").replace("    def pour", "    größe = 水𠮷 = 1\n\n    def pour")
     box.write({PAGE: TEXT, "kitchen/__init__.py": library})
+    box.conf(ALLOW_UNLISTED + '\nextensions += ["myst_parser"]')
+    box.write({"docs/tea.md": "# Tea\n\n水𠮷 [Home](indx.rst)\n"})
     script = Path(__file__).with_name("neovim.lua")
     done = neovim(
         box, PAGE, "-S", script, VIRTUAL_ENV="", CONDA_PREFIX="", DOC_LSP_CACHE_DIR=box.root / ".cache"
@@ -80,6 +82,20 @@ def test_definition_opens_the_source_under_the_same_server(seen):
 
 def test_completion(seen):
     assert seen["completion"] == ["switch_off", "switch_on"]
+
+
+def test_a_docstring_is_marked_and_mended(seen):
+    assert seen["in_docstring"] == [["fucn", "unknown-role"]]
+    assert seen["fixed_docstring"] == '    """Boils 水 for :func:`brew`."""'
+
+
+def test_a_markdown_link_is_marked_and_mended(seen):
+    assert seen["in_markdown"] == [["indx.rst", "unresolved-reference"]]
+    assert seen["fixed_markdown"] == "水𠮷 [Home](index.rst)"
+
+
+def test_unsaved_code_counts_in_the_page(seen):
+    assert seen["after_unsaved_change"] == [["pour", "unresolved-name"]]
 
 
 def test_a_change_to_the_library_shows_without_a_keystroke(seen):

@@ -14,7 +14,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 from programs import REPOSITORY, require, until
-from workbench import EXTENSION, PACKAGE
+from workbench import EXTENSION, PACKAGE, Typist
 
 from doc_lsp import __version__
 from doc_lsp.diagnostics import Code
@@ -95,8 +95,38 @@ def test_squiggle_hover_completion_and_quick_fix(box, code, open_window):
     expect(window.hover).to_contain_text("Kettle")
 
 
+def test_a_dead_link_in_a_docstring_is_mended_and_unsaved_code_counts(box, open_window):
+    project = shutil.copytree(REPOSITORY / "examples", box.root / "kitchen-docs")
+    shutil.move(box.root / ".venv", project)
+    window = open_window(project, "kitchen/recipes.py")
+    typist, marks = Typist(window, seed=3), window.page.locator(".editor-instance .squiggly-info")
+
+    window.go_to(12, 26)
+    typist.type(" Use a :class:`Ketle`.")
+    expect(window.editor).to_contain_text("Make a cup of tea. Use a :class:`Ketle`.")
+    expect(marks).to_have_count(1)
+    typist.press("Escape", "ArrowLeft", "ArrowLeft", "ArrowLeft")
+    window.show_hover()
+    expect(window.hover).to_contain_text("Did you mean 'Kettle'?")
+    if picture := os.environ.get("DOC_LSP_DOCSTRING_SCREENSHOT"):
+        window.page.screenshot(path=picture)
+    typist.quick_fix("Change to 'Kettle'")
+    expect(window.editor).to_contain_text("Use a :class:`Kettle`.")
+    expect(marks).to_have_count(0)
+
+    window.keyboard.press("Control+End")
+    window.keyboard.insert_text("\n\ndef stew(): ...")
+    window.open_file("index.rst")
+    window.keyboard.press("Control+End")
+    window.keyboard.insert_text("\n.. autofunction:: kitchen.recipes")
+    typist.type(".st")
+    expect(window.suggestions).to_contain_text(["steep", "stew"])
+    assert "stew" not in (project / "kitchen/recipes.py").read_text()
+
+
 def test_the_status_says_what_is_not_checked_and_a_download_is_offered_once(box, code, open_window):
-    mapping = "intersphinx_mapping = {'shop': ('https://example.invalid', None)}"
+    mapping = "extensions += ['sphinx.ext.intersphinx']\n"
+    mapping += "intersphinx_mapping = {'shop': ('https://example.invalid', None)}"
     box.conf(mapping)
     box.write({PAGE: ":ref:`far`\n"})
     window = open_window(box.root)

@@ -7,6 +7,7 @@ import { onInterpreterChange } from "./pythonExtension";
 import { FETCH_COMMAND, offerFetch, report } from "./reports";
 import { Server } from "./server";
 import { SECTION } from "./settings";
+import { onSphinxDocs } from "./start";
 import { MENU_COMMAND, Status } from "./status";
 import { activeFolder } from "./view";
 
@@ -37,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "doc-lsp.restart": () => server.restart(),
     [MENU_COMMAND]: () => showMenu(context.extension.packageJSON as Manifest),
   };
+  log.info("The server starts with the first page of a Sphinx project.");
   context.subscriptions.push(
     log,
     reports,
@@ -47,16 +49,18 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.onDidChangeActiveTextEditor(() => server.showEnvironment()),
     vscode.window.onDidChangeVisibleTextEditors(() => server.showEnvironment()),
     // Trust widens the choice of a Python for the server, too.
-    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restartIfStarted()),
     vscode.workspace.onDidChangeConfiguration(async (event) => {
       if (event.affectsConfiguration(`${SECTION}.server`)) {
-        await server.restart();
+        await server.restartIfStarted();
       } else if (event.affectsConfiguration(SECTION)) {
         await server.settingsChanged();
       }
     }),
+    onSphinxDocs(() => {
+      server.startOnce();
+    }),
   );
-  void server.restart();
 }
 
 export async function deactivate(): Promise<void> {

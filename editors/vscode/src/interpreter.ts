@@ -6,6 +6,7 @@ import * as vscode from "vscode";
 import { hasPythonExtension } from "./pythonExtension";
 import { SECTION } from "./settings";
 import type { Environment } from "./status";
+import { PAGE_LANGUAGES } from "./view";
 
 export const SELECT_INTERPRETER = "doc-lsp.selectInterpreter";
 
@@ -25,7 +26,7 @@ export function offerAsQuickFix(): vscode.Disposable {
       return diagnostics.length ? [action] : [];
     },
   };
-  return vscode.languages.registerCodeActionsProvider(["restructuredtext", "python"], provider, {
+  return vscode.languages.registerCodeActionsProvider([...PAGE_LANGUAGES, "python"], provider, {
     providedCodeActionKinds: [kind],
   });
 }

@@ -10,9 +10,13 @@ import type { Environment, Status } from "./status";
 import { Typing } from "./typing";
 import { pageInView } from "./view";
 
-const DOCUMENTS = ["restructuredtext", "python"].flatMap((language) =>
-  ["file", "untitled"].map((scheme) => ({ language, scheme })),
-);
+const DOCUMENTS = [
+  ...["restructuredtext", "python"].flatMap((language) =>
+    ["file", "untitled"].map((scheme) => ({ language, scheme })),
+  ),
+  { language: "markdown", scheme: "file" },
+  { language: "markdown", notebook: { notebookType: "jupyter-notebook", scheme: "file" } },
+];
 const MAX_CRASHES = 3;
 const CRASH_MEMORY_MILLISECONDS = 180_000;
 
@@ -29,6 +33,7 @@ export class Server {
   private turn = Promise.resolve();
   private crashes: number[] = [];
   private lastWords = "";
+  private wasStarted = false;
 
   constructor(
     private readonly home: string,
@@ -36,8 +41,21 @@ export class Server {
     private readonly status: Status,
   ) {}
 
+  startOnce(): void {
+    if (!this.wasStarted) {
+      void this.restart();
+    }
+  }
+
+  async restartIfStarted(): Promise<void> {
+    if (this.wasStarted) {
+      await this.restart();
+    }
+  }
+
   /** Also the first start. Calls take turns, so that there is never a second process. */
   restart(): Promise<void> {
+    this.wasStarted = true;
     this.turn = this.turn.then(async () => {
       await this.stop();
       this.status.update({ failure: undefined, progress: "Starting", environment: undefined });

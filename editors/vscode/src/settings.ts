@@ -16,6 +16,7 @@ const KEYS = [
   "no-targets",
   "exclude",
   "ignore",
+  "enable",
   "ignore-names",
   "inventories",
   "javadoc",

@@ -55,7 +55,9 @@ export class Status implements vscode.Disposable {
     } else {
       item.text = "$(book) doc-lsp";
     }
-    if (failure ?? progress ?? pageInView()) {
+    // The server names no environment for Markdown that Sphinx does not read.
+    const page = pageInView();
+    if (failure ?? progress ?? (page?.languageId === "markdown" ? environment : page)) {
       item.show();
     } else {
       item.hide();

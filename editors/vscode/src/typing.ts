@@ -6,10 +6,11 @@ import * as lsp from "vscode-languageclient/node";
 /**
  * By language, the text before the cursor at which the server may have a list that VS Code would not ask for.
  * It asks in no comment or string: `.. autosu` is coloured as the one, and a docstring is the other. Nor does it
- * ask after a completion, such as that of a role's name.
+ * ask in Markdown, or after a completion, such as that of a role's name.
  */
 const UNASKED: Partial<Record<string, RegExp>> = {
   restructuredtext: /(\.\.\s+(\S*:)?[\w-]+|:`)$/,
+  markdown: /(\w|[:}]`)$/,
   python: /(\w|:`)$/,
 };
 const CLOSING_MARKS = /(>?`|\|)$/;

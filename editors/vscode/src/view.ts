@@ -2,10 +2,12 @@
 
 import * as vscode from "vscode";
 
+export const PAGE_LANGUAGES = ["restructuredtext", "markdown"];
+
 /** Not only the active editor: that can be our own log. */
 export function pageInView(): vscode.TextDocument | undefined {
   const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
-  return editors.find((editor) => editor?.document.languageId === "restructuredtext")?.document;
+  return editors.find((editor) => editor && PAGE_LANGUAGES.includes(editor.document.languageId))?.document;
 }
 
 export function activeFolder(): vscode.WorkspaceFolder | undefined {
