@@ -227,3 +227,11 @@ def test_an_empty_all_exports_nothing(box, listed):
     names = {"whisk", *(() if "stir" in listed else ("stir",))}
     found = box.cli("check", "--format", "json").json
     assert {f["message"].split("'")[3] for f in found if f["code"] == "unresolved-name"} == names
+
+
+@pytest.mark.parametrize(("module", "is_missing"), [("test_speed", True), ("speed", False)])
+def test_a_build_imports_no_test_module(box, module, is_missing):
+    code = "from lib import Pot\nPot.lid = 1\n"
+    box.write({"lib.py": "class Pot: ...", "bench/__init__.py": "", f"bench/{module}.py": code})
+    box.write({PAGE: ".. autosummary::\n\n   lib.Pot.lid\n"})
+    assert ("unresolved-name" in box.cli("check", PAGE).out) is is_missing

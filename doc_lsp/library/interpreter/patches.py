@@ -221,6 +221,9 @@ def _writes_at(program: Program, module: Module, line: int) -> tuple[Write, ...]
     inside = around[around.index(scopes[-1]) + 1 :] if scopes else around
     statement = inside[0 if not scopes else -1] if inside else around[-1]
     writes = _traced(program, frame, range(first_line(statement), (statement.end_lineno or line) + 1))
+    if scopes and scopes[-1].name == "__new__":
+        # It fills in the object that it makes. That of a metaclass is traced with each class instead.
+        writes = tuple(write for write in writes if not isinstance(write.target, Opaque))
     # That a method runs on import, and that a call which we cannot follow then adds names, is two guesses.
     is_method = any(isinstance(node, ast.ClassDef) for node in scopes[:-1])
     return tuple(write for write in writes if not (is_method and write.guessed))

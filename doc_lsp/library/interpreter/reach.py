@@ -13,6 +13,7 @@ from doc_lsp.python.finder import ModuleSpec
 Places = dict[str, list[tuple[Module, int]]]
 
 _NOT_IMPORTED = frozenset({"tests", "_tests", "test", "benchmarks", "examples"})
+_TEST_MODULE = re.compile(r"\.(?:conftest|test_\w+)$")
 
 
 def in_package(program: Program, package: str) -> Places:
@@ -27,7 +28,7 @@ def files_of(program: Program, package: str) -> Iterator[Path]:
 
 
 def _importable(program: Program, package: str) -> Iterator[Module]:
-    below = (n for n in program.finder.modules_below(package, _NOT_IMPORTED) if not n.endswith(".conftest"))
+    below = (n for n in program.finder.modules_below(package, _NOT_IMPORTED) if not _TEST_MODULE.search(n))
     return _modules(program, chain([package], below))
 
 
