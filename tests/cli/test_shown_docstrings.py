@@ -74,6 +74,14 @@ STEPS = {
 }
 
 
+def test_pages_that_a_step_has_written_among_the_authors_own(box):
+    step = {"docs/Makefile": "api:\n\tsphinx-apidoc -o . ../cafe\n", "cafe/menu.py": '"""Dishes."""\n'}
+    box.write({"docs/index.rst": "Café\n====\n", INIT: BROKEN, **step})
+    assert places(box, "docs") == [(INIT, 2, 13, "information")]
+    box.write({"docs/cafe.menu.rst": ":orphan:\n\n.. automodule:: cafe.menu\n"})
+    assert places(box, "docs") == []
+
+
 @pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
 def test_pages_that_the_build_has_yet_to_write(box, step):
     box.write({"docs/index.rst": "Café\n====\n", INIT: BROKEN, "cafe/_back.py": BROKEN, **step})

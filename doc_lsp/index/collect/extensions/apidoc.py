@@ -53,9 +53,8 @@ def collect_by_build_step(project: Project) -> Contribution:
     endings = project.extensions.api_folders if _is_mentioned(project) else []
     folders = [posixpath.dirname(end) if end.endswith(project.conf.suffixes) else end for end in endings]
     named = [folder for folder in folders if folder and ANY not in folder]
-    written = (f"{path.parent.as_posix()}/" for path in page_cache(project).documents)
     contribution = Contribution()
-    if not folders or any(f"/{folder}/" in path for path in written for folder in named):
+    if not folders or _has_pages(project, named):
         return contribution
     prefix = f"{posixpath.basename(named[0])}/" if named else ""
     for package in sorted(project.own_packages()):
@@ -63,6 +62,15 @@ def collect_by_build_step(project: Project) -> Contribution:
             if "._" not in f".{name}":
                 contribution.requests += ((request, None) for request in _automodule(name, prefix + name))
     return contribution
+
+
+def _has_pages(project: Project, folders: list[str]) -> bool:
+    """Return whether pages stand in one of the folders or, if none is known, under a module's name."""
+    paths = page_cache(project).documents
+    if folders:
+        return any(f"/{folder}/" in f"{path.parent.as_posix()}/" for path in paths for folder in folders)
+    prefixes = tuple(f"{package}." for package in project.own_packages())
+    return any(path.stem.startswith(prefixes) for path in paths)
 
 
 def _is_mentioned(project: Project) -> bool:
