@@ -136,6 +136,15 @@ def test_names_are_checked_without_the_extension_installed(box):
     assert found[1].message == "'unlisted' is not in the __all__ of 'loom'."
 
 
+@pytest.mark.sphinx
+def test_the_page_of_a_class_links_its_bases(box):
+    install(box, EXTENSION, SETTINGS)
+    box.write({**LOOM, "docs/index.rst": "Loom\n====\n\n.. automodapi:: loom\n"})
+    rows = box.cli("check", "--format", "json", "docs").json
+    assert [(row["path"], row["line"]) for row in rows] == [("loom/_yarn.py", 6)]
+    assert sum("not found: loom._yarn.Fibre" in line for line in box.sphinx()) == 1
+
+
 def test_the_smart_resolver_forgives_private_and_canonical_names(box):
     box.write(LOOM)
     box.conf(f"extensions += [{EXTENSION!r}, 'sphinx_automodapi.smart_resolver']\nnitpicky = True")

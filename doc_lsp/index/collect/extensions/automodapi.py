@@ -191,7 +191,7 @@ def expand_page(project: Project, request: ObjectPage) -> Contribution:
     lines.append(f".. auto{Kind.FUNCTION if obj.kind is Kind.METHOD else obj.kind}:: {path[-1]}")
     doubts = []
     if obj.kind is Kind.CLASS:
-        lines += [] if request.indexed else ["   :noindex:"]
+        lines += ["   :show-inheritance:", *([] if request.indexed else ["   :noindex:"])]
         doubts.append(generated.unlisted_members(project, path, obj))
         for member in _members(project, request, obj):
             # A name without a value counts only as a field of a dataclass, and a special one as a method.
