@@ -96,7 +96,7 @@ class _Vocabulary:
                 islice((folder / name for folder, names in folders for name in names), 2 * _MAX_FILES)
             )
             pages = (path for path in files if self._is_page(path) and path.is_relative_to(project.folder))
-            near = dict.fromkeys((*project.extensions.files, *pages))
+            near = dict.fromkeys((*project.extensions.custom_files, *pages))
             self._near, self._far = deque(near), deque(dict.fromkeys(p for p in files if p not in near))
             self._generation = project.page_disk.generation
         for path, text in project.buffers.items():

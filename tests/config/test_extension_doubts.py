@@ -26,3 +26,13 @@ def test_the_smart_resolver_spares_only_private_classes_and_methods(box):
                                                             ^^^^ unresolved-reference
                                                                                   ^^^^^^ unresolved-reference
     """)
+
+
+def test_the_words_of_a_known_extension_are_no_targets_of_another(box):
+    setup = "def setup(app):\n    app.env.domains['py'].note_object(app.name, 'class', '')"
+    box.write({f"{box.site}/numpydoc/__init__.py": "ALIASES = {'Decimal': 'decimal.Decimal'}"})
+    box.conf(f"nitpicky = True\nextensions += ['numpydoc']\n{setup}")
+    box.check("""
+        :class:`decimal.Decimal`
+                ^^^^^^^^^^^^^^^ unresolved-reference
+    """)

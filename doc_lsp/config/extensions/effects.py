@@ -48,6 +48,7 @@ from doc_lsp.text import Offsets, Span
 _ADDS_TEXT = re.compile(r"\brst_(?:pro|epi)log\b")
 _CHANGES_OPTIONS = re.compile(r"\.option_spec\s*(?:\[[^\]\n]*\]\s*=|\|?=(?!=)|\.update|\.setdefault)")
 _CHANGES_EXTLINKS = re.compile(r"""config(?:\.extlinks|\[["']extlinks["']\])\s*(?:\[.*\]\s*=|\|?=|\.[us])""")
+_SKIPS_MEMBERS = re.compile(r"auto(?:doc|api)-skip-member|add_autodocumenter")
 _SUBSTITUTES = re.compile(r"config\W+rst_(?:pro|epi)log")
 # The settings on which a link's fate depends, as code changes them or names them in a table of defaults.
 _SETTING = r"(intersphinx_mapping|nitpick_ignore|autodoc_default_options|templates_path|numpydoc)(?:_\w+)?"
@@ -97,6 +98,7 @@ class Effects:
         text = re.sub(r"(?m)^\s*#.*", "", "\n".join(map(disk.read_text, parts.files)))
         found.files += parts.files
         known = known_extension(name)
+        found.custom_files += () if known else parts.files
         found.adds_options |= bool(_CHANGES_OPTIONS.search(text)) and not (known and known.keeps_options)
         found.adds_text |= name != CONF and bool(_ADDS_TEXT.search(text))
         found.roles |= {ANY: Addition(name)} if _CHANGES_EXTLINKS.search(text) else {}
@@ -120,6 +122,7 @@ class Effects:
         for path in (folder / name for folder in folders for name in BUILD_FILES):
             if endings := written_by_commands(text := self.finder.disk.read_text(path)):
                 self.found.files.append(path)
+                self.found.custom_files.append(path)
                 self.found.api_folders += endings if "apidoc" in text else ()
                 doubts = (Doubt.matching(FILE, f"{path.name} may write it", ending) for ending in endings)
                 remedy = "Run that step before the check."
@@ -141,7 +144,7 @@ class Effects:
 
     def _note_text(self, name: str, text: str) -> None:
         found, who, doubts = self.found, _who(name), []
-        found.skips_members |= "autodoc-skip-member" in text or "add_autodocumenter" in text
+        found.skips_members |= bool(_SKIPS_MEMBERS.search(text))
         changed = {"".join(groups) for groups in _CHANGES_SETTING.findall(text)}
         found.changers |= dict.fromkeys(changed, who)
         if "autodoc_default_options" in changed:

@@ -123,7 +123,7 @@ class Extensions:
     rewrites_source: bool = False
     """Whether code may change a page before docutils sees it, as Jinja does."""
     skips_members: bool = False
-    """Whether code decides which members autodoc takes."""
+    """Whether code decides which members autodoc or autoapi takes."""
     changers: dict[str, str] = field(default_factory=dict)
     """For each setting that code changes during the build, whose code that is."""
     made_by: dict[str, list[Doubt]] = field(default_factory=dict)
@@ -143,6 +143,8 @@ class Extensions:
     """Patterns for the titles, in lower case, of the sections that code makes napoleon or numpydoc change."""
     files: list[Path] = field(default_factory=list)
     """The code that was read."""
+    custom_files: list[Path] = field(default_factory=list)
+    """The part of it whose effects we work out, since we do not know it by name."""
 
     def may_load(self, name: str) -> bool:
         return name in self.loaded or bool(self.unread)
