@@ -29,14 +29,14 @@ from doc_lsp.library.interpreter.values import (
 )
 from doc_lsp.library.members import member_names
 from doc_lsp.library.queries import Definition, Route
-from doc_lsp.python.scope import FunctionNode, called_name, mangle
+from doc_lsp.python.scope import Binding, FunctionNode, LexicalScope, called_name, mangle
 from doc_lsp.symbols import Kind
 
 # Decorators that leave an object's docstring and `__module__` as they are written.
 _TRANSPARENT = frozenset(
     "property setter getter deleter cached_property staticmethod classmethod abstractmethod overload "
     "final override cache lru_cache contextmanager asynccontextmanager dataclass total_ordering unique "
-    "runtime_checkable singledispatch singledispatchmethod".split()
+    "runtime_checkable singledispatch singledispatchmethod define frozen mutable".split()
 )
 _TYPE_MAKERS = ("TypeVar", "NewType")
 
@@ -354,8 +354,23 @@ def may_change(value: Class | Function) -> bool:
         return True
     if not _TRANSPARENT.issuperset(map(called_name, getattr(value.node, "decorator_list", ()))):
         return True
-    stores = value.frame.scope.stores
-    return any(getattr(store.target, "attr", "") in ("__doc__", "__module__") for store in stores)
+    scope, name = value.frame.scope, getattr(value.node, "name", "")
+    targets = (s.target for s in scope.stores if getattr(s.target, "attr", "") in ("__doc__", "__module__"))
+    return any(_may_stand_for(scope, target.value, name) for target in targets)
+
+
+def _may_stand_for(scope: LexicalScope, owner: ast.expr, name: str) -> bool:
+    """Return whether an expression may be the function or class of a name, and not just its neighbour."""
+    parts = ast.unparse(owner).split(".")
+
+    def is_other(binding: Binding) -> bool:
+        match binding.statement:
+            case ast.Assign(_, ast.Call() as call):
+                return called_name(call).lower() == "namedtuple"
+        return isinstance(binding.source, ast.ClassDef | FunctionNode)
+
+    bindings = scope.bindings.get(parts[0])
+    return name in parts or not (bindings and all(map(is_other, bindings)))
 
 
 def _of_variable(program: Program, member: Member, obj: AutodocObject) -> AutodocObject:
@@ -363,6 +378,9 @@ def _of_variable(program: Program, member: Member, obj: AutodocObject) -> Autodo
     if isinstance(written, ast.Call) and called_name(written) in _TYPE_MAKERS and member.frame:
         # Autodoc takes these for classes only where a comment documents them.
         return obj if member.comment is None else replace(obj, kind=Kind.CLASS, value=None)
+    if isinstance(written, ast.BinOp) and isinstance(written.op, ast.BitOr):
+        # A union of types, or of flags, is neither a class nor a function.
+        return obj
     if isinstance(member.owner, Class) and binding:
         if hierarchy.NAMED_TUPLE in hierarchy.mro(program, member.owner)[:2]:
             return replace(obj, docstring="A field of a named tuple.")

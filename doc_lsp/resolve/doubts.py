@@ -1,12 +1,13 @@
 """Why a build may have a link's target, although the index does not."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 
 from doc_lsp.index.collect.rst import collect
 from doc_lsp.index.target_index import Effort, target_index
+from doc_lsp.library.queries import Definition
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import Xref
@@ -15,6 +16,7 @@ from doc_lsp.project.project import Project
 from doc_lsp.project.registry import DIRECTIVES
 from doc_lsp.resolve import paths
 from doc_lsp.resolve.evidence import outweighs, rules_out
+from doc_lsp.resolve.meant_objects import meant_object
 from doc_lsp.resolve.names import namespaces, spellings
 from doc_lsp.syntax.specs.autodoc import AUTODOC
 from doc_lsp.targets import DOCUMENT, OPTION, OTHER, PYTHON, Basis, Doubt, Target
@@ -67,9 +69,9 @@ def _python_doubts(page: Page, xref: Xref) -> Iterator[Doubt]:
     elif not xref.scope.sure:
         yield Doubt(PYTHON, "the current module is not known here", basis=_basis_of_module(page, xref))
     if xref.specific or xref.role == "any":
-        owners = page.project.derived(_Owners)
+        owners, meant = page.project.derived(_Owners), cache(partial(meant_object, page, xref))
         for doubt in target_index(page.project).why_unknown(PYTHON, None):
-            if not (xref.is_type and doubt.if_exists) or owners.may_hold(doubt.prefix, xref.name):
+            if not (xref.is_type and doubt.if_exists) or owners.may_hold(doubt.prefix, xref.name, meant):
                 yield from _by_ending(page, xref, doubt)
 
 
@@ -80,14 +82,17 @@ class _Owners:
         self._library = project.library
         self._members: dict[str, Collection[str] | None] = {}
 
-    def may_hold(self, prefix: str, name: str) -> bool:
-        """Return whether a name that ends in `name` may start with `prefix`."""
+    def may_hold(self, prefix: str, name: str, meant: Callable[[], Definition | None]) -> bool:
+        """Return whether a name that ends in `name` may start with `prefix`, given the type that it means."""
+        owner, parts = tuple(prefix.split(".")[:-1]), name.split(".")
         if prefix not in self._members:
-            owner = tuple(prefix.split(".")[:-1])
             is_closed = prefix.endswith(".") and isinstance(self._library.find((*owner, _NO_NAME)), Missing)
             self._members[prefix] = self._library.names(owner).keys() if is_closed else None
-        members = self._members[prefix]
-        return members is None or any(part in members for part in name.split("."))
+        if (members := self._members[prefix]) is not None:
+            return any(part in members for part in parts)
+        # A module may export that type at run time. A class would have one of its name only by chance.
+        is_class = prefix.endswith(".") and 0 < self._library.module_length(owner) < len(owner)
+        return not is_class or owner[-1] in parts or parts[0] in self._library.names(owner) or not meant()
 
 
 def _by_ending(page: Page, xref: Xref, doubt: Doubt) -> Iterator[Doubt]:

@@ -168,6 +168,9 @@ def rivals(page: Page, xref: Xref) -> list[Target]:
     for namespace in namespaces(xref):
         found = search_local(page, xref, namespace, Effort.NEAR)
     is_ambiguous = len(found) > 1 and all(target.certain for target in found)
+    if xref.role == "py:class" and not sphinx_version(page.project):
+        # Only Sphinx 9 goes on to variables when no class has the name.
+        is_ambiguous &= all(target.type in TYPES["py:exc"] for target in found)
     return found if is_ambiguous and not may_be_settled() else []
 
 

@@ -42,7 +42,8 @@ def _of_existing(page: Page, xref: Xref, found: Definition) -> str:
         return _of_other_type(xref, documented[0])
     if other := next((other for other in other_names(page, found) if other != xref.name), None):
         return f"'{xref.name}' is documented as '{other}'"
-    if foreign := _of_foreign(page, xref, name) or _of_foreign(page, xref, defining_name(page, found)):
+    spellings = (name, defining_name(page, found), *([xref.name] if "." in xref.name else []))
+    if foreign := next(filter(None, (_of_foreign(page, xref, each) for each in spellings)), None):
         return foreign
     if _is_private(found.route.path[-1]):
         return f"'{name}' is private, and no page documents it"

@@ -182,6 +182,51 @@ def test_a_default_that_prints_as_no_python_keeps_sphinx_from_linking_parameters
     assert dead_names(box) - {"enum.Enum"} == dead
 
 
+@pytest.mark.sphinx
+def test_each_type_of_a_singledispatch_function_gets_a_signature(box):
+    text = '''
+        import collections
+        import functools
+        class Reed: ...
+        class Weft: ...
+        Pick = collections.namedtuple("Pick", "row")
+        Pick.row.__doc__ = "Where it lies."
+
+        @functools.singledispatch
+        def beat(part):
+            """Beat it."""
+        @beat.register(Reed)
+        def _(part): ...
+        @beat.register
+        def _(part: Weft): ...
+    '''
+    box.conf("nitpicky = True")
+    box.write({**INDEX, INIT: text})
+    theirs = set(re.findall(r"target not found: (\S+)", "\n".join(box.sphinx())))
+    assert dead_names(box) == theirs == {"loom.Reed", "loom.Weft"}
+
+
+@pytest.mark.parametrize(
+    "neighbour",
+    [
+        'class Open:\n    """Anything."""\nfor name in input():\n    setattr(Open, name, None)',
+        'Either = str | list\n"""A union."""',
+        'import typing\nCount = typing.NewType("Count", int)\n"""A number."""',
+    ],
+)
+def test_what_may_have_any_member_hides_no_type_that_is_defined_elsewhere(box, neighbour):
+    box.conf("nitpicky = True")
+    box.write({**INDEX, INIT: f'{neighbour}\nclass Reed: ...\ndef beat(reed: Reed):\n    """Go."""\n'})
+    assert dead_names(box) == {"loom.Reed"}
+
+
+def test_a_module_that_may_export_anything_may_document_the_type(box):
+    box.conf("nitpicky = True")
+    text = 'from . import _parts\ndef beat(part: "Heddle"):\n    """Go."""\nglobals().update(eval("{}"))\n'
+    box.write({**INDEX, INIT: text, "loom/_parts.py": PARTS})
+    assert dead_names(box) == set()
+
+
 def test_the_annotation_itself_is_marked(box):
     box.conf("nitpicky = True")
     box.write({**INDEX, "loom/_parts.py": PARTS})
@@ -214,6 +259,37 @@ def test_without_nitpicky_only_an_ambiguous_name_warns(box):
         ''',
         INIT,
     )
+
+
+NOTES = '''
+    class Note(str):
+        """A remark."""
+        type: int  #: Its sort.
+        def __new__(cls, sort):
+            note = str.__new__(cls)
+            note.type = sort
+            return note
+
+    class Mark:
+        """A sign."""
+        type: int  #: Its sort.
+
+    class Weaver:
+        """Works."""
+        def hire(self, sort: type):
+            """Take one on."""
+'''
+
+
+@pytest.mark.sphinx
+def test_attributes_make_a_built_in_type_ambiguous_from_sphinx_9_on(box):
+    box.write({**INDEX, INIT: NOTES})
+    assert dead_names(box) == set()
+    assert ["more than one target" in line for line in box.sphinx()] == [True]
+    box.write({f"{box.site}/sphinx/__init__.py": "__version__ = '8.2.3'"})
+    assert dead_names(box) == set()
+    box.write({f"{box.site}/sphinx/__init__.py": "__version__ = '9.0.4'"})
+    assert dead_names(box) == {"type"}
 
 
 def test_a_mark_follows_an_unsaved_edit(box):

@@ -102,7 +102,9 @@ class _Expansion:
             may_be_class = member.opaque and member.name[0].isupper() and not member.name.isupper()
             if may_be_class and owner.kind is Kind.MODULE and self.request.indexed:
                 self.contribution.doubts.append(unlisted_members(self.project, inner, member))
-            is_nested = member.kind in _CLASSES and not member.is_alias and member.value != owner.value
+            # A type variable or a new type is shown as a class, and has no value of which to list members.
+            is_class = member.kind in _CLASSES and (member.value is not None or member.opaque)
+            is_nested = is_class and not member.is_alias and member.value != owner.value
             if is_nested and len(inner) < len(self.path) + _MAX_NESTING:
                 # Autodoc takes every member of a class that is itself a member.
                 self._members(inner, member, replace(selection, members=EVERY), certain and is_sure)

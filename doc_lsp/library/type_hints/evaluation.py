@@ -1,6 +1,7 @@
 """The names that are left of an annotation once Python has evaluated it, or has failed to."""
 
 import ast
+import builtins
 import re
 import typing
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from doc_lsp.library.interpreter import flow, hierarchy
 from doc_lsp.library.interpreter.values import Class, Frame, Member, Members, Native, Opaque, Program
 from doc_lsp.library.type_hints.class_names import class_name, standard_name
 from doc_lsp.python.scope import END, Assignment, called_name, start_of
+from doc_lsp.python.source import SourceFile
 from doc_lsp.symbols import Location
 
 _MAX_DEPTH = 20
@@ -172,6 +174,9 @@ class Evaluation:
         match self.program.values_of((member,)):
             case [Class() as cls] if name := class_name(self.program, cls):
                 yield PrintedName(name, NameForm.CLASS, place)
+            case [Native(type() as live)] if getattr(builtins, live.__name__, None) is live:
+                # Its link is never dead, but two attributes of its name make it ambiguous.
+                yield PrintedName(live.__name__, NameForm.CLASS, place)
             case [Native(target)] if getattr(target, "__module__", "") in (typing.__name__, "builtins"):
                 pass
             case [Native(type() as live)] if name := standard_name(f"{live.__module__}.{live.__qualname__}"):
@@ -180,13 +185,15 @@ class Evaluation:
                 yield unknown
 
 
-def has_type_parameters(frame: Frame, node: ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+def has_type_parameters(
+    file: SourceFile, node: ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
+) -> bool:
     """Return whether a definition has a list such as `[T]`, which our tree of a newer Python leaves out."""
-    return bool(re.search(rf"\b{node.name} *\[", frame.file.lines[node.lineno - 1]))
+    return bool(re.search(rf"\b{node.name} *\[", file.lines[node.lineno - 1]))
 
 
 def _has_type_parameters(base: hierarchy.Ancestor) -> bool:
-    return isinstance(base, Class) and has_type_parameters(base.frame, base.node)
+    return isinstance(base, Class) and has_type_parameters(base.frame.file, base.node)
 
 
 def _is_compiled(member: Member | Opaque) -> bool:

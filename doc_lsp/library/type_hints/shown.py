@@ -30,6 +30,8 @@ class Part(Enum):
     FIELD = auto()
     ROLE = auto()
     """A base class, an alias, or a type that sphinx-autodoc-typehints adds."""
+    OBJECT_ROLE = auto()
+    """A base class as autoapi links it, which finds an object of any type."""
 
 
 class TypeLink(NamedTuple):
@@ -125,6 +127,12 @@ class _Links(NamedTuple):
             # The receiver is left out of the signature, but not of the fields.
             receiver = [each._replace(name="" if each.name else "self") for each in signature.annotations]
             links = chain(links, self._links(Part.FIELD, receiver, Strings.TOGETHER, has_field))
+        if self.options.in_signature and self.options.is_wanted is None:
+            reading = Evaluation(self.program, function.frame, None)
+            names = (name for type in signatures.dispatched_types(function) for name in reading.names(type))
+            links = chain(
+                links, (TypeLink(Part.SIGNATURE, name) for name in names if name.form is NameForm.CLASS)
+            )
         yield from _doubted(links) if autodoc_object.may_change(function) else links
 
     def _of_class(self, cls: Class) -> Iterator[TypeLink]:

@@ -36,6 +36,20 @@ def of_function(function: Function, is_method: bool) -> WrittenSignature | None:
     return WrittenSignature(function_annotations(node, frame, is_bound), shown, values)
 
 
+def dispatched_types(function: Function) -> Iterator[ast.expr]:
+    """Yield the types that its own module registers with a `singledispatch` function."""
+    node = function.node
+    if isinstance(node, ast.Lambda) or "singledispatch" not in map(called_name, node.decorator_list):
+        return
+    for other in (each for each in function.frame.file.tree.body if isinstance(each, FunctionNode)):
+        for decorator in other.decorator_list:
+            match decorator, other.args.args:
+                case ast.Call(ast.Attribute(ast.Name(node.name), "register"), [type]), _:
+                    yield type
+                case ast.Attribute(ast.Name(node.name), "register"), [ast.arg(_, ast.expr() as type), *_]:
+                    yield type
+
+
 def of_class(program: Program, cls: Class) -> WrittenSignature | None:
     """Return the signature of the constructor, or None if code that we do not follow makes it."""
     order = hierarchy.mro(program, cls)
