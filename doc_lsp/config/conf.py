@@ -39,6 +39,14 @@ Pairs = PartlyKnown[tuple[tuple[str, str], ...]]
 Aliases = PartlyKnown[Mapping[str, Text]]
 PairsByName = PartlyKnown[Mapping[str, tuple[Text, Text]]]
 
+_AUTOAPI_OPTIONS = (
+    "undoc-members",
+    "private-members",
+    "special-members",
+    "imported-members",
+    "show-inheritance",
+)
+
 
 @dataclass(frozen=True)
 class _ConfFile:
@@ -149,6 +157,9 @@ class Config(_ConfFile):
     autoapi_root: Names = PartlyKnown(("autoapi",))
     autoapi_generate_api_docs: Flag = True
     autoapi_own_page_level: Text = "module"
+    autoapi_options: Names = PartlyKnown(_AUTOAPI_OPTIONS)
+    autoapi_ignore: Names = PartlyKnown(())
+    autoapi_python_class_content: Text = "class"
     autoapi_template_dir: Text = ""
     autoapi_python_use_implicit_namespaces: Flag = False
     automodapi_toctreedirnm: Text = "api"

@@ -36,6 +36,8 @@ class Description:
     has_signature: bool = False
     """Whether the directive gives it one."""
     shows_bases: bool = False
+    written_name: Dotted = ()
+    """Its name within `source`, if its annotations are printed without an import, as autoapi does."""
 
     @property
     def name(self) -> str:

@@ -19,7 +19,7 @@ _FIELD = re.compile(r"^:(?P<kind>\w+)(?: +(?P<type>[^:]+?))??(?: +[\\*]*(?P<name
 _CHANGES_SIGNATURES = re.compile(
     r"autodoc-(?:before-)?process-(?:signature|bases)|typehints_formatter|TYPE_CHECKING *= *True"
 )
-_KNOWN_HANDLERS = frozenset({_EXTENSION, "numpydoc", "sphinx"})
+_KNOWN_HANDLERS = frozenset({_EXTENSION, "autoapi", "numpydoc", "sphinx"})
 
 
 def hint_options(

@@ -10,15 +10,18 @@ from pathlib import Path
 from rapidfuzz.distance import Indel
 
 from doc_lsp.library.type_hints.evaluation import NameForm, PrintedName
-from doc_lsp.library.type_hints.shown import Part
+from doc_lsp.library.type_hints.shown import Part, TypeLink
+from doc_lsp.library.written_types import written_links
 from doc_lsp.mapped_text import MappedText, Row
 from doc_lsp.outcomes import Unknown
 from doc_lsp.page.descriptions import Description
 from doc_lsp.page.docstring_page import DocstringPage
 from doc_lsp.page.docstring_processing import Processed
+from doc_lsp.page.docstrings import module_name
 from doc_lsp.page.hint_options import hint_options, signature_handler
 from doc_lsp.page.page import Page
 from doc_lsp.project.ownership import own_source
+from doc_lsp.project.project import Project
 from doc_lsp.text import Edit, Position, Span
 
 _COMPUTED = Unknown("only an import can tell what autodoc prints for the annotation")
@@ -43,7 +46,7 @@ def signature_pages(
     for description in descriptions:
         if description.source != page.path or description.what == "module":
             continue
-        links = project.library.type_links(description.path, hint_options(project, description, is_wanted))
+        links = _links(project, description, is_wanted)
         doubt = signature_handler(project) if links else None
         by_part: dict[Part, list[tuple[PrintedName, Span]]] = defaultdict(list)
         for part, name in dict.fromkeys(links):
@@ -66,9 +69,24 @@ def signature_pages(
             )
 
 
+def _links(
+    project: Project, description: Description, is_wanted: Callable[[str], bool] | None
+) -> list[TypeLink]:
+    if not (description.written_name and description.source):
+        return project.library.type_links(description.path, hint_options(project, description, is_wanted))
+    file, module = (
+        project.sources.get(project.disk, description.source),
+        module_name(project, description.source),
+    )
+    links = written_links(file, module, description.written_name, description.shows_bases)
+    in_signature = project.conf.autodoc_typehints in ("signature", "both")
+    shown = (link for link in links if in_signature or link.part is not Part.SIGNATURE)
+    return [link for link in shown if is_wanted is None or is_wanted(link.printed.name)]
+
+
 def _row(part: Part, printed: PrintedName, span: Span) -> Row:
-    if part is Part.ROLE:
-        role = "obj" if printed.form is NameForm.TYPE_VARIABLE else "class"
+    if part in (Part.ROLE, Part.OBJECT_ROLE):
+        role = "obj" if part is Part.OBJECT_ROLE or printed.form is NameForm.TYPE_VARIABLE else "class"
         return [f":py:{role}:`", Edit(span, printed.name), "`"]
     # An underscore at the end of a word would make a hyperlink of it.
     return [":rtype: ", Edit(span, re.sub(r"_\b", r"\\_", printed.name))]

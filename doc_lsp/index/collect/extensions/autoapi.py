@@ -1,6 +1,6 @@
 """sphinx-autoapi: a page for each module under its folders, which describes what the source spells out.
 
-Its options and handlers only leave things out, so we take the most that it may make.
+Its options and handlers only leave things out, so for targets we take the most that it may make.
 """
 
 import ast
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from doc_lsp.config.extensions.snippets import snippet_doubts
 from doc_lsp.index.collect import generated, napoleon, scripts
+from doc_lsp.index.collect.extensions.autoapi_members import ShownMembers
 from doc_lsp.index.collect.extensions.packages import modules_under, unlisted_doubts, with_packages
 from doc_lsp.index.contribution import Contribution, GeneratedPage
 from doc_lsp.project.project import Project
@@ -90,8 +91,16 @@ def expand(project: Project, page: ModulePage) -> Contribution:
     if ".. glossary::" in source.text:
         contribution.doubts.append(Doubt(TERM, reason, basis=Basis.COMPUTED))
     contribution.doubts += (Doubt(PYTHON, reason, suffix=name) for name in _described(project, source))
+    modules, path = project.derived(_files_by_module), tuple(page.name.split("."))
+    if modules.get(page.name) == page.path:
+        contribution.descriptions += ShownMembers(project, modules, path, document).descriptions()
     contribution.doubt()
     return contribution
+
+
+def _files_by_module(project: Project) -> dict[str, Path]:
+    """Return the file of each module. Autoapi takes a `.py` file before a stub."""
+    return dict(sorted(_modules(project), key=lambda module: module[1].suffix == ".py"))
 
 
 def _described(project: Project, source: SourceFile) -> Iterator[str]:
