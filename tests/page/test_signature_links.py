@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from doc_lsp.outcomes import Missing
+from doc_lsp.resolve.verdicts import judge_links
+from doc_lsp.resolve.xrefs import rivals
 from doc_lsp.rules.checker import check_file
 from doc_lsp.workspace.docstrings import docstring_pages
 from tests.support.sandbox import dedent
@@ -134,9 +137,12 @@ def dead_names(box):
     """The names behind the findings, as autodoc prints them."""
     workspace, page, _ = box.open(box.read(INIT), INIT)
     spans = {found.span for found in check_file(workspace, page.path)}
-    pages = docstring_pages(page)
     return {
-        x.name for each in pages for x in each.page.xrefs if x.checked and each.source_span(x.span) in spans
+        xref.name
+        for each in docstring_pages(page)
+        for xref, verdict in judge_links(each.page).items()
+        # An alias puts several names at one place, and some of those may be sound.
+        if (isinstance(verdict, Missing) or rivals(each.page, xref)) and each.source_span(xref.span) in spans
     }
 
 
