@@ -145,6 +145,14 @@ def test_the_page_of_a_class_links_its_bases(box):
     assert sum("not found: loom._yarn.Fibre" in line for line in box.sphinx()) == 1
 
 
+@pytest.mark.parametrize("settings", ["extensions.pop()", "primary_domain = load()", "rst_prolog = load()"])
+def test_no_base_is_reported_where_the_page_may_not_be_built(box, settings):
+    install(box, EXTENSION, SETTINGS + settings)
+    box.write({**LOOM, "docs/index.rst": "Loom\n====\n\n.. automodapi:: loom\n"})
+    rows = box.cli("check", "--format", "json", "docs").json
+    assert "loom/_yarn.py" not in [row["path"] for row in rows]
+
+
 def test_the_smart_resolver_forgives_private_and_canonical_names(box):
     box.write(LOOM)
     box.conf(f"extensions += [{EXTENSION!r}, 'sphinx_automodapi.smart_resolver']\nnitpicky = True")

@@ -17,6 +17,7 @@ from doc_lsp.symbols import Kind
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.targets import DOCUMENT, LISTING, PYTHON, Doubt, TargetOrigin
 
+_EXTENSIONS = ("sphinx_automodapi.automodapi", "sphinx_automodapi.automodsumm")
 _GROUPS = {
     "functions": (Kind.FUNCTION, Kind.METHOD),
     "classes": (Kind.CLASS, Kind.EXCEPTION),
@@ -185,7 +186,7 @@ def expand_page(project: Project, request: ObjectPage) -> Contribution:
         return Contribution()
     outcome = project.library.read(Query(ENTRY, path))
     obj = project.library.autodoc_object(outcome.value) if isinstance(outcome, Found) else None
-    if obj is None or obj.opaque or request.template or _has_own_templates(project):
+    if obj is None or obj.opaque or request.template or _has_own_templates(project) or not _is_built(project):
         return generated.guess(request.name, document, obj)
     lines = [path[-1], "=" * len(path[-1]), "", f".. currentmodule:: {'.'.join(path[:-1])}", ""]
     lines.append(f".. auto{Kind.FUNCTION if obj.kind is Kind.METHOD else obj.kind}:: {path[-1]}")
@@ -215,6 +216,12 @@ def resolver_doubts(project: Project, canonical: str) -> list[Doubt]:
     return [
         Doubt(PYTHON, "automodapi's smart_resolver may find it", f"{canonical}.", if_exists=True)
     ] * resolves
+
+
+def _is_built(project: Project) -> bool:
+    """Return whether Sphinx surely writes a page, and knows its `currentmodule`, which has no `py:`."""
+    knows_domain = project.conf.primary_domain == "py" and isinstance(project.conf.rst_prolog, str)
+    return knows_domain and not project.extensions.loaded.isdisjoint(_EXTENSIONS)
 
 
 def _has_own_templates(project: Project) -> bool:
