@@ -81,9 +81,7 @@ def test_squiggle_hover_completion_and_quick_fix(box, code, open_window):
     expect(window.editor).to_contain_text("~Kettle.refill")
 
     window.go_to(typo, 17)
-    window.keyboard.press("Control+.")
-    expect(window.page.locator(".action-widget .focused")).to_contain_text("Change to 'switch_off'")
-    window.keyboard.press("Enter")
+    Typist(window, seed=1).quick_fix("Change to 'switch_off'")
     expect(window.editor).to_contain_text("~Kettle.switch_off")
     expect(window.errors).to_have_count(0)
 

@@ -53,9 +53,8 @@ def test_a_finding_is_shown_and_mended_in_its_cell(box, open_window):
     expect(window.page.locator(".notebook-editor .squiggly-warning")).to_have_count(1)
     typist = Typist(window, seed=5)
     window.page.locator(".notebook-editor .view-line", has_text="boilng").click(position={"x": 70, "y": 8})
-    typist.press("Control+.")
-    expect(window.page.locator(".action-widget .focused")).to_contain_text("Change to 'boiling'")
-    typist.press("Enter")
+    # Escape would close the cell's editor.
+    typist.quick_fix("Change to 'boiling'", keys=["Control+."])
     expect(problems).to_have_count(0)
     typist.press("Control+s")
     until(lambda: "boilng" not in box.read("docs/book.ipynb"))

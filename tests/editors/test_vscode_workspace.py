@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from programs import until
 from test_vscode import second_environment
+from workbench import Typist
 
 from tests.support.sandbox import ALLOW_UNLISTED, PAGE
 
@@ -64,9 +65,7 @@ def test_a_missing_package_leads_to_the_choice_of_an_environment(box, code, open
     expect(window.status).to_contain_text("doc-lsp: .venv")
 
     window.go_to(1, 21)
-    window.keyboard.press("Control+.")
-    expect(window.page.locator(".action-widget .focused")).to_contain_text("Select Interpreter")
-    window.keyboard.press("Enter")
+    Typist(window, seed=1).quick_fix("Select Interpreter")
     expect(rows.filter(has_text="current")).to_contain_text(["./.venv"])
     assert field.get_attribute("placeholder").endswith(f" in {box.root / '.venv'}")
 

@@ -205,11 +205,11 @@ class Typist:
         self.sees(label)
         self.press("Enter")
 
-    def quick_fix(self, title):
+    def quick_fix(self, title, keys=("Escape", "Control+.")):
         """Ask until the editor has it, since the findings on screen may be those of an earlier key."""
 
         def is_offered():
-            self.press("Escape", "Control+.")
+            self.press(*keys)
             self.window.page.wait_for_timeout(1000)
             return self.window.page.locator(".action-widget .focused", has_text=title).is_visible()
 
