@@ -2,15 +2,20 @@
 
 import contextlib
 import hashlib
+import json
 import os
+import sys
 from pathlib import Path
 
+from doc_lsp import recorded_io
 from doc_lsp.atomic import write_atomically
 
 MAX_BYTES = 100_000_000
 MAX_ENTRIES = 500
 # Downloads are kept beside this folder and never trimmed, since findings depend on them.
 _RESULTS = "results-1"
+
+_own_stamps: dict[str, recorded_io.RecordedRead] = {}
 
 
 def cache_folder() -> Path:
@@ -41,6 +46,26 @@ def store(key: str, content: bytes) -> None:
     with contextlib.suppress(OSError):
         write_atomically(_path(key), _seal(key, content) + b"\n" + content)
         _trim(_path(key).parent)
+
+
+def load_own(key: str) -> bytes | None:
+    """Return what `store_own` stored, unless our code or that of a library has changed since."""
+    _own_source()
+    own, _, content = (load(key) or b"").partition(b"\n")
+    return content if own and recorded_io.still_hold(json.loads(own)) else None
+
+
+def store_own(key: str, content: bytes) -> None:
+    store(key, json.dumps(_own_source()).encode() + b"\n" + content)
+
+
+def _own_source() -> list[recorded_io.RecordedRead]:
+    """Return the stamps of the loaded modules as first seen, since a server can outlive an upgrade."""
+    for name, module in list(sys.modules.items()):
+        is_ours = name.startswith("doc_lsp.") or not ("." in name or name in sys.stdlib_module_names)
+        if is_ours and name not in _own_stamps and (file := vars(module).get("__file__")):
+            _own_stamps[name] = "stamp_of", file, repr(recorded_io.stamp_of(file))
+    return sorted(_own_stamps.values())
 
 
 def _path(key: str) -> Path:

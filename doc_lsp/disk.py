@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
+from doc_lsp.plain_data import digest
 from doc_lsp.recorded_io import Stamp, is_link, list_folder, read_file, stamp_of
 
 
@@ -72,6 +73,26 @@ class Disk:
             if self.exists(parent / ".git/HEAD"):
                 break
 
+    def reads(self) -> list[tuple[Path, bool, str]]:
+        """Return each path that has been read, whether as a folder, and a digest of what was found."""
+        files = [(path, False, digest(self.version(path))) for path in self._stamps]
+        return files + [
+            (path, True, digest("/".join(_marked(self.listing(path))))) for path in self._listings
+        ]
+
+    def take_over(self, reads: list[tuple[Path, bool, str]]) -> bool:
+        """Watch what another `Disk` has read, if all of it is as it was. Return whether it is."""
+        other = Disk(self._unsaved)
+        for path, is_folder, _ in reads:
+            if is_folder:
+                other._listings[path] = self._listings.get(path) or (stamp_of(path), list_folder(path))
+            else:
+                other._stamps[path] = self._stamps[path] if path in self._stamps else stamp_of(path)
+        if is_same := other.reads() == reads:
+            self._stamps |= other._stamps
+            self._listings |= other._listings
+        return is_same
+
     def changed(self) -> bool:
         for folder, (stamp, names) in self._listings.items():
             checkpoint()
@@ -84,3 +105,7 @@ class Disk:
             if stamp_of(path) != stamp:
                 return True
         return False
+
+
+def _marked(listing: Mapping[str, bool]) -> Iterator[str]:
+    return (f"{name}/" if is_folder else name for name, is_folder in listing.items())

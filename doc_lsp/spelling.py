@@ -1,13 +1,62 @@
 """Suggestions for a misspelt word, and the wording that messages share."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+
+
+class Spellings(tuple[str, ...]):
+    """Names that are searched many times over, so that it pays to prepare them."""
+
+    def nearest(self, word: str) -> list[str]:
+        """Return a few names, among which are those that `near_misses` would choose from all."""
+        found = [pair for pair in self._within(word, _allowance(word)) if pair[0] != word]
+        limit = sorted(distance for _, distance in found)[:3]
+        return [name for name, distance in found if distance <= limit[-1]]
+
+    def has_typo(self, word: str) -> bool:
+        return any(is_typo(word, name) for name, _ in self._within(word, 1))
+
+    def _within(self, word: str, distance: int) -> Iterator[tuple[str, int]]:
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        for length in range(len(word) - distance, len(word) + distance + 1):
+            names, lower = self._by_length.get(length, ([], []))
+            if OSA.distance.__module__.endswith("_py"):
+                # Where rapidfuzz is not compiled, this bound spares it most of the work.
+                letters = set(word.lower())
+                names = [name for name in names if len(letters.difference(name.lower())) <= distance]
+                lower = [name.lower() for name in names]
+            matches = process.extract(
+                word.lower(), lower, scorer=OSA.distance, score_cutoff=distance, limit=None
+            )
+            yield from ((names[index], int(score)) for _, score, index in matches)
+
+    @cached_property
+    def _by_length(self) -> dict[int, tuple[list[str], list[str]]]:
+        groups = defaultdict[int, list[str]](list)
+        for name in self:
+            groups[len(name)].append(name)
+        return {length: (names, [name.lower() for name in names]) for length, names in groups.items()}
+
+    def with_last(self, separator: str, last: str) -> list[str]:
+        """Return the names that have this after their last separator, or that are this."""
+        if (groups := self.__dict__.get(separator)) is None:
+            groups = self.__dict__[separator] = defaultdict(list)
+            for name in self:
+                groups[name.rpartition(separator)[2]].append(name)
+        return list(groups.get(last, ()))
 
 
 def near_misses(word: str, known: Iterable[str]) -> tuple[str, ...]:
     """Return up to three known words that `word` may be a slip for, best first."""
-    return best_three(remoteness(word, known))
+    return best_three(remoteness(word, known.nearest(word) if isinstance(known, Spellings) else known))
+
+
+def _allowance(word: str) -> int:
+    return 1 if len(word) < 6 else 2 if len(word) < 12 else 3
 
 
 def best_three(ranks: Mapping[str, tuple[int, ...]], avoid: Collection[str] = ()) -> tuple[str, ...]:
@@ -17,8 +66,7 @@ def best_three(ranks: Mapping[str, tuple[int, ...]], avoid: Collection[str] = ()
 
 def remoteness(word: str, known: Iterable[str]) -> dict[str, tuple[int, ...]]:
     """Return the known words that `word` may be a slip for. The lower the value, the likelier."""
-    allowed = 1 if len(word) < 6 else 2 if len(word) < 12 else 3
-    letters = set(word.lower())
+    allowed, letters = _allowance(word), set(word.lower())
     # Two bounds of the distance, which spare most of the work where rapidfuzz is not compiled.
     close = {
         other

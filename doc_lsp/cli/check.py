@@ -28,14 +28,15 @@ def check(
     if diff and output != "text":
         raise SettingsError(f"--diff prints a patch, so it cannot be combined with --format {output}")
 
+    # What an import depends on cannot be recorded.
+    is_repeatable = cached and not (fix or diff or flags.allow_import)
+
     def run_check() -> CheckResult:
         # Loading the analysis takes longer than all of a cached run.
         from doc_lsp.cli.run_check import CheckRun
 
-        return CheckRun(flags, fix=fix, diff=diff, verbose=verbose).run(paths)
+        return CheckRun(flags, fix=fix, diff=diff, verbose=verbose, cached=is_repeatable).run(paths)
 
-    # What an import depends on cannot be recorded.
-    is_repeatable = cached and not (fix or diff or flags.allow_import)
     result = cached_result(f"{paths} with {flags}", run_check) if is_repeatable else run_check()
     summary = reports.summary(result, offer_fix=not fix)
     unchecked = reports.unchecked_lines(result, verbose=verbose)

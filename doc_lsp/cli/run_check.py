@@ -31,7 +31,7 @@ from doc_lsp.settings import Settings, SettingsError
 from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX
 from doc_lsp.syntax.notebook import Notebook, cell_index
 from doc_lsp.text import Span, split_lines
-from doc_lsp.workspace.includers import is_checked
+from doc_lsp.workspace.includers import is_checked, is_read_alone
 from doc_lsp.workspace.shown_sources import ShownSource, shown_sources
 from doc_lsp.workspace.workspace import Workspace
 
@@ -41,8 +41,10 @@ _CONTEXT = 100
 
 
 class CheckRun:
-    def __init__(self, flags: Settings, *, fix: bool, diff: bool, verbose: bool) -> None:
-        self._workspace = Workspace(flags)
+    def __init__(
+        self, flags: Settings, *, fix: bool, diff: bool, verbose: bool, cached: bool = False
+    ) -> None:
+        self._workspace = Workspace(flags, cached=cached)
         self._fix, self._diff, self._verbose = fix, diff, verbose
         self._findings: dict[object, Finding] = {}
         self._patches: list[str] = []
@@ -67,6 +69,7 @@ class CheckRun:
                 self._tally.add_other_formats(self._workspace, folder)
                 for project in self._workspace.projects_under(folder):
                     self._check_conf(project)
+            self._workspace.save()
         finally:
             self._workspace.close()
             gc.freeze()
@@ -119,75 +122,80 @@ class CheckRun:
         )
 
     def _check(self, path: Path) -> None:
-        workspace, page = self._workspace, self._page(path)
-        if page and (self._fix or self._diff):
-            page = self._mend(page)
-        found = check_file(workspace, path, partial(self._fault, path), tally=self._tally)
-        self._take(page, found, may_fix=True)
+        self._mend(path)
+        found = check_file(self._workspace, path, partial(self._fault, path), tally=self._tally)
+        self._take(path, found, may_fix=True)
 
     def _check_source(self, source: ShownSource, may_fix: bool) -> None:
         """Check the docstrings that pages show. Only a file under a named folder may be changed."""
-        page = self._page(source.path)
-        if page and may_fix and (self._fix or self._diff):
-            page = self._mend(page)
-        self._take(page, check_shown(source, partial(self._fault, source.path), self._tally), may_fix)
+        if may_fix:
+            self._mend(source.path)
+        self._take(source.path, check_shown(source, partial(self._fault, source.path), self._tally), may_fix)
 
-    def _take(self, page: Page | None, found: list[Diagnostic], may_fix: bool) -> None:
-        lines = {file.path: file.lines for file in page.files} if page else {}
-        notebook = cache(read_notebook)
-        own = (d for d in found if may_fix and page and d.path == page.path)
-        safe = {d for d in own if any(fix.safe for fix in d.fixes)}
-        # `--fix` leaves what the guard refuses, and what only an including page makes wrong.
-        if safe and page and fixed_text(self._workspace, page) == page.own.text:
+    def _take(self, path: Path, found: list[Diagnostic], may_fix: bool) -> None:
+        project, notebook = self._workspace.project_of(path), cache(read_notebook)
+        lines_of = cache(partial(_lines, project))
+        safe = {d for d in found if may_fix and d.path == path and any(fix.safe for fix in d.fixes)}
+        if safe and not self._would_change(project, path):
             safe.clear()
         for diagnostic in found:
             # A file that several pages include, or a damaged source that they link into, is reported once.
-            is_about_source = page and diagnostic.code is Code.UNREADABLE_FILE
+            is_about_source = diagnostic.code is Code.UNREADABLE_FILE and lines_of(path)
             place = diagnostic.path, diagnostic.span, diagnostic.code
             key = diagnostic.message if is_about_source else place
-            source = lines[diagnostic.path][diagnostic.span.start.line] if diagnostic.path in lines else ""
+            lines = lines_of(diagnostic.path)
+            source = lines[row] if (row := diagnostic.span.start.line) < len(lines) else ""
             if diagnostic in safe or key not in self._findings:
                 finding = _finding(diagnostic, source, diagnostic in safe)
-                is_in_cell = diagnostic.path.suffix == NOTEBOOK_SUFFIX and diagnostic.path in lines
+                is_in_cell = diagnostic.path.suffix == NOTEBOOK_SUFFIX and lines
                 self._findings[key] = (
                     _in_notebook(finding, diagnostic.span, notebook(diagnostic.path))
                     if is_in_cell
                     else finding
                 )
 
+    def _would_change(self, project: Project, path: Path) -> bool:
+        """`--fix` leaves what the guard refuses, and what only an including page makes wrong."""
+
+        def try_fixes() -> bool:
+            page = self._page(path)
+            return page is not None and fixed_text(self._workspace, page) != page.own.text
+
+        is_own = path.suffix == ".py" or is_read_alone(project, path)
+        return project.results.get(("fixable", path), try_fixes) if is_own else try_fixes()
+
     def _check_conf(self, project: Project) -> None:
         try:
-            for found in invalid_conf.report(project):
+            for found in project.results.get(("conf findings",), partial(invalid_conf.report, project)):
                 lines = split_lines(project.disk.read_text(found.path))
                 source = "".join(lines[found.span.start.line :][:1])
                 self._findings[found.path, found.span, found.code] = _finding(found, source, fixable=False)
         except Exception as error:
             self._fault(project.conf_folder / "conf.py", invalid_conf.CODE, error)
 
-    def _mend(self, page: Page) -> Page | None:
-        """Apply or list the safe fixes, and return the page then. One saved meanwhile is fixed anew."""
-        path, cause = page.path, "it keeps changing"
+    def _mend(self, path: Path) -> None:
+        """Apply or list the safe fixes, if that is asked for. A page saved meanwhile is fixed anew."""
+        page, cause = self._page(path) if self._fix or self._diff else None, "it keeps changing"
         for _ in range(_MAX_WRITES):
-            if (text := fixed_text(self._workspace, page)) == page.own.text:
-                return page
+            if page is None or (text := fixed_text(self._workspace, page)) == page.own.text:
+                return
             try:
                 change = saved_change(path, page.own.text, text, page.project.conf.encoding)
                 if self._diff:
                     self._patches.append(_patch(path, *change))
-                    return page
+                    return
                 write_page(path, *change)
             except ChangedError:
-                if fresh := self._read_again(path):
-                    page = fresh
-                    continue
-                return None
+                if (page := self._read_again(path)) is None:
+                    return
+                continue
             except (OSError, UnicodeError) as error:
                 cause = str(error.strerror if isinstance(error, OSError) else error)
                 break
             self._fixed += 1
-            return self._read_again(path)
+            self._read_again(path)
+            return
         self._troubles.append(f"cannot fix {shown_path(path)}: {cause}")
-        return page
 
     def _read_again(self, path: Path) -> Page | None:
         self._workspace.edit(path, None)
@@ -197,6 +205,12 @@ class CheckRun:
         with contextlib.suppress(UnreadableError):
             return self._workspace.page(path)
         return None
+
+
+def _lines(project: Project, path: Path) -> list[str]:
+    with contextlib.suppress(UnreadableError):
+        return split_lines(project.text_of(path))
+    return []
 
 
 def as_unchecked(cause: Cause) -> Unchecked:

@@ -58,7 +58,7 @@ class _ConfFile:
     path_before: tuple[Path, ...] = ()
     path_after: tuple[Path, ...] = ()
     path_complete: bool = True
-    imports: frozenset[str] = frozenset()
+    imports: frozenset[str] = field(default=frozenset(), repr=False)
     shared_modules: tuple[str, ...] = ()
     """The modules that are a part of it, as through a chain of `from base_conf import *`."""
     replaced_modules: Names = PartlyKnown(())
@@ -70,7 +70,7 @@ class _ConfFile:
     is_whole: bool = True
     """False if code that we could not read may have set anything."""
     problem: str = ""
-    _exclusions: dict[Path, bool] = field(default_factory=dict, init=False, compare=False)
+    _exclusions: dict[Path, bool] = field(default_factory=dict, init=False, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

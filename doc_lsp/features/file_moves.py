@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,14 @@ from doc_lsp.outcomes import Found
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.hyperlinks import start_of
 from doc_lsp.page.xrefs import PATH_ROLES, Xref
-from doc_lsp.project.documents import absolute_name, document_name, relative_name, split_suffix, written_path
+from doc_lsp.project.documents import (
+    absolute_name,
+    document_name,
+    possible_name,
+    relative_name,
+    split_suffix,
+    written_path,
+)
 from doc_lsp.project.files import UnreadableError, identity_of
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.hyperlinks import is_file_link
@@ -86,15 +94,20 @@ def add_edits_for_moves(
     workspace: Workspace, project: Project, moves: Mapping[Path, Path], change: Change
 ) -> None:
     """Add the edits to a change, for the files as they are before the move."""
-    target_index(project).complete()
     relocation = Relocation(project, moves)
-    is_named = holding(["glob:", *(path.stem for path in moves)])
+    is_named = holding([word for old, new in moves.items() for word in _signs(project, old, new)])
 
     def is_concerned(path: Path, text: str) -> bool:
         return relocation.path(path) != path or is_named(path, text)
 
     wanted: dict[object, list[tuple[SearchedFile, Spelling]]] = defaultdict(list)
-    for searched in files_to_edit(workspace, project, is_concerned, change):
+    files = list(files_to_edit(workspace, project, is_concerned, change))
+    own = ((searched.path, searched.source or searched.page.own.text) for searched in files)
+    included = ((file.path, file.text) for searched in files for file in searched.page.files[1:])
+    if not any(is_concerned(path, text.lower()) for path, text in chain(own, included)):
+        return
+    target_index(project).complete()
+    for searched in files:
         for spelling in _MoveEditor(relocation, searched).spellings():
             place = searched.locate(spelling.location)
             wanted[identity_of(place.path), searched.text_of(place.path), place.span].append(
@@ -109,6 +122,14 @@ def add_edits_for_moves(
             change.files += (edit_at(searched, spelling.location, text) for searched, spelling in readings)
     if project.conf.path:
         change.files += _root_doc(relocation, project.conf.path)
+
+
+def _signs(project: Project, old: Path, new: Path) -> list[str]:
+    """Return the words of which a text must hold one, if a move is to change how it spells a path."""
+    is_document = any(possible_name(project, path) for path in (old, new))
+    if is_document or not old.suffix or recorded_io.is_folder(old):
+        return ["glob:", old.stem]
+    return [old.name, f"{old.stem}.*"]
 
 
 def _root_doc(relocation: Relocation, conf: Path) -> Iterator[FileEdits]:

@@ -14,7 +14,6 @@ from doc_lsp.index.target_index import target_index
 from doc_lsp.java.features import providers as java
 from doc_lsp.page.page import Page
 from doc_lsp.project.project import Project
-from doc_lsp.python.source import decode
 from doc_lsp.symbols import Location
 from doc_lsp.text import Position, Span, split_lines
 from doc_lsp.workspace.search import all_pages
@@ -49,7 +48,7 @@ def _in_buffer(project: Project, place: Location) -> Location:
     path, (start, end) = place.path, place.span
     if path.suffix != ".py" or path not in project.buffers:
         return place
-    read, typed = decode(project.disk.read(path) or b"").split("\n"), split_lines(project.buffers[path])
+    read, typed = project.library.source_lines(path), split_lines(project.buffers[path])
     blocks = difflib.SequenceMatcher(None, read, typed).get_matching_blocks() if read != typed else []
     rows = next((new - old for old, new, size in reversed(blocks) if size and old <= start.line), 0)
     return Location(path, Span(start._replace(line=start.line + rows), end._replace(line=end.line + rows)))
@@ -57,21 +56,20 @@ def _in_buffer(project: Project, place: Location) -> Location:
 
 def references(workspace: Workspace, page: Page, position: Position) -> list[Reference]:
     target_index(page.project).complete()
-    return _references(page, position, chain([page], all_pages(workspace, page.project)), widely=True)
+    pages = chain([page], all_pages(workspace, page.project))
+    found = java.find_references(page, position, pages, widely=True)
+    return _in_order(find_references(workspace, page, position) if found is None else found)
 
 
 def highlights(page: Page, position: Position) -> list[Reference]:
-    found = _references(page, position, [page], widely=False)
-    return [reference for reference in found if reference.location.path == page.own.path]
+    found = java.find_references(page, position, [page], widely=False)
+    references = _in_order(find_references(None, page, position) if found is None else found)
+    return [reference for reference in references if reference.location.path == page.own.path]
 
 
-def _references(page: Page, position: Position, pages: Iterable[Page], widely: bool) -> list[Reference]:
-    """Return the references in some pages and, `widely`, in docstrings, Markdown and the like."""
-    for provider in (java.find_references, find_references):
-        if (found := provider(page, position, pages, widely)) is not None:
-            # A file that several pages include comes along with each.
-            return sorted(set(found), key=attrgetter("location.path", "location.span"))
-    return []
+def _in_order(references: Iterable[Reference] | None) -> list[Reference]:
+    # A file that several pages include comes along with each.
+    return sorted(set(references or ()), key=attrgetter("location.path", "location.span"))
 
 
 def workspace_symbols(projects: Iterable[Project], query: str) -> list[WorkspaceSymbol]:

@@ -1,53 +1,42 @@
 """Every use of a Python object, label, heading, term, substitution, document or file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from doc_lsp.answers import Reference
-from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
 from doc_lsp.resolve.occurrences import HEADING, OBJECT, Occurrence, SymbolId, occurrence_at, occurrences
-from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import LabelForm
 from doc_lsp.targets import FILE, LABEL
 from doc_lsp.text import Position
-from doc_lsp.workspace.search import SearchedFile, holding, other_files
+from doc_lsp.workspace.search import holding
+from doc_lsp.workspace.stored_occurrences import in_other_files, in_pages
+from doc_lsp.workspace.workspace import Workspace
 
 
-def find_references(
-    page: Page, position: Position, pages: Iterable[Page], widely: bool
-) -> list[Reference] | None:
-    occurrence = occurrence_at(page, position)
-    if occurrence is None:
+def find_references(workspace: Workspace | None, page: Page, position: Position) -> list[Reference] | None:
+    """Return those in the whole project, or without a workspace those in the page."""
+    asked = occurrence_at(page, position)
+    if asked is None:
         return None
-    symbols = _symbols(page, occurrence)
-    found = list(_references((SearchedFile(other.path, other) for other in pages), occurrence, symbols))
-    if widely:
+    project, symbols, type = page.project, _symbols(page, asked), asked.symbol.type
+
+    def meant(found: Iterable[Occurrence]) -> list[Occurrence]:
+        return [each for each in found if each.symbol in symbols or each.may_end(asked.name)]
+
+    found = meant(occurrences(page, type, word=asked.text))
+    if workspace:
+        found += meant(in_pages(workspace, project, type, asked.text))
         # Only the files that hold a known spelling are read.
-        words = {_word(symbol, occurrence) for symbol in symbols}
-        if occurrence.symbol.type == OBJECT:
-            words |= {_text_at(page, reference.location).lower() for reference in found}
-        found += _references(other_files(page.project, holding(words)), occurrence, symbols)
-    return found
+        words = {_word(symbol, asked) for symbol in symbols}
+        words |= {each.text.lower() for each in found if type == OBJECT}
+        found += meant(in_other_files(project, holding(words), type, asked.text))
+    return [Reference(each.location, each.defines) for each in found]
 
 
 def _word(symbol: SymbolId, occurrence: Occurrence) -> str:
     key = symbol.key.stem if isinstance(symbol.key, Path) else symbol.key
     return (key if isinstance(key, str) else occurrence.text).lower().partition(" ")[0]
-
-
-def _text_at(page: Page, place: Location) -> str:
-    start, end = place.span
-    return page_cache(page.project).get(place.path).lines[start.line][start.column : end.column]
-
-
-def _references(
-    files: Iterable[SearchedFile], asked: Occurrence, symbols: list[SymbolId]
-) -> Iterator[Reference]:
-    for searched in files:
-        for occurrence in occurrences(searched.page, asked.symbol.type, word=asked.text):
-            if occurrence.symbol in symbols or occurrence.may_end(asked.name):
-                yield Reference(searched.locate(occurrence.location), occurrence.defines)
 
 
 def _symbols(page: Page, occurrence: Occurrence) -> list[SymbolId]:

@@ -4,7 +4,7 @@ import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
@@ -15,7 +15,7 @@ from doc_lsp.page.rewrites import rewrites, stretches
 from doc_lsp.project.discovery import files_under
 from doc_lsp.project.documents import source_path
 from doc_lsp.project.files import UnreadableError
-from doc_lsp.project.markup_sources import markup_sources
+from doc_lsp.project.markup_sources import find_in_markup_sources
 from doc_lsp.project.project import Project
 from doc_lsp.targets import ANY, DOCUMENT, Basis, Doubt, doubt_all
 
@@ -32,18 +32,30 @@ class DoubtsByUse:
         self._all: list[Doubt] | None = None
 
     def doubts(self, namespace: str) -> list[Doubt]:
-        extensions = self._project.extensions
-        possible = (doubt for doubts in extensions.made_by.values() for doubt in doubts)
-        is_open = extensions.source_handlers or extensions.suffixes
-        if not (is_open or any(doubt.namespace == namespace for doubt in possible)):
+        project = self._project
+        if not project.results.get(("doubts by use", namespace), partial(self._may_doubt, namespace)):
             return []
         if self._all is None:
             for path, document in list(page_cache(self._project).documents.items()):
                 if path not in self._by_page:
-                    self._by_page[path] = list(dict.fromkeys(self._of_page(path, document)))
+                    self._by_page[path] = self._stored(path, document)
             by_page = (doubt for doubts in self._by_page.values() for doubt in doubts)
-            self._all = list(dict.fromkeys((*by_page, *self._elsewhere)))
+            elsewhere = project.results.get(("doubts by use",), self._elsewhere)
+            self._all = list(dict.fromkeys((*by_page, *elsewhere)))
         return self._all
+
+    def _may_doubt(self, namespace: str) -> bool:
+        extensions = self._project.extensions
+        possible = (doubt for doubts in extensions.made_by.values() for doubt in doubts)
+        is_open = extensions.source_handlers or extensions.suffixes
+        return bool(is_open) or any(doubt.namespace == namespace for doubt in possible)
+
+    def _stored(self, path: Path, document: str) -> list[Doubt]:
+        project = self._project
+        page_cache(project).watch(path)
+        return project.results.get(
+            ("doubts by use", path), lambda: list(dict.fromkeys(self._of_page(path, document)))
+        )
 
     def forget(self, *paths: Path) -> None:
         self._all = None
@@ -53,7 +65,6 @@ class DoubtsByUse:
     def _of_page(self, path: Path, document: str) -> Iterator[Doubt]:
         checkpoint()
         project, pages = self._project, page_cache(self._project)
-        pages.watch(path)
         with contextlib.suppress(UnreadableError):
             yield from self._used_in(text := project.text_of(path))
             for handler, rewrite, source in rewrites(project, document, text):
@@ -63,12 +74,18 @@ class DoubtsByUse:
             ):
                 yield from (d for file in pages.get(path).files[1:] for d in self._used_in(file.text))
 
-    @cached_property
     def _elsewhere(self) -> list[Doubt]:
         """Return the doubts from docstrings, templates and code, and from pages that we cannot parse."""
         extensions = self._project.extensions
-        texts = markup_sources(self._project) if extensions.made_by else ()
-        found = [doubt for text in texts for doubt in self._used_in(text)]
+        # Starting at the mark after a name is many times faster than trying each name everywhere.
+        names = sorted(extensions.made_by, key=lambda name: (-len(name), name))
+        before = "|".join(f"(?<=({re.escape(name)}).)" for name in names)
+        uses = (
+            find_in_markup_sources(self._project, rf"[:}}](?:(?<=\}})|(?=[:`]))(?i:{before})")
+            if names
+            else ()
+        )
+        found = list(self._used_in(" ".join(f"{''.join(groups)}::" for groups in uses)))
         for suffix, cause in extensions.suffixes.items():
             found += self._foreign(suffix, cause)
         return found
@@ -77,7 +94,11 @@ class DoubtsByUse:
         project = self._project
         if ANY in suffix:
             yield from _like(cause, doubt_all(cause.reason, Basis.COMPUTED))
-        for path in () if suffix in project.conf.all_suffixes else files_under(project.folder, suffix):
+        for path in (
+            ()
+            if suffix in project.conf.all_suffixes
+            else files_under(project.folder, project.page_disk.listing, suffix)
+        ):
             name = source_path(project, path).removesuffix(suffix)
             doubts = doubt_all(cause.reason, Basis.COMPUTED)
             yield from _like(cause, [doubt for doubt in doubts if doubt.namespace != DOCUMENT])

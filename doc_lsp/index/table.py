@@ -9,6 +9,7 @@ from pathlib import Path
 from doc_lsp.config.conf import glob_pattern
 from doc_lsp.index.contribution import Autodoc, Contribution, GeneratedPage, Request
 from doc_lsp.page.descriptions import Description
+from doc_lsp.spelling import Spellings
 from doc_lsp.symbols import Location
 from doc_lsp.targets import PYTHON, TERM, Doubt, Target, TargetOrigin, namespace_of
 
@@ -35,11 +36,15 @@ class TargetTable:
         self._askers: dict[Request, dict[Contributor, list[Location | None]]] = {}
         self._requests: dict[str, dict[Request, None]] = defaultdict(dict)
         """By the name of their object."""
+        self._autodocs: dict[str, dict[Request, None]] = defaultdict(dict)
+        """By their document."""
         self._answers: dict[tuple[str, str], list[Target]] = {}
+        self._covering: dict[tuple[str, str | None], list[Doubt]] = {}
         self._listers: dict[str, dict[Contributor, None]] = {}
         """For a document or a pattern, what lists or includes it."""
         self._descriptions: dict[Path, dict[Contributor, list[Description]]] = defaultdict(dict)
         """By the Python file that their text comes from."""
+        self._names: dict[tuple[str, int], Spellings] = {}
         self._patterns: set[str] = set()
         self._packages: set[str] | None = None
         self._listed: list[str] | None = None
@@ -58,10 +63,9 @@ class TargetTable:
         return any(any(map(self.places, self._listers.get(name, ()))) for name in (document, *patterns))
 
     def docstrings(self, document: str | None) -> list[str | None]:
-        requests = (
-            r for r in self._contributions if isinstance(r, Autodoc) and document in (None, r.document)
-        )
-        return [text for r in requests if self.places(r) for text in self._contributions[r].docstrings]
+        groups = self._autodocs.values() if document is None else [self._autodocs.get(document, {})]
+        requests = (r for group in groups for r in group if r in self._contributions and self.places(r))
+        return [text for request in requests for text in self._contributions[request].docstrings]
 
     def descriptions(self, path: Path) -> list[Description]:
         groups = self._descriptions.get(path, {}).items()
@@ -70,10 +74,21 @@ class TargetTable:
         )
 
     def add(self, contributor: Contributor, contribution: Contribution) -> None:
-        self._remove(contributor)
+        old = self._contributions.get(contributor) or Contribution()
+        self._remove(contributor, old)
+        # A request that comes or goes takes its targets along, if it has been worked out before.
+        requests = (request for request, _ in (*old.requests, *contribution.requests))
+        is_wide = any(request in self._contributions for request in requests)
+        changed = {namespace_of(target.type) for target in (*old.targets, *contribution.targets)}
+        self._names = {
+            key: names
+            for key, names in self._names.items()
+            if key[0] not in changed and (key[0] == PYTHON or not is_wide)
+        }
         self._contributions[contributor] = contribution
         self._packages = self._listed = None
         self._answers.clear()
+        self._covering.clear()
         if isinstance(contributor, Request):
             self.pending.pop(contributor, None)
         for target in contribution.targets:
@@ -94,16 +109,19 @@ class TargetTable:
         for request, place in contribution.requests:
             self._askers.setdefault(request, {}).setdefault(contributor, []).append(place)
             self._requests[request.name][request] = None
+            if isinstance(request, Autodoc):
+                self._autodocs[request.document][request] = None
             if request not in self._contributions:
                 self.pending[request] = None
 
-    def _remove(self, contributor: Contributor) -> None:
-        contribution = self._contributions.get(contributor) or Contribution()
+    def _remove(self, contributor: Contributor, contribution: Contribution) -> None:
         for target in contribution.targets:
             namespace = namespace_of(target.type)
             self._targets[namespace][_key(namespace, target.name)].pop(contributor, None)
         for doubt in contribution.doubts:
             self._doubts[doubt.namespace, doubt.prefix[:_MAX_PREFIX]].pop(contributor, None)
+        for path in (path for description in contribution.descriptions for path in description.files):
+            self._descriptions[path].pop(contributor, None)
         for name in (*contribution.listed, *contribution.included):
             self._listers[name].pop(contributor, None)
         for request, _ in contribution.requests:
@@ -147,26 +165,41 @@ class TargetTable:
             found, key=lambda t: (bool(t.alias_of), not t.certain, t.origin is TargetOrigin.GENERATED)
         )
 
-    def names(self, namespace: str) -> list[str]:
-        # Python names are too many to ask of each, on every keystroke, whether a page still wants it.
-        table = self._targets[namespace]
-        return list(table) if namespace == PYTHON else [n for n in table if any(map(self.places, table[n]))]
+    def names(self, namespace: str, length: int = 0) -> Spellings:
+        """Return the names of a namespace or, with `length`, that many components from the end of each."""
+        if (namespace, length) not in self._names:
+            table = self._targets[namespace]
+            names: Iterable[str]
+            if length:
+                names = {".".join(name.split(".")[-length:]) for name in self.names(namespace)}
+            else:
+                # Python names are too many to ask of each, on every keystroke, whether a page still wants it.
+                names = (
+                    table if namespace == PYTHON else (n for n in table if any(map(self.places, table[n])))
+                )
+            self._names[namespace, length] = Spellings(names)
+        return self._names[namespace, length]
 
     def ending_in(self, name: str) -> list[Target]:
         """Return the Python targets whose names end in a dot and this."""
         names = (full for full in self._endings.get(name.rpartition(".")[2], ()) if full.endswith(f".{name}"))
         return [found[0] for full in names if (found := self.named(PYTHON, full))]
 
-    def covers(self, package: str) -> bool:
-        """Return whether the project documents a package, or anything in it."""
+    def packages(self) -> set[str]:
+        """Return the top-level packages of which the project documents anything."""
         if self._packages is None:
             asked = (name for name, requests in self._requests.items() if any(map(self.places, requests)))
             described = (name for name, contributors in self._targets[PYTHON].items() if contributors)
             self._packages = {name.partition(".")[0] for name in chain(asked, described)}
-        return package in self._packages
+        return self._packages
 
-    def doubts(self, namespace: str, name: str | None) -> Iterator[Doubt]:
-        """Yield the doubts that cover a name, or for None any name."""
+    def doubts(self, namespace: str, name: str | None) -> list[Doubt]:
+        """Return the doubts that cover a name, or for None any name. The list is shared."""
+        if (namespace, name) not in self._covering:
+            self._covering[namespace, name] = list(self._find_doubts(namespace, name))
+        return self._covering[namespace, name]
+
+    def _find_doubts(self, namespace: str, name: str | None) -> Iterator[Doubt]:
         if name is None:
             keys = [key for key in self._doubts if key[0] == namespace]
         else:
@@ -188,7 +221,7 @@ class TargetTable:
         ]
 
     def pending_in(self, document: str) -> list[Request]:
-        return [r for r in self.pending if isinstance(r, Autodoc) and r.document == document]
+        return [request for request in self._autodocs.get(document, ()) if request in self.pending]
 
     def pending_above(self, names: Iterable[str]) -> list[Request]:
         return list(

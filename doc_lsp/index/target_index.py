@@ -6,8 +6,10 @@ question takes only the steps that are likely to answer it, and the rest only if
 
 import contextlib
 import math
+import posixpath
 import re
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from enum import Enum, auto
@@ -15,6 +17,7 @@ from functools import partial
 from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
+from doc_lsp.dependencies import Tracker, question, question_by
 from doc_lsp.index.collect import documents
 from doc_lsp.index.collect.autosummary_pages import document_of
 from doc_lsp.index.contribution import Autodoc, Contribution, GeneratedPage, Request
@@ -24,13 +27,15 @@ from doc_lsp.page.cache import page_cache
 from doc_lsp.page.descriptions import Description
 from doc_lsp.page.page import Page
 from doc_lsp.project.files import UnreadableError
-from doc_lsp.project.markup_sources import markup_sources
+from doc_lsp.project.markup_sources import find_in_markup_sources
 from doc_lsp.project.ownership import is_third_party
 from doc_lsp.project.project import Project
+from doc_lsp.spelling import Spellings, near_misses
 from doc_lsp.targets import DOCUMENT, PYTHON, Doubt, Target, TargetOrigin
 
 # Past this many searches through the unread pages, reading them all is cheaper.
 _MAX_SEARCHES = 100
+_FEW = 50
 _seconds_left: ContextVar[float] = ContextVar("seconds_left", default=math.inf)
 
 
@@ -58,18 +63,41 @@ def target_index(project: Project) -> "TargetIndex":
 
 
 def _has_other_toctrees(project: Project) -> bool:
-    return any(" toctree::" in text for text in markup_sources(project))
+    return bool(find_in_markup_sources(project, " toctree::"))
+
+
+def _unplaced(targets: list[Target]) -> object:
+    """Return targets without their lines, so that a new line in a page does not outdate each link into it.
+
+    A heading is known by its place.
+    """
+
+    def place(target: Target) -> object:
+        is_heading = target.origin is TargetOrigin.SECTION
+        return target.location and (target.location if is_heading else str(target.location.path))
+
+    return [
+        [t.type, t.name, t.document, t.title, t.origin.value, t.alias_of, t.certain, place(t)]
+        for t in targets
+    ]
 
 
 class TargetIndex:
+    """What callers learn from it are questions of the tracker, and so is each step that they make it take."""
+
     def __init__(self, project: Project, only: Page | None = None) -> None:
         """Start an empty index. With `only`, that page is the whole project."""
         self._project = project
         self._only = only
+        self.tracker = Tracker(is_on=False) if only else project.tracker
+        self.tracker.attach(self)
+        self._readers: dict[Path, dict[Path, None]] = defaultdict(dict)
+        """For a file, the documents whose contribution has rested on it."""
         self._pages = page_cache(project)
         self._table = TargetTable()
         self._by_use = DoubtsByUse(project)
-        self._is_started = False
+        self._is_started = self._is_restored = False
+        self._generated: tuple[object, set[str]] = None, set()
         self._unread: dict[Path, str | None] = {}
         """The documents that are not indexed, each with its text in lower case once it has been searched."""
         self._edited: dict[Path, None] = {}
@@ -79,28 +107,45 @@ class TargetIndex:
 
     def find(self, namespace: str, name: str, effort: Effort = Effort.NONE) -> list[Target]:
         """Return the targets of a name, with certain ones first and aliases last."""
-        return self.search(namespace, [name], lambda: self._table.named(namespace, name), effort)
+        return self.search(namespace, [name], lambda: self._named(namespace, name), effort)
+
+    @question_by(_unplaced)
+    def _named(self, namespace: str, name: str) -> list[Target]:
+        self._catch_up()
+        return self._table.named(namespace, name)
 
     def search(
         self, namespace: str, names: list[str], look: Callable[[], list[Target]], effort: Effort
     ) -> list[Target]:
         """Index ever more widely for some names, until `look` finds a target or the effort is spent."""
-        self._catch_up()
         if effort is not Effort.NONE:
-            self._approach(namespace, names)
+            self._widen(namespace, tuple(names), False)
         if (found := look()) or effort is not Effort.ALL:
             return found
         # A page that a generated page asks for is named after a member or a submodule.
         is_dotted = any("." in name.rpartition("/")[2] for name in names)
         if namespace == DOCUMENT and not (is_dotted or self._project.conf.autosummary_filename_map.known):
             return []
-        if self._unread:
-            self._work(list(self._unread))
-            self._approach(namespace, names)
-        if not (found := look()) and not self.is_complete:
-            self._finish(namespace)
+        self._widen(namespace, tuple(names), True)
+        if not (found := look()):
+            self.finish(namespace)
         return found or look()
 
+    @question
+    def _widen(self, namespace: str, names: tuple[str, ...], reads_all: bool) -> None:
+        self._catch_up()
+        if reads_all:
+            self._work(list(self._unread))
+        if not self.is_complete:
+            self._approach(namespace, list(names))
+
+    @question
+    def finish(self, namespace: str) -> None:
+        """Index all that can add to a namespace, as far as time allows."""
+        self._catch_up()
+        self._finish(namespace)
+
+    @question_by(_unplaced)
     def ending_in(self, name: str, effort: Effort = Effort.NONE) -> list[Target]:
         """Return the Python targets whose names end in a dot and this."""
         self._catch_up()
@@ -112,7 +157,8 @@ class TargetIndex:
                 pass
         return self._table.ending_in(name)
 
-    def names(self, namespace: str, effort: Effort = Effort.NONE) -> list[str]:
+    @question_by(sorted)
+    def names(self, namespace: str, effort: Effort = Effort.NONE) -> Spellings:
         """Return the names in a namespace. Terms are in lower case, and a Python name may have just gone."""
         self._catch_up()
         if effort is Effort.ALL:
@@ -121,19 +167,59 @@ class TargetIndex:
             self._work(list(self._unread))
         return self._table.names(namespace)
 
+    @question
+    def near_misses(self, namespace: str, word: str, length: int = 0) -> tuple[str, ...]:
+        """Return the names that a word may be a slip for or, with `length`, their last components."""
+        self._catch_up()
+        return near_misses(word, self._table.names(namespace, length))
+
+    @question
+    def has_typo(self, namespace: str, word: str, length: int = 0) -> bool:
+        """Return whether a word is surely a slip for a name that the pages spell out. See `near_misses`."""
+        self.names(namespace, Effort.NEAR)
+        return self._table.names(namespace, length).has_typo(word)
+
+    @question
+    def prefixed(self, namespace: str, name: str) -> list[str]:
+        """Return the names that end in a colon and this, as autosectionlabel's can."""
+        found = self.names(namespace).with_last(":", name.rpartition(":")[2])
+        return [other for other in found if other.endswith(f":{name}")]
+
+    @question_by(_unplaced)
     def targets(self, namespace: str, effort: Effort = Effort.NONE) -> list[Target]:
         """Return the first target of each name."""
         return [t for name in self.names(namespace, effort) for t in self._table.named(namespace, name)[:1]]
+
+    @question
+    def generates_in(self, folder: str) -> bool:
+        """Return whether we know of a generated page in a folder."""
+        names = self.names(DOCUMENT, Effort.ALL)
+        if self._generated[0] is not names:
+            found = (t for name in names for t in self._table.named(DOCUMENT, name))
+            self._generated = (
+                names,
+                {posixpath.dirname(t.name) for t in found if t.origin is TargetOrigin.GENERATED},
+            )
+        return folder in self._generated[1]
 
     def why_unknown(self, namespace: str, name: str | None) -> Iterator[Doubt]:
         """Yield the doubts that cover a name, or for None any name."""
         if self.is_out_of_time:
             yield Doubt(namespace, "the project is still being indexed")
-        yield from self._table.doubts(namespace, name)
+        yield from self._doubts(namespace, name)
         if name is not None:
             yield from (d for d in self._project.extensions.doubts if d.covers(namespace, name))
-            yield from (d for d in self._by_use.doubts(namespace) if d.covers(namespace, name))
+            yield from (d for d in self._doubts_by_use(namespace) if d.covers(namespace, name))
 
+    @question
+    def _doubts(self, namespace: str, name: str | None) -> list[Doubt]:
+        return self._table.doubts(namespace, name)
+
+    @question
+    def _doubts_by_use(self, namespace: str) -> list[Doubt]:
+        return self._by_use.doubts(namespace)
+
+    @question_by(lambda found: found if len(found) > 1 else _unplaced(found))
     def definitions(self, namespace: str, name: str) -> list[Target]:
         """Return every target of a name, reading Python source only if there may be two."""
         self._catch_up()
@@ -144,14 +230,17 @@ class TargetIndex:
 
     def contribution(self, page: Page) -> Contribution | None:
         """Return what a page adds to the index, or None for a text that its file does not have."""
-        if self._page(page.path).own.text != page.own.text:
-            return None
-        self._catch_up()
-        if page.path in self._unread:
-            self._index(page.path)
-        return self._table.contribution(page.path)
+        return self._contribution(page.path) if self._page(page.path).own.text == page.own.text else None
 
-    def docstrings(self, document: str | None = None) -> list[str | None]:
+    @question
+    def _contribution(self, path: Path) -> Contribution | None:
+        self._catch_up()
+        if path in self._unread:
+            self._index(path)
+        return self._table.contribution(path)
+
+    @question
+    def docstrings(self, document: str | None) -> list[str | None]:
         """Return the docstrings that a document shows, or all documents. None is one that we cannot tell."""
         self._catch_up()
         if document is None:
@@ -162,6 +251,7 @@ class TargetIndex:
                 pass
         return [None] if self.is_out_of_time else self._table.docstrings(document)
 
+    @question
     def descriptions(self, path: Path) -> list[Description]:
         """Return the objects that documents show with text from a Python file, as far as time allows."""
         self._catch_up()
@@ -187,27 +277,39 @@ class TargetIndex:
     def _is_own(self, request: Request) -> bool:
         return not is_third_party(self._project, request.name.partition(".")[0])
 
+    @question
     def covers(self, package: str) -> bool:
         """Return whether the project documents a package, or anything in it."""
         self._catch_up()
         kinds = ("module", "class", "function")
         marks = [(f"{kind}{end} {package.lower()}",) for kind in kinds for end in ("::", "}")]
         likely = (path for path in list(self._unread) if any(self._may_hold(path, mark) for mark in marks))
-        while not (found := self._table.covers(package)) and (path := next(likely, None)):
+        while not (found := package in self._table.packages()) and (path := next(likely, None)):
             if not self._work([path]):
                 break
         return found
 
+    def packages(self) -> set[str]:
+        """Return the top-level packages that the pages document, as far as time allows."""
+        self._catch_up()
+        self._work(list(self._unread))
+        return self._table.packages()
+
     def listed(self) -> list[str]:
-        """Return what the toctrees indexed so far list. It is the same list until the index changes."""
+        """Return what the toctrees indexed so far list. It is the same list until the index changes.
+
+        No result can rest on this.
+        """
         return self._table.listed()
 
+    @question
     def listed_by(self, document: str) -> list[str]:
         """Return the documents and patterns in the toctrees of a page that the author wrote."""
         written = (t for t in self.find(DOCUMENT, document, Effort.NEAR) if t.origin is TargetOrigin.WRITTEN)
         found = (self._table.contribution(t.location.path) for t in written if t.location and t.certain)
         return next((contribution.listed for contribution in found if contribution), [])
 
+    @question
     def is_listed(self, document: str) -> bool:
         """Return whether a toctree lists a document, or a page includes it."""
         self._catch_up()
@@ -227,13 +329,39 @@ class TargetIndex:
 
     @property
     def is_out_of_time(self) -> bool:
+        if is_out := self._is_out_of_time():
+            self._project.tracker.hurry()
+        return is_out
+
+    @question
+    def _is_out_of_time(self) -> bool:
         return _seconds_left.get() <= 0 and not self.is_complete
+
+    def restore(self) -> None:
+        """Take up the stored contributions that still hold, once. If few others are left, add those too."""
+        if self._is_restored or self._project.results.is_empty:
+            return
+        self._catch_up()
+        waiting: list[Contributor] = [*self._unread, *self._table.pending]
+        seen = set(waiting)
+        for contributor in waiting:
+            checkpoint()
+            if contributor in self._unread or contributor in self._table.pending:
+                if self._project.results.recall(("contribution", contributor)):
+                    self._index(contributor)
+                requests = (self._table.contribution(contributor) or Contribution()).requests
+                waiting += (fresh := dict.fromkeys(r for r, _ in requests if r not in seen))
+                seen.update(fresh)
+        if len(self._unread) + len(self._table.pending) <= max(len(seen) // 10, _FEW):
+            self._finish(PYTHON)
+        self._is_restored = True
 
     def complete(self) -> None:
         """Index the rest, however long it takes."""
         self._catch_up()
         with time_limit(math.inf):
             self._finish(PYTHON)
+        self._project.results.settle()
 
     def step(self) -> tuple[int, int] | None:
         """Index a little. Return how far it has come, or None if no page's findings have changed."""
@@ -248,7 +376,8 @@ class TargetIndex:
 
     def forget(self, path: Path) -> list[Path]:
         """Drop a file that has changed, come or gone. Return the pages that had read it."""
-        stale = self._pages.forget(path)
+        self._project.results.unsettle()
+        stale = list(dict.fromkeys([*self._pages.forget(path), *self._readers.pop(path, ())]))
         self._by_use.forget(path, *stale)
         for other in (path, *stale) if self._is_started else ():
             if other in self._documents or other in self._unread or self._table.contribution(other):
@@ -257,6 +386,7 @@ class TargetIndex:
 
     def refresh(self) -> None:
         """Take in what has changed on disk."""
+        self._project.results.unsettle()
         self._unread = dict.fromkeys(self._unread)
         self._searched.clear()
         for path in self._pages.changed():
@@ -272,7 +402,9 @@ class TargetIndex:
     def _approach(self, namespace: str, names: list[str], expand: bool = True) -> None:
         """Index the pages that may name a target, and with `expand` the requests that may make it."""
         if namespace == DOCUMENT:
-            self._work(path for path in list(self._unread) if self._documents[path] in names)
+            folder, suffixes = self._project.folder, self._project.conf.all_suffixes
+            paths = (folder / f"{name}{suffix}" for name in names if self._unread for suffix in suffixes)
+            self._work(path for path in paths if path in self._unread)
             if any(self._table.named(DOCUMENT, name) for name in names):
                 return
             names = [name.rpartition("/")[2] for name in names]
@@ -361,17 +493,29 @@ class TargetIndex:
             self._table.add(contributor, self._collect(contributor))
             self._unread.pop(contributor, None)
         elif contributor is not None:
-            self._table.add(contributor, documents.expand(self._project, contributor))
+            expand = partial(documents.expand, self._project, contributor)
+            self._table.add(contributor, self._project.results.get(("contribution", contributor), expand))
         self._steps += 1
+        self._has_news = True
 
     def _collect(self, path: Path) -> Contribution:
         self._pages.watch(path)
-        return documents.collect(self._project, path, self._documents[path], self._page)
+        collect = partial(documents.collect, self._project, path, self._documents[path], self._page)
+        if self._only:
+            return collect()
+        contribution, dependencies = self._project.results.traced(("contribution", path), collect)
+        for other in dependencies.files(Project.text_of) - {path}:
+            self._pages.watch(other)
+            self._readers[other][path] = None
+        return contribution
 
     def _catch_up(self) -> None:
         """Start, or read again the pages that have changed since they were indexed."""
         if not self._is_started:
-            self._table.add(None, Contribution() if self._only else documents.built_in(self._project))
+            built_in = partial(
+                self._project.results.get, ("contribution",), partial(documents.built_in, self._project)
+            )
+            self._table.add(None, Contribution() if self._only else built_in())
             self._unread, self._is_started = dict.fromkeys(self._documents), True
         for path in list(self._edited):
             old = self._table.contribution(path)

@@ -257,14 +257,14 @@ def _adopted(program: Program, cls: Class) -> Iterator[str]:
     for meta in hierarchy.metaclasses(program, cls):
         for method in meta.node.body if isinstance(meta, Class) else ():
             if isinstance(method, ast.FunctionDef) and method.name in ("__new__", "__init__"):
-                yield from _set_in(method)
+                yield from _set_in(tuple(method.body))
 
 
 @lru_cache(maxsize=64)
-def _set_in(method: ast.FunctionDef) -> frozenset[str]:
+def _set_in(body: tuple[ast.stmt, ...]) -> frozenset[str]:
     """Return the names in `cls.name = ...`, `names["name"] = ...` and `names.update(name=...)`."""
     names: set[str] = set()
-    for node in ast.walk(method):
+    for node in (node for statement in body for node in ast.walk(statement)):
         match node:
             case ast.Attribute(_, name, ast.Store()) | ast.Subscript(_, ast.Constant(str(name)), ast.Store()):
                 names.add(name)
@@ -396,7 +396,7 @@ def _of_variable(program: Program, member: Member, obj: AutodocObject) -> Autodo
 
 def _may_be_callable(program: Program, value: Value) -> bool:
     if isinstance(value, Instance):
-        return bool(program.attribute(value.cls, "__get__")) or "__doc__" in value.cls.frame.file.text
+        return bool(program.attribute(value.cls, "__get__") or value.cls.frame.file.findall("__doc__"))
     return isinstance(value, Opaque | Partial | Mock)
 
 

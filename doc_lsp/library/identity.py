@@ -7,7 +7,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from doc_lsp.library import deprecation, describe
-from doc_lsp.library.interpreter.values import Class, Function, Member, Module, Native, Program, Value
+from doc_lsp.library.interpreter import natives
+from doc_lsp.library.interpreter.values import Class, Frame, Function, Member, Module, Native, Program, Value
 from doc_lsp.library.queries import Definition
 from doc_lsp.symbols import Kind, Symbol
 
@@ -18,7 +19,7 @@ _ONLY_A_PART = re.compile(r"\b(?:parameter|argument|keyword|kwarg|option|passing
 @dataclass(frozen=True, slots=True)
 class ObjectIdentity:
     key: Hashable
-    """Equal for all the names of one object: re-exported, assigned or inherited."""
+    """Plain data, equal for all the names of one object: re-exported, assigned or inherited."""
     kind: Kind
     deprecated: bool = False
 
@@ -28,10 +29,10 @@ def identify(program: Program, found: Definition) -> ObjectIdentity:
     if isinstance(member, Symbol):
         return ObjectIdentity(member.name, kind)
     value = describe.written_subject(program, member)
-    return ObjectIdentity(_key(member, value) or found.route.path, kind, _is_deprecated(value))
+    return ObjectIdentity(_key(program, member, value) or found.route.path, kind, _is_deprecated(value))
 
 
-def _key(member: Member, value: Value | None) -> Hashable:
+def _key(program: Program, member: Member, value: Value | None) -> Hashable:
     match value:
         case Class() if _may_be_specialised(member):
             pass
@@ -39,10 +40,29 @@ def _key(member: Member, value: Value | None) -> Hashable:
             return value.name
         # What a factory returns is a new object each time, though it is written once.
         case Class(node, frame) | Function(node, frame) if frame.caller is None:
-            return node
+            return _place(frame, node)
         case Native(target) if callable(target) or inspect.ismodule(target):
-            return value
-    return (member.binding.target, member.name) if member.binding else None
+            return _native_key(program, target)
+    return (
+        (*_place(member.frame, member.binding.target), member.name)
+        if member.frame and member.binding
+        else None
+    )
+
+
+def _place(frame: Frame, node: ast.expr | ast.stmt | ast.alias) -> tuple[Hashable, ...]:
+    frame.file.read_all()
+    return frame.file.path, node.lineno, node.col_offset
+
+
+def _native_key(program: Program, target: object) -> Hashable:
+    name = getattr(target, "__qualname__", None) or getattr(target, "__name__", None)
+    home = getattr(getattr(target, "__objclass__", target), "__module__", None)
+    if name and home != natives.__name__:
+        return str(name) if inspect.ismodule(target) else (str(home), str(name), None)
+    # We made it ourselves, so nothing but this process can tell it from others of its name.
+    program.tracker.spoil()
+    return id(target)
 
 
 def _may_be_specialised(member: Member) -> bool:

@@ -3,7 +3,6 @@
 import ast
 import importlib.util
 import math
-import re
 import sys
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
@@ -60,16 +59,20 @@ class ImportGraph:
         self._root = root
         self._own = own
         self._nodes: dict[str, _ModuleImports] = {}
-        self._failures: dict[str, ImportFailure | None] = {}
+        self._facts = 0
+        """All that it has read. Its questions share too much for each to be told apart."""
         self._sound: set[str] = set()
         self.allowance = math.inf
         """How many more modules may be read. A later question goes on from where one had to stop."""
 
     def failure(self, module: str) -> ImportFailure | None:
         """Return why a module cannot be imported. Imports are followed within the project's own packages."""
-        if module not in self._failures:
-            self._failures[module] = self._search(module)
-        return self._failures[module]
+        tracker = self._program.tracker
+        tracker.facts |= self._facts
+        try:
+            return self._search(module)
+        finally:
+            self._facts = tracker.facts
 
     def _search(self, start: str) -> ImportFailure | None:
         importers: dict[str, str | None] = dict.fromkeys(_with_parents(start))
@@ -108,6 +111,7 @@ class ImportGraph:
         frame = self._program.module_frame(module) if isinstance(module, Module) else None
         if frame is None or frame.file.fidelity is Fidelity.PARTIAL:
             return False
+        frame.file.read_all()
         return any(isinstance(s, ast.Import | ast.ImportFrom) for s in frame.file.statements_at(line)[:1])
 
     def _node(self, name: str) -> _ModuleImports:
@@ -147,12 +151,12 @@ class ImportGraph:
             yield f"{target}.{name}"
 
     def _may_bind(self, package: Module, name: str) -> bool:
-        text = self._program.disk.read_text(package.spec.source) if package.spec.source else ""
-        return re.search(rf"\b{name}\b|import \*|__getattr__", text) is not None
+        path = package.spec.source
+        return bool(path and self._program.files.findall(path, rf"\b{name}\b|import \*|__getattr__"))
 
     def _top_level(self, module: Module) -> TopLevel:
         program, path = self._program, module.spec.source
-        return program.sources.top_level(program.disk, path) if path else TopLevel((), frozenset())
+        return program.files.top_level(path) if path else TopLevel((), frozenset())
 
     def _is_mocked(self, name: str) -> bool:
         conf = self._program.conf
@@ -239,8 +243,8 @@ class ImportGraph:
             isinstance(m, Module) and m not in seen and self._seems_to_have(m, name, seen) for m in others
         ):
             return True
-        text = self._program.disk.read_text(module.spec.source)
-        return re.search(rf"\n[ \t]+(?:{name}\b *[,=\n]|from .* import .*\b{name}\b)", text) is not None
+        indented = rf"\n[ \t]+(?:{name}\b *[,=\n]|from .* import .*\b{name}\b)"
+        return bool(self._program.files.findall(module.spec.source, indented))
 
     def _may_gain(self, module: Module, name: str) -> bool:
         """Return whether it may have a name for a while, on another machine, or once it is built."""

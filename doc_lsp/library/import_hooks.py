@@ -19,6 +19,7 @@ _PATH = (
 _MODULES = r"sys\.modules(?:\[(?!__name__\]).*\] *=(?!=)|\.update|\.setdefault|\.__setitem__|['\"]?,)"
 _CHANGES_SEARCH = re.compile(f"{_FINDERS}|{_PATH}")
 _ADDS_MODULES = re.compile(f"{_FINDERS}|{_MODULES}")
+_CHANGES_IMPORTS = f"{_FINDERS}|{_PATH}|{_MODULES}"
 # A program may install or generate a module. Git is only asked about the version.
 _RUNS_CODE = re.compile(r"(?:subprocess\.\w+|os\.system|check_call|run_path|\bexec)\((?![\s\[('\"]*git\b)")
 _BUILD_FILES = (
@@ -28,7 +29,7 @@ _BUILD_FILES = (
 
 
 def changes_imports(text: str) -> bool:
-    return bool(_ADDS_MODULES.search(text) or _CHANGES_SEARCH.search(text))
+    return bool(re.search(_CHANGES_IMPORTS, text))
 
 
 def conf_changes_imports(program: Program, own: Collection[str]) -> bool:
@@ -45,16 +46,16 @@ def package_changes_imports(program: Program, package: str) -> bool:
 
     def compute() -> bool:
         files = (path for path in reach.files_of(program, package) if path.name != "__main__.py")
-        return any(changes_imports(program.disk.read_text(path)) for path in files)
+        return any(program.files.findall(path, _CHANGES_IMPORTS) for path in files)
 
     return program.memo.get(("changes imports", package), compute, True)
 
 
 def may_be_assigned(program: Program, name: str, package: str) -> bool:
     """Return whether a package or conf.py may put a name back into the library that has dropped it."""
-    pattern = re.compile(rf"""\.{name} *=(?!=)|setattr\((?!self\b|cls\b)|["']{name}["']""")
+    pattern = rf"""\.{name} *=(?!=)|setattr\((?!self\b|cls\b)|["']{name}["']"""
     files = (*filter(None, [program.conf.path]), *reach.files_of(program, package))
-    return any(pattern.search(program.disk.read_text(path)) for path in files)
+    return any(program.files.findall(path, pattern) for path in files)
 
 
 def is_prepared(program: Program, module: Module, own: Collection[str]) -> bool:

@@ -1,13 +1,12 @@
 """The Python objects of one project, as the layers above ask for them."""
 
-import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from doc_lsp.cancellation import checkpoint
+from doc_lsp.dependencies import Answers, fact
 from doc_lsp.library import (
     autodoc_object,
     class_tables,
@@ -35,23 +34,23 @@ from doc_lsp.symbols import Kind, Symbol
 
 T = TypeVar("T")
 
-_DEFINITION = re.compile(r"\n[ \t]*(?:(?:async )?def |class |self\.|(?=\w+ ?[:=]))(\w+)")
+_DEFINITION = r"\n[ \t]*(?:(?:async )?def |class |self\.|(?=\w+ ?[:=]))(\w+)"
 
 
 class Library:
     def __init__(self, program: Program, importer: Importer | None) -> None:
         self._program = program
         self._importer = importer
-        self._outcomes: dict[Query, Outcome] = {}
-        self._firsts: dict[tuple[tuple[Route, ...], bool], Outcome] = {}
-        self._identities: dict[Dotted, identity.ObjectIdentity | None] = {}
-        self._suggestions: dict[tuple[Query, int, tuple[str, ...]], dict[str, tuple[int, ...]]] = {}
+        self.tracker = tracker = program.tracker
+        self._outcomes = Answers[Query, Outcome](tracker)
+        self._firsts = Answers[tuple[tuple[Route, ...], bool], Outcome](tracker)
+        self._identities = Answers[Dotted, identity.ObjectIdentity | None](tracker)
+        self._suggestions = Answers[tuple[Query, int, tuple[str, ...]], dict[str, tuple[int, ...]]](tracker)
+        self._autodoc_members = Answers[tuple[Value, str], AutodocObject | None](tracker)
         self.misses = 0
         """How many different names have been asked for in vain."""
         self.shortcuts = 0
         """How often a hurried list of names has been left incomplete."""
-        self._defined: dict[str, frozenset[str]] = {}
-        self._autodoc_members: dict[tuple[Value, str], AutodocObject | None] = {}
 
     def _bounded(self, compute: Callable[[], T], otherwise: T) -> T:
         self._program.memo.renew_budget()
@@ -62,15 +61,17 @@ class Library:
 
     def read(self, query: Query) -> Outcome:
         """Return what the source says."""
-        if query not in self._outcomes:
-            self._outcomes[query] = lookup.look_up(self._program, query)
-            self.misses += not isinstance(self._outcomes[query], Found)
-        return self._outcomes[query]
+        return self._outcomes.get(query, lambda: self._counted(lookup.look_up(self._program, query)))
+
+    def _counted(self, outcome: Outcome) -> Outcome:
+        self.misses += not isinstance(outcome, Found)
+        return outcome
 
     def look_up(self, query: Query) -> Outcome:
         """Return what the source says, or the import where that is allowed."""
         outcome = self.read(query)
         if self._importer and (self._importer.blocking or isinstance(outcome, Unknown)):
+            self.tracker.spoil()
             judged = imported.judge(self._importer, self._program.conf, query, outcome)
             is_absent = isinstance(judged, Missing) and not judged.cause.note
             return outcome if is_absent and self._may_be_plugged_in(query, outcome) else judged
@@ -98,30 +99,28 @@ class Library:
 
     def find_first(self, routes: tuple[Route, ...], prove: bool) -> Outcome:
         """Do as `find` does, for a name that can be read in several ways."""
-        if (routes, prove) not in self._firsts:
-            self._firsts[routes, prove] = lookup.first(self._program, lookup.ANY, list(routes), prove=prove)
-            self.misses += not isinstance(self._firsts[routes, prove], Found)
-        return self._firsts[routes, prove]
+        first = partial(lookup.first, self._program, lookup.ANY, list(routes), prove=prove)
+        return self._firsts.get((routes, prove), lambda: self._counted(first()))
 
     def kind(self, found: Definition) -> Kind:
         return self._bounded(lambda: describe.kind_of(self._program, found), Kind.DATA)
 
     def identify(self, path: Dotted) -> identity.ObjectIdentity | None:
         """Return the identity of a full name, or None unless the source has such an object."""
-        if path not in self._identities:
-            found, program = self.find(path), self._program
-            self._identities[path] = (
-                self._bounded(lambda: identity.identify(program, found.value), None)
-                if isinstance(found, Found)
-                else None
-            )
-        return self._identities[path]
+
+        def identify() -> identity.ObjectIdentity | None:
+            if not isinstance(found := self.find(path), Found):
+                return None
+            return self._bounded(lambda: identity.identify(self._program, found.value), None)
+
+        return self._identities.get(path, identify)
 
     def describe(self, found: Definition) -> Symbol:
         bare = Symbol(".".join(found.route.path), Kind.DATA, found.route.path[-1])
         symbol = self._bounded(lambda: describe.describe(self._program, found), bare)
         if not self._importer or symbol.docstring or not _may_gain_docstring(found):
             return symbol
+        self.tracker.spoil()
         answer = imported.ask(self._importer, self._program.conf, ENTRY, found.route)
         if answer is None or answer.depth < len(found.route.path):
             return symbol
@@ -198,17 +197,18 @@ class Library:
 
     def source_lines(self, path: Path) -> list[str]:
         """Return the lines of a Python file, as our answers have them."""
-        return self._program.sources.get(self._program.disk, path).lines
+        return self._program.files.text(path).split("\n")
 
     def autodoc_member(self, owner: AutodocObject, name: str) -> AutodocObject | None:
         """Return a member. It is remembered, since autodoc describes a class under each that holds it."""
         if (value := owner.value) is None:
             return None
-        if (value, name) not in self._autodoc_members:
+
+        def find() -> AutodocObject | None:
             unclear: AutodocObject | None = AutodocObject(name, Kind.DATA, vague=True, opaque=True)
-            found = self._bounded(lambda: autodoc_object.of_member(self._program, value, name), unclear)
-            self._autodoc_members[value, name] = found
-        return self._autodoc_members[value, name]
+            return self._bounded(lambda: autodoc_object.of_member(self._program, value, name), unclear)
+
+        return self._autodoc_members.get((value, name), find)
 
     def member_names(self, owner: AutodocObject) -> dict[str, Origin]:
         return self._names_on((owner.value,) if owner.value else ())
@@ -265,22 +265,13 @@ class Library:
 
     def defines(self, package: str, name: str) -> bool:
         """Return whether any file of a package seems to define a name, at whatever depth."""
-        if package not in self._defined:
-            disk, spec = self._program.disk, self._program.finder.find(package)
-            folders, names = spec.folders if spec else (), set[str]()
-            below = (path for folder in folders for path in disk.files_below(folder, endings=(".py", ".pyi")))
-            for path in filter(None, (spec.source if spec else None, *below)):
-                checkpoint()
-                names.update((path.stem, path.parent.name), _DEFINITION.findall("\n" + disk.read_text(path)))
-            self._defined[package] = frozenset(names)
-        return name in self._defined[package]
+        return _defines(self._program, package, name)
 
     def suggest(self, query: Query, missing: Absence, avoid: Collection[str] = ()) -> tuple[str, ...]:
         """Return replacements for the wrong component. Each is a name that Sphinx would get past."""
         key = query, missing.index, missing.known
-        if key not in self._suggestions:
-            self._suggestions[key] = self._near(query, missing) if missing.index >= 0 else {}
-        return best_three(self._suggestions[key], avoid)
+        near = self._suggestions.get(key, lambda: self._near(query, missing) if missing.index >= 0 else {})
+        return best_three(near, avoid)
 
     def _near(self, query: Query, missing: Absence) -> dict[str, tuple[int, ...]]:
         def progress(replacement: str) -> int:
@@ -312,6 +303,19 @@ class Library:
                 yield ".".join((*query.module, first))
             if query.cls:
                 yield ".".join((*query.cls, first))
+
+
+@fact
+def _defines(program: Program, package: str, name: str) -> bool:
+    def defined() -> set[str]:
+        spec, names = program.finder.find(package), set[str]()
+        folders = spec.folders if spec else ()
+        below = (p for folder in folders for p in program.disk.files_below(folder, endings=(".py", ".pyi")))
+        for path in filter(None, (spec.source if spec else None, *below)):
+            names.update((path.stem, path.parent.name), program.files.findall(path, _DEFINITION))
+        return names
+
+    return name in program.memo.get(("defined", package), defined, set[str]())
 
 
 def _may_gain_docstring(found: Definition) -> bool:

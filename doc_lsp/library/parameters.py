@@ -4,7 +4,6 @@ import abc
 import ast
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from doc_lsp.library.def_statements import DefStatement, class_named, full_name
@@ -100,11 +99,13 @@ def _is_as_written(statement: DefStatement) -> bool:
     return file.fidelity is not Fidelity.PARTIAL or not _may_have_lost_decorator(statement)
 
 
-@lru_cache(maxsize=16)
 def _tampered_with(file: SourceFile) -> frozenset[str]:
     """Return the names whose docstring or signature the file's code reads or sets."""
-    ends = (match.start() for match in _TAMPERED.finditer(file.text))
-    return frozenset(re.split(r"\W", file.text[max(end - 100, 0) : end])[-1] for end in ends)
+    if not file.findall(_TAMPERED.pattern):
+        return frozenset()
+    text = file.text
+    ends = (match.start() for match in _TAMPERED.finditer(text))
+    return frozenset(re.split(r"\W", text[max(end - 100, 0) : end])[-1] for end in ends)
 
 
 def _may_have_lost_decorator(statement: DefStatement) -> bool:

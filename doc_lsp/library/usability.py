@@ -6,6 +6,7 @@ from doc_lsp.library.interpreter import modules
 from doc_lsp.library.interpreter.values import (
     Class,
     Constant,
+    Frame,
     Function,
     Items,
     Member,
@@ -49,7 +50,7 @@ def _is_plain(program: Program, value: Value) -> bool:
         frame = program.module_frame(value)
         # A function that is named after its module may take that module's place.
         is_replaced = program.attribute(value, value.name.rpartition(".")[2])
-        return frame is not None and not is_replaced and "sys.modules" not in frame.file.text
+        return frame is not None and not is_replaced and not frame.file.findall(r"sys\.modules")
     return isinstance(value, Property | Items | Table) or (
         isinstance(value, Constant) and value.value is not None
     )
@@ -62,12 +63,17 @@ def invalid_exports(program: Program, module: Module) -> int | None:
         case [binding] if frame and not binding.guards:
             match binding.source:
                 case Assignment(ast.Set() | ast.Dict() | ast.Constant(str()) as value, ()):
-                    return value.lineno
+                    return _line_of(frame, value)
                 case Assignment(ast.List(items) | ast.Tuple(items), ()):
                     for item in (item for item in items if isinstance(item, ast.Name)):
                         if all(isinstance(v, Class | Function) for v in program.evaluate(item, frame)):
-                            return item.lineno
+                            return _line_of(frame, item)
     return None
+
+
+def _line_of(frame: Frame, node: ast.expr) -> int:
+    frame.file.read_all()
+    return node.lineno
 
 
 def unbound_exports(program: Program, module: Module) -> list[str]:
@@ -76,7 +82,7 @@ def unbound_exports(program: Program, module: Module) -> list[str]:
     if frame is None or frame.scope.stars or "__getattr__" in frame.scope.bindings:
         return []
     match frame.scope.bindings.get("__all__", ()):
-        case [binding] if not binding.guards and "__all__.remove" not in frame.file.text:
+        case [binding] if not binding.guards and not frame.file.findall(r"__all__\.remove"):
             listed = modules.exports(program, module)
             names = listed[0] if listed and not listed[1] else ()
             return sorted(name for name in names if not frame.scope.declarations(name))
@@ -93,7 +99,7 @@ def assigns(program: Program, package: Module, name: str) -> bool:
 def only_imports(program: Program, module: Module) -> bool:
     """Return whether a module has no public definition, and no code that may adopt what it imports."""
     frame = program.module_frame(module)
-    if frame is None or any(word in frame.file.text for word in ("__all__", "__module__", "__getattr__")):
+    if frame is None or frame.file.findall("__all__|__module__|__getattr__"):
         return False
     is_handed = any(
         isinstance(node, ast.Name) and node.id in ("__name__", "globals", "locals", "vars")

@@ -8,6 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
+from doc_lsp.dependencies import Answers
 from doc_lsp.library.def_statements import DefStatement, def_statements
 from doc_lsp.library.library import Library
 from doc_lsp.library.parameters import CallSignature, call_signature
@@ -39,12 +40,10 @@ class _CodeOfFile:
         self.owners = [by_body.get(row) for row in accumulate(len(split_lines(part)) - 1 for part in parts)]
         """For each docstring, the function or class whose body starts on its line."""
         self._library = library
-        self._signatures: dict[DefStatement, CallSignature] = {}
+        self._signatures = Answers[DefStatement, CallSignature](library.tracker)
 
     def signature(self, statement: DefStatement) -> CallSignature:
-        if statement not in self._signatures:
-            self._signatures[statement] = call_signature(self._library, statement)
-        return self._signatures[statement]
+        return self._signatures.get(statement, lambda: call_signature(self._library, statement))
 
 
 _code_of_file = lru_cache(maxsize=4)(_CodeOfFile)

@@ -34,7 +34,7 @@ class _LastScans(dict[Path, dict[_Place, Markup]]):
 
 
 def read_docstrings(
-    project: Project, path: Path, text: str, scope: Scope | None = None
+    project: Project, path: Path, text: str, scope: Scope | None = None, only_code: bool = False
 ) -> tuple[Markup, list[tuple[Position, Scope]]]:
     """Return the markup of a file's docstrings, and each scope with the position from which it holds.
 
@@ -46,12 +46,14 @@ def read_docstrings(
     for docstring in parted(text).docstrings:
         spans.append(Span(position(docstring.start), position(docstring.end)))
         content = text[docstring.start : docstring.end]
+        if only_code and "doc-lsp" not in content:
+            continue
         has_markup = "`" in content or ".." in content or "|" in content
         scopes.append((spans[-1].start, scope or _scope(project, module, docstring, has_markup)))
         place = spans[-1].start, docstring.quoting, content
         scans[place] = earlier.get(place) or _scan(markup, *place)
         parts.append(scans[place])
-    if path in project.buffers:
+    if path in project.buffers and not only_code:
         project.derived(_LastScans)[path] = scans
     _gather(markup, parts)
     return markup, scopes

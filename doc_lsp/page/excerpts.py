@@ -7,8 +7,10 @@ from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
+from doc_lsp.dependencies import question
 from doc_lsp.page.includes import included_path
 from doc_lsp.page.page import Page
+from doc_lsp.project.project import Project
 from doc_lsp.python.definitions import definitions
 from doc_lsp.spelling import did_you_mean, near_misses, plural
 from doc_lsp.syntax.nodes import Directive, Option, is_template
@@ -62,12 +64,16 @@ def excerpt(page: Page, directive: Directive) -> Excerpt:
 
 def read_shown(page: Page, path: Path, directive: Directive) -> str | None:
     """Return the text of a file that a directive shows, or None if there is none. It raises UnicodeError."""
-    project, option = page.project, directive.option("encoding")
+    option = directive.option("encoding")
+    return _decoded(page.project, path, option.value if option else page.project.conf.encoding)
+
+
+@question
+def _decoded(project: Project, path: Path, encoding: str) -> str | None:
     if path in project.buffers:
         return project.buffers[path]
     content = project.page_disk.read(path)
     try:
-        encoding = option.value if option else project.conf.encoding
         return None if content is None else content.decode(encoding).removeprefix("\ufeff")
     except LookupError:
         return None

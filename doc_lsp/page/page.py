@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
+from doc_lsp.dependencies import Answers
 from doc_lsp.diagnostics import Fix
 from doc_lsp.library.queries import LISTED, MODULE, Absence, Outcome, Query, Route, path_of
 from doc_lsp.outcomes import Found, Missing, Unknown
@@ -33,14 +34,16 @@ class Page:
         scope: Scope | None = None,
         texts: Mapping[Path, str] | None = None,
         description: Description | None = None,
+        only_code: bool = False,
     ) -> None:
         """Read a page. `scope` is for text that does not start one, such as a docstring.
 
         `texts` stands in for the files that it includes, to try out an edit. With `description`, the text is
-        a docstring of that object.
+        a docstring of that object. With `only_code`, the docstrings of a Python file are located, but read
+        only for the comments that silence findings.
         """
         scope, defaults = (description.scope, description.defaults) if description else (scope, None)
-        reader = PageReader(project, path, text, scope, texts or {}, defaults)
+        reader = PageReader(project, path, text, scope, texts or {}, defaults, only_code)
         self.description = description
         self.project = project
         self.library = project.library
@@ -51,6 +54,7 @@ class Page:
         self.inner_scopes = reader.inner_scopes
         self.unread = reader.unread
         self.foreign = reader.foreign
+        self._verdicts = Answers[None, dict[ObjectName, tuple[Query, Outcome]]](project.tracker)
         self.own = self.files[0]
         """The file in view, to which positions refer."""
 
@@ -168,9 +172,9 @@ class Page:
         is_absent = exported and exported[1] and query.name[0] not in exported[0]
         return f"'{query.name[0]}' is not in the __all__ of '{'.'.join(query.module)}'" if is_absent else ""
 
-    @cached_property
+    @property
     def verdicts(self) -> dict[ObjectName, tuple[Query, Outcome]]:
-        return {object_name: self.verdict(object_name) for object_name in self.object_names}
+        return self._verdicts.get(None, lambda: {name: self.verdict(name) for name in self.object_names})
 
 
 def _is_relative(query: Query) -> bool:

@@ -33,7 +33,7 @@ def _styles(file: FileCallables) -> Iterator[DocstringStyle]:
 
 def _neighbours(project: Project, path: Path) -> Iterator[Path]:
     """Yield other modules of a file's package, from its own folder outwards."""
-    disk, seen = project.page_disk, {path}
+    disk, seen = project.page_disk.disk, {path}
     packages = takewhile(lambda folder: disk.exists(folder / "__init__.py"), path.parents)
     beside = (path.parent / name for name in disk.listing(path.parent) if name.endswith(".py"))
     below = (disk.files_below(folder, frozenset({"tests"}), endings=(".py",)) for folder in packages)

@@ -44,6 +44,7 @@ class PageReader:
         scope: Scope | None,
         texts: Mapping[Path, str],
         defaults: tuple[Default, Default] | None = None,
+        only_code: bool = False,
     ) -> None:
         self._texts = texts
         self.project = project
@@ -77,7 +78,7 @@ class PageReader:
         self._domain, self._role = defaults or (self._domain, self._role)
         # The prolog of conf.py also comes under the name of a Python file, but in no module.
         if path.suffix == ".py" and (scope is None or scope.module):
-            markup, docstrings = read_docstrings(project, path, text, scope)
+            markup, docstrings = read_docstrings(project, path, text, scope, only_code)
             self._read(PageFile(path, text, markup), docstrings)
         else:
             self._read(PageFile(path, text, scan_page(project, path, text)))

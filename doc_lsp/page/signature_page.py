@@ -75,7 +75,7 @@ def _links(
     if not (description.written_name and description.source):
         return project.library.type_links(description.path, hint_options(project, description, is_wanted))
     file, module = (
-        project.sources.get(project.disk, description.source),
+        project.python_files.get(description.source),
         module_name(project, description.source),
     )
     links = written_links(file, module, description.written_name, description.shows_bases)

@@ -53,8 +53,8 @@ def walk(top: Path, listing: _ListFolder = list_folder) -> Iterator[tuple[Path, 
         yield folder, [name for name, is_folder in names.items() if not is_folder]
 
 
-def files_under(top: Path, *endings: str) -> Iterator[Path]:
-    return (folder / file for folder, files in walk(top) for file in files if file.endswith(endings))
+def files_under(top: Path, listing: _ListFolder, *endings: str) -> Iterator[Path]:
+    return (folder / name for folder, names in walk(top, listing) for name in names if name.endswith(endings))
 
 
 def find_docs(disk: Disk, folder: Path) -> Path | None:

@@ -47,7 +47,4 @@ def written_path(project: Project, page: Path, name: str) -> Path:
 def source_files(project: Project, name: str) -> list[Path]:
     """Return the files, saved or not, that would be the document of that name unless they are excluded."""
     paths = (project.folder / f"{name}{suffix}" for suffix in project.conf.all_suffixes)
-    # A listing has the true case of each name, also where the file system ignores case.
-    return [
-        p for p in paths if p in project.buffers or project.page_disk.listing(p.parent).get(p.name) is False
-    ]
+    return list(filter(project.page_disk.has_file, paths))

@@ -44,5 +44,6 @@ def stands(project: Project, doubt: Doubt, path: Path) -> bool:
 def gallery_examples(project: Project) -> Iterator[tuple[Path, str]]:
     """Yield the files that sphinx-gallery turns into pages, with their text."""
     for gallery in project.conf.examples_dirs.known if project.conf.lists_extension("sphinx_gallery") else ():
-        for path in files_under(Path(os.path.normpath(project.folder / gallery)), ".py", ".rst", ".txt"):
-            yield path, project.disk.read_text(path)
+        folder, disk = Path(os.path.normpath(project.folder / gallery)), project.page_disk
+        for path in files_under(folder, disk.listing, ".py", ".rst", ".txt"):
+            yield path, disk.read_text(path)

@@ -7,10 +7,15 @@ links is no part of a name that it makes.
 import os
 import re
 from collections import deque
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from doc_lsp.cancellation import checkpoint
+from doc_lsp.dependencies import question
+from doc_lsp.disk import Disk
+from doc_lsp.plain_data import digest
 from doc_lsp.project.discovery import is_bounded, walk
 from doc_lsp.project.project import Project
 
@@ -28,16 +33,19 @@ _LETTERS = re.compile(r"[^\W_]+")
 _DEFINES = re.compile(r"\.\. +[\w:-]++::.*|[`:]{3}\{.*|^ *+:[\w-]++: .*", re.MULTILINE)
 
 
+@question
 def may_be_composed(project: Project, name: str) -> bool:
     """Return whether each word of a name stands somewhere other than in a link, if only within another."""
     return all(map(project.derived(_Vocabulary).has_part, re.findall(r"[^\W\d_]{3,}", name.lower())))
 
 
+@question
 def is_mentioned(project: Project, name: str) -> bool:
     """Return whether each part of a dotted name stands somewhere as a whole word, other than in a link."""
     return all(map(project.derived(_Vocabulary).has_word, re.findall(r"\w+", name.lower())))
 
 
+@question
 def is_spelled_out(project: Project, name: str) -> bool:
     """Return whether conf.py, an extension, or a directive in a page holds the whole name."""
     return project.derived(_Vocabulary).defines(_spaced(name.lower()))
@@ -45,6 +53,12 @@ def is_spelled_out(project: Project, name: str) -> bool:
 
 def _spaced(text: str) -> str:
     return f" {' '.join(_LETTERS.findall(text))} "
+
+
+class _Words(NamedTuple):
+    words: str
+    definitions: str
+    size: int
 
 
 class _Vocabulary:
@@ -96,12 +110,17 @@ class _Vocabulary:
                 islice((folder / name for folder, names in folders for name in names), 2 * _MAX_FILES)
             )
             pages = (path for path in files if self._is_page(path) and path.is_relative_to(project.folder))
-            near = dict.fromkeys((*project.extensions.custom_files, *pages))
+            near = dict.fromkeys(
+                (
+                    *project.results.get(("custom files",), lambda: list(project.extensions.custom_files)),
+                    *pages,
+                )
+            )
             self._near, self._far = deque(near), deque(dict.fromkeys(p for p in files if p not in near))
             self._generation = project.page_disk.generation
         for path, text in project.buffers.items():
             if self._read.get(path) is not text:
-                self._add(path, text, is_near=self._is_page(path))
+                self._add(self._words_in(path, text, is_near=self._is_page(path)))
                 self._read[path] = text
 
     def _read_next(self) -> bool:
@@ -111,9 +130,13 @@ class _Vocabulary:
             return False
         path, stamp = paths[0], None if _BINARY.search(paths[0].name) else disk.watch(paths[0])
         if path not in self._read or self._read[path] != stamp:
-            text = disk.read_text(path) if stamp else ""
-            self._add(path, text, is_near=paths is self._near)
-            self._size += 0 if path in self._read else len(text)
+            is_near = paths is self._near
+            search = partial(self._search, path, is_near)
+            found = (
+                self._project.results.get(("words", path, is_near), search, digest(stamp)) if stamp else None
+            )
+            self._add(found := found or self._words_in(path, "", is_near))
+            self._size += 0 if path in self._read else found.size
             self._read[path] = stamp
         paths.popleft()
         return True
@@ -121,16 +144,25 @@ class _Vocabulary:
     def _is_page(self, path: Path) -> bool:
         return path.name.endswith((*self._project.conf.all_suffixes, ".rst", ".md", ".inc"))
 
-    def _add(self, path: Path, text: str, is_near: bool) -> None:
-        text, is_page = text.lower(), self._is_page(path)
+    def _search(self, path: Path, is_near: bool) -> _Words:
+        # The stamp stands for the text, so that the result can be checked without reading that.
+        return self._words_in(path, Disk().read_text(path), is_near)
+
+    def _words_in(self, path: Path, text: str, is_near: bool) -> _Words:
+        size, text, is_page = len(text), text.lower(), self._is_page(path)
         if is_page:
             text = _LINKS.sub(_without_link, text)
         elif path.suffix == ".py" and not is_near:
             text = _IN_BACKQUOTES.sub(" ", text)
-        if is_near:
-            self._definitions.add(_spaced(" ".join(_DEFINES.findall(text)) if is_page else text))
+        definitions = _spaced(" ".join(_DEFINES.findall(text)) if is_page else text) if is_near else ""
         name = os.path.relpath(path, self._project.root).lower()
-        new = set(re.findall(r"\w+", f"{name} {text}")) - self._words
+        # Splitting first leaves the pattern a fraction of the text.
+        words = re.findall(r"\w+", " ".join({name, *text.split()}))
+        return _Words(" ".join(set(words)), definitions, size)
+
+    def _add(self, found: _Words) -> None:
+        self._definitions.add(found.definitions)
+        new = set(found.words.split()) - self._words
         self._words |= new
         self._runs.append(" ".join(new))
 

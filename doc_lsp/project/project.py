@@ -10,10 +10,13 @@ from doc_lsp.config.conf import Config
 from doc_lsp.config.extensions.reader import read_extensions
 from doc_lsp.config.extensions.records import Extensions
 from doc_lsp.config.host import Host
+from doc_lsp.dependencies import Answers, question
 from doc_lsp.disk import Disk
 from doc_lsp.library.interpreter.interpreter import Interpreter
 from doc_lsp.library.library import Library
 from doc_lsp.project.files import read_notebook, read_page
+from doc_lsp.project.page_disk import PageDisk
+from doc_lsp.project.store import ProjectStore
 from doc_lsp.python.environment import Environment, find_environment
 from doc_lsp.python.importer import Importer, SearchPath
 from doc_lsp.python.source import SourceCache
@@ -60,9 +63,9 @@ class Project:
     settings: Settings
     settings_file: Path | None
     disk: Disk
-    page_disk: Disk
-    """The view of pages and of the files that they name. The editor keeps it apart, so that saving a
-    page does not cost the index of the library."""
+    """The view of the setup: `conf.py`, extensions, templates, inventories, and where modules are."""
+    page_disk: PageDisk
+    store: ProjectStore
     sources: SourceCache
     buffers: Mapping[Path, str]
     """The unsaved text of each open file."""
@@ -73,14 +76,19 @@ class Project:
         self.conf_folder = folder = conf.path.parent if conf.path else self.folder
         self.root = find_root(folder)
         self.environment = environment = find_environment(disk, folder, settings.python)
-        self._derived: dict[object, Any] = {}
+        self.tracker, self.results = self.store.tracker, self.store.results
+        self.python_files = self.store.python_files
+        self.tracker.attach(self)
+        self._derived = Answers[object, Any](self.tracker)
         self.host = host = conf_host(disk, self.sources, folder, settings, lambda: environment)
         self.finder = host.finder(conf.path_before, conf.path_after)
         self.importer = None
         if settings.allow_import:
             additions = SearchPath([*conf.path_before, *host.source_roots], conf.path_after, host.fallbacks)
             self.importer = Importer(environment.executable, folder, additions, self.on_answer)
-        program = Interpreter(disk, self.finder, conf, environment.version, self.sources, self._companions)
+        program = Interpreter(
+            disk, self.finder, conf, environment.version, self.python_files, self._companions
+        )
         self.library = Library(program, self.importer)
 
     @cached_property
@@ -89,6 +97,11 @@ class Project:
         return read_extensions(
             self.finder, self.conf, self.sources, self.root, self.settings.no_targets or ()
         )
+
+    def keep_setup_of(self, earlier: "Project") -> None:
+        """Take over what an earlier project with the same setup has worked out from that alone."""
+        if "extensions" in vars(earlier):
+            self.extensions = earlier.extensions
 
     def own_packages(self) -> set[str]:
         """Return the top-level packages and modules whose source is in the project."""
@@ -108,11 +121,10 @@ class Project:
         return self.own_packages() | {name.partition(".")[0] for name in named}
 
     def derived(self, make: Callable[["Project"], T]) -> T:
-        """Return `make(self)`, computed once. It lasts until a file read through `disk` changes."""
-        if make not in self._derived:
-            self._derived[make] = make(self)
-        return cast(T, self._derived[make])
+        """Return `make(self)`, computed once. It lasts until the setup or Python source changes."""
+        return cast(T, self._derived.get(make, lambda: make(self)))
 
+    @question
     def text_of(self, path: Path) -> str:
         """Return a page as the editor has it, or else as saved. It raises UnreadableError.
 
@@ -120,6 +132,7 @@ class Project:
         """
         if path in self.buffers:
             return self.buffers[path]
+        self.page_disk.watch(path)
         return (
             read_notebook(path).text
             if path.suffix == NOTEBOOK_SUFFIX

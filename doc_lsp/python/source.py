@@ -5,17 +5,14 @@ import inspect
 import io
 import re
 import tokenize
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any
 
-from doc_lsp.cancellation import checkpoint
 from doc_lsp.disk import Disk
 from doc_lsp.python.docstrings import DOC_COMMENT
-from doc_lsp.python.import_search import TopLevel, find_top_level
 from doc_lsp.python.parser import Fidelity, parse
-from doc_lsp.python.patch_search import find_patch_lines
 from doc_lsp.python.scope import (
     END,
     Assignment,
@@ -32,10 +29,8 @@ from doc_lsp.python.typed_dicts import Key
 from doc_lsp.symbols import Location
 from doc_lsp.text import Span, with_line_feeds
 
-T = TypeVar("T")
-
 _TYPE_COMMENT = re.compile(r"\s*#\s*type:\s*(?!ignore\b)\S")
-_GLOBAL = re.compile(r"\n[ \t]+global ")
+GLOBAL = re.compile(r"\n[ \t]+global ")
 
 
 def declared_encoding(content: bytes) -> str:
@@ -56,7 +51,7 @@ def encode(text: str) -> bytes:
     return text.encode(declared_encoding(text.encode(errors="replace")), "replace")
 
 
-def _blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:
+def blocks_of(node: ast.AST) -> Iterator[list[ast.stmt]]:
     for part in (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())):
         for name in ("body", "orelse", "finalbody"):
             if isinstance(block := getattr(part, name, None), list):
@@ -70,24 +65,45 @@ def first_line(statement: ast.stmt) -> int:
 class SourceFile:
     def __init__(self, path: Path, content: bytes | None) -> None:
         self.path = path
-        self.text = decode(content or b"")
-        self.tree, fidelity = parse(self.text)
+        self._text = decode(content or b"")
+        self.tree, fidelity = parse(self._text)
         self.fidelity = Fidelity.PARTIAL if content is None else fidelity
         self.is_stub = path.suffix == ".pyi"
-        self._walrus = ":=" in self.text
+        self._walrus = ":=" in self._text
         self._scopes: dict[ScopeNode, LexicalScope] = {}
         self._attributes: dict[ast.ClassDef, dict[str, list[AttributeStore]]] = {}
 
-    @cached_property
+    @property
+    def text(self) -> str:
+        self.read_all()
+        return self._text
+
+    @property
     def lines(self) -> list[str]:
-        return self.text.split("\n")
+        self.read_all()
+        return self._lines
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self._text.split("\n")
+
+    def read_all(self) -> None:
+        """Note that the work under way rests on the whole text. Only a `TrackedSource` minds."""
+
+    def findall(self, pattern: str) -> list[Any]:
+        """Return the matches in the text, with a line break before it. That spares resting on all of it."""
+        return re.findall(pattern, "\n" + self._text)
 
     def scope(self, node: ScopeNode) -> LexicalScope:
         if node not in self._scopes:
-            scope = self._scopes[node] = read_scope(node, walrus=self._walrus and ":=" in self.text_of(node))
+            scope = self._scopes[node] = read_scope(node, walrus=self._walrus and self._has_walrus(node))
             if node is self.tree:
                 self._bind_globals(scope)
         return self._scopes[node]
+
+    def _has_walrus(self, node: ScopeNode) -> bool:
+        rows = self._lines if isinstance(node, ast.Module) else self._lines[node.lineno - 1 : node.end_lineno]
+        return any(":=" in row for row in rows)
 
     def text_of(self, node: ScopeNode) -> str:
         """Return the whole lines that a scope stands on."""
@@ -98,8 +114,8 @@ class SourceFile:
     def _bind_globals(self, module: LexicalScope) -> None:
         """Add the names that a function declares `global`, since it may have bound them by now."""
         guards = (Guard(Condition.HANDLER, True, (0, 0)),)
-        for match in _GLOBAL.finditer(self.text):
-            around = self.statements_at(self.text.count("\n", 0, match.end()) + 1)
+        for match in GLOBAL.finditer(self._text):
+            around = self.statements_at(self._text.count("\n", 0, match.end()) + 1)
             owner = next((s for s in reversed(around) if isinstance(s, FunctionNode | ast.ClassDef)), None)
             inner = self.scope(owner) if owner else LexicalScope()
             for name in sorted(inner.global_names & inner.bindings.keys()):
@@ -110,7 +126,7 @@ class SourceFile:
     def _path_to(self, line: int) -> Iterator[tuple[Sequence[ast.stmt], int]]:
         node: ast.AST | None = self.tree
         while node is not None:
-            blocks, node = _blocks(node), None
+            blocks, node = blocks_of(node), None
             for block in blocks:
                 for index, statement in enumerate(block):
                     if node is None and line <= (statement.end_lineno or 0) and first_line(statement) <= line:
@@ -123,18 +139,20 @@ class SourceFile:
 
     def instance_attributes(self, node: ast.ClassDef) -> dict[str, list[AttributeStore]]:
         """Return the assignments to `self.name` in `__init__`."""
+        sources = (binding.source for binding in self.scope(node).bindings.get("__init__", ()))
+        # The scopes are asked for each time, since the caller rests on them.
+        scopes = {init: self.scope(init) for init in sources if isinstance(init, FunctionNode)}
         if node in self._attributes:
             return self._attributes[node]
         found = self._attributes[node] = {}
-        for binding in self.scope(node).bindings.get("__init__", ()):
-            if isinstance(init := binding.source, FunctionNode):
-                receiver = [arg.arg for arg in (*init.args.posonlyargs, *init.args.args)][:1]
-                for store in self.scope(init).stores:
-                    match store:
-                        case AttributeStore(ast.Attribute(ast.Name(id=name), attr), Assignment()) if (
-                            name in receiver
-                        ):
-                            found.setdefault(attr, []).append(store)
+        for init, scope in scopes.items():
+            receiver = [arg.arg for arg in (*init.args.posonlyargs, *init.args.args)][:1]
+            for store in scope.stores:
+                match store:
+                    case AttributeStore(ast.Attribute(ast.Name(id=name), attr), Assignment()) if (
+                        name in receiver
+                    ):
+                        found.setdefault(attr, []).append(store)
         return found
 
     def comment(self, statement: ast.stmt | None) -> str | None:
@@ -148,7 +166,7 @@ class SourceFile:
         if beside := DOC_COMMENT.match(self._after(statement)):
             return beside[1]
         above, line = [], statement.lineno - 2
-        while line >= 0 and (match := DOC_COMMENT.match(self.lines[line])):
+        while line >= 0 and (match := DOC_COMMENT.match(self._lines[line])):
             above.append(match[1])
             line -= 1
         return "\n".join(reversed(above)) if above else None
@@ -161,7 +179,7 @@ class SourceFile:
         return bool(typed) or self.comment(statement) is not None
 
     def _after(self, statement: ast.stmt) -> str:
-        line = self.lines[(statement.end_lineno or statement.lineno) - 1]
+        line = self._lines[(statement.end_lineno or statement.lineno) - 1]
         return line.encode()[statement.end_col_offset :].decode(errors="replace")
 
     def location(self, node: ast.expr | ast.stmt | ast.alias, name: str) -> Location:
@@ -175,28 +193,13 @@ class SourceFile:
 
 
 class SourceCache:
-    """Parsed files outlive what was derived from them, so after an edit only that file is parsed again."""
+    """The files that conf.py and the extensions consist of, each parsed again only when it changes."""
 
     def __init__(self) -> None:
         self._files: dict[Path, tuple[object, SourceFile]] = {}
-        self._searches: dict[tuple[Path, object], tuple[object, object]] = {}
 
     def get(self, disk: Disk, path: Path) -> SourceFile:
         version = disk.version(path)
         if path not in self._files or self._files[path][0] != version:
             self._files[path] = version, SourceFile(path, disk.read(path))
         return self._files[path][1]
-
-    def patch_lines(self, disk: Disk, path: Path) -> dict[str, list[int]]:
-        return self._searched(disk, path, find_patch_lines)
-
-    def top_level(self, disk: Disk, path: Path) -> TopLevel:
-        return self._searched(disk, path, find_top_level)
-
-    def _searched(self, disk: Disk, path: Path, search: Callable[[str], T]) -> T:
-        """Return what a search of the file's text gives, which needs no parse."""
-        version, key = disk.version(path), (path, search)
-        if key not in self._searches or self._searches[key][0] != version:
-            checkpoint()
-            self._searches[key] = version, search(decode(disk.read(path) or b""))
-        return cast(T, self._searches[key][1])

@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 
+from doc_lsp.dependencies import Answers
 from doc_lsp.index.collect.rst import collect
-from doc_lsp.index.target_index import Effort, target_index
+from doc_lsp.index.target_index import target_index
 from doc_lsp.library.queries import Definition
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.page import Page
@@ -80,15 +81,17 @@ class _Owners:
 
     def __init__(self, project: Project) -> None:
         self._library = project.library
-        self._members: dict[str, Collection[str] | None] = {}
+        self._members = Answers[str, Collection[str] | None](project.tracker)
 
     def may_hold(self, prefix: str, name: str, meant: Callable[[], Definition | None]) -> bool:
         """Return whether a name that ends in `name` may start with `prefix`, given the type that it means."""
         owner, parts = tuple(prefix.split(".")[:-1]), name.split(".")
-        if prefix not in self._members:
+
+        def all_members() -> Collection[str] | None:
             is_closed = prefix.endswith(".") and isinstance(self._library.find((*owner, _NO_NAME)), Missing)
-            self._members[prefix] = self._library.names(owner).keys() if is_closed else None
-        if (members := self._members[prefix]) is not None:
+            return self._library.names(owner).keys() if is_closed else None
+
+        if (members := self._members.get(prefix, all_members)) is not None:
             return any(part in members for part in parts)
         # A module may export that type at run time. A class would have one of its name only by chance.
         is_class = prefix.endswith(".") and 0 < self._library.module_length(owner) < len(owner)
@@ -111,7 +114,7 @@ def _by_ending(page: Page, xref: Xref, doubt: Doubt) -> Iterator[Doubt]:
 def _basis_of_module(page: Page, xref: Xref) -> Basis:
     """Whatever the module is, it only matters if some target ends in the name."""
     index = target_index(page.project)
-    index.names(PYTHON, Effort.ALL)
+    index.finish(PYTHON)
     return Basis.NAMED if index.ending_in(xref.name) or index.is_out_of_time else Basis.COMPUTED
 
 

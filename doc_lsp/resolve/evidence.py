@@ -3,7 +3,7 @@
 import builtins
 import posixpath
 
-from doc_lsp.index.target_index import Effort, target_index
+from doc_lsp.index.target_index import target_index
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import TYPES, Xref
@@ -135,8 +135,7 @@ def _misspells_target(page: Page, xref: Xref, namespace: str) -> bool:
         is_package = first.islower() and not (xref.specific or is_own_package(page.project, first))
         if is_package if dot else _is_foreign_word(page, first):
             return False
-    known = target_index(page.project).names(namespace, Effort.NEAR)
+    index = target_index(page.project)
     if namespace == PYTHON and (xref.specific or xref.role == "any"):
-        names, length = [xref.name], xref.name.count(".") + 1
-        known = list({".".join(name.split(".")[-length:]) for name in known})
-    return any(is_typo(name, other) for name in names for other in known)
+        return index.has_typo(namespace, xref.name, xref.name.count(".") + 1)
+    return any(index.has_typo(namespace, name) for name in names)

@@ -98,6 +98,12 @@ def occurrences(
                 yield _definition(SymbolId(TERM, normal_name(term.name.text)), file, term.name)
 
 
+def doubtful_names(page: Page, type: str) -> Iterator[str]:
+    """Yield the names that `occurrences` passes over unless they hold its `word`."""
+    xrefs = (xref for xref in page.xrefs if xref.role == "any" or xref.is_python == (type == OBJECT))
+    return (x.name for x in xrefs if _may_name(page, x, x.name) and not _may_name(page, x, f"{x.name}."))
+
+
 def _may_name(page: Page, xref: Xref, word: str) -> bool:
     if xref.is_type:
         return bool(_DOTTED.fullmatch(xref.name)) and (word in xref.name or not page.is_python)

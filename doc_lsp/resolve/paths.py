@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from doc_lsp.config.conf import glob_pattern
+from doc_lsp.dependencies import question
 from doc_lsp.index.collect.documents import BUILT_IN_PAGES
 from doc_lsp.index.collect.rst import doubts_about
 from doc_lsp.index.target_index import Effort, target_index
@@ -95,9 +96,8 @@ def _is_left_to_git(project: Project, path: Path) -> bool:
     """Return whether .gitignore counts for a page. It does not where we know what fills the page's folder."""
     if not path.name.endswith(project.conf.suffixes[0]):
         return False
-    index, folder = target_index(project), posixpath.dirname(source_path(project, path))
-    names = (n for n in index.names(DOCUMENT, Effort.ALL) if folder and posixpath.dirname(n) == folder)
-    return not any(t.origin is TargetOrigin.GENERATED for name in names for t in index.find(DOCUMENT, name))
+    folder = posixpath.dirname(source_path(project, path))
+    return not (folder and target_index(project).generates_in(folder))
 
 
 def _unknown_start(page: Page, xref: Xref) -> str:
@@ -144,15 +144,15 @@ def _files(page: Page, xref: Xref, path: Path) -> list[Path]:
         language = project.conf.language if isinstance(project.conf.language, str) else "*"
         choices += [path.with_name(f"{path.stem}.{language}{path.suffix}")] if path.name else []
     for choice in choices:
-        listing = project.page_disk.listing(choice.parent)
-        if choice in project.buffers or listing.get(choice.name) is False:
+        if project.page_disk.has_file(choice):
             return [choice]
         is_pattern = ".*" in choice.suffixes[-2:] and xref.role in ("image", "figure")
-        if is_pattern and (names := fnmatch.filter(listing, choice.name)):
+        if is_pattern and (names := fnmatch.filter(project.page_disk.listing(choice.parent), choice.name)):
             return [choice.parent / name for name in sorted(names)]
     return []
 
 
+@question
 def gaps(project: Project) -> list[Doubt]:
     """Return the doubts about the pages that a toctree lists, and that only the build may make."""
     return project.derived(_Gaps).doubts()

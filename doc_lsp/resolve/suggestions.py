@@ -18,7 +18,7 @@ from doc_lsp.resolve.meant_objects import meant_object, other_names
 from doc_lsp.resolve.names import namespaces, python_object, spellings
 from doc_lsp.resolve.prose_types import is_prose, is_remark, meant_types
 from doc_lsp.resolve.xrefs import resolve_outside, search_local
-from doc_lsp.spelling import near_misses
+from doc_lsp.spelling import Spellings, near_misses
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.targets import ANCHOR, ANY, DOCUMENT, LABEL, OPTION, PYTHON, TERM
 from doc_lsp.text import Span
@@ -63,11 +63,11 @@ def _destinations(page: Page, xref: Xref) -> Iterator[str]:
     else:
         stem = re.sub(r"\.html?$|/$", "", split_suffix(project, xref.name)[0])
         yield from _paths(page, xref)
-        documents = list(page_cache(project).documents.values())
+        documents = [page_cache(project).names]
         for name in (stem, f"{stem}/index", *_documents(page, xref.renamed(stem), documents)):
             yield from (name + suffix for suffix in project.conf.all_suffixes)
     if xref.role == "any":
-        yield from near_misses(xref.name, target_index(project).names(LABEL))
+        yield from target_index(project).near_misses(LABEL, xref.name)
         yield from _candidates(page, xref, python_object(page, xref))
 
 
@@ -97,18 +97,20 @@ def _candidates(page: Page, xref: Xref, outcome: Outcome | None) -> Iterator[str
     index = target_index(page.project)
     for namespace in (DOCUMENT,) if xref.role == "toctree" else namespaces(xref):
         if namespace == DOCUMENT:
-            written = page_cache(page.project).documents.values()
-            yield from _documents(page, xref, [*written, *index.names(DOCUMENT)])
+            yield from _documents(page, xref, [page_cache(page.project).names, index.names(DOCUMENT)])
         elif namespace == PYTHON and outcome:
             yield from _python(page, xref, outcome)
         elif namespace == OPTION:
             options = [name.rpartition(".") for name in index.names(OPTION)]
             for near in (xref.name, *near_misses(xref.name, (option for *_, option in options))):
                 yield from (near, *(f"{program} {near}" for program, _, option in options if option == near))
+        elif namespace == TERM:
+            terms = [target.name for target in index.targets(TERM)]
+            yield from near_misses(xref.name, terms)
+            yield from (name for name in terms if name.endswith(f":{xref.name.lower()}"))
         else:
-            known = [t.name for t in index.targets(TERM)] if namespace == TERM else index.names(namespace)
-            yield from near_misses(xref.name, known)
-            yield from (name for name in known if name.endswith(f":{xref.name.lower()}"))
+            yield from index.near_misses(namespace, xref.name)
+            yield from index.prefixed(namespace, xref.name.lower())
     if xref.role != "toctree":
         site, colon, rest = xref.name.partition(":")
         sites = inventories(page.project)
@@ -117,11 +119,12 @@ def _candidates(page: Page, xref: Xref, outcome: Outcome | None) -> Iterator[str
             yield from (f"{site}:{name}" for name in near_misses(rest, sites.names(xref.role, site)))
 
 
-def _documents(page: Page, xref: Xref, known: list[str]) -> Iterator[str]:
+def _documents(page: Page, xref: Xref, known: list[Spellings]) -> Iterator[str]:
     stem, suffix = split_suffix(page.project, xref.name)
     name = absolute_name(page.document, stem)
-    elsewhere = sorted({other for other in known if posixpath.basename(other) == posixpath.basename(name)})
-    for other in (*([name] if name in known else ()), *near_misses(name, known), *elsewhere):
+    namesakes = sorted({other for names in known for other in names.with_last("/", posixpath.basename(name))})
+    near = near_misses(name, (other for names in known for other in names.nearest(name)))
+    for other in (*([name] if name in namesakes else ()), *near, *namesakes):
         written = f"/{other}" if xref.name.startswith("/") else relative_name(page.document, other)
         yield written + suffix if xref.role == "toctree" else written
 
@@ -156,12 +159,11 @@ def _python(page: Page, xref: Xref, outcome: Outcome) -> Iterator[str]:
         owners = [outcome.cause.route.path[: outcome.cause.depth]] if before else xref.scope.prefixes
         known = {name for owner in owners for name in page.library.names(owner)}
         yield from (".".join((*before, name, *after)) for name in near_misses(parts[wrong], known))
-    documented = index.names(PYTHON)
     yield from namesakes
     for spelling in spellings(page, xref, PYTHON):
-        yield from _within_scope(xref, near_misses(spelling, documented))
+        yield from _within_scope(xref, index.near_misses(PYTHON, spelling))
     if xref.specific or xref.role == "any":
-        yield from near_misses(xref.name, {".".join(name.split(".")[-len(parts) :]) for name in documented})
+        yield from index.near_misses(PYTHON, xref.name, len(parts))
 
 
 def _moved(page: Page, owner: list[str], last: str) -> list[str]:

@@ -1,10 +1,10 @@
 """Where a page stands among the project's toctrees."""
 
 from collections import deque
-from collections.abc import Iterator
 from itertools import chain
 
 from doc_lsp.config.conf import glob_pattern
+from doc_lsp.dependencies import question
 from doc_lsp.index.target_index import target_index
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
@@ -58,17 +58,13 @@ def way_between(project: Project, start: str, goal: str) -> list[str]:
     return way
 
 
+@question
 def _may_list(project: Project, document: str) -> bool:
     """Return whether a page may have a toctree. Most have none, which takes no index to tell."""
+    texts = map(project.page_disk.current_text, source_files(project, document))
     return any(
-        any(mark in text for mark in ("toctree::", "{toctree}", "include::", "{include}"))
-        for text in _texts_of(project, document)
+        mark in text for text in texts for mark in ("toctree::", "{toctree}", "include::", "{include}")
     )
-
-
-def _texts_of(project: Project, document: str) -> Iterator[str]:
-    for path in source_files(project, document):
-        yield project.buffers[path] if path in project.buffers else project.page_disk.read_text(path)
 
 
 def _expanded(project: Project, listed: str) -> list[str]:

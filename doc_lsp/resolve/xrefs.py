@@ -106,7 +106,7 @@ def _may_succeed(page: Page, xref: Xref, rescue: Rescue) -> bool:
     if rescue.retry and not rescue.retry.target and xref.is_python:
         # It looks up a name that it computes. That is one from a table, or the same object in another place.
         last, index = xref.name.rpartition(".")[2], target_index(page.project)
-        index.names(PYTHON, Effort.ALL)
+        index.finish(PYTHON)
         sites = inventories(page.project)
         if index.ending_in(last) or index.find(PYTHON, last) or sites.ending_in(last) or index.is_out_of_time:
             return True

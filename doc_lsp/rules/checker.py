@@ -5,10 +5,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from doc_lsp.dependencies import Dependencies
 from doc_lsp.diagnostics import Diagnostic
-from doc_lsp.page.cache import page_cache
+from doc_lsp.page.context import Scope
 from doc_lsp.page.docstring_page import DocstringPage
+from doc_lsp.page.docstrings import module_name
 from doc_lsp.page.page import Page
+from doc_lsp.plain_data import digest
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
 from doc_lsp.rules import docstring_findings, too_many_findings, unreadable_file
@@ -16,10 +19,11 @@ from doc_lsp.rules.certainty import knows_syntax
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.rules.remembered import DocstringChecks, pending_steps
 from doc_lsp.rules.runner import FORM_RULES, PYTHON_RULES, RULES, OnFault, guarded, is_suppressed, run_rules
+from doc_lsp.rules.stored import recalled_findings, stored_findings
 from doc_lsp.rules.unchecked import Tally
 from doc_lsp.text import Span
 from doc_lsp.workspace.docstrings import docstring_pages, shown_docstring_pages
-from doc_lsp.workspace.includers import includers_of, is_checked, rows_left_out
+from doc_lsp.workspace.includers import includers_of, is_checked, is_read_alone, rows_left_out
 from doc_lsp.workspace.shown_sources import ShownSource
 from doc_lsp.workspace.workspace import Workspace
 
@@ -40,6 +44,23 @@ def check_file(
     """
     if not is_checked(workspace, path):
         return []
+    project, check = workspace.project_of(path), partial(_check_file, workspace, path, at_once)
+    if not is_read_alone(project, path):
+        return check(on_fault, tally)
+    return stored_findings(project, ("findings", path), check, on_fault, tally)
+
+
+def recall_file(
+    workspace: Workspace, path: Path, tally: Tally
+) -> tuple[list[Diagnostic], Dependencies] | None:
+    """Return what `check_file` would, and what that rests on, if it takes no reading of the page."""
+    project = workspace.project_of(path)
+    return recalled_findings(project, ("findings", path), tally) if is_read_alone(project, path) else None
+
+
+def _check_file(
+    workspace: Workspace, path: Path, at_once: bool, on_fault: OnFault | None, tally: Tally | None
+) -> list[Diagnostic]:
     try:
         page = workspace.page(path)
     except UnreadableError as error:
@@ -59,8 +80,16 @@ def check_shown(
     source: ShownSource, on_fault: OnFault | None = None, tally: Tally | None = None
 ) -> list[Diagnostic]:
     """Return the findings in the docstrings that some pages show of a Python file."""
+    version = digest(source.descriptions) if source.project.tracker.is_on else ""
+    key = "shown findings", source.path
+    return stored_findings(source.project, key, partial(_check_shown, source), on_fault, tally, version)
+
+
+def _check_shown(source: ShownSource, on_fault: OnFault | None, tally: Tally | None) -> list[Diagnostic]:
+    project, path = source.project, source.path
     try:
-        page = page_cache(source.project).get(source.path)
+        scope = Scope(module_name(project, path), sure=False)
+        page = Page(project, path, project.text_of(path), scope, only_code=True)
     except UnreadableError:
         # Python cannot import it either, which is reported at the pages.
         return []

@@ -3,10 +3,12 @@
 import contextlib
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.config.extensions.records import PendingXref
+from doc_lsp.dependencies import question
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.index.target_index import target_index
 from doc_lsp.page.cache import page_cache
@@ -15,7 +17,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.project.documents import written_path
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.generated_files import gallery_examples
-from doc_lsp.project.markup_sources import markup_sources
+from doc_lsp.project.markup_sources import find_in_markup_sources
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.paths import gaps
 from doc_lsp.rules.other_text import other_text
@@ -36,7 +38,6 @@ class _Mentions:
         self._project = project
         self._generation = -1
         self._saved: dict[Path, set[str]] = {}
-        self._in_code: set[str] | None = None
 
     def in_file(self, path: Path) -> set[str]:
         project = self._project
@@ -49,25 +50,51 @@ class _Mentions:
             self._saved[path] = _mentions(project.page_disk.read_text(path))
         return self._saved[path]
 
-    def in_documents(self) -> set[str]:
-        return {mention for path in page_cache(self._project).documents for mention in self.in_file(path)}
 
-    def elsewhere(self) -> set[str]:
-        """Return those in included files, in docstrings, and in what a build may turn into pages."""
-        project = self._project
-        docstrings = target_index(project).docstrings()
-        found = {mention for text in docstrings if text for mention in _mentions(text)}
-        # Until the index is done, a doubt covers every name.
-        for page in () if target_index(project).is_out_of_time else page_cache(project).pages():
+@question
+def _in_documents(project: Project) -> set[str]:
+    mentions = project.derived(_Mentions)
+    return {mention for path in page_cache(project).documents for mention in mentions.in_file(path)}
+
+
+@question
+def _defining(project: Project, wanted: frozenset[str]) -> list[Path]:
+    mentions = project.derived(_Mentions)
+    return [path for path in page_cache(project).documents if not wanted.isdisjoint(mentions.in_file(path))]
+
+
+@question
+def _elsewhere(project: Project, wanted: frozenset[str]) -> frozenset[str]:
+    """Return those that stand in included files, in docstrings, or in what a build may turn into pages."""
+    index, mentions, names = (
+        target_index(project),
+        project.derived(_Mentions),
+        {w.strip(". _") for w in wanted},
+    )
+    texts = (text for text in index.docstrings(None) if text and any(name in text for name in names))
+    found = {mention for text in texts for mention in _mentions(text)}
+    # Until the index is done, a doubt covers every name.
+    for path in () if index.is_out_of_time else page_cache(project).documents:
+        files = project.results.get(("read by", path), partial(_files_read_by, project, path))
+        found.update(*map(mentions.in_file, files))
+    return wanted & (found | project.derived(_in_code))
+
+
+def _files_read_by(project: Project, path: Path) -> list[Path]:
+    with contextlib.suppress(UnreadableError):
+        if path.name.endswith(project.conf.page_suffixes):
+            page = page_cache(project).get(path)
             tables = (written_path(project, x.file.path, x.name) for x in page.xrefs if x.role == "csv-table")
-            found.update(*map(self.in_file, (*page.included_paths, *tables)))
-        if self._in_code is None:
-            self._in_code = {mention for text in self._code() for mention in _mentions(text)}
-        return found | self._in_code
+            return [*page.included_paths, *tables]
+    return []
 
-    def _code(self) -> Iterator[str]:
-        yield from (text for _, text in gallery_examples(self._project))
-        yield from markup_sources(self._project)
+
+def _in_code(project: Project) -> set[str]:
+    texts = (
+        *(text for _, text in gallery_examples(project)),
+        *find_in_markup_sources(project, _MENTION.pattern),
+    )
+    return {mention for text in texts for mention in _mentions(text)}
 
 
 def _mentions(text: str) -> set[str]:
@@ -95,11 +122,15 @@ def _absent(
 ) -> Iterator[tuple[PageFile, Note, bool]]:
     """Yield the notes whose counterpart is nowhere, each with whether we see every place that it could be."""
     project = page.project
-    mentions, index = project.derived(_Mentions), target_index(project)
-    notes = [(file, note) for file, note in notes if not note.tentative]
-    for search in (mentions.in_documents, mentions.elsewhere):
-        found = search() if notes else set()
-        notes = [(file, note) for file, note in notes if form.format(note.label.text) not in found]
+    index, wanted = (
+        target_index(project),
+        frozenset(form.format(n.label.text) for _, n in notes if not n.tentative),
+    )
+    wanted -= _in_documents(project) if wanted else set()
+    wanted -= _elsewhere(project, wanted) if wanted else set()
+    notes = [
+        (file, note) for file, note in notes if not note.tentative and form.format(note.label.text) in wanted
+    ]
     if notes and not index.is_out_of_time:
         other = other_text(page, lambda text: False)
         has_gap = any(doubt.namespace == LABEL for doubt in gaps(project))
@@ -114,8 +145,7 @@ def _dead(page: Page, uses: list[tuple[PageFile, Note, bool]]) -> Iterator[Diagn
     ignored = (*conf.nitpick_ignore.known, *conf.nitpick_ignore_regex.known)
     if not uses or conf.may_suppress("ref.ref") or any(type.startswith("citation") for type, _ in ignored):
         return
-    mentions = page.project.derived(_Mentions).in_documents()
-    known = [mention[4:-1] for mention in mentions if mention.startswith(".")]
+    known = [mention[4:-1] for mention in _in_documents(page.project) if mention.startswith(".")]
     for count, (file, use, is_sure) in enumerate(uses):
         # Each comparison goes through all the project's citations.
         name, known = use.label.text, known if count < MAX_PROBLEMS else []
@@ -146,14 +176,14 @@ def _repeated(page: Page, notes: list[tuple[PageFile, Note]]) -> Iterator[Diagno
     if not notes or project.conf.may_suppress("ref.citation") or not project.conf.knows_documents:
         return
     own = {note.label.text: (file, note) for file, note in notes if not note.tentative}
-    wanted, cache = {f".. [{name}]" for name in own}, page_cache(project)
-    for path in list(cache.documents):
+    cache = page_cache(project)
+    for path in _defining(project, frozenset(f".. [{name}]" for name in own)):
         is_other = (
             path != page.path
             and path.name.endswith(project.conf.suffixes)
             and not project.conf.excludes(path)
         )
-        if is_other and not wanted.isdisjoint(project.derived(_Mentions).in_file(path)):
+        if is_other:
             with contextlib.suppress(UnreadableError):
                 for other in cache.get(path).own.markup.notes:
                     if not other.tentative and other.label.text in own and path not in page.included_paths:

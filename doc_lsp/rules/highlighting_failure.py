@@ -70,8 +70,9 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
     page = context.page
     known = page.project.derived(_Rejections)
     for sample, (language, code) in _doubtful(page):
-        found = known.get((language, code)) if context.at_once else known[language, code]
-        if found and _is_lexed_so(page, sample, language):
+        if context.at_once and (language, code) not in known:
+            page.project.tracker.spoil()
+        elif (found := known[language, code]) and _is_lexed_so(page, sample, language):
             table = lexers(page.project)
             is_sure = table.is_like_ours(language) and not table.may_add_any
             yield _diagnostic(sample, code, found, is_sure)

@@ -17,6 +17,7 @@ import math
 import os
 from collections.abc import Iterator
 
+from doc_lsp.dependencies import question
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.library.import_graph import FailureCause, ImportFailure, ImportGraph, OutOfAllowanceError
 from doc_lsp.library.queries import ENTRY, Dotted, path_of
@@ -72,9 +73,14 @@ def _failures(page: Page, allowance: float) -> Iterator[tuple[ObjectName, Import
     for name in imported_names(page):
         if module := () if is_muted and name.query.directive != ENTRY else _module(page, name):
             try:
-                yield name, graph.failure(".".join(module))
+                yield name, _failure(page.project, ".".join(module))
             except OutOfAllowanceError:
-                continue
+                page.project.tracker.hurry()
+
+
+@question
+def _failure(project: Project, module: str) -> ImportFailure | None:
+    return project.results.get(("import failure", module), lambda: project.derived(_graph).failure(module))
 
 
 def _module(page: Page, name: ObjectName) -> Dotted:

@@ -43,7 +43,11 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
 
 def _names(project: Project) -> list[str]:
     folders = autosummary_templates.template_folders(project)
-    files = (path.relative_to(folder) for folder in folders for path in files_under(folder, ""))
+    files = (
+        path.relative_to(folder)
+        for folder in folders
+        for path in files_under(folder, project.disk.listing, "")
+    )
     return sorted({*(f.as_posix() for f in files if f.suffix != ".html"), *autosummary_templates.STANDARD})
 
 

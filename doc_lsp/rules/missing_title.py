@@ -10,7 +10,9 @@ not help.
 import contextlib
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
+from doc_lsp.dependencies import question
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
@@ -47,10 +49,15 @@ def _lacks_title(project: Project, name: str) -> bool:
         return False
     with contextlib.suppress(UnreadableError):
         page_cache(project).watch(paths[0])
-        heading = _MARKDOWN_HEADING if project.conf.is_markdown(paths[0]) else _UNDERLINE
-        if not heading.search(project.text_of(paths[0])):
+        if not _seems_titled(project, paths[0]):
             return _is_plain(page_cache(project).get(paths[0]))
     return False
+
+
+@question
+def _seems_titled(project: Project, path: Path) -> bool:
+    heading = _MARKDOWN_HEADING if project.conf.is_markdown(path) else _UNDERLINE
+    return heading.search(project.text_of(path)) is not None
 
 
 def _is_plain(page: Page) -> bool:

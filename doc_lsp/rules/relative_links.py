@@ -86,7 +86,7 @@ def _to_absent_page(page: Page, file: PageFile, word: Word) -> Iterator[Diagnost
     if index.find(DOCUMENT, name, Effort.ALL) or any(index.why_unknown(DOCUMENT, name)):
         return
     if not generator_of(project, path):
-        others = near_misses(name, page_cache(project).documents.values())
+        others = near_misses(name, page_cache(project).names)
         suggestions = tuple(f"{relative_name(page.document, other)}.html" for other in others)
         message = f"No document makes the page '{word.text}'.{did_you_mean(suggestions)}"
         yield Diagnostic(

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from doc_lsp.diagnostics import Diagnostic
 from doc_lsp.index.target_index import target_index
-from doc_lsp.outcomes import Unknown
 from doc_lsp.page.docstring_page import DocstringPage
 from doc_lsp.page.page import Page
 from doc_lsp.project.project import Project
@@ -15,31 +14,18 @@ from doc_lsp.python.parted_source import parted
 from doc_lsp.rules import highlighting_failure, syntax
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.rules.runner import RULES, OnFault, run_rules
-from doc_lsp.rules.unchecked import Tally
+from doc_lsp.rules.unchecked import Notes, Tally, TallyNote
 from doc_lsp.text import Edit, Position, Span
 
 # Each keystroke leaves one behind.
 _MAX_REMEMBERED = 5_000
-
-_Note = tuple[str, Path, Position, Unknown | None]
-
-
-class _Notes(Tally):
-    """A tally that only keeps what it is told, to pass that on later."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.told: list[_Note] = []
-
-    def note(self, noun: str, path: Path, position: Position, unknown: Unknown | None) -> None:
-        self.told.append((noun, path, position, unknown))
 
 
 class _Result(NamedTuple):
     row: int
     """Where the docstring started."""
     findings: Sequence[Diagnostic]
-    notes: Sequence[_Note]
+    notes: Sequence[TallyNote]
     was_out_of_time: bool
 
 
@@ -101,7 +87,7 @@ class DocstringChecks:
         return None if result and result.was_out_of_time and not self._index.is_out_of_time else result
 
     def _run(self, docstring: DocstringPage, on_fault: OnFault | None) -> _Result:
-        page, notes, importer = docstring.page, _Notes(), self._project.importer
+        page, notes, importer = docstring.page, Notes(), self._project.importer
         deferrals = importer and importer.deferrals
         findings = run_rules(RULES, RuleContext(page, True, docstring), on_fault, notes)
         result = _Result(docstring.span.start.line, findings, notes.told, self._index.is_out_of_time)

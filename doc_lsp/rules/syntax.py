@@ -103,8 +103,11 @@ def _stretches(file: PageFile) -> Iterator[tuple[Stretch, bool]]:
 
 def _parsed(context: RuleContext, file: PageFile) -> Iterator[Diagnostic]:
     reports = context.page.project.derived(_Reports)
-    if context.at_once and not reports.has_seen_problems:
-        return
+    if context.at_once:
+        if not all(fits and stretch.text in reports for stretch, fits in _stretches(file)):
+            context.page.project.tracker.spoil()
+        if not reports.has_seen_problems:
+            return
     paragraphs = sorted(unclosed(file.markup), key=lambda found: found[0].phrase.span, reverse=True)
     for stretch, fits in _stretches(file):
         if not fits:

@@ -101,6 +101,20 @@ class Tally:
         return sorted(found.values(), key=lambda cause: -cause.size)
 
 
+TallyNote = tuple[str, Path, Position, Unknown | None]
+
+
+class Notes(Tally):
+    """A tally that only keeps what it is told, to pass that on later."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.told: list[TallyNote] = []
+
+    def note(self, noun: str, path: Path, position: Position, unknown: Unknown | None) -> None:
+        self.told.append((noun, path, position, unknown))
+
+
 _Item = tuple[str, PageFile, Position, Unknown | None]
 
 

@@ -23,4 +23,6 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
     if may_hold_java(context.page):
         from doc_lsp.java.links.findings import findings
 
+        # What is learnt of Javadoc and of other pages' declarations is not tracked.
+        context.page.project.tracker.spoil()
         yield from findings(context.page)

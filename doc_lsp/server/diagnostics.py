@@ -2,21 +2,27 @@
 
 import asyncio
 import contextlib
+import copy
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from doc_lsp.diagnostics import Diagnostic
+from doc_lsp.dependencies import HURRIED
+from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.index.target_index import target_index, time_limit
 from doc_lsp.page.cache import page_cache
-from doc_lsp.rules.checker import check_file
+from doc_lsp.project.project import Project
+from doc_lsp.rules.checker import check_file, recall_file
 from doc_lsp.rules.unchecked import Tally
 from doc_lsp.server import convert
 from doc_lsp.server.convert import View
 from doc_lsp.server.documents import Document
-from doc_lsp.server.session import Session
+from doc_lsp.server.positions import Positions
+from doc_lsp.server.session import INDEX_SECONDS, Session
 from doc_lsp.server.syntax_pass import SyntaxPass
 from doc_lsp.server.worker import Priority
 from doc_lsp.server.workspace_diagnostics import WorkspaceDiagnostics
@@ -29,6 +35,17 @@ _PATIENCE_SECONDS = 0.2
 _FIRST_PATIENCE_SECONDS = 1.0
 _SHORT_PAGE = 1_000
 _SMALL_PROJECT = 50
+_NEED_NO_INDEX = (Code.UNRESOLVED_NAME, Code.PACKAGE_NOT_FOUND)
+
+
+class _Check(NamedTuple):
+    found: list[Diagnostic]
+    path: Path
+    positions: Positions
+    context: set[Path]
+    """The other files whose edits outdate it, and of which the workspace will not say so."""
+    is_hurried: bool = False
+    has_includers: bool = False
 
 
 class DocumentDiagnostics:
@@ -46,7 +63,8 @@ class DocumentDiagnostics:
         self._unchecked: set[str] = set()
         """Those that have been neither checked nor edited since they were opened, or since all changed."""
         self._context: dict[str, set[Path]] = {}
-        """For an included file, its includers and all that they include."""
+        self._last: dict[str, list[types.Diagnostic]] = {}
+        """What was last found in the text that each document has now."""
         session.on_outdated.append(self._outdated)
 
     def negotiate(self) -> None:
@@ -81,6 +99,7 @@ class DocumentDiagnostics:
     def edited(self, document: Document) -> None:
         self._unchecked.discard(document.uri)
         self._pushed.pop(document.uri, None)
+        self._last.pop(document.uri, None)
         self._renew_around(document)
         self._syntax.cancel(document.uri)
         if self._is_pushed(document):
@@ -104,8 +123,10 @@ class DocumentDiagnostics:
         self._cancel(document)
         self._push_cells(document.uri, {})
         self._context.pop(document.uri, None)
+        self._session.unfinished.discard(document.path)
         self._session.tallies.pop(document.uri, None)
         self._pushed.pop(document.uri, None)
+        self._last.pop(document.uri, None)
         self._closed_files.closed(document)
         self._renew_around(document)
 
@@ -160,49 +181,85 @@ class DocumentDiagnostics:
             self._in_cells[notebook] = by_cell
 
     async def _find(self, uri: str, priority: Priority) -> list[types.Diagnostic]:
-        def find(path: Path) -> list[Diagnostic]:
-            tally = Tally()
-            found = check_file(session.workspace, path, session.report_fault, at_once=True, tally=tally)
-            session.tallies[uri] = tally
-            return found
-
-        def check(view: View) -> tuple[View, list[Diagnostic]]:
-            found, project = find(view.alone.path), view.page.project
-            # A small project is worth the wait, so that no link goes unchecked at first.
-            is_early = is_new and target_index(project).is_out_of_time
-            if is_early and len(page_cache(project).documents) <= _SMALL_PROJECT:
-                with time_limit(_FIRST_PATIENCE_SECONDS):
-                    found = find(view.alone.path)
-            return view, found
-
-        def check_if_parsed(view: View) -> tuple[View, list[Diagnostic]] | None:
-            return None if self._syntax.steps(view) else check(view)
+        def check_if_parsed(view: View) -> _Check | None:
+            return None if self._syntax.steps(view) else self._check(view, is_new)
 
         session = self._session
         await session.configured.wait()
         with session.server.guarding(f"checking {uri}"):
             await session.settled(uri, priority)
-            is_new = uri in self._unchecked
-            checked = await session.ask(uri, check_if_parsed, priority)
+            is_new, document = uri in self._unchecked, session.documents.get(uri)
+            checked = (
+                await session.run(partial(self._recall, document), priority) if is_new and document else None
+            )
+            checked = checked or await session.ask(uri, check_if_parsed, priority)
             if checked is None and (document := session.documents.get(uri)):
                 can_wait = is_new and document.text.count("\n") <= _SHORT_PAGE
                 patience = _FIRST_PATIENCE_SECONDS if can_wait else _PATIENCE_SECONDS
                 await self._syntax.begin(uri, priority, patience)
-                checked = await session.ask(uri, check, priority)
-            return self._take(*checked) if checked and session.documents.get(uri) else []
+                checked = await session.ask(uri, partial(self._check, is_new=is_new), priority)
+            return self._take(uri, checked) if checked and session.documents.get(uri) else []
         # Left standing, the last findings would point at text that has changed.
         return []
 
-    def _take(self, view: View, found: list[Diagnostic]) -> list[types.Diagnostic]:
+    def _recall(self, document: Document) -> _Check | None:
+        """Return a document's stored findings if they still hold, on the worker."""
+        session, path, tally = self._session, document.path, Tally()
+        project = session.workspace.project_of(path)
+        with time_limit(_FIRST_PATIENCE_SECONDS):
+            target_index(project).restore()
+        with time_limit(INDEX_SECONDS):
+            recalled = None if document.is_notebook else recall_file(session.workspace, path, tally)
+        if recalled is None:
+            return None
+        session.tallies[document.uri] = tally
+        positions = Positions(split_lines(project.text_of(path)), session.encoding)
+        return _Check(recalled[0], path, positions, recalled[1].files(Project.text_of) - {path})
+
+    def _check(self, view: View, is_new: bool) -> _Check:
+        session, path, project = self._session, view.alone.path, view.page.project
+
+        def find() -> tuple[list[Diagnostic], bool]:
+            tally = Tally()
+            check = partial(
+                check_file, session.workspace, path, session.report_fault, at_once=True, tally=tally
+            )
+            found, dependencies = project.tracker.trace(check)
+            session.tallies[view.uri] = tally
+            return found, bool(dependencies.facts & HURRIED) or not target_index(project).is_complete
+
+        found, is_hurried = find()
+        # A small project is worth the wait, so that no link goes unchecked at first.
+        is_early = is_new and target_index(project).is_out_of_time
+        if is_early and len(page_cache(project).documents) <= _SMALL_PROJECT:
+            with time_limit(_FIRST_PATIENCE_SECONDS):
+                found, is_hurried = find()
+        context = {file for page in view.includers for file in (page.path, *page.included_paths)}
+        return _Check(found, path, view.positions, context, is_hurried, bool(view.includers))
+
+    def _take(self, uri: str, check: _Check) -> list[types.Diagnostic]:
         """Pass on the findings in included files, and return those of the document itself."""
-        path = view.alone.path
-        self._unchecked.discard(view.uri)
-        self._context[view.uri] = {
-            file for page in view.includers for file in (page.path, *page.included_paths)
-        }
+        session, path = self._session, check.path
+        self._unchecked.discard(uri)
+        self._context[uri] = check.context
+        if not (check.is_hurried or check.has_includers):
+            session.unfinished.discard(path)
+        elif path not in session.unfinished:
+            session.unfinished.add(path)
+            session.outdate([])
         # The document's own set goes out first, for a client that waits for the next one.
-        self._session.spawn(self._show_included(view.uri, [d for d in found if d.path != path]))
-        return [convert.diagnostic(d, view.positions.write_range(d.span)) for d in found if d.path == path]
+        session.spawn(self._show_included(uri, [d for d in check.found if d.path != path]))
+        own = [
+            convert.diagnostic(d, check.positions.write_range(d.span)) for d in check.found if d.path == path
+        ]
+        if check.is_hurried:
+            # What there was no time to find again stays, until the background has caught up.
+            places = [(d.range, d.code) for d in own]
+            earlier = (d for d in self._last.get(uri, ()) if d.code not in _NEED_NO_INDEX)
+            own += (d for d in earlier if (d.range, d.code) not in places)
+            own.sort(key=lambda diagnostic: diagnostic.range.start)
+        self._last[uri] = own
+        return own
 
     async def _show_included(self, uri: str, found: list[Diagnostic]) -> None:
         if document := self._session.documents.get(uri):
@@ -214,7 +271,9 @@ def _by_cell(notebook: Document, found: list[types.Diagnostic]) -> dict[str, lis
     cells, by_cell = find_cells(split_lines(notebook.text)), dict[str, list[types.Diagnostic]]()
     for diagnostic in found if cells else ():
         index = cell_index(cells, diagnostic.range.start.line)
-        for position in (diagnostic.range.start, diagnostic.range.end):
-            position.line = max(position.line - cells[index].rows.start, 0)
-        by_cell.setdefault(notebook.cells[index].uri, []).append(diagnostic)
+        ends, moved = (diagnostic.range.start, diagnostic.range.end), copy.copy(diagnostic)
+        moved.range = types.Range(
+            *(types.Position(max(p.line - cells[index].rows.start, 0), p.character) for p in ends)
+        )
+        by_cell.setdefault(notebook.cells[index].uri, []).append(moved)
     return by_cell

@@ -60,7 +60,7 @@ class Indexing:
         workspace = self._session.workspace
         if state := workspace.index_step():
             return state
-        for path in self._session.documents.paths():
+        for path in filter(self._session.unfinished.__contains__, self._session.documents.paths()):
             with contextlib.suppress(UnreadableError):
                 page = workspace.page(path)
                 includers = includers_of(workspace, page)

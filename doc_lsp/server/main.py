@@ -21,6 +21,7 @@ from doc_lsp.server.handlers import (
     sync,
 )
 from doc_lsp.server.indexing import Indexing
+from doc_lsp.server.saving import Saving
 from doc_lsp.server.session import Session
 from doc_lsp.server.workspace_diagnostics import WorkspaceDiagnostics
 from doc_lsp.settings import Settings
@@ -37,6 +38,7 @@ def serve(flags: Settings) -> bool:
     garbage = Garbage()
     session.on_outdated.append(lambda _: garbage.edited())
     Indexing(session, when_done=garbage.collect)
+    Saving(session)
     documents = DocumentSync(session, diagnostics, closed_files)
     lifecycle.register(session, diagnostics, documents)
     sync.register(session, documents, closed_files)

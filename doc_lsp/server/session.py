@@ -29,7 +29,7 @@ from doc_lsp.workspace.workspace import Workspace
 T = TypeVar("T")
 
 _IMPORT_PATIENCE_SECONDS = 3.0
-_INDEX_SECONDS = 0.1
+INDEX_SECONDS = 0.1
 _INDEX_PATIENCE_SECONDS = 1.0
 
 
@@ -37,13 +37,15 @@ class Session:
     def __init__(self, server: Connection, flags: Settings) -> None:
         self.server = server
         self.documents = Documents()
-        self.workspace = Workspace(flags, on_problem=self._problem, on_answer=self._imported, stepwise=True)
+        self.workspace = Workspace(flags, self._problem, self._imported, stepwise=True, cached=True)
         self.configured = asyncio.Event()
         """Set once the editor's settings are in. Until then a finding could come from the wrong Python."""
         self.on_outdated: list[Callable[[list[Path] | None], None]] = []
         """Each is called with the pages that a change elsewhere has outdated, or with None for all."""
         self.tallies: dict[str, Tally] = {}
         """For each open document, what its last check could and could not judge."""
+        self.unfinished: set[Path] = set()
+        """The open files whose last check left work to the background."""
         self.typing = TypingPause(lambda: self._update(self.workspace.take_in_code))
         self._flags = flags
         self._worker = Worker()
@@ -78,6 +80,9 @@ class Session:
     def run(self, work: Callable[[], T], priority: Priority = Priority.REQUEST) -> asyncio.Future[T]:
         """Queue work for the worker."""
         return self._worker.run(work, priority)
+
+    def wind_down(self) -> None:
+        self._worker.wind_down()
 
     def report_fault(self, work: str, error: Exception) -> None:
         """Report a fault from any thread."""
@@ -149,7 +154,7 @@ class Session:
         """Answer without waiting long for the index. A document that is not open or not ours gives None."""
 
         def answer(document: Document) -> T | None:
-            with time_limit(_INDEX_SECONDS):
+            with time_limit(INDEX_SECONDS):
                 return (
                     question(self.view(uri, document)) if is_checked(self.workspace, document.path) else None
                 )

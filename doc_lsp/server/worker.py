@@ -46,6 +46,7 @@ class Worker:
         self._waiting: list[_Job] = []
         self._running: _Job | None = None
         self._numbers = itertools.count()
+        self._is_winding_down = False
         self._queue = threading.Condition()
         threading.Thread(target=self._serve, name="analysis", daemon=True).start()
 
@@ -61,6 +62,11 @@ class Worker:
             self._queue.notify()
         return job.answer
 
+    def wind_down(self) -> None:
+        """Run only requests from now on."""
+        with self._queue:
+            self._is_winding_down = True
+
     def _serve(self) -> None:
         while True:
             self._attempt(self._next())
@@ -70,7 +76,7 @@ class Worker:
             last, self._running = self._running, None
             if last and last.priority is Priority.REQUEST:
                 self._queue.wait_for(self._has_request, _BURST_SECONDS)
-            self._queue.wait_for(lambda: self._waiting)
+            self._queue.wait_for(self._has_request if self._is_winding_down else lambda: self._waiting)
             job = self._running = heapq.heappop(self._waiting)
             job.stop.clear()
             return job

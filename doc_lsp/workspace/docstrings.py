@@ -14,7 +14,8 @@ from doc_lsp.page.docstring_page import DocstringPage
 from doc_lsp.page.page import Page
 from doc_lsp.page.signature_page import signature_pages
 from doc_lsp.python.docstring_text import docstring_text
-from doc_lsp.python.docstrings import Docstring, find_docstrings
+from doc_lsp.python.docstrings import Docstring
+from doc_lsp.python.parted_source import parted
 from doc_lsp.resolve.nitpick import Nitpick
 from doc_lsp.text import Offsets, Span
 
@@ -24,19 +25,28 @@ _Written = tuple[Docstring, Span, MappedText]
 def docstring_pages(page: Page) -> list[DocstringPage]:
     """Return a page for each way in which a docstring is read, and one for each that no document shows."""
     has_documents = page.project.conf.path is not None
-    return _pages(page, tuple(target_index(page.project).descriptions(page.path)) if has_documents else ())
+    return _all_pages(
+        page, tuple(target_index(page.project).descriptions(page.path)) if has_documents else ()
+    )
 
 
-def shown_docstring_pages(page: Page, descriptions: tuple[Description, ...]) -> list[DocstringPage]:
-    return [each for each in _pages(page, descriptions) if each.description.document is not None]
+def shown_docstring_pages(page: Page, descriptions: Sequence[Description]) -> list[DocstringPage]:
+    return _pages(page, descriptions, with_unshown=False)
 
 
 @lru_cache(maxsize=2)
-def _pages(page: Page, descriptions: Sequence[Description]) -> list[DocstringPage]:
+def _all_pages(page: Page, descriptions: Sequence[Description]) -> list[DocstringPage]:
+    return _pages(page, descriptions, with_unshown=True)
+
+
+def _pages(page: Page, descriptions: Sequence[Description], with_unshown: bool) -> list[DocstringPage]:
+    places = (each.place for description in descriptions for each in description.docstrings)
+    names = {place.names for place in places if place and place.path == page.path}
     position, by_name = Offsets(page.own.text).position, defaultdict[Dotted, list[_Written]](list)
-    for docstring in find_docstrings(page.own.text):
-        span = Span(position(docstring.start), position(docstring.end))
-        by_name[docstring.names].append((docstring, span, docstring_text(docstring, span, page.lines)))
+    for docstring in parted(page.own.text).docstrings:
+        if with_unshown or docstring.names in names:
+            span = Span(position(docstring.start), position(docstring.end))
+            by_name[docstring.names].append((docstring, span, docstring_text(docstring, span, page.lines)))
     shown: dict[Docstring, list[Description]] = defaultdict(list)
     for description in descriptions:
         for each in description.docstrings:
@@ -46,7 +56,7 @@ def _pages(page: Page, descriptions: Sequence[Description]) -> list[DocstringPag
     docstrings = [
         DocstringPage(page.project, page.path, span, text, description)
         for docstring, span, text in sorted(each for group in by_name.values() for each in group)
-        for description in shown.get(docstring) or [_unshown(page, docstring, span)]
+        for description in shown.get(docstring) or ([_unshown(page, docstring, span)] if with_unshown else [])
     ]
     # Without `nitpicky`, Sphinx only warns of a name that several targets end in.
     is_wanted = None if page.project.derived(Nitpick).is_on else cache(partial(_may_be_ambiguous, page))

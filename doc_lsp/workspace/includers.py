@@ -34,6 +34,12 @@ def is_checked(workspace: Workspace, path: Path) -> bool:
     return is_page or any(_including_pages(workspace, project, path))
 
 
+def is_read_alone(project: Project, file: Path) -> bool:
+    """Return whether a file is surely a document, and so needs no page that includes it."""
+    conf = project.conf
+    return bool(conf.path and conf.knows_documents and file.suffix != ".py" and document_name(project, file))
+
+
 def includers_of(workspace: Workspace, page: Page) -> list[Page]:
     """Return the pages through which Sphinx reads a file: one, unless each takes only a part of it."""
     found = []
@@ -59,10 +65,9 @@ def seen_from(includers: Sequence[Page], page: Page) -> Page:
 
 def _including_pages(workspace: Workspace, project: Project, file: Path) -> Iterator[Page]:
     """Yield open ones first. A README or changelog lies outside the project that includes it."""
-    conf = project.conf
-    if file.suffix == ".py" or (conf.path and conf.knows_documents and document_name(project, file)):
+    if file.suffix == ".py" or is_read_alone(project, file):
         return
-    if conf.path is None:
+    if project.conf.path is None:
         docs = workspace.docs_for(file.parent)
         if docs is None:
             return

@@ -1,6 +1,7 @@
 """Going through all that a project has written, for the requests that are not about one page."""
 
 import contextlib
+import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.config.reader import find_conf
+from doc_lsp.index.target_index import target_index
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.context import Scope
 from doc_lsp.page.docstrings import module_name
@@ -16,6 +18,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.project.discovery import files_under, is_bounded
 from doc_lsp.project.documents import written_path
 from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.ownership import is_own_file, own_source
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.nodes import CsvDialect
@@ -84,16 +87,37 @@ def all_pages(
     on_unreadable: OnUnreadable | None = None,
 ) -> Iterator[Page]:
     """Yield the pages, unsaved ones too, and those that only we exclude. Each is read when its turn comes."""
+    for path in page_paths(workspace, project):
+        with _reading(path, on_unreadable):
+            text = project.text_of(path).lower()
+            if any(mark in text for mark in ("include::", "{include}", "file:")) or wanted(path, text):
+                yield workspace.page(path)
+
+
+def page_paths(workspace: Workspace, project: Project) -> Iterator[Path]:
     conf = project.conf
     # Markdown that is no document comes along with any page that includes it.
     opened = (path for path in project.buffers if not conf.is_markdown(path))
     saved = filter(conf.is_scanned, page_cache(project).documents)
     for path in dict.fromkeys([*opened, *saved]):
-        if path.suffix != ".py" and workspace.project(path.parent).folder == project.folder:
-            with _reading(path, on_unreadable):
-                text = project.text_of(path).lower()
-                if any(mark in text for mark in ("include::", "{include}", "file:")) or wanted(path, text):
-                    yield workspace.page(path)
+        if path.suffix != ".py" and workspace.project_of(path).folder == project.folder:
+            yield path
+
+
+def lower_text(project: Project, path: Path) -> str:
+    """Return a file's text for a `Filter`. It is empty if the file cannot be read."""
+    texts = project.derived(_LowerTexts)
+    version = project.buffers[path] if path in project.buffers else project.page_disk.watch(path)
+    if path not in texts or texts[path][0] != version:
+        texts[path] = version, ""
+        with contextlib.suppress(UnreadableError):
+            texts[path] = version, project.text_of(path).lower()
+    return texts[path][1]
+
+
+class _LowerTexts(dict[Path, tuple[object, str]]):
+    def __init__(self, project: Project) -> None:
+        super().__init__()
 
 
 def searched_files(
@@ -114,7 +138,7 @@ def searched_files(
         if error.legible is None:
             on_unreadable(path, error)
         elif path.suffix in (".py", ".csv"):
-            yield from _readings(project, path, error.legible)
+            yield from readings(project, path, error.legible)
         else:
             yield SearchedFile(path, Page(project, path, error.legible))
 
@@ -122,8 +146,7 @@ def searched_files(
 def other_files(
     project: Project, wanted: Filter, on_unreadable: OnUnreadable | None = None
 ) -> Iterator[SearchedFile]:
-    """Yield the files other than pages whose text can end up in the build."""
-    return _read(project, _other_paths(project), wanted, on_unreadable)
+    return _read(project, other_paths(project), wanted, on_unreadable)
 
 
 def _read(
@@ -132,10 +155,12 @@ def _read(
     for path in dict.fromkeys(paths):
         with _reading(path, on_unreadable):
             if wanted(path, (text := project.text_of(path)).lower()):
-                yield from _readings(project, path, text)
+                yield from readings(project, path, text)
 
 
-def _readings(project: Project, path: Path, text: str) -> Iterator[SearchedFile]:
+def readings(project: Project, path: Path, text: str) -> Iterator[SearchedFile]:
+    """Yield a file that is no page in each of the ways in which its text can end up in the build."""
+
     def restating(lines: list[RestatedLine], scope: Scope | None = None) -> SearchedFile:
         name = path.with_name(f"{path.name}.restated")
         return SearchedFile(
@@ -157,16 +182,41 @@ def _csv_files(page: Page) -> Iterator[tuple[Path, CsvDialect]]:
             yield written_path(page.project, page.path, option.value), csv_dialect(directive)
 
 
-def _other_paths(project: Project) -> Iterator[Path]:
-    conf = project.conf
+def other_paths(project: Project) -> list[Path]:
+    """Return the files other than pages whose text can end up in the build."""
+    conf, listing = project.conf, project.page_disk.listing
     if conf.path is None:
-        return
+        return []
     # m2r takes the roles of reStructuredText in Markdown.
     documents = page_cache(project).documents
     paths = [p for p in documents if conf.is_markdown(p) and not p.name.endswith(conf.myst_suffixes)]
-    paths += files_under(project.root if is_bounded(project.root) else project.folder, ".py")
+    for place in _code_places(project):
+        paths += [place] if place.suffix == ".py" else files_under(place, listing, ".py")
     is_ours = cache(lambda folder: find_conf(project.disk, folder) in (None, conf.path))
-    yield from (path for path in paths if is_ours(path.parent))
+    paths = [path for path in paths if is_ours(path.parent)]
     # Autosummary looks for its templates from the source folder, not from that of conf.py.
     for name in conf.templates_path.known:
-        yield from files_under(project.folder / name, *conf.suffixes)
+        paths += files_under(project.folder / name, project.disk.listing, *conf.suffixes)
+    return list(dict.fromkeys(paths))
+
+
+def _code_places(project: Project) -> list[Path]:
+    """Return the folders and files of code that a build may read. A repository can hold far more."""
+    conf = project.conf
+    names = project.own_packages() | target_index(project).packages()
+    names |= {name.partition(".")[0] for name in conf.extensions.known}
+    specs = filter(None, map(project.finder.find, sorted(names)))
+    places = [
+        own_source(project, place) for spec in specs for place in spec.folders or filter(None, [spec.source])
+    ]
+    places += (project.root / part / name for name in sorted(project.own_packages()) for part in ("", "src"))
+    named = (
+        *conf.examples_dirs.known,
+        *conf.autoapi_dirs.known,
+        *conf.apidoc_module_dir.known,
+        *conf.apidoc_paths.known,
+    )
+    places += (Path(os.path.normpath(project.folder / name)) for name in named)
+    own = (place for place in places if is_bounded(project.root) and is_own_file(project, place))
+    opened = (path for path in project.buffers if path.suffix == ".py" and is_own_file(project, path))
+    return list(dict.fromkeys((project.folder, project.conf_folder, *own, *opened)))

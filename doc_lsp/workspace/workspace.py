@@ -1,6 +1,7 @@
 """All projects in view, the editor's unsaved text, and what a change on disk invalidates."""
 
 import contextlib
+import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
@@ -13,8 +14,10 @@ from doc_lsp.index.target_index import target_index
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
 from doc_lsp.project.discovery import find_docs, find_documents
+from doc_lsp.project.page_disk import PageDisk
 from doc_lsp.project.project import Project, conf_host, find_root
 from doc_lsp.project.source_dir import confs_beside, find_source_dir
+from doc_lsp.project.store import ProjectStore
 from doc_lsp.python.environment import Environment, find_environment
 from doc_lsp.python.source import SourceCache
 from doc_lsp.settings import Settings, SettingsError, find_settings
@@ -22,6 +25,9 @@ from doc_lsp.workspace.unsaved_code import UnsavedCode
 
 # Each half-typed name leaves its lookups behind, in many places. Starting afresh is what drops them all.
 _MAX_MISSES = 1_000
+_STEP_SECONDS = 0.02
+
+_ProjectKey = tuple[Path, Path | None, Path | None, Settings]
 
 
 class Workspace:
@@ -33,14 +39,16 @@ class Workspace:
         on_problem: Callable[[str], None] | None = None,
         on_answer: Callable[[], None] | None = None,
         stepwise: bool = False,
+        cached: bool = False,
     ) -> None:
         """Start empty. With `on_problem`, a bad setting is reported there instead of being raised.
 
-        With `stepwise`, as for an editor, a saved page costs only its own part of the index.
+        With `stepwise`, as for an editor, results outlast the changes that they do not rest on. With
+        `cached`, those in the cache are taken up, and `save` stores them.
         """
         self.notes: list[str] = []
         """Without `on_problem`, the problems that are no reason to stop."""
-        self._stepwise = stepwise
+        self._is_tracked, self._is_cached = stepwise or cached, cached
         self._overrides = overrides
         self._by_folder: Mapping[Path, Settings] = {}
         self._on_problem = on_problem
@@ -48,19 +56,35 @@ class Workspace:
         self._sources = SourceCache()
         self._buffers: dict[Path, str] = {}
         self._code = UnsavedCode(self._buffers, self.project_of)
-        self._projects: dict[tuple[Path, Path | None, Path | None, Settings], Project] = {}
+        self._projects: dict[_ProjectKey, Project] = {}
+        self._stores: dict[_ProjectKey, ProjectStore] = {}
+        self._earlier: dict[_ProjectKey, Project] = {}
+        """The projects as they were before Python source changed."""
         self._reset()
 
     def _reset(self) -> None:
-        self.close()
-        self._edits = 0
-        self._disk = Disk(self._code.contents)
-        self._projects = {}
+        """Forget all but the parsed Python files, since the setup has changed."""
+        self._renew()
+        self._earlier.clear()
+        self._disk, self._page_disk = Disk(self._code.contents), Disk()
         self._no_conf = Config()
         self._confs: dict[tuple[Path, Path | None, bool], Config] = {}
         self._governing: dict[Path, Config] = {}
         self._settings: dict[Path, tuple[Path | None, Settings]] = {}
-        self._page_disk = Disk() if self._stepwise else self._disk
+
+    def _renew(self) -> None:
+        """Start the projects anew, since Python source has changed. Their stored results are kept."""
+        self.close()
+        self._edits = 0
+        self._code_disk = Disk(self._code.contents)
+        self._earlier |= self._projects
+        self._projects = {}
+        self._by_path: dict[Path, Project] = {}
+        self._in_folder: dict[Path, Project] = {}
+
+    def save(self) -> bool:
+        """Store the results in the cache, and return whether any was new."""
+        return sum(project.store.save(self._disk) for project in self._projects.values()) > 0
 
     def close(self) -> None:
         for project in self._projects.values():
@@ -76,34 +100,41 @@ class Workspace:
             by_folder = {}
         if changed := (overrides, by_folder) != (self._overrides, self._by_folder):
             self._overrides, self._by_folder = overrides, by_folder
+            self._stores.clear()
             self._reset()
         return changed
 
     def refresh(self) -> bool:
-        """Forget everything derived if a file behind it changed. Parsed Python files are kept."""
-        if self._reset_for(self._code.forget_saved()):
-            return True
-        if self._disk.changed():
+        """Forget what rests on the files that have changed on disk."""
+        # Looking can be interrupted, so it all comes before anything is forgotten.
+        setup, code, pages = self._disk.changed(), self._code_disk.changed(), self._page_disk.changed()
+        saved = self._reset_for(self._code.forget_saved())
+        if setup:
             self._reset()
-            return True
-        if changed := self._stepwise and self._page_disk.changed():
+        elif code:
+            self._renew()
+        if pages:
             self._page_disk.forget()
             for project in self._projects.values():
                 target_index(project).refresh()
-        return changed
+        return saved or setup or code or pages
 
     def has_new_code(self, path: Path) -> bool:
         """Return whether what has been typed in a Python file may change verdicts, once it is taken in."""
-        return self._disk.is_watched(path) and self._code.is_new(path)
+        return (self._disk.is_watched(path) or self._code_disk.is_watched(path)) and self._code.is_new(path)
 
     def take_in_code(self) -> bool:
         """Let the library read the unsaved text of Python files."""
         return self._reset_for(self._code.take_in())
 
     def _reset_for(self, changed: list[Path]) -> bool:
-        if was_read := any(map(self._disk.is_watched, changed)):
+        if any(map(self._disk.is_watched, changed)):
             self._reset()
-        return was_read
+        elif any(map(self._code_disk.is_watched, changed)):
+            self._renew()
+        else:
+            return False
+        return True
 
     def forget_verdicts(self) -> bool:
         for project in self._projects.values():
@@ -123,7 +154,7 @@ class Workspace:
         self._edits += 1
         misses = sum(project.library.misses for project in self._projects.values())
         if min(self._edits, misses) >= _MAX_MISSES:
-            self._reset()
+            self._renew()
             return [other for other in self._buffers if other != path]
         stale = [other for project in self._projects.values() for other in target_index(project).forget(path)]
         return [other for other in stale if other != path and other in self._buffers]
@@ -134,7 +165,13 @@ class Workspace:
         None means that nothing is left, and that no open page's findings have changed since the last step.
         """
         projects = dict.fromkeys(self.project_of(path) for path in self._buffers)
-        return next(filter(None, (target_index(project).step() for project in projects)), None)
+        for index in map(target_index, projects):
+            state, end = index.step(), time.monotonic() + _STEP_SECONDS
+            while state and not index.is_complete and time.monotonic() < end:
+                state = index.step()
+            if state:
+                return state
+        return None
 
     def note(self, problem: str) -> None:
         (self._on_problem or self.notes.append)(problem)
@@ -200,24 +237,48 @@ class Workspace:
             self._on_problem(str(error))
 
     def project(self, folder: Path) -> Project:
-        conf, settings = self._conf_in(folder), self._settings_in(folder)
-        home, settings_file = conf.source_folder or find_root(folder), self._settings[folder][0]
-        key = home, conf.path, settings_file, self._overrides_in(folder)
-        shared = self._disk, self._page_disk, self._sources, self._buffers, self._on_answer
-        # If the chosen interpreter is unusable, the editor goes on without it.
-        for attempt in (settings, replace(settings, python=None, allow_import=None)):
-            if key not in self._projects:
-                with self._tolerating():
-                    self._projects[key] = Project(home, conf, attempt, settings_file, *shared)
-                    if problem := self._projects[key].environment.problem:
-                        self.note(problem)
-        return self._projects[key]
+        if folder not in self._in_folder:
+            conf, settings = self._conf_in(folder), self._settings_in(folder)
+            home, settings_file = conf.source_folder or find_root(folder), self._settings[folder][0]
+            key = home, conf.path, settings_file, self._overrides_in(folder)
+            # If the chosen interpreter is unusable, the editor goes on without it.
+            for attempt in (settings, replace(settings, python=None, allow_import=None)):
+                if key not in self._projects:
+                    with self._tolerating():
+                        self._projects[key] = self._open(key, conf, attempt)
+            self._in_folder[folder] = self._projects[key]
+        return self._in_folder[folder]
+
+    def _open(self, key: _ProjectKey, conf: Config, settings: Settings) -> Project:
+        home, _, settings_file, _ = key
+        store, earlier = self._stores.setdefault(key, ProjectStore(self._is_tracked)), self._earlier.get(key)
+        if earlier:
+            store.results.renew()
+        else:
+            store.results.clear()
+        store.python_files.read_from(self._code_disk)
+        views = self._disk, PageDisk(self._page_disk, self._buffers, store.tracker), store, self._sources
+        project = Project(home, conf, settings, settings_file, *views, self._buffers, self._on_answer)
+        if earlier:
+            project.keep_setup_of(self._earlier.pop(key))
+            return project
+        if problem := project.environment.problem:
+            self.note(problem)
+        if self._is_cached and not settings.allow_import:
+            # The editor and the shell can come by one environment in different ways.
+            environment = replace(project.environment, reason="", executable=project.environment.prefix)
+            name = home, conf.path, environment.prefix, replace(settings, python=None, allow_import=None)
+            setup = repr(conf), conf.imports, environment, project.root, project.finder.path
+            store.load(name, setup, self._disk)
+        return project
 
     def project_of(self, path: Path) -> Project:
         """Return a file's project. That of a Python file documents it, and usually lies beside it."""
-        folder = path.parent
-        is_source = path.suffix == ".py" and find_conf(self._disk, folder) is None
-        return self.project((is_source and self.docs_for(folder)) or folder)
+        if path not in self._by_path:
+            folder = path.parent
+            is_source = path.suffix == ".py" and find_conf(self._disk, folder) is None
+            self._by_path[path] = self.project((is_source and self.docs_for(folder)) or folder)
+        return self._by_path[path]
 
     def docs_for(self, folder: Path) -> Path | None:
         """Return the folder of the project that documents the code in a folder, or may include its files."""

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -20,6 +21,26 @@ def seconds_of(command, folder):
     if done.returncode not in (0, 1) or "Traceback" in done.stderr:
         raise SystemExit(f"{command} failed:\n{done.stderr}")
     return time.perf_counter() - began
+
+
+class Cost(NamedTuple):
+    seconds: float
+    """Of CPU time."""
+    megabytes: float
+    output: bytes
+
+
+def cost_of(command, folder):
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE)
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    assert os.waitstatus_to_exitcode(status) in (0, 1), command
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return Cost(usage.ru_utime + usage.ru_stime, megabytes, output)
+
+
+def verdict(ratio, target):
+    return f"{target}x, {'met' if ratio >= target else 'MISSED'}"
 
 
 def medians(commands, folder, runs):

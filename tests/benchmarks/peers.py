@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks.measures import DOC_LSP, medians, megabytes_of, stop_children
+from tests.benchmarks.measures import DOC_LSP, medians, megabytes_of, stop_children, verdict
 from tests.conformance.client import Client
 from tests.conformance.corpus import type_entries
 from tests.conformance.preparation import HERE, PROJECTS, ROOT, SPHINX, prepare, run
@@ -79,9 +79,8 @@ def session(command, page, settings, edits):
 
 def report(work, ours, peer, theirs, target, unit="s"):
     ratio = theirs / ours
-    verdict = "met" if ratio >= target else "MISSED"
     print(
-        f"| {work} | {ours:.3g} {unit} | {peer}, {theirs:.3g} {unit} | {ratio:.1f}x | {target}x, {verdict} |"
+        f"| {work} | {ours:.3g} {unit} | {peer}, {theirs:.3g} {unit} | {ratio:.1f}x | {verdict(ratio, target)} |"
     )
 
 
@@ -121,8 +120,8 @@ def time_completion():
     for name in PROJECTS:
         if len(waits := type_entries(name, [DOC_LSP, "serve"])[1]) > 1:
             p95 = statistics.quantiles(waits, n=20)[18] * 1000
-            verdict = "met" if p95 < 30 else "MISSED"
-            print(f"| Edit to completion, p95, {name} | {p95:.0f} ms | | | 30 ms, {verdict} |")
+            outcome = "met" if p95 < 30 else "MISSED"
+            print(f"| Edit to completion, p95, {name} | {p95:.0f} ms | | | 30 ms, {outcome} |")
 
 
 def main():

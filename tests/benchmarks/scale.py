@@ -1,20 +1,18 @@
 """How time and memory grow with the input and over a long session, and how long hostile inputs take."""
 
 import contextlib
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks.measures import DOC_LSP, megabytes_of
+from tests.benchmarks.measures import DOC_LSP, cost_of, megabytes_of
 from tests.conformance.client import Client
 from tests.support.hostile import INPUTS, check_under_cap
 from tests.support.sandbox import PAGE, Sandbox
 
 EDITS = 10_000
+WORDS = "alpha install config usage model solver window".split()
 
 
 def functions(count):
@@ -42,23 +40,49 @@ def large_module(count):
     return {"mill.py": functions(count), PAGE: table(range(0, count, count // 100)) + "   prat_7\n"}
 
 
+def star_imports(count):
+    modules = {f"mill/m{n}.py": f"def part_{n}(): ...\n" for n in range(count)}
+    stars = "".join(f"from .m{n} import *\n" for n in range(count))
+    return {**modules, "mill/__init__.py": stars, PAGE: table(range(count))}
+
+
+def dead_labels(count):
+    def page(start):
+        names = (f"{WORDS[n % 7]}-{WORDS[n // 7 % 7]}-{n}" for n in range(start, start + 20))
+        return ":orphan:\n\n" + "".join(f".. _{name}:\n\nS\n=\n\n:ref:`{name}x`\n\n" for name in names)
+
+    return {PAGE: "Top\n===\n", **{f"docs/p{n}.rst": page(n) for n in range(0, count, 20)}}
+
+
+def dead_documents(count):
+    pages = {f"docs/page-{n}.rst": f":orphan:\n\nPage\n====\n\n:doc:`paeg-{n}`\n" for n in range(count)}
+    return {PAGE: "Top\n===\n", **pages}
+
+
+def included_label(count):
+    pages = {f"docs/p{n}.rst": ":orphan:\n\n.. include:: part.inc\n" for n in range(count)}
+    return {PAGE: "Top\n===\n", "docs/part.inc": ".. _shared:\n\nPart\n====\n", **pages}
+
+
+def unrelated_files(count):
+    files = {f"data/set{n // 1000}/run{n // 50}/{n}.{('csv', 'py')[n % 2]}": "" for n in range(count)}
+    return {**many_pages(10), **files}
+
+
 SIZES = {
     "pages": (many_pages, 5000),
     "entries in a page": (long_page, 20_000),
     "names in a module": (large_module, 50_000),
+    "star imports": (star_imports, 2000),
+    "dead labels": (dead_labels, 3000),
+    "dead links to documents": (dead_documents, 3000),
+    "pages that include one label": (included_label, 3000),
+    "unrelated files": (unrelated_files, 100_000),
 }
 
 
 def new_sandbox(scratch):
     return Sandbox(Path(tempfile.mkdtemp(dir=scratch)).resolve())
-
-
-def cost_of_check(box):
-    began = time.perf_counter()
-    process = subprocess.Popen([DOC_LSP, "check", "--no-cache"], cwd=box.root, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert os.waitstatus_to_exitcode(status) in (0, 1)
-    return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def growth(scratch):
@@ -68,7 +92,7 @@ def growth(scratch):
         for size in (count // 10, count):
             box = new_sandbox(scratch)
             box.write(files(size))
-            costs.append(cost_of_check(box))
+            costs.append(cost_of([DOC_LSP, "check", "--no-cache"], box.root)[:2])
         cells = " | ".join(f"{seconds:.1f} s, {memory:.0f} MB" for seconds, memory in costs)
         ratios = " | ".join(f"{large / small:.1f}x" for small, large in zip(*costs, strict=True))
         print(f"| {count:,} {noun} | {cells} | {ratios} |")

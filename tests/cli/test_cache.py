@@ -221,18 +221,18 @@ def test_another_environment(box, monkeypatch):
 )
 def test_a_damaged_or_foreign_entry(box, typo, damage):
     box.cli("check")
-    (entry,) = entries()
-    entry.write_bytes(damage(entry.read_bytes()))
+    for entry in entries():
+        entry.write_bytes(damage(entry.read_bytes()))
     assert box.cli("check") == typo
 
 
 def test_the_entry_of_another_project(box, typo, tmp_path_factory):
     box.cli("check")
-    (own,) = entries()
+    own = entries()
     other = Sandbox(tmp_path_factory.mktemp("other").resolve())
     other.cli("check")
-    (foreign,) = set(entries()) - {own}
-    foreign.replace(own)
+    for foreign, entry in zip(set(entries()) - set(own), own, strict=True):
+        foreign.replace(entry)
     assert box.cli("check") == typo
 
 
@@ -275,7 +275,8 @@ def test_a_kill_in_mid_write(box, typo):
 def test_processes_at_once(box, typo):
     for _ in range(2):
         assert {run.communicate()[0] for run in [start_check(box) for _ in range(3)]} == {typo.out}
-    assert len(entries()) == 1
+    # One holds the outcome of the run, and one the results of the project's files.
+    assert len(entries()) == 2
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_ENTRIES", 3), ("MAX_BYTES", 3500)])

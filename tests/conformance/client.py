@@ -22,6 +22,7 @@ class Client:
         )
         self.inbox, self.patience = queue.Queue(), patience
         self.last_id, self.versions, self.published = 0, {}, {}
+        self.publications = 0
         threading.Thread(target=self._read, daemon=True).start()
         uri = Path(root).resolve().as_uri()
         self.capabilities = self.request(
@@ -61,9 +62,14 @@ class Client:
             raise RuntimeError("the server exited")
         if message.get("method") == "textDocument/publishDiagnostics":
             self.published[message["params"]["uri"]] = message["params"]
+            self.publications += 1
         elif "method" in message and "id" in message:
             self._send(id=message["id"], result=None)
         return message
+
+    def catch_up(self):
+        while not self.inbox.empty():
+            self._receive()
 
     def notify(self, method, **params):
         self._send(method=method, params=params)

@@ -125,7 +125,7 @@ def test_checking_one_page_reads_only_the_pages_that_it_needs(box):
     assert check_page(page) == []
     index = target_index(page.project)
     assert [name for name in index.names(LABEL) if name.startswith("about")] == ["about-tea"]
-    assert index.names(PYTHON) == []
+    assert index.names(PYTHON) == ()
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,8 @@ def test_each_folder_has_its_own_editor_settings(box):
 
 def test_indexing_shows_its_progress(box):
     box.write({f"docs/page{number}.rst": f".. _label{number}:\n\nTitle\n=====\n" for number in range(5)})
-    always = "from doc_lsp.server import progress; progress._QUIET_SECONDS = 0"
+    always = "from doc_lsp.server import progress; progress._QUIET_SECONDS = 0\n"
+    always += "from doc_lsp.workspace import workspace; workspace._STEP_SECONDS = 0"
     with connected(box, capable("window.workDoneProgress"), patch=always) as wire:
         wire.show("Text.\n", PAGE)
         wire.until(lambda: any(params["value"]["kind"] == "end" for params in wire.sent("$/progress")))

@@ -21,6 +21,7 @@ from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page.page import Page
 from doc_lsp.page.summary_tables import RubricTable, class_of, rubric_tables
 from doc_lsp.project.discovery import files_under
+from doc_lsp.recorded_io import list_folder
 from doc_lsp.symbols import Kind
 from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, MODULE_SETTERS, base_directive, option_spec
 from doc_lsp.syntax.specs.types import OptionType
@@ -108,7 +109,7 @@ def _templates(page: Page, context: OptionValueContext) -> Iterator[CompletionIt
     project, (start, end) = page.project, context.span
     span = Span.on_line(start.line, start.column, max(len(page.lines[start.line].rstrip()), end.column))
     tops = (project.folder / name for name in project.conf.templates_path.known)
-    files = {path.relative_to(top) for top in tops for path in files_under(top, "")}
+    files = {path.relative_to(top) for top in tops for path in files_under(top, list_folder, "")}
     names = sorted(file.as_posix() for file in files if file.suffix != ".html")
     return (CompletionItem(name, Syntax.FILE, Edit(span, name)) for name in names)
 

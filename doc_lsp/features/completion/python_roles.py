@@ -1,7 +1,7 @@
 """Completion inside a Python role, one component at a time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -115,7 +115,7 @@ class _Search:
         near = {n for n in names if typed in n.lower() and n.rpartition(".")[2].lower().startswith(typed)}
         return sorted(near, key=lambda name: (len(name.rpartition(".")[2]), len(name), name))
 
-    def _steps(self, names: list[str]) -> list[dict[str, tuple[str, list[str]]]]:
+    def _steps(self, names: Sequence[str]) -> list[dict[str, tuple[str, list[str]]]]:
         """Return each owner's members by name, each with its full name and the targets at or below it."""
         prefixes = ["".join(f"{part}." for part in owner) for owner in self.owners]
         if self.by_ending and self.before:
@@ -144,7 +144,7 @@ class _Search:
                 elif leads_on and not targets:
                     yield Choice(label, full, guess_kind(label), True)
 
-    def _far(self, names: list[str]) -> Iterator[Choice]:
+    def _far(self, names: Sequence[str]) -> Iterator[Choice]:
         """Yield targets anywhere in the project, by their last component."""
         for name in self._by_last_component(names):
             target = next(iter(target_index(self.page.project).find(PYTHON, name)), None)

@@ -164,7 +164,7 @@ class _Expansion:
     def _computed_labels(self, module: str) -> None:
         """Add doubts about the labels that a module spells out while it builds its docstring on import."""
         spec, reason = self.project.finder.find(module), f"'{module}' builds its docstring at run time"
-        source = self.project.disk.read_text(spec.source) if spec and spec.source else ""
+        source = self.project.python_files.text(spec.source) if spec and spec.source else ""
         self.contribution.doubts += (
             doubt for doubt in snippet_doubts(source, reason) if doubt.namespace == LABEL
         )

@@ -158,7 +158,9 @@ def _from_instances(program: Program, order: Sequence[Ancestor], name: str) -> M
     """Return a doubt if a method adds to its instance's class, since importing may have made an instance."""
 
     def written(cls: Class) -> list[str]:
-        return ["".join(match) for match in _WRITE_TO_OWN_CLASS.findall(cls.frame.file.text_of(cls.node))]
+        file = cls.frame.file
+        text = file.text_of(cls.node) if file.findall(_WRITE_TO_OWN_CLASS.pattern) else ""
+        return ["".join(match) for match in _WRITE_TO_OWN_CLASS.findall(text)]
 
     for cls in (ancestor for ancestor in order if isinstance(ancestor, Class)):
         if {"", name} & set(program.memo.get(("from instances", cls), partial(written, cls), None) or ()):
@@ -204,7 +206,7 @@ def _assigned(program: Program, instance: Instance, cls: Class, name: str) -> Me
         initialiser = definite(program.attribute(instance.cls, "__init__"))
         node = initialiser.source if initialiser else None
         # Any other assignment to an attribute of that name may have replaced the value.
-        only = len(re.findall(rf"\.{re.escape(name)}\b *(?::[^=\n]+|[-+|])?=(?!=)", frame.file.text)) == 1
+        only = len(frame.file.findall(rf"\.{re.escape(name)}\b *(?::[^=\n]+|[-+|])?=(?!=)")) == 1
         if not (only and initialiser and initialiser.owner == cls and isinstance(node, ast.FunctionDef)):
             return ANYTHING
         caller = dataclasses.replace(frame, depth=instance.depth)

@@ -1,16 +1,14 @@
 """Whether an `__all__` that is written empty stays so. It is often there for other code to fill."""
 
 import ast
-import re
 from pathlib import Path
 
 from doc_lsp.library.interpreter import reach
 from doc_lsp.library.interpreter.values import Frame, Module, Native, Program, Value
 
-_FILLS_ANOTHER = re.compile(
-    r"""\.__all__ *(?:\.(?:append|extend|insert)\(|\+?=(?!=)|\[.*\] *=(?!=))|= *[\w.]+\.__all__ *$"""
-    r"""|["']__all__["']|import .*\b__all__\b(?! as)""",
-    re.MULTILINE,
+_FILLS_ANOTHER = (
+    r"""(?m)\.__all__ *(?:\.(?:append|extend|insert)\(|\+?=(?!=)|\[.*\] *=(?!=))|= *[\w.]+\.__all__ *$"""
+    r"""|["']__all__["']|import .*\b__all__\b(?! as)"""
 )
 
 
@@ -33,7 +31,6 @@ def _hands_over(program: Program, frame: Frame) -> bool:
 
 def _fills_others(program: Program, package: str) -> bool:
     def fills(path: Path) -> bool:
-        text = program.disk.read_text(path)
-        return "__all__" in text and _FILLS_ANOTHER.search(text) is not None
+        return bool(program.files.findall(path, "__all__") and program.files.findall(path, _FILLS_ANOTHER))
 
     return any(map(fills, reach.files_of(program, package)))

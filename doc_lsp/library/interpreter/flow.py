@@ -3,7 +3,7 @@
 import ast
 import builtins
 
-from doc_lsp.library.interpreter import data
+from doc_lsp.library.interpreter import data, stars
 from doc_lsp.library.interpreter.values import (
     Constant,
     Frame,
@@ -62,7 +62,8 @@ def bound(
     scope = frame.scope
     bindings = scope.bindings.get(name) or (scope.annotations.get(name, []) if frame.file.is_stub else [])
     if scope.stars:
-        bindings = sorted([*bindings, *scope.stars], key=lambda binding: binding.at)
+        starred = scope.stars if thorough else stars.likely(program, frame, name)
+        bindings = sorted([*bindings, *starred], key=lambda binding: binding.at)
     found: list[Member | Opaque] = []
     fallbacks: list[Member | Opaque] = []
     for binding in reversed(bindings):

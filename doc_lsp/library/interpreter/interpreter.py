@@ -32,9 +32,9 @@ from doc_lsp.library.interpreter.values import (
     union,
 )
 from doc_lsp.python import stdlib
+from doc_lsp.python.files import PythonFiles
 from doc_lsp.python.finder import Finder, ModuleSpec
 from doc_lsp.python.scope import Binding, ScopeNode
-from doc_lsp.python.source import SourceCache
 
 _A_FUNCTION = Native(lambda: None)
 _A_METHOD = Native(types.MethodType(lambda _: None, object))
@@ -48,11 +48,15 @@ class Interpreter:
     finder: Finder
     conf: Config
     version: tuple[int, int]
-    sources: SourceCache
+    files: PythonFiles
     companions: Callable[[], set[str]]
-    memo: Memo = field(default_factory=Memo)
     _modules: dict[str, Value | None] = field(default_factory=dict)
     _frames: dict[tuple[object, object], Frame] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.tracker = self.files.tracker
+        self.memo = Memo(self.tracker)
+        self.tracker.attach(self)
 
     def import_module(self, name: str) -> Value | None:
         if name not in self._modules:
@@ -75,10 +79,12 @@ class Interpreter:
 
     def module_frame(self, module: Module, *, stub: bool = False) -> Frame | None:
         path = module.spec.stub if stub else module.spec.source
-        if path and (module, stub) not in self._frames:
-            file = self.sources.get(self.disk, path)
+        if path is None:
+            return None
+        file = self.files.get(path)
+        if (module, stub) not in self._frames:
             self._frames[module, stub] = Frame(module, file, file.tree)
-        return self._frames.get((module, stub))
+        return self._frames[module, stub]
 
     def inner_frame(self, node: ScopeNode, parent: Frame) -> Frame:
         if (node, parent) not in self._frames:

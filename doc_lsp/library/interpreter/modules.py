@@ -105,10 +105,9 @@ def _may_hook(source: Frame) -> bool:
 
 
 def _changes_path(source: Frame) -> bool:
-    if "__path__" in source.scope.bindings and "extend_path" not in source.file.text:
+    if "__path__" in source.scope.bindings and not source.file.findall("extend_path"):
         return True
-    edits = ("__path__.append", "__path__.insert", "__path__.extend", "__path__[:]", "meta_path")
-    return any(edit in source.file.text for edit in edits)
+    return bool(source.file.findall(r"__path__(?:\.(?:append|insert|extend)|\[:\])|meta_path"))
 
 
 def _answers_from_stub(source: Frame) -> bool:

@@ -33,7 +33,10 @@ def filled(program: Program, frame: Frame, name: str, container: Items | Table) 
 
 def _changes(program: Program, frame: Frame, name: str) -> tuple[int, bool] | None:
     """Return how often the text writes to the container and whether it hands it on, or None if neither."""
-    word, text = re.escape(name), frame.file.text if frame.owner else frame.file.text_of(frame.node)
+    word = re.escape(name)
+    if frame.owner and not frame.file.findall(rf"{word}(?:{_WRITE.pattern}|\.remove\(|[,)])"):
+        return None
+    text = frame.file.text if frame.owner else frame.file.text_of(frame.node)
     uses = [match.end() for match in re.finditer(rf"{word}(?<!\w{word})\b", text)]
     writes = sum(bool(_WRITE.match(text, end)) for end in uses)
     # A parameter's first mention is in its own function's signature.

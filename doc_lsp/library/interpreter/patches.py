@@ -86,28 +86,32 @@ def _effect(
             return
     elif write.target not in (holder, SYS_MODULES):
         return
-    doubt = Opaque(
-        f"{write.frame.file.path.name} adds attributes at run time, on line {write.node.lineno}", True
-    )
     fits = any(_may_name(program, other, holder, name) for other in write.names)
     if isinstance(holder, Module) and write.target == SYS_MODULES:
-        yield from _alias(program, write, holder, name, doubt)
+        yield from _alias(program, write, holder, name)
     elif write.target == holder:
         if Constant(name) in write.names:
             # With several names, we cannot tell which value goes with this one.
             value = write.value if len(write.names) == 1 else given(ANYTHING)
             yield Member(name, holder, write.frame, write.binding(name), value)
         elif fits:
-            yield doubt
+            yield _doubt(write)
         elif Constant("__class__") in write.names or Constant("__bases__") in write.names:
             classes = write.value()
             yield from union(
-                program.attribute(Instance(c), name) if isinstance(c, Class) else (doubt,) for c in classes
+                program.attribute(Instance(c), name) if isinstance(c, Class) else (_doubt(write),)
+                for c in classes
             )
         elif Constant("__getattr__") in write.names and isinstance(holder, Module):
-            yield from _hooked(program, write, holder, name, doubt)
+            yield from _hooked(program, write, holder, name)
     elif isinstance(write.target, Opaque) and fits:
-        yield doubt
+        yield _doubt(write)
+
+
+def _doubt(write: Write) -> Opaque:
+    file = write.frame.file
+    file.read_all()
+    return Opaque(f"{file.path.name} adds attributes at run time, on line {write.node.lineno}", True)
 
 
 def _may_name(program: Program, written: Value, holder: Holder, name: str) -> bool:
@@ -117,17 +121,15 @@ def _may_name(program: Program, written: Value, holder: Holder, name: str) -> bo
     return data.may_be(written, name)
 
 
-def _hooked(program: Program, write: Write, module: Module, name: str, doubt: Opaque) -> Members:
+def _hooked(program: Program, write: Write, module: Module, name: str) -> Members:
     """Ask a `__getattr__` that is assigned to a module, as if it were in its body."""
     source = program.module_frame(module)
     if source is None or len(write.names) > 1 or program.attribute(module, name):
-        return (doubt,)
+        return (_doubt(write),)
     return modules.answered(program, source, write.value(), name)
 
 
-def _alias(
-    program: Program, write: Write, module: Module, name: str, doubt: Opaque
-) -> Iterator[Member | Opaque]:
+def _alias(program: Program, write: Write, module: Module, name: str) -> Iterator[Member | Opaque]:
     """Yield what an entry in `sys.modules` gives. It can add a submodule, or replace the module itself."""
     full = f"{module.name}.{name}"
     if write.names == (Constant(full),):
@@ -141,7 +143,7 @@ def _alias(
         for key in write.names:
             below = isinstance(key, Pattern) and key.prefix.startswith(f"{module.name}.")
             if (isinstance(key, Constant) or below or own) and data.may_be(key, full):
-                yield doubt
+                yield _doubt(write)
 
 
 def _home(program: Program, holder: Holder) -> Frame | None:

@@ -48,12 +48,12 @@ def plug_ins(program: Program, package: str) -> list[str]:
     """Return the other packages that a build imports, and that import this one."""
 
     def compute() -> list[str]:
-        statement = re.compile(rf"\n[ \t]*(?:import|from) +{re.escape(package)}\b")
+        statement = rf"(?s)\n[ \t]*(?:import|from) +({re.escape(package)})\b.*"
         others = sorted(name for name in program.companions() - {package} if not stdlib.is_standard(name))
         return [
             name
             for name in others
-            if any(statement.search("\n" + program.disk.read_text(p)) for p in _upper_files(program, name))
+            if any(program.files.findall(p, statement) for p in _upper_files(program, name))
         ]
 
     return program.memo.get(("plug-ins", package), compute, [])
@@ -70,9 +70,7 @@ def _places(program: Program, key: Hashable, modules: Callable[[], Iterable[Modu
     def compute() -> Places:
         places: Places = {}
         for module in modules():
-            found = (
-                program.sources.patch_lines(program.disk, module.spec.source) if module.spec.source else {}
-            )
+            found = program.files.patch_lines(module.spec.source) if module.spec.source else {}
             for word, lines in found.items():
                 places.setdefault(word, []).extend((module, line) for line in lines)
         return places

@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeVar
 
 from doc_lsp.config.conf import Config
+from doc_lsp.dependencies import Tracker
 from doc_lsp.disk import Disk
 from doc_lsp.library.interpreter.memo import Memo
+from doc_lsp.python.files import PythonFiles
 from doc_lsp.python.finder import Finder, ModuleSpec
 from doc_lsp.python.scope import Assignment, Binder, Binding, FunctionNode, LexicalScope, ScopeNode
-from doc_lsp.python.source import SourceCache, SourceFile
+from doc_lsp.python.source import SourceFile
 
 T = TypeVar("T")
 
@@ -255,11 +257,13 @@ class Program(Protocol):
     """The questions that the parts of the model ask one another. `Interpreter` joins them up."""
 
     disk: Disk
+    """For all but the text of Python files. Any change to what is read from here outdates every result."""
     finder: Finder
     conf: Config
     version: tuple[int, int]
     memo: Memo
-    sources: SourceCache
+    files: PythonFiles
+    tracker: Tracker
 
     def companions(self) -> set[str]:
         """Return the top-level packages that a build is likely to import, whatever name is asked for."""

@@ -2,12 +2,10 @@
 
 import ast
 import re
-from functools import lru_cache
 
 from doc_lsp.library.autodoc_object import canonical_name
 from doc_lsp.library.interpreter.values import Class, Module, Program
 from doc_lsp.python import stdlib
-from doc_lsp.python.source import SourceFile
 
 _MOVES_CLASSES = re.compile(r"__module__\W{0,3}[=,]|set_module|fixup_module|export_public")
 # Sphinx has a table of public names for these, which grows with each version.
@@ -39,9 +37,6 @@ def _may_be_moved(program: Program, cls: Class) -> bool:
     parts = cls.frame.module.name.split(".")
     modules = (program.import_module(".".join(parts[:end])) for end in range(1, len(parts) + 1))
     frames = (program.module_frame(module) for module in modules if isinstance(module, Module))
-    return cls.frame.file.is_stub or any(_moves_classes(frame.file) for frame in frames if frame)
-
-
-@lru_cache(maxsize=256)
-def _moves_classes(file: SourceFile) -> bool:
-    return bool(_MOVES_CLASSES.search(file.text))
+    return cls.frame.file.is_stub or any(
+        frame.file.findall(_MOVES_CLASSES.pattern) for frame in frames if frame
+    )

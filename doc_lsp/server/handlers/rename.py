@@ -13,6 +13,7 @@ from doc_lsp.server.convert import View
 from doc_lsp.server.document_sync import DocumentSync
 from doc_lsp.server.documents import path_of
 from doc_lsp.server.session import Session
+from doc_lsp.server.worker import Priority
 from doc_lsp.workspace.search import projects_in
 
 _EDIT = "workspace.workspace_edit"
@@ -62,13 +63,14 @@ def register(session: Session, sync: DocumentSync) -> None:
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)
     async def on_move(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
         def answer() -> types.WorkspaceEdit | None:
-            pairs = ((path_of(file.old_uri), path_of(file.new_uri)) for file in params.files)
-            moves = {old: new for old, new in pairs if old and new and own_moves.pop(old, None) != new}
             projects = projects_in(workspace, documents.folders, documents.paths()) if moves else ()
             return _workspace_edit(session, _for_open_text(session, follow_moves(workspace, projects, moves)))
 
+        pairs = ((path_of(file.old_uri), path_of(file.new_uri)) for file in params.files)
+        moves = {old: new for old, new in pairs if old and new and own_moves.pop(old, None) != new}
         catch_up()
-        return await session.run(answer)
+        # It may have to index the project, and hover must not wait for that.
+        return await session.run(answer, Priority.EDITED_PAGE)
 
 
 def _can_move_files(session: Session) -> bool:

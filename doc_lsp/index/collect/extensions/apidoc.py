@@ -15,7 +15,6 @@ from doc_lsp.library.member_filter import EVERY, Selection
 from doc_lsp.library.queries import MODULE, Query
 from doc_lsp.page.cache import page_cache
 from doc_lsp.project.project import Project
-from doc_lsp.recorded_io import list_folder
 from doc_lsp.symbols import Location
 from doc_lsp.targets import ANY, DOCUMENT, LABEL, LISTING, PYTHON, Basis, Doubt, Target, TargetOrigin
 
@@ -76,8 +75,7 @@ def _has_pages(project: Project, folders: list[str]) -> bool:
 def _is_mentioned(project: Project) -> bool:
     """Return whether a search of the build's files gives a reason to parse the extensions this early."""
     home, disk = project.conf_folder, project.disk
-    # The listing is not watched, or each new page would drop all that is known of the library.
-    code = (home / name for name in list_folder(home) if name.endswith(".py"))
+    code = (home / name for name in project.page_disk.listing(home) if name.endswith(".py"))
     steps = (folder / name for folder in (home, project.root) for name in BUILD_FILES)
     return any("apidoc" in text or "automodule::" in text for text in map(disk.read_text, (*code, *steps)))
 
@@ -109,7 +107,7 @@ def _run(project: Project, source: Path, folder: str, toc: str) -> Contribution:
         if path and project.finder.find(name):
             contribution.requests += ((request, Location(path)) for request in _automodule(name, document))
         elif path:
-            contribution.targets += scripts.labels(path, project.disk.read_text(path), document)
+            contribution.targets += scripts.labels(path, project.python_files.text(path), document)
         # Its options, templates and an environment variable may take inherited and imported members too.
         contribution.doubts.append(Doubt(PYTHON, _REASON, f"{name}.", if_exists=True))
     if project.conf.lists_extension("sphinx.ext.autosectionlabel"):

@@ -79,7 +79,7 @@ def _template_doubts(project: Project) -> Iterator[Doubt]:
 
 
 def expand(project: Project, page: ModulePage) -> Contribution:
-    source, document = project.sources.get(project.disk, page.path), f"{page.folder}/index"
+    source, document = project.python_files.get(page.path), f"{page.folder}/index"
     contribution = Contribution(list(scripts.labels(page.path, source.text, document)))
     for type, name in _members(source, source.tree, page.name):
         contribution.targets.append(Target(type, name, document, origin=TargetOrigin.GENERATED))

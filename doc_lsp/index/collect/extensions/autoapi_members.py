@@ -86,7 +86,7 @@ class ShownMembers:
         patterns = [f"*{pattern.lstrip('./')}" for pattern in ignored.known or _IGNORED]
         if any(fnmatch(place, pattern) for place in places for pattern in patterns):
             return None
-        source = self.project.sources.get(self.project.disk, path)
+        source = self.project.python_files.get(path)
         # It leaves out a module without a docstring as it does any undocumented member.
         return source if self._has("undoc-members") or ast.get_docstring(source.tree) else None
 

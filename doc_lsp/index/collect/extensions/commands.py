@@ -55,5 +55,7 @@ def _help_text(page: Page, file: PageFile, directive: Directive, document: str, 
     contribution = Contribution(doubts=[replace(doubt, namespace=LABEL, prefix=h.name) for h in headings])
     for object_name in page.by_directive[directive][:1]:
         if (spec := project.finder.find(object_name.word.text)) and spec.source:
-            contribution.targets += scripts.labels(spec.source, project.disk.read_text(spec.source), document)
+            contribution.targets += scripts.labels(
+                spec.source, project.python_files.text(spec.source), document
+            )
     return contribution

@@ -53,7 +53,7 @@ def _label(name: str, document: str, place: Location | None) -> Target:
 
 def _text(project: Project, path: Path, document: str) -> Contribution:
     """Return what a file spells out. Most hold only labels, and are spared being read as a page."""
-    text = project.disk.read_text(path)
+    text = project.page_disk.read_text(path)
     contribution = Contribution(list(scripts.labels(path, text, document)))
     if _MAKES_MORE.search(text) or project.conf.lists_extension("sphinx.ext.autosectionlabel"):
         prose = _COMMENT_OR_QUOTES.sub("", text) if path.suffix == ".py" else text

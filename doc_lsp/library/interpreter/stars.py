@@ -1,0 +1,71 @@
+"""Which of a module's star imports can bring a name, as far as the text of those modules tells."""
+
+import importlib.util
+from typing import NamedTuple
+
+from doc_lsp.dependencies import fact
+from doc_lsp.library.interpreter.values import Frame, Module, Program
+from doc_lsp.python.scope import Binding, Import
+
+
+class _Suppliers(NamedTuple):
+    by_name: dict[str, list[Import]]
+    of_any: list[Import]
+
+
+def likely(program: Program, frame: Frame, name: str) -> list[Binding]:
+    """Return the star imports that the quick pass has to follow for a name."""
+    if frame.file.path != frame.module.spec.source or frame.owner is not frame.module:
+        return frame.scope.stars
+
+    def by_source() -> dict[object, list[Binding]]:
+        bindings: dict[object, list[Binding]] = {}
+        for binding in frame.scope.stars:
+            bindings.setdefault(binding.source, []).append(binding)
+        return bindings
+
+    bindings: dict[object, list[Binding]] = program.memo.get(("stars", frame.scope), by_source, {})
+    return [b for source in _supplying(program, frame.module.name, name) for b in bindings.get(source, ())]
+
+
+@fact
+def _supplying(program: Program, importer: str, name: str) -> list[Import]:
+    """This is a fact of its own, so that a new function outdates only the lookups of its name."""
+    module = program.import_module(importer)
+    if not isinstance(module, Module):
+        return []
+    found = program.memo.get(("suppliers", module), lambda: _suppliers(program, module), _Suppliers({}, []))
+    return [*found.by_name.get(name, ()), *found.of_any]
+
+
+def _suppliers(program: Program, importer: Module) -> _Suppliers:
+    found, path = _Suppliers({}, []), importer.spec.source
+    for source in dict.fromkeys(program.files.star_exports(path).stars) if path else ():
+        names = _brought(program, importer, source)
+        if names is None:
+            found.of_any.append(source)
+        for name in names or ():
+            found.by_name.setdefault(name, []).append(source)
+    return found
+
+
+def _brought(program: Program, importer: Module, source: Import) -> set[str] | None:
+    """Return all the names that a star import may bring, or None if that can be any."""
+    names, seen, waiting = set[str](), set[Module](), [(importer, source)]
+    for importer, source in waiting:
+        try:
+            absolute = importlib.util.resolve_name("." * source.level + source.module, importer.spec.parent)
+        except ImportError:
+            return None
+        module = program.import_module(absolute)
+        if not (isinstance(module, Module) and module.spec.source):
+            return None
+        if (exports := program.files.star_exports(module.spec.source)).names is None:
+            return None
+        if module not in seen:
+            seen.add(module)
+            names |= exports.names
+            if not exports.is_listed:
+                names |= program.finder.children(module.spec)
+                waiting += ((module, inner) for inner in exports.stars)
+    return names
