@@ -19,7 +19,7 @@ class MappedText:
         """Make a line of each row. `source` holds the lines that its pieces refer to."""
         self.rows = rows
         self.source = source
-        self.lines = ["".join(map(text_of, row)) for row in rows]
+        self.lines = [text_of(row[0]) if len(row) == 1 else "".join(map(text_of, row)) for row in rows]
 
     @cached_property
     def text(self) -> str:

@@ -108,7 +108,8 @@ class Results:
         failed, surplus = self.tracker.failed, max(len(self._entries) - MAX_RESULTS, 0)
         if surplus or failed != NEVER_HOLD:
             recent = islice(self._entries.items(), surplus, None)
-            self._entries, self._keys = {name: e for name, e in recent if not e.facts & failed}, {}
+            self._entries = {name: entry for name, entry in recent if not entry.facts & failed}
+            self._keys = {} if surplus else self._keys
             self.tracker.release_failed()
 
     def dump(self) -> bytes:

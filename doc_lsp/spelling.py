@@ -79,9 +79,11 @@ def remoteness(word: str, known: Iterable[str]) -> dict[str, tuple[int, ...]]:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
+    counts = Counter(word).items()
+
     def rank(candidate: str, distance: int) -> tuple[int, ...]:
         # A swapped, dropped or doubled letter is a likelier slip than a different letter.
-        foreign = len(Counter(word) - Counter(candidate) - Counter(set(candidate)))
+        foreign = sum(count > candidate.count(letter) + (letter in candidate) for letter, count in counts)
         return distance, OSA.distance(word, candidate), foreign
 
     matches = process.extract(

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
@@ -76,7 +77,7 @@ class Edit:
 
 
 def split_lines(text: str) -> list[str]:
-    return _LINE_END.split(text)
+    return _LINE_END.split(text) if "\r" in text else text.split("\n")
 
 
 def with_line_feeds(text: str) -> str:
@@ -95,7 +96,9 @@ def match_end(pattern: str | re.Pattern[str], line: str, column: int) -> int:
 
 
 def line_starts(text: str) -> list[int]:
-    return [0, *(match.end() for match in _LINE_END.finditer(text))]
+    if "\r" in text:
+        return [0, *(match.end() for match in _LINE_END.finditer(text))]
+    return list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=0))
 
 
 class Offsets:

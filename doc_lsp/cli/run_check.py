@@ -133,6 +133,8 @@ class CheckRun:
         self._take(source.path, check_shown(source, partial(self._fault, source.path), self._tally), may_fix)
 
     def _take(self, path: Path, found: list[Diagnostic], may_fix: bool) -> None:
+        if not found:
+            return
         project, notebook = self._workspace.project_of(path), cache(read_notebook)
         lines_of = cache(partial(_lines, project))
         safe = {d for d in found if may_fix and d.path == path and any(fix.safe for fix in d.fixes)}

@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from enum import Enum, auto
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from doc_lsp.cancellation import checkpoint
@@ -27,6 +27,7 @@ from doc_lsp.page.cache import page_cache
 from doc_lsp.page.descriptions import Description
 from doc_lsp.page.page import Page
 from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.generated_files import extension_doubts
 from doc_lsp.project.markup_sources import find_in_markup_sources
 from doc_lsp.project.ownership import is_third_party
 from doc_lsp.project.project import Project
@@ -95,6 +96,7 @@ class TargetIndex:
         """For a file, the documents whose contribution has rested on it."""
         self._pages = page_cache(project)
         self._table = TargetTable()
+        self._is_third_party = cache(partial(is_third_party, project))
         self._by_use = DoubtsByUse(project)
         self._is_started = self._is_restored = False
         self._generated: tuple[object, set[str]] = None, set()
@@ -208,7 +210,7 @@ class TargetIndex:
             yield Doubt(namespace, "the project is still being indexed")
         yield from self._doubts(namespace, name)
         if name is not None:
-            yield from (d for d in self._project.extensions.doubts if d.covers(namespace, name))
+            yield from (d for d in self._project.derived(extension_doubts) if d.covers(namespace, name))
             yield from (d for d in self._doubts_by_use(namespace) if d.covers(namespace, name))
 
     @question
@@ -275,7 +277,7 @@ class TargetIndex:
             waiting += asked
 
     def _is_own(self, request: Request) -> bool:
-        return not is_third_party(self._project, request.name.partition(".")[0])
+        return not self._is_third_party(request.name.partition(".")[0])
 
     @question
     def covers(self, package: str) -> bool:
@@ -347,8 +349,11 @@ class TargetIndex:
         for contributor in waiting:
             checkpoint()
             if contributor in self._unread or contributor in self._table.pending:
-                if self._project.results.recall(("contribution", contributor)):
-                    self._index(contributor)
+                if isinstance(contributor, Path):
+                    if self._project.results.recall(("contribution", contributor)):
+                        self._index(contributor)
+                elif found := self._project.results.recall(("contribution", contributor)):
+                    self._table.add(contributor, found[0])
                 requests = (self._table.contribution(contributor) or Contribution()).requests
                 waiting += (fresh := dict.fromkeys(r for r, _ in requests if r not in seen))
                 seen.update(fresh)

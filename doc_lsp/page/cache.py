@@ -48,7 +48,7 @@ class PageCache:
 
     def _find_documents(self) -> dict[Path, str]:
         project = self._project
-        saved = find_documents(project.folder, lambda _: project.conf, project.page_disk.listing)
+        saved = find_documents(project.folder, project.conf, project.page_disk.listing)
         paths = (*project.buffers, *(saved if project.conf.path or is_bounded(project.root) else ()))
         return {path: name for path in paths if (name := possible_name(project, path))}
 

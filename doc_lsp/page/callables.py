@@ -1,7 +1,7 @@
 """The functions and classes of a Python file as it is in view, each with its docstring and parameters."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -29,15 +29,13 @@ _CONSTRUCTORS = ("__init__", "__new__")
 
 
 class _CodeOfFile:
-    """A file with its docstrings emptied, which stays the same while one of them is typed."""
+    """The functions and classes of a file."""
 
-    def __init__(self, library: Library, path: Path, module: Dotted, parts: tuple[str, ...]) -> None:
-        text = "".join(parts)
-        self.file = SourceFile(
-            path, text.encode(declared_encoding(text[:999].encode(errors="replace")), "replace")
-        )
-        by_body = {each.node.body[0].lineno - 1: each for each in def_statements(self.file, module)}
-        self.owners = [by_body.get(row) for row in accumulate(len(split_lines(part)) - 1 for part in parts)]
+    def __init__(self, library: Library, file: SourceFile, module: Dotted, rows: Iterable[int]) -> None:
+        """`rows` are those on which the docstrings start."""
+        self.file = file
+        by_body = {each.node.body[0].lineno - 1: each for each in def_statements(file, module)}
+        self.owners = list(map(by_body.get, rows))
         """For each docstring, the function or class whose body starts on its line."""
         self._library = library
         self._signatures = Answers[DefStatement, CallSignature](library.tracker)
@@ -46,7 +44,12 @@ class _CodeOfFile:
         return self._signatures.get(statement, lambda: call_signature(self._library, statement))
 
 
-_code_of_file = lru_cache(maxsize=4)(_CodeOfFile)
+@lru_cache(maxsize=4)
+def _typed_code(library: Library, path: Path, module: Dotted, parts: tuple[str, ...]) -> _CodeOfFile:
+    """Return a file with its docstrings emptied, which stays the same while one of them is typed."""
+    text = "".join(parts)
+    file = SourceFile(path, text.encode(declared_encoding(text[:999].encode(errors="replace")), "replace"))
+    return _CodeOfFile(library, file, module, accumulate(len(split_lines(part)) - 1 for part in parts))
 
 
 class FileCallables:
@@ -67,8 +70,12 @@ class FileCallables:
 
     @cached_property
     def code(self) -> _CodeOfFile:
-        module = module_name(self.project, self.path)
-        return _code_of_file(self.project.library, self.path, module, parted(self.text).code)
+        project, path, module = self.project, self.path, module_name(self.project, self.path)
+        if path in project.buffers or project.python_files.text(path) != self.text:
+            return _typed_code(project.library, path, module, parted(self.text).code)
+        position = Offsets(self.text).position
+        rows = (position(docstring.start).line for docstring in parted(self.text).docstrings)
+        return _CodeOfFile(project.library, project.python_files.get(path), module, rows)
 
     @cached_property
     def by_name(self) -> dict[Dotted, "CallableDocstring"]:

@@ -22,13 +22,17 @@ _FOREIGN = frozenset(
 )
 
 
-def find_documents(
-    top: Path, conf_of: Callable[[Path], Config], listing: _ListFolder = list_folder
-) -> Iterator[Path]:
-    """Yield the files under a folder that Sphinx may read. `conf_of` gives the settings of each folder."""
-    for folder, files in walk(top, listing):
-        if files and (conf := conf_of(folder)):
-            yield from filter(conf.may_read, (folder / f for f in files if f.endswith(conf.all_suffixes)))
+def find_documents(top: Path, conf: Config, listing: _ListFolder = list_folder) -> Iterator[Path]:
+    """Yield the files under a folder that Sphinx may read."""
+    return (path for folder, names in walk(top, listing) for path in documents_in(folder, names, conf))
+
+
+def documents_in(folder: Path, names: Mapping[str, bool], conf: Config) -> Iterator[Path]:
+    return filter(conf.may_read, (folder / name for name in files_in(names, *conf.all_suffixes)))
+
+
+def files_in(names: Mapping[str, bool], *endings: str) -> list[str]:
+    return [name for name, is_folder in names.items() if not is_folder and name.endswith(endings)]
 
 
 def is_bounded(folder: Path) -> bool:
@@ -36,8 +40,8 @@ def is_bounded(folder: Path) -> bool:
     return folder != Path.home() and len(folder.parts) > 2
 
 
-def walk(top: Path, listing: _ListFolder = list_folder) -> Iterator[tuple[Path, list[str]]]:
-    """Yield each folder that may hold pages, with its files."""
+def walk(top: Path, listing: _ListFolder = list_folder) -> Iterator[tuple[Path, Mapping[str, bool]]]:
+    """Yield each folder that may hold pages, with its listing."""
     seen, waiting = set(), [top]
     while waiting:
         folder = waiting.pop()
@@ -50,11 +54,11 @@ def walk(top: Path, listing: _ListFolder = list_folder) -> Iterator[tuple[Path, 
         seen.add(real)
         inner = [name for name, is_folder in names.items() if is_folder and name not in _SKIPPED]
         waiting += (folder / name for name in reversed(inner) if not name.startswith("."))
-        yield folder, [name for name, is_folder in names.items() if not is_folder]
+        yield folder, names
 
 
 def files_under(top: Path, listing: _ListFolder, *endings: str) -> Iterator[Path]:
-    return (folder / name for folder, names in walk(top, listing) for name in names if name.endswith(endings))
+    return (folder / name for folder, names in walk(top, listing) for name in files_in(names, *endings))
 
 
 def find_docs(disk: Disk, folder: Path) -> Path | None:

@@ -14,11 +14,20 @@ from doc_lsp.spelling import is_typo
 from doc_lsp.targets import FILE, Basis, Doubt, fits
 
 
+def extension_doubts(project: Project) -> list[Doubt]:
+    """Return `Extensions.doubts`. They are stored, so that checking a result parses no extension."""
+    return project.results.get(("extension doubts",), lambda: list(project.extensions.doubts))
+
+
+def _written_files(project: Project) -> list[Doubt]:
+    return project.results.get(("written files",), lambda: list(project.extensions.written))
+
+
 def generator_of(project: Project, path: Path) -> Doubt | None:
     """Return why a file that is not there may be there in a build, if anything says so."""
-    full, extensions = path.as_posix(), project.extensions
-    doubts = [d for d in extensions.doubts if d.covers(FILE, source_path(project, path))]
-    for doubt in extensions.written:
+    full, name = path.as_posix(), source_path(project, path)
+    doubts = [doubt for doubt in project.derived(extension_doubts) if doubt.covers(FILE, name)]
+    for doubt in project.derived(_written_files):
         if fits(full, f"*/{doubt.pattern}"):
             doubts.append(doubt)
         elif fits(full, f"*/{doubt.pattern}/*"):

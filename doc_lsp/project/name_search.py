@@ -16,7 +16,7 @@ from doc_lsp.cancellation import checkpoint
 from doc_lsp.dependencies import question
 from doc_lsp.disk import Disk
 from doc_lsp.plain_data import digest
-from doc_lsp.project.discovery import is_bounded, walk
+from doc_lsp.project.discovery import files_in, is_bounded, walk
 from doc_lsp.project.project import Project
 
 _MAX_FILES = 10_000
@@ -28,7 +28,7 @@ _LINKS = re.compile(
     r"|(?m:^)(?P<indent> *+)\.\. toctree::.*(?:\n(?:(?P=indent)[ \t].*|\s*?(?m:$)))*+"
     r"|\{toctree\}(?:(?!```|:::)(?s:.))*+"
 )
-_IN_BACKQUOTES = re.compile(r"(?<!`)`(?!`)[^`\n]{1,500}`(?!`)")
+_IN_BACKQUOTES = re.compile(r"`(?<!``)[^`\n]{1,500}+`(?!`)")
 _LETTERS = re.compile(r"[^\W_]+")
 _DEFINES = re.compile(r"\.\. +[\w:-]++::.*|[`:]{3}\{.*|^ *+:[\w-]++: .*", re.MULTILINE)
 
@@ -107,7 +107,10 @@ class _Vocabulary:
             tops = [project.folder, project.root] if is_bounded(project.root) else []
             folders = (pair for top in tops for pair in walk(top, project.page_disk.listing))
             files = list(
-                islice((folder / name for folder, names in folders for name in names), 2 * _MAX_FILES)
+                islice(
+                    (folder / name for folder, names in folders for name in files_in(names, "")),
+                    2 * _MAX_FILES,
+                )
             )
             pages = (path for path in files if self._is_page(path) and path.is_relative_to(project.folder))
             near = dict.fromkeys(

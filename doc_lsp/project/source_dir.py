@@ -9,14 +9,15 @@ from doc_lsp.config.conf import Config
 from doc_lsp.disk import Disk
 from doc_lsp.project.discovery import CONF_FOLDERS, find_documents, is_bounded, walk
 
+BESIDE = (*CONF_FOLDERS, "docs", "doc")
+"""The folders in which a `conf.py` may be meant for the pages around them."""
 _MAX_FOLDERS = 2_000
 _NO_SOURCES = (".html", ".js", ".ts", ".css", ".php", ".json")
 
 
 def confs_beside(disk: Disk, folder: Path) -> Iterator[Path]:
     """Yield each `conf.py` that may be meant for the pages in a folder, though it is not above them."""
-    names = (*CONF_FOLDERS, "docs", "doc")
-    paths = (parent / name / "conf.py" for parent in disk.up_to_repository(folder) for name in names)
+    paths = (parent / name / "conf.py" for parent in disk.up_to_repository(folder) for name in BESIDE)
     return (path for path in paths if disk.exists(path) and not disk.exists(path.with_name("__init__.py")))
 
 
@@ -38,7 +39,7 @@ def find_source_dir(disk: Disk, conf: Config, root: Path, search_all: bool) -> P
     hints = (conf.path, home / "Makefile", home / ".gitignore", root / ".gitignore")
     if any(f"{name}{conf.suffixes[0]}" in disk.read_text(path) for path in hints):
         return None  # The build may make it.
-    pages = (page for page in find_documents(home, lambda _: conf) if page.stem.lower() != "readme")
+    pages = (page for page in find_documents(home, conf) if page.stem.lower() != "readme")
     own = list(islice(pages, _MAX_FOLDERS))
     around = root if search_all else home.parent if home.name in CONF_FOLDERS or home != root else home
     found = folders_with_root_doc(home if own and not search_all else around, name)

@@ -40,10 +40,13 @@ def docstring_text(docstring: Docstring, span: Span, source: Sequence[str]) -> M
 
 def _rows(words: Sequence[Word], quoting: Quoting) -> Iterator[list[Piece]]:
     """Yield the lines of the string's value, which escapes can join and part."""
-    row: list[Piece] = []
+    row, special = list[Piece](), _SPECIAL.get(quoting, _ANY_CONTROL)
     for word in words:
+        if not (row or special.search(word.text)):
+            yield [word]
+            continue
         done, runs_on = 0, False
-        for match in _SPECIAL.get(quoting, _ANY_CONTROL).finditer(word.text):
+        for match in special.finditer(word.text):
             row.append(word.slice(done, match.start()))
             done, runs_on = match.end(), match[0] == "\\"
             value = "" if runs_on else _value(match[0])
@@ -69,6 +72,8 @@ def _value(written: str) -> str:
 
 def _without(row: Sequence[Piece], margin: int) -> list[Piece]:
     """Return a row less its first columns."""
+    if len(row) == 1 and isinstance(word := row[0], Word):
+        return [word.slice(min(margin, len(word.text)))]
     kept: list[Piece] = []
     for piece in row:
         text = text_of(piece)

@@ -5,6 +5,7 @@ import inspect
 import io
 import re
 import tokenize
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -128,10 +129,10 @@ class SourceFile:
         while node is not None:
             blocks, node = blocks_of(node), None
             for block in blocks:
-                for index, statement in enumerate(block):
-                    if node is None and line <= (statement.end_lineno or 0) and first_line(statement) <= line:
-                        node = statement
-                        yield block, index
+                index = bisect_left(block, line, key=lambda statement: statement.end_lineno or 0)
+                if node is None and index < len(block) and first_line(block[index]) <= line:
+                    node = block[index]
+                    yield block, index
 
     def statements_at(self, line: int) -> list[ast.stmt]:
         """Return the statements around a line, which counts from 1, outermost first."""

@@ -11,12 +11,12 @@ from doc_lsp.index.collect.rst import substitutions
 from doc_lsp.index.documented import full_name
 from doc_lsp.index.target_index import target_index
 from doc_lsp.library.queries import LISTED, Dotted, path_of
-from doc_lsp.outcomes import Found, Missing
+from doc_lsp.outcomes import Missing
 from doc_lsp.page.context import ObjectName, PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import Xref
 from doc_lsp.project.project import Project
-from doc_lsp.resolve.links import resolve
+from doc_lsp.resolve.links import targets_of
 from doc_lsp.resolve.names import python_object
 from doc_lsp.symbols import Kind, Location
 from doc_lsp.syntax.arguments import components
@@ -151,8 +151,7 @@ def _listed(page: Page, object_name: ObjectName) -> Iterator[Occurrence]:
 
 
 def target_of(page: Page, xref: Xref) -> Target | None:
-    resolution = resolve(page, xref)
-    return resolution.value[0] if isinstance(resolution, Found) and xref.role != "glob" else None
+    return next(iter(targets_of(page, xref)), None) if xref.role != "glob" else None
 
 
 def python_name(page: Page, xref: Xref, target: Target | None) -> Dotted:

@@ -2,7 +2,7 @@
 
 import builtins
 import typing
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -65,6 +65,17 @@ def resolve_role(page: Page, xref: Xref, effort: Effort = Effort.ALL) -> Resolut
         return outside or Missing(f"{where} '{xref.name}'")
     found = _without_handlers(page, xref, effort)
     return (isinstance(found, Missing) and rescued(page, xref, effort)) or found
+
+
+def targets_of_role(page: Page, xref: Xref) -> Sequence[Target] | None:
+    """Return what `resolve_role` finds, or None if it takes all of that to tell."""
+    if xref.external is not None or is_self_link(page, xref):
+        return None
+    if found := search_local(page, xref, namespaces(xref)[0], Effort.ALL):
+        return found
+    if isinstance(outside := resolve_outside(page, xref), Found):
+        return outside.value
+    return None if page.project.extensions.link_handlers else ()
 
 
 def _without_handlers(page: Page, xref: Xref, effort: Effort) -> Resolution:

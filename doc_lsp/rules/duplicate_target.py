@@ -14,11 +14,14 @@ Rename or remove one of them, or give one description `:no-index:`. With `napole
 Attributes section describes no objects.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import filterfalse, islice
 
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.index.target_index import TargetIndex, target_index
 from doc_lsp.page.page import Page
+from doc_lsp.project.project import Project
 from doc_lsp.rules import docstring_duplicates, template_duplicates
 from doc_lsp.rules.clashes import Clash, clash_message, directives_by_line, is_conflict, no_index_fixes
 from doc_lsp.rules.context import RuleContext
@@ -63,10 +66,33 @@ def _find_clashes(page: Page) -> Iterator[Clash]:
     for namespace, name in dict.fromkeys(named):
         if namespace not in (LABEL, TERM, PYTHON):
             continue
-        found = index.definitions(namespace, name)
-        rivals = [t for t in found if t.certain and t.name == name and not t.alias_of]
-        if len(rivals) > 1:
-            yield from _clashes(page, _distinct(rivals), places)
+        if len(found := index.definitions(namespace, name)) > 1:
+            known = page.project.derived(_KnownRivals)
+            if (rivals := known.get((namespace, name))) is None or rivals.found is not found:
+                rivals = known[namespace, name] = _Rivals(name, found)
+            yield from _clashes(page, rivals, places)
+
+
+class _Rivals:
+    """The targets of one name, arranged once, since each of a thousand pages may include the same label."""
+
+    def __init__(self, name: str, found: list[Target]) -> None:
+        self.found = found
+        distinct = _distinct([t for t in found if t.certain and t.name == name and not t.alias_of])
+        self.ordered = sorted(
+            distinct,
+            key=lambda t: (t.origin is not TargetOrigin.IMPLIED, t.location.span if t.location else ()),
+        )
+        self.numbers = defaultdict[str | None, list[int]](list)
+        """The places in that list, by document. A generated page counts as any document."""
+        for number, target in enumerate(self.ordered):
+            document = None if target.origin is TargetOrigin.GENERATED else target.document
+            self.numbers[document].append(number)
+
+
+class _KnownRivals(dict[tuple[str, str], _Rivals]):
+    def __init__(self, project: Project) -> None:
+        super().__init__()
 
 
 def _link_clashes(page: Page) -> Iterator[Clash]:
@@ -91,16 +117,17 @@ def _distinct(targets: list[Target]) -> list[Target]:
     return written + list(seen.values())
 
 
-def _clashes(page: Page, targets: list[Target], places: set[Location | None]) -> Iterator[Clash]:
+def _clashes(page: Page, rivals: _Rivals, places: set[Location | None]) -> Iterator[Clash]:
     def is_own(target: Target) -> bool:
         is_here = target.document == page.document or target.origin is TargetOrigin.GENERATED
         return is_here and target.location in places
 
-    def order(target: Target) -> tuple[object, ...]:
-        span = target.location.span if target.location else ()
-        return is_own(target), target.origin is not TargetOrigin.IMPLIED, span
-
-    ordered = sorted(targets, key=order)
+    numbers = sorted([*rivals.numbers.get(page.document, ()), *rivals.numbers.get(None, ())])
+    own = filter(is_own, map(rivals.ordered.__getitem__, numbers))
+    # Of the other pages' targets, only the first is ever named.
+    ordered = [*islice(filterfalse(is_own, rivals.ordered), 1), *own]
+    if len(ordered) < 2:
+        return
     for target in ordered[1:]:
         if target.location and is_own(target) and is_conflict(ordered[0], target):
             yield Clash(target.location, target, ordered[0])

@@ -95,8 +95,13 @@ def run_rules(
     found: list[Diagnostic] = []
     for rule in rules:
         checkpoint()
-        with guarded(rule.CODE, on_fault):
+        # This runs for each rule and docstring, where `guarded` would cost as much as most rules do.
+        try:
             found += rule.check(context) if reports(rule.CODE) else ()
+        except Exception as error:
+            if on_fault is None:
+                raise
+            on_fault(rule.CODE, error)
     if tally is not None:
         with guarded("counting", on_fault):
             tally.add(context)

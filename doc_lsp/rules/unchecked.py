@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +12,6 @@ from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.page.signature_page import SignaturePage
 from doc_lsp.project import registry
-from doc_lsp.project.discovery import find_documents
 from doc_lsp.project.project import Project
 from doc_lsp.rules.certainty import knows_syntax
 from doc_lsp.rules.context import RuleContext
@@ -81,9 +79,8 @@ class Tally:
         unknown = Unknown(
             "only reStructuredText and MyST are checked", remedy="List other pages in 'exclude'."
         )
-        project_of = cache(workspace.project)
-        for path in find_documents(folder, lambda parent: project_of(parent).conf):
-            conf, settings = project_of(path.parent).conf, project_of(path.parent).settings
+        for path in workspace.documents_under(folder):
+            conf, settings = (project := workspace.project(path.parent)).conf, project.settings
             if not (path.name.endswith(conf.page_suffixes) or conf.excludes(path) or settings.excludes(path)):
                 self.note(PAGE, path, Position(0, 0), unknown)
 

@@ -12,8 +12,10 @@ _FORMULA = re.compile(r"(?<![$\\])\$[^$]++\$|\\\$")
 
 
 def with_math_roles(text: MappedText) -> MappedText:
+    if "$" not in text.text:
+        return MappedText([[word] for word in text.words], text.lines)
     searched, position = text.text, Offsets(text.text).position
-    for pattern in _KEPT if "$" in searched else ():
+    for pattern in _KEPT:
         searched = re.sub(pattern, lambda match: "x" * len(match[0]), searched)
     edits = defaultdict[int, list[Edit]](list)
     for match in _FORMULA.finditer(searched):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,13 +24,17 @@ def shown_sources(workspace: Workspace, paths: Sequence[Path]) -> list[ShownSour
     """Return what a check of some pages and folders covers. Such a folder may hold pages, or code."""
     found: dict[tuple[Project, Path], dict[Description, None]] = defaultdict(dict)
     for project, pages, folder in dict.fromkeys(_parts(workspace, paths)):
+        is_checked = cache(partial(_is_checked, project, folder))
         for description in target_index(project).shown_by(pages) if project.conf.path else ():
-            for path in description.files:
-                is_covered = folder is None or path.is_relative_to(folder)
-                if is_covered and is_own_file(project, path) and not project.settings.excludes(path):
-                    found[project, path][description] = None
+            for path in filter(is_checked, description.files):
+                found[project, path][description] = None
     sources = (ShownSource(*key, tuple(descriptions)) for key, descriptions in found.items())
     return sorted(sources, key=lambda source: source.path)
+
+
+def _is_checked(project: Project, folder: Path | None, path: Path) -> bool:
+    is_covered = folder is None or path.is_relative_to(folder)
+    return is_covered and is_own_file(project, path) and not project.settings.excludes(path)
 
 
 _Part = tuple[Project, tuple[Path, ...] | None, Path | None]

@@ -13,10 +13,10 @@ from doc_lsp.disk import Disk
 from doc_lsp.index.target_index import target_index
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
-from doc_lsp.project.discovery import find_docs, find_documents
+from doc_lsp.project.discovery import documents_in, files_in, find_docs, walk
 from doc_lsp.project.page_disk import PageDisk
 from doc_lsp.project.project import Project, conf_host, find_root
-from doc_lsp.project.source_dir import confs_beside, find_source_dir
+from doc_lsp.project.source_dir import BESIDE, confs_beside, find_source_dir
 from doc_lsp.project.store import ProjectStore
 from doc_lsp.python.environment import Environment, find_environment
 from doc_lsp.python.source import SourceCache
@@ -26,6 +26,7 @@ from doc_lsp.workspace.unsaved_code import UnsavedCode
 # Each half-typed name leaves its lookups behind, in many places. Starting afresh is what drops them all.
 _MAX_MISSES = 1_000
 _STEP_SECONDS = 0.02
+_MAY_CONFIGURE = frozenset({"conf.py", "doc-lsp.toml", "pyproject.toml", ".git", *BESIDE})
 
 _ProjectKey = tuple[Path, Path | None, Path | None, Settings]
 
@@ -48,7 +49,7 @@ class Workspace:
         """
         self.notes: list[str] = []
         """Without `on_problem`, the problems that are no reason to stop."""
-        self._is_tracked, self._is_cached = stepwise or cached, cached
+        self._is_stepwise, self._is_cached = stepwise, cached
         self._overrides = overrides
         self._by_folder: Mapping[Path, Settings] = {}
         self._on_problem = on_problem
@@ -70,6 +71,8 @@ class Workspace:
         self._no_conf = Config()
         self._confs: dict[tuple[Path, Path | None, bool], Config] = {}
         self._governing: dict[Path, Config] = {}
+        self._found: dict[Path, list[Path]] = {}
+        self._docs: dict[Path, Path | None] = {}
         self._settings: dict[Path, tuple[Path | None, Settings]] = {}
 
     def _renew(self) -> None:
@@ -251,7 +254,10 @@ class Workspace:
 
     def _open(self, key: _ProjectKey, conf: Config, settings: Settings) -> Project:
         home, _, settings_file, _ = key
-        store, earlier = self._stores.setdefault(key, ProjectStore(self._is_tracked)), self._earlier.get(key)
+        store, earlier = (
+            self._stores.setdefault(key, ProjectStore(self._is_stepwise or self._is_cached)),
+            self._earlier.get(key),
+        )
         if earlier:
             store.results.renew()
         else:
@@ -282,12 +288,33 @@ class Workspace:
 
     def docs_for(self, folder: Path) -> Path | None:
         """Return the folder of the project that documents the code in a folder, or may include its files."""
-        settings = self._settings_in(folder)
-        return settings.source_dir or settings.conf_dir or find_docs(self._disk, folder)
+        if folder not in self._docs:
+            settings = self._settings_in(folder)
+            self._docs[folder] = settings.source_dir or settings.conf_dir or find_docs(self._disk, folder)
+        return self._docs[folder]
+
+    def documents_under(self, folder: Path) -> list[Path]:
+        """Return the files under a folder that Sphinx may read, in any format."""
+        # A command walks the folder once. An editor is not told of every new file.
+        if self._is_stepwise or folder not in self._found:
+            self._found[folder] = list(self._find_documents(folder))
+        return self._found[folder]
+
+    def _find_documents(self, top: Path) -> Iterator[Path]:
+        """Look for a folder's settings only if it has a file that some project so far would read."""
+        for folder, names in walk(top):
+            if folder == top or not _MAY_CONFIGURE.isdisjoint(names):
+                self._conf_in(folder)
+                self._conf_in(self._settings_in(folder).source_dir or folder)
+            suffixes = {
+                suffix for conf in (self._no_conf, *self._confs.values()) for suffix in conf.all_suffixes
+            }
+            if files_in(names, *suffixes):
+                yield from documents_in(folder, names, self._conf_in(folder))
 
     def pages_under(self, folder: Path) -> Iterator[Path]:
         """Yield the pages that a check of a folder covers. It can hold several Sphinx projects."""
-        for path in find_documents(folder, self._conf_in):
+        for path in self.documents_under(folder):
             conf, settings = self._conf_in(path.parent), self._settings_in(path.parent)
             if path.name.endswith(conf.page_suffixes) and not (
                 conf.excludes(path) or settings.excludes(path)

@@ -32,7 +32,7 @@ PACKAGES = (
 PAGES = (
     "doc/reference/algorithms/centrality.rst",
     "doc/reference/generators.rst",
-    "doc/reference/introduction.rst",
+    "doc/reference/backends.rst",
     "doc/developer/deprecations.rst",
     "doc/release/release_2.5.rst",
 )

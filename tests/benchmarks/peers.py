@@ -79,9 +79,8 @@ def session(command, page, settings, edits):
 
 def report(work, ours, peer, theirs, target, unit="s"):
     ratio = theirs / ours
-    print(
-        f"| {work} | {ours:.3g} {unit} | {peer}, {theirs:.3g} {unit} | {ratio:.1f}x | {verdict(ratio, target)} |"
-    )
+    figures = f"{ours:.3g} {unit} | {peer}, {theirs:.3g} {unit} | {ratio:.1f}x"
+    print(f"| {work} | {figures} | {verdict(ratio, target)} |")
 
 
 def compare_on_page(page, runs):

@@ -44,6 +44,7 @@ _IMPLICIT = frozenset(
 )
 _OWN_CLASS = r"(?:self\.__class__|type\(self\))"
 # The groups are empty where the name is computed.
+_ADDS_ATTRIBUTES = ("setattr", "__dict__", "vars(", "__getattribute__")
 _WRITE_TO_OWN_CLASS = re.compile(
     rf"""setattr\(\s*{_OWN_CLASS},\s*(?:["'](\w+)["']\s*,)?|{_OWN_CLASS}\.(\w+) *=(?!=)"""
 )
@@ -180,8 +181,9 @@ def instance_attribute(program: Program, instance: Instance, name: str) -> Membe
         return (Opaque(f"instances of {cls.node.name} gain private attributes at run time"),)
     for ancestor in classes:
         file, node = ancestor.frame.file, ancestor.node
-        hints = rf"\b{re.escape(name)}\b|setattr|__dict__|vars\(|__getattribute__"
-        if file.is_stub or re.search(hints, file.text_of(node)):
+        text = "" if file.is_stub else file.text_of(node)
+        is_named = name in text and re.search(rf"\b{re.escape(name)}\b", text)
+        if file.is_stub or is_named or any(word in text for word in _ADDS_ATTRIBUTES):
             return (Opaque(f"instances of {node.name} gain attributes at run time"),)
     return ()
 

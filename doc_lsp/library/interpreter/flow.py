@@ -14,6 +14,7 @@ from doc_lsp.library.interpreter.values import (
     Program,
     definite,
     given,
+    union,
 )
 from doc_lsp.python.scope import (
     END,
@@ -64,6 +65,8 @@ def bound(
     if scope.stars:
         starred = scope.stars if thorough else stars.likely(program, frame, name)
         bindings = sorted([*bindings, *starred], key=lambda binding: binding.at)
+    if not bindings:
+        return (), False
     found: list[Member | Opaque] = []
     fallbacks: list[Member | Opaque] = []
     for binding in reversed(bindings):
@@ -80,11 +83,11 @@ def bound(
             certain &= arrives
         elif not isinstance(binding.source, Deletion):
             members = (Member(name, frame.owner, frame, binding),)
-        is_fallback = any(guard.test is Condition.HANDLER for guard in binding.guards)
+        is_fallback = binding.guards and any(guard.test is Condition.HANDLER for guard in binding.guards)
         (fallbacks if is_fallback else found).extend(members)
         if runs and certain:
-            return tuple(dict.fromkeys(found + fallbacks)), not isinstance(binding.source, Deletion)
-    return tuple(dict.fromkeys(found + fallbacks)), False
+            return union((found, fallbacks)), not isinstance(binding.source, Deletion)
+    return union((found, fallbacks)), False
 
 
 def _comes_round(binding: Binding, at: Point) -> bool:

@@ -97,10 +97,12 @@ class Interpreter:
         return self.memo.get((node, frame), lambda: expressions.evaluate(self, node, frame), ANYTHING)
 
     def values_of(self, members: Members) -> Values:
+        if len(members) == 1 and isinstance(member := members[0], Member):
+            return self._member_values(member)
         return union(self._member_values(m) if isinstance(m, Member) else (m,) for m in members)
 
     def _member_values(self, member: Member) -> Values:
-        return self.memo.get(member, lambda: expressions.member_values(self, member), ANYTHING)
+        return self.memo.get(member, lambda: union([expressions.member_values(self, member)]), ANYTHING)
 
     def attribute(self, owner: Value, name: str, thorough: bool = False) -> Members:
         """Return the definitions of an attribute. An empty answer is proof only when `thorough`."""

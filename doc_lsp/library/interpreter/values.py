@@ -1,4 +1,7 @@
-"""The objects that the model reasons about."""
+"""The objects that the model reasons about.
+
+None is changed once it is made. The commonest are not `frozen` only because that makes them slow to build.
+"""
 
 from __future__ import annotations
 
@@ -35,7 +38,7 @@ class Mock:
     module: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Constant:
     value: object
 
@@ -91,14 +94,14 @@ class Module:
         return self.name.partition(".")[0]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Class:
     node: ast.ClassDef
     frame: Frame
     """Where the class statement runs."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Function:
     node: FunctionNode | ast.Lambda
     frame: Frame
@@ -203,20 +206,19 @@ class Frame:
     """What a `__getattr__` is asked, in its run and in those of its helpers."""
     calls: Iterator[int] | None = None
     """Counts the frames below one outermost call, which all share it."""
+    scope: LexicalScope = field(init=False)
+    owner: Module | Class | None = field(init=False)
+    """What this frame's names are attributes of."""
 
-    @property
-    def scope(self) -> LexicalScope:
-        return self.file.scope(self.node)
-
-    @property
-    def owner(self) -> Module | Class | None:
-        """Return what this frame's names are attributes of."""
+    def __post_init__(self) -> None:
+        self.scope = self.file.scope(self.node)
         if isinstance(self.node, ast.ClassDef) and self.parent:
-            return Class(self.node, self.parent)
-        return self.module if isinstance(self.node, ast.Module) else None
+            self.owner = Class(self.node, self.parent)
+        else:
+            self.owner = self.module if isinstance(self.node, ast.Module) else None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Member:
     """One definition of a name."""
 
@@ -287,7 +289,8 @@ def given(values: Values) -> Thunk:
 
 
 def union(groups: Iterable[Iterable[T]]) -> tuple[T, ...]:
-    return tuple(dict.fromkeys(item for group in groups for item in group))
+    items = [item for group in groups for item in group]
+    return tuple(dict.fromkeys(items) if len(items) > 1 else items)
 
 
 def definite(members: Members) -> Member | None:

@@ -189,7 +189,9 @@ def has_type_parameters(
     file: SourceFile, node: ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 ) -> bool:
     """Return whether a definition has a list such as `[T]`, which our tree of a newer Python leaves out."""
-    return bool(re.search(rf"\b{node.name} *\[", file.lines[node.lineno - 1]))
+    return node.name in file.findall(r"(?:def|class) +(\w+) *\[") and bool(
+        re.search(rf"\b{node.name} *\[", file.lines[node.lineno - 1])
+    )
 
 
 def _has_type_parameters(base: hierarchy.Ancestor) -> bool:
