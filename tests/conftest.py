@@ -5,7 +5,9 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.published import serving
 
-pytest.register_assert_rewrite("tests.support.sandbox", "tests.support.editor", "tests.support.changes")
+pytest.register_assert_rewrite(
+    "tests.support.sandbox", "tests.support.editor", "tests.support.changes", "tests.support.staleness"
+)
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -161,8 +161,10 @@ class TargetTable:
                     replace(t, location=place, origin=TargetOrigin.GENERATED if is_generated else t.origin)
                     for t in targets
                 )
+        # The order in which the index was filled must not show.
         return sorted(
-            found, key=lambda t: (bool(t.alias_of), not t.certain, t.origin is TargetOrigin.GENERATED)
+            found,
+            key=lambda t: (bool(t.alias_of), not t.certain, t.origin is TargetOrigin.GENERATED, t.document),
         )
 
     def names(self, namespace: str, length: int = 0) -> Spellings:
@@ -183,7 +185,7 @@ class TargetTable:
     def ending_in(self, name: str) -> list[Target]:
         """Return the Python targets whose names end in a dot and this."""
         names = (full for full in self._endings.get(name.rpartition(".")[2], ()) if full.endswith(f".{name}"))
-        return [found[0] for full in names if (found := self.named(PYTHON, full))]
+        return [found[0] for full in sorted(names) if (found := self.named(PYTHON, full))]
 
     def packages(self) -> set[str]:
         """Return the top-level packages of which the project documents anything."""

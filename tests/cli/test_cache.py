@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 
 from doc_lsp import cache, recorded_io
 from doc_lsp.cli.run_check import CheckRun
-from doc_lsp.rules.checker import check_page
+from doc_lsp.rules.checker import check_file, check_page
 from doc_lsp.settings import Settings
 from doc_lsp.workspace import workspace
 from doc_lsp.workspace.workspace import Workspace
@@ -112,7 +112,7 @@ def test_any_sequence_of_changes(tmp_path_factory, changes):
         live.refresh()
         while live.index_step():
             pass
-        found = (d for d in check_page(live.page(box.root / PAGE)) if d.path == box.root / PAGE)
+        found = (d for d in check_file(live, box.root / PAGE) if d.path == box.root / PAGE)
         assert sorted((d.span.start.line, d.code, d.message) for d in found) == agreed_findings(box)
 
 
