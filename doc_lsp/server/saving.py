@@ -10,7 +10,7 @@ from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
 
 _POLL_SECONDS = 1.0
-_LULL_SECONDS = 3.0
+_LULL_SECONDS = 2.0
 _INTERVAL_SECONDS = 60.0
 _SHUTDOWN_SECONDS = 1.5
 

@@ -49,8 +49,9 @@ MODULE_EDITS = {
     "a function's body": ("\n        return ", "\n        pass\n        return "),
     "the top level": ("\nimport networkx as nx\n", "\nimport networkx as nx\nLIMIT = 1\n"),
 }
-SEARCHED_PAGE = "doc/reference/algorithms/shortest_paths.rst"
-NAMES = ("dijkstra_path", "floyd_warshall")
+# A page, and the name that ends one of its lines.
+COMMON_NAME = "doc/reference/classes/graph.rst", "Graph"
+OTHER_NAME = "doc/reference/algorithms/shortest_paths.rst", "dijkstra_path"
 OPEN_PAGES = 50
 
 
@@ -112,9 +113,12 @@ class Server:
         return readings[-6] - before
 
     def seconds_to_answer(self, method, name, **params):
-        path = self.root / SEARCHED_PAGE
-        row = [line.strip() for line in path.read_text().split("\n")].index(name)
-        place = {"textDocument": {"uri": path.as_uri()}, "position": {"line": row, "character": 5}}
+        path, lines = self.root / name[0], (self.root / name[0]).read_text().split("\n")
+        if path.as_uri() not in self.client.versions:
+            self.open([path])
+        row = next(row for row, line in enumerate(lines) if line.endswith(f" {name[1]}"))
+        position = {"line": row, "character": len(lines[row]) - 1}
+        place = {"textDocument": {"uri": path.as_uri()}, "position": position}
         before = self._seconds()
         assert self.client.request(f"textDocument/{method}", **place, **params)
         return max(self._seconds() - before, 0.01)
@@ -134,6 +138,8 @@ class Server:
 def serving(root, command=DOC_LSP):
     with Client([command, "serve"], root, {"python": str(ENVIRONMENT)}, 600, subprocess.DEVNULL) as client:
         yield Server(client, root)
+        # As a person would, which lets the server store its results.
+        time.sleep(5)
         client.request("shutdown")
 
 
@@ -158,15 +164,13 @@ def time_saves(root):
 def search_times(root, command):
     times = {}
     with serving(root, command) as server:
-        server.open([root / SEARCHED_PAGE])
-        server.references(NAMES[0])
+        server.references(COMMON_NAME)
         server.seconds_of(lambda: None)
-        times["Find references, repeated"] = statistics.median(server.references(NAMES[0]) for _ in range(5))
-        renames = [server.seconds_to_answer("rename", NAMES[0], newName="quickest_path") for _ in range(4)]
+        times["Find references, repeated"] = statistics.median(server.references(COMMON_NAME) for _ in range(5))
+        renames = [server.seconds_to_answer("rename", OTHER_NAME, newName="quickest_path") for _ in range(4)]
         times["Rename, repeated"] = statistics.median(renames[1:])
-    for work, name in zip(("the same name", "another name"), NAMES, strict=True):
+    for work, name in zip(("the same name", "another name"), (COMMON_NAME, OTHER_NAME), strict=True):
         with serving(root, command) as server:
-            server.open([root / SEARCHED_PAGE])
             times[f"Find references in a restarted server, {work}"] = server.references(name)
     return times
 
