@@ -24,7 +24,8 @@ class Rejection(NamedTuple):
 @contextlib.contextmanager
 def _without_plugins() -> Iterator[None]:
     """Keep Pygments from importing plugins, which may be the project's code, in search of a language."""
-    names = vars(lexers)
+    # Pygments replaces its module with a copy, so the functions look their names up in another dictionary.
+    names = lexers.get_lexer_by_name.__globals__
     finder, names["find_plugin_lexers"] = names["find_plugin_lexers"], tuple
     try:
         yield

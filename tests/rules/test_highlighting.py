@@ -108,6 +108,7 @@ def test_code_that_a_handler_fills_in(box):
 
 def test_lexing_loads_no_plugin(monkeypatch):
     monkeypatch.setattr(pygments.plugin, "iter_entry_points", pytest.fail)
+    assert lexing.rejection("chai", "a") is None
     assert lexing.rejection("markdown", "```chai\na\n```\n") is None
 
 
