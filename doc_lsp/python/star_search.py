@@ -16,21 +16,26 @@ _WORD = re.compile(r"[^\W\d]\w*")
 
 
 class StarExports(NamedTuple):
-    names: frozenset[str] | None
-    """Those of its own, and some more. None if only running it could tell."""
-    is_listed: bool
-    """Whether they are in its `__all__`, so that its own star imports and its submodules add none."""
+    listed: frozenset[str] | None
+    """The names in its `__all__`, if that is plainly written."""
+    bound: frozenset[str] | None
+    """The names that it binds, and some more. None if only running it could tell what it exports."""
     stars: tuple[Import, ...]
 
 
 def find_star_exports(text: str) -> StarExports:
     text = "\n" + text
     stars = tuple(Import(module, len(dots), "*") for dots, module in _STAR.findall(text))
-    names = frozenset(_WORD.findall(" ".join([_DEFINITION.sub(r"\n\1", text), *_GLOBAL.findall(text)])))
-    listed = _LISTED.search(text) if text.count("__all__") == 1 else None
-    before = text[: listed.start()] if listed else ""
-    is_in_string = before.count('"""') % 2 or before.count("'''") % 2
-    if listed and not (is_in_string or _JOINED.search(listed[1])) and (exported := _WORD.findall(listed[1])):
-        return StarExports(frozenset(exported), True, stars)
-    is_open = "__all__" in text or "__getattr__" in names or not all(map(str.isascii, names))
-    return StarExports(None if is_open else names, False, stars)
+    bound = frozenset(_WORD.findall(" ".join([_DEFINITION.sub(r"\n\1", text), *_GLOBAL.findall(text)])))
+    listed = _listed(text)
+    is_open = ("__all__" in text or "__getattr__" in bound) and not listed
+    # Python normalises names that are not ASCII.
+    return StarExports(listed, None if is_open or not all(map(str.isascii, bound)) else bound, stars)
+
+
+def _listed(text: str) -> frozenset[str] | None:
+    match = _LISTED.search(text) if text.count("__all__") == 1 else None
+    if match is None or _JOINED.search(match[1]):
+        return None
+    is_in_string = any(text.count(quotes, 0, match.start()) % 2 for quotes in ('"""', "'''"))
+    return None if is_in_string else frozenset(_WORD.findall(match[1])) or None

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-# Taking the text in costs the whole index, so this is longer than the gaps between words.
+# Taking the text in starts the library anew, so this is longer than the gaps between words.
 _PAUSE_SECONDS = 1.0
 
 

@@ -166,7 +166,9 @@ def search_times(root, command):
     with serving(root, command) as server:
         server.references(COMMON_NAME)
         server.seconds_of(lambda: None)
-        times["Find references, repeated"] = statistics.median(server.references(COMMON_NAME) for _ in range(5))
+        times["Find references, repeated"] = statistics.median(
+            server.references(COMMON_NAME) for _ in range(5)
+        )
         renames = [server.seconds_to_answer("rename", OTHER_NAME, newName="quickest_path") for _ in range(4)]
         times["Rename, repeated"] = statistics.median(renames[1:])
     for work, name in zip(("the same name", "another name"), (COMMON_NAME, OTHER_NAME), strict=True):

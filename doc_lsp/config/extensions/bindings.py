@@ -11,6 +11,7 @@ from doc_lsp.python.finder import ModuleSpec
 from doc_lsp.python.parser import Fidelity
 from doc_lsp.python.source import SourceFile
 
+_LEAVES = frozenset({ast.Load, ast.Store, ast.Constant})
 _MUTATORS = frozenset({"append", "extend", "insert", "add", "update", "setdefault"})
 
 
@@ -69,7 +70,8 @@ class ExtensionModule:
         while pending:
             node, block = pending.pop()
             inner = self._note(node, block)
-            pending += reversed([ScopedNode(child, inner) for child in ast.iter_child_nodes(node)])
+            children = (child for child in ast.iter_child_nodes(node) if type(child) not in _LEAVES)
+            pending += reversed([ScopedNode(child, inner) for child in children])
 
     def _note(self, node: ast.AST, block: CodeBlock) -> CodeBlock:
         if isinstance(node, ast.Call | ast.Attribute | ast.Subscript):

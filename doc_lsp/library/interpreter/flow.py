@@ -63,8 +63,9 @@ def bound(
     scope = frame.scope
     bindings = scope.bindings.get(name) or (scope.annotations.get(name, []) if frame.file.is_stub else [])
     if scope.stars:
-        starred = scope.stars if thorough else stars.likely(program, frame, name)
-        bindings = sorted([*bindings, *starred], key=lambda binding: binding.at)
+        bindings = sorted(
+            [*bindings, *stars.likely(program, frame, name, thorough)], key=lambda binding: binding.at
+        )
     if not bindings:
         return (), False
     found: list[Member | Opaque] = []

@@ -13,8 +13,8 @@ class _Suppliers(NamedTuple):
     of_any: list[Import]
 
 
-def likely(program: Program, frame: Frame, name: str) -> list[Binding]:
-    """Return the star imports that the quick pass has to follow for a name."""
+def likely(program: Program, frame: Frame, name: str, thorough: bool) -> list[Binding]:
+    """Return the star imports that have to be followed for a name."""
     if frame.file.path != frame.module.spec.source or frame.owner is not frame.module:
         return frame.scope.stars
 
@@ -25,23 +25,26 @@ def likely(program: Program, frame: Frame, name: str) -> list[Binding]:
         return bindings
 
     bindings: dict[object, list[Binding]] = program.memo.get(("stars", frame.scope), by_source, {})
-    return [b for source in _supplying(program, frame.module.name, name) for b in bindings.get(source, ())]
+    sources = _supplying(program, frame.module.name, name, thorough)
+    return [b for source in sources for b in bindings.get(source, ())]
 
 
 @fact
-def _supplying(program: Program, importer: str, name: str) -> list[Import]:
+def _supplying(program: Program, importer: str, name: str, thorough: bool) -> list[Import]:
     """This is a fact of its own, so that a new function outdates only the lookups of its name."""
     module = program.import_module(importer)
     if not isinstance(module, Module):
         return []
-    found = program.memo.get(("suppliers", module), lambda: _suppliers(program, module), _Suppliers({}, []))
+    found = program.memo.get(
+        ("suppliers", module, thorough), lambda: _suppliers(program, module, thorough), _Suppliers({}, [])
+    )
     return [*found.by_name.get(name, ()), *found.of_any]
 
 
-def _suppliers(program: Program, importer: Module) -> _Suppliers:
+def _suppliers(program: Program, importer: Module, thorough: bool) -> _Suppliers:
     found, path = _Suppliers({}, []), importer.spec.source
     for source in dict.fromkeys(program.files.star_exports(path).stars) if path else ():
-        names = _brought(program, importer, source)
+        names = _brought(program, importer, source, thorough)
         if names is None:
             found.of_any.append(source)
         for name in names or ():
@@ -49,7 +52,7 @@ def _suppliers(program: Program, importer: Module) -> _Suppliers:
     return found
 
 
-def _brought(program: Program, importer: Module, source: Import) -> set[str] | None:
+def _brought(program: Program, importer: Module, source: Import, thorough: bool) -> set[str] | None:
     """Return all the names that a star import may bring, or None if that can be any."""
     names, seen, waiting = set[str](), set[Module](), [(importer, source)]
     for importer, source in waiting:
@@ -60,12 +63,14 @@ def _brought(program: Program, importer: Module, source: Import) -> set[str] | N
         module = program.import_module(absolute)
         if not (isinstance(module, Module) and module.spec.source):
             return None
-        if (exports := program.files.star_exports(module.spec.source)).names is None:
+        listed, bound, stars = program.files.star_exports(module.spec.source)
+        # The thorough pass finds what other code adds to a module, and a decorator to its `__all__`.
+        if bound is None or (thorough and not listed):
             return None
-        if module not in seen:
+        if listed:
+            names |= listed | bound if thorough else listed
+        elif module not in seen:
             seen.add(module)
-            names |= exports.names
-            if not exports.is_listed:
-                names |= program.finder.children(module.spec)
-                waiting += ((module, inner) for inner in exports.stars)
+            names |= bound | program.finder.children(module.spec)
+            waiting += ((module, inner) for inner in stars)
     return names

@@ -57,6 +57,8 @@ def absent_root_doc(file: ConfFile) -> Iterator[Diagnostic]:
         if is_same and not conf.exclusions_vary and all(map(project.conf.excludes, files)):
             yield file.wrong_string(setting, root, f"conf.py excludes the root document '{root}'.", ())
         return
+    # The search for the document goes round the tracker.
+    project.tracker.spoil()
     if has_root_doc(project.folder, root) or _may_be_made(file, project.folder / f"{root}{conf.suffixes[0]}"):
         return
     if root == "index" and source_files(project, "contents"):

@@ -33,10 +33,12 @@ def with_own_citations(text: MappedText, name: str, label_pattern: str) -> Mappe
     """Return a text whose citations have names that are those of one object. It raises `re.error`."""
     definition = re.compile(rf"\.\. +\[({label_pattern})\]", re.IGNORECASE)
     labels = {match[1] for line in text.lines if (match := definition.match(line.strip()))}
+    if not labels:
+        return text
     prefix = f"R{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:12]}-"
 
     def renamed(piece: Piece) -> Iterator[Piece]:
-        if isinstance(piece, Edit):
+        if isinstance(piece, Edit) or "[" not in text_of(piece):
             yield piece
             return
         matches = _BEFORE_LABEL.finditer(text_of(piece))
@@ -46,4 +48,4 @@ def with_own_citations(text: MappedText, name: str, label_pattern: str) -> Mappe
             yield piece.slice(start, end) if isinstance(piece, Word) else piece[start:end]
 
     rows = ([part for piece in row for part in renamed(piece)] for row in text.rows)
-    return MappedText(list(rows), text.source) if labels else text
+    return MappedText(list(rows), text.source)
