@@ -1,7 +1,7 @@
 """Which unsaved Python text the library reads in place of its file.
 
-Taking in a new text has every stored result checked again. So that waits until it is asked for, and passes over a text that
-is half-typed, or that differs only in the prose of its docstrings.
+Taking in a new text starts the library anew. So that waits until it is asked for, and passes over a text
+that is half-typed, or that differs only in the prose of its docstrings.
 """
 
 import re

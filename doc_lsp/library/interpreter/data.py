@@ -150,7 +150,9 @@ def fill(template: str, arguments: Sequence[Values]) -> Values:
 
 def combine(left: Values, op: ast.operator, right: Values) -> Values:
     match left, op, right:
-        case [Items() as first], ast.Add(), [Items() as second]:
+        case [Items() as first], ast.Add(), [Items() as second] if (
+            len(first.slots + second.slots) <= _MAX_LENGTH
+        ):
             return (Items(first.slots + second.slots, first.exact and second.exact),)
         case [Table(), *_], ast.BitOr(), _:
             return (Table(pairs_of(left + right)),)
