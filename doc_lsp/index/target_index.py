@@ -343,6 +343,7 @@ class TargetIndex:
         """Take up the stored contributions that still hold, once. If few others are left, add those too."""
         if self._is_restored or self._project.results.is_empty:
             return
+        was_asked = self._is_started
         self._catch_up()
         waiting: list[Contributor] = [*self._unread, *self._table.pending]
         seen = set(waiting)
@@ -360,6 +361,7 @@ class TargetIndex:
         if len(self._unread) + len(self._table.pending) <= max(len(seen) // 10, _FEW):
             self._finish(PYTHON)
         self._is_restored = True
+        self._has_news &= was_asked
 
     def complete(self) -> None:
         """Index the rest, however long it takes."""

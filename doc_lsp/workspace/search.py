@@ -154,11 +154,13 @@ def _read(
 ) -> Iterator[SearchedFile]:
     for path in dict.fromkeys(paths):
         with _reading(path, on_unreadable):
-            if wanted(path, (text := project.text_of(path)).lower()):
-                yield from readings(project, path, text)
+            # One that cannot be read seems empty, and then raises.
+            if wanted(path, lower_text(project, path) or project.text_of(path).lower()):
+                page = page_cache(project).get(path) if path.suffix == ".py" else None
+                yield from readings(project, path, page.own.text if page else project.text_of(path), page)
 
 
-def readings(project: Project, path: Path, text: str) -> Iterator[SearchedFile]:
+def readings(project: Project, path: Path, text: str, page: Page | None = None) -> Iterator[SearchedFile]:
     """Yield a file that is no page in each of the ways in which its text can end up in the build."""
 
     def restating(lines: list[RestatedLine], scope: Scope | None = None) -> SearchedFile:
@@ -168,7 +170,7 @@ def readings(project: Project, path: Path, text: str) -> Iterator[SearchedFile]:
         )
 
     if path.suffix == ".py":
-        yield SearchedFile(path, Page(project, path, text))
+        yield SearchedFile(path, page or Page(project, path, text))
         for cls, lines in attribute_comments(text):
             owner = cls[0] if cls else ""
             yield restating(lines, Scope(module_name(project, path), cls, sure=False, owner=owner))

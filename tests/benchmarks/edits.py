@@ -67,7 +67,7 @@ def prepare():
 
 
 def report(work, ours, other, theirs, target=None, unit="s"):
-    times = f"| {work} | {ours:.3g} {unit} | {other}, {theirs:.3g} {unit} |"
+    times = f"| {work} | {round(ours, 2):g} {unit} | {other}, {round(theirs, 2):g} {unit} |"
     print(f"{times} {theirs / ours:.1f}x | {verdict(theirs / ours, target) if target else ''} |", flush=True)
 
 
@@ -82,20 +82,19 @@ def check(root, *flags, command=DOC_LSP):
 
 
 def time_check(root):
-    """Each figure after an edit is the median for five files. The findings must be those without a cache."""
-    cold = statistics.median(check(root, "--no-cache").seconds for _ in range(3))
-    report("`check` that fills the cache", check(root).seconds, "no cache", cold)
+    """Each edit is made in five files, and followed by a run without the cache, which must find the same."""
+    report("`check` that fills the cache", check(root).seconds, "no cache", check(root, "--no-cache").seconds)
     edits = [("a page", PAGES, ("\n\n", "\n\nA new line.\n\n"), 8)]
     edits += ((part, MODULES, edit, 5) for part, edit in MODULE_EDITS.items())
     for part, names, edit, target in edits:
-        costs = []
+        pairs = []
         for name in names:
             replace_in(root / name, *edit)
-            costs.append(check(root))
-        assert costs[-1].output == check(root, "--no-cache").output
-        spent = sorted(cost.seconds for cost in costs)
-        work = f"`check` after a line in {part} ({spent[0]:.1f} to {spent[-1]:.1f} s)"
-        report(work, statistics.median(spent), "no cache", cold, target)
+            pairs.append((check(root), check(root, "--no-cache")))
+            assert pairs[-1][0].output == pairs[-1][1].output, name
+        warm, cold = (sorted(cost.seconds for cost in costs) for costs in zip(*pairs, strict=True))
+        work = f"`check` after a line in {part} ({warm[0]:.1f} to {warm[-1]:.1f} s)"
+        report(work, statistics.median(warm), "no cache", statistics.median(cold), target)
 
 
 class Server:
@@ -209,6 +208,8 @@ def main():
                 scratch = Path(name).resolve()
                 os.environ["DOC_LSP_CACHE_DIR"] = str(scratch / "cache")
                 shutil.copytree(HOME / ("sympy" if part == "large" else "networkx"), scratch / "project")
+                # A file that is this new gets a stamp of another kind, which no later process would match.
+                time.sleep(3)
                 measure(scratch / "project")
 
 
