@@ -15,7 +15,7 @@ from doc_lsp.config.conf import glob_pattern
 from doc_lsp.edits.change import Change, FileEdits
 from doc_lsp.edits.guard import guard_change
 from doc_lsp.edits.search import edit_at, files_to_edit
-from doc_lsp.index.target_index import target_index
+from doc_lsp.index.target_index import indexer, target_index
 from doc_lsp.outcomes import Found
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.hyperlinks import start_of
@@ -106,7 +106,7 @@ def add_edits_for_moves(
     included = ((file.path, file.text) for searched in files for file in searched.page.files[1:])
     if not any(is_concerned(path, text.lower()) for path, text in chain(own, included)):
         return
-    target_index(project).complete()
+    indexer(project).complete()
     for searched in files:
         for spelling in _MoveEditor(relocation, searched).spellings():
             place = searched.locate(spelling.location)

@@ -10,7 +10,7 @@ from doc_lsp.answers import DocumentLink, Reference, WorkspaceSymbol, matches
 from doc_lsp.features.describe import directives, objects, targets
 from doc_lsp.features.docstring_cursor import in_shown_scope, readings_at
 from doc_lsp.features.references import find_references
-from doc_lsp.index.target_index import target_index
+from doc_lsp.index.target_index import indexer
 from doc_lsp.java.features import providers as java
 from doc_lsp.page.page import Page
 from doc_lsp.project.project import Project
@@ -55,7 +55,7 @@ def _in_buffer(project: Project, place: Location) -> Location:
 
 
 def references(workspace: Workspace, page: Page, position: Position) -> list[Reference]:
-    target_index(page.project).complete()
+    indexer(page.project).complete()
     pages = chain([page], all_pages(workspace, page.project))
     found = java.find_references(page, position, pages, widely=True)
     return _in_order(find_references(workspace, page, position) if found is None else found)

@@ -11,7 +11,7 @@ from doc_lsp.edits.change import Change, EditError
 from doc_lsp.edits.guard import guard_change
 from doc_lsp.edits.search import edit_at, files_to_edit
 from doc_lsp.features.file_moves import add_edits_for_moves
-from doc_lsp.index.target_index import target_index
+from doc_lsp.index.target_index import indexer, target_index
 from doc_lsp.library.queries import Dotted
 from doc_lsp.page.hyperlinks import start_of
 from doc_lsp.page.page import Page
@@ -64,7 +64,7 @@ def prepare(page: Page, position: Position) -> Occurrence | None:
 
 def rename(workspace: Workspace, page: Page, position: Position, name: str) -> Change:
     """Return the change that renames the name at the cursor. It raises EditError."""
-    target_index(page.project).complete()
+    indexer(page.project).complete()
     occurrence, name = prepare(page, position), name.strip()
     if occurrence is None:
         raise EditError("There is nothing to rename here.")

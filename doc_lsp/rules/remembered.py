@@ -55,7 +55,12 @@ class DocstringChecks:
         """Return the earlier results, unless something other than the file's docstrings has changed."""
         project, files = self._project, self._project.derived(_ResultsByFile)
         others = {path: text for path, text in project.buffers.items() if path != page.path}
-        now = parted(page.own.text).code, others, project.page_disk.generation, self._index.is_complete
+        now = (
+            parted(page.own.text).code,
+            others,
+            project.page_disk.generation,
+            self._index.indexer.is_complete,
+        )
         known = files.get(page.path)
         if known is None or known.circumstances != now or len(known.results) > _MAX_REMEMBERED:
             known = files[page.path] = _FileResults(now, {})

@@ -13,7 +13,8 @@ from pygls.exceptions import JsonRpcException
 
 from doc_lsp.dependencies import HURRIED
 from doc_lsp.diagnostics import Code, Diagnostic
-from doc_lsp.index.target_index import target_index, time_limit
+from doc_lsp.index.indexer import time_limit
+from doc_lsp.index.target_index import indexer, target_index
 from doc_lsp.page.cache import page_cache
 from doc_lsp.project.project import Project
 from doc_lsp.rules.checker import check_file, recall_file
@@ -207,7 +208,7 @@ class DocumentDiagnostics:
         session, path, tally = self._session, document.path, Tally()
         project = session.workspace.project_of(path)
         with time_limit(_FIRST_PATIENCE_SECONDS):
-            target_index(project).restore()
+            indexer(project).restore()
         with time_limit(INDEX_SECONDS):
             recalled = None if document.is_notebook else recall_file(session.workspace, path, tally)
         if recalled is None:
@@ -226,7 +227,7 @@ class DocumentDiagnostics:
             )
             found, dependencies = project.tracker.trace(check)
             session.tallies[view.uri] = tally
-            return found, bool(dependencies.facts & HURRIED) or not target_index(project).is_complete
+            return found, bool(dependencies.facts & HURRIED) or not indexer(project).is_complete
 
         found, is_hurried = find()
         # A small project is worth the wait, so that no link goes unchecked at first.

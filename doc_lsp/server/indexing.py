@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from doc_lsp.index.target_index import target_index
+from doc_lsp.index.target_index import indexer
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.rules import import_failure
 from doc_lsp.server.progress import Progress
@@ -65,7 +65,7 @@ class Indexing:
                 page = workspace.page(path)
                 includers = includers_of(workspace, page)
                 for includer in includers:
-                    if state := target_index(includer.project).step():
+                    if state := indexer(includer.project).step():
                         return state
                 if any(map(import_failure.advance, includers or [page])):
                     return 1, 1

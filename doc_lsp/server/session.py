@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from lsprotocol import types
 
 from doc_lsp.edits.change import EditError
-from doc_lsp.index.target_index import time_limit
+from doc_lsp.index.indexer import time_limit
 from doc_lsp.rules.unchecked import Tally
 from doc_lsp.server.connection import Connection
 from doc_lsp.server.convert import View

@@ -6,7 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from doc_lsp.index.target_index import target_index
+from doc_lsp.index.target_index import indexer
 from doc_lsp.page.descriptions import Description
 from doc_lsp.project.ownership import is_own_file
 from doc_lsp.project.project import Project
@@ -25,7 +25,7 @@ def shown_sources(workspace: Workspace, paths: Sequence[Path]) -> list[ShownSour
     found: dict[tuple[Project, Path], dict[Description, None]] = defaultdict(dict)
     for project, pages, folder in dict.fromkeys(_parts(workspace, paths)):
         is_checked = cache(partial(_is_checked, project, folder))
-        for description in target_index(project).shown_by(pages) if project.conf.path else ():
+        for description in indexer(project).shown_by(pages) if project.conf.path else ():
             for path in filter(is_checked, description.files):
                 found[project, path][description] = None
     sources = (ShownSource(*key, tuple(descriptions)) for key, descriptions in found.items())

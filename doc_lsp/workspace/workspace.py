@@ -1,32 +1,27 @@
 """All projects in view, the editor's unsaved text, and what a change on disk invalidates."""
 
-import contextlib
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache, partial
 from pathlib import Path
 
 from doc_lsp.config.conf import Config
-from doc_lsp.config.reader import find_conf, read_conf
+from doc_lsp.config.reader import find_conf
 from doc_lsp.disk import Disk
-from doc_lsp.index.target_index import target_index
+from doc_lsp.index.target_index import indexer
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.page import Page
-from doc_lsp.project.discovery import documents_in, files_in, find_docs, walk
 from doc_lsp.project.page_disk import PageDisk
-from doc_lsp.project.project import Project, conf_host, find_root
-from doc_lsp.project.source_dir import BESIDE, confs_beside, find_source_dir
+from doc_lsp.project.project import Project, find_root
 from doc_lsp.project.store import ProjectStore
-from doc_lsp.python.environment import Environment, find_environment
 from doc_lsp.python.source import SourceCache
-from doc_lsp.settings import Settings, SettingsError, find_settings
+from doc_lsp.settings import Settings
+from doc_lsp.workspace.setups import Setups
 from doc_lsp.workspace.unsaved_code import UnsavedCode
 
 # Each half-typed name leaves its lookups behind, in many places. Starting afresh is what drops them all.
 _MAX_MISSES = 1_000
 _STEP_SECONDS = 0.02
-_MAY_CONFIGURE = frozenset({"conf.py", "doc-lsp.toml", "pyproject.toml", ".git", *BESIDE})
 
 _ProjectKey = tuple[Path, Path | None, Path | None, Settings]
 
@@ -68,12 +63,11 @@ class Workspace:
         self._renew()
         self._earlier.clear()
         self._disk, self._page_disk = Disk(self._code.contents), Disk()
-        self._no_conf = Config()
-        self._confs: dict[tuple[Path, Path | None, bool], Config] = {}
-        self._governing: dict[Path, Config] = {}
+        is_tolerant = self._on_problem is not None
+        self._setups = Setups(
+            self._disk, self._sources, self._overrides, self._by_folder, self.note, is_tolerant
+        )
         self._found: dict[Path, list[Path]] = {}
-        self._docs: dict[Path, Path | None] = {}
-        self._settings: dict[Path, tuple[Path | None, Settings]] = {}
 
     def _renew(self) -> None:
         """Start the projects anew, since Python source has changed. Their stored results are kept."""
@@ -119,7 +113,7 @@ class Workspace:
         if pages:
             self._page_disk.forget()
             for project in self._projects.values():
-                target_index(project).refresh()
+                indexer(project).refresh()
         return saved or setup or code or pages
 
     def has_new_code(self, path: Path) -> bool:
@@ -142,7 +136,7 @@ class Workspace:
     def forget_verdicts(self) -> bool:
         for project in self._projects.values():
             for path in self._buffers:
-                target_index(project).forget(path)
+                indexer(project).forget(path)
         return bool(self._buffers)
 
     def edit(self, path: Path, text: str | None) -> list[Path]:
@@ -159,7 +153,7 @@ class Workspace:
         if min(self._edits, misses) >= _MAX_MISSES:
             self._renew()
             return [other for other in self._buffers if other != path]
-        stale = [other for project in self._projects.values() for other in target_index(project).forget(path)]
+        stale = [other for project in self._projects.values() for other in indexer(project).forget(path)]
         return [other for other in stale if other != path and other in self._buffers]
 
     def index_step(self) -> tuple[int, int] | None:
@@ -168,7 +162,7 @@ class Workspace:
         None means that nothing is left, and that no open page's findings have changed since the last step.
         """
         projects = dict.fromkeys(self.project_of(path) for path in self._buffers)
-        for index in map(target_index, projects):
+        for index in map(indexer, projects):
             state, end = index.step(), time.monotonic() + _STEP_SECONDS
             while state and not index.is_complete and time.monotonic() < end:
                 state = index.step()
@@ -179,85 +173,23 @@ class Workspace:
     def note(self, problem: str) -> None:
         (self._on_problem or self.notes.append)(problem)
 
-    def _conf_in(self, folder: Path) -> Config:
-        """Return the settings of the Sphinx project that a folder belongs to."""
-        if folder not in self._governing:
-            self._governing[folder] = self._find_governing(folder)
-        return self._governing[folder]
-
-    def _find_governing(self, folder: Path) -> Config:
-        disk, settings = self._disk, self._settings_in(folder)
-        named, nearest = _named_conf(disk, settings), find_conf(disk, folder)
-        is_inside = settings.source_dir and folder.is_relative_to(settings.source_dir)
-        # A project can lie within the source folder of another.
-        is_nested = nearest and settings.source_dir and settings.source_dir in nearest.parent.parents
-        if named and (named == nearest or (is_inside and not is_nested)):
-            return self._read_conf(named, settings, is_named=True)
-        if nearest:
-            return self._read_conf(nearest, settings)
-        for path in filter(None, (named, *confs_beside(disk, folder))):
-            conf = self._read_conf(path, settings, is_named=path == named)
-            if conf.source_dir and folder.is_relative_to(conf.source_dir):
-                return conf
-        return self._no_conf
-
-    def _read_conf(self, path: Path, settings: Settings, is_named: bool = False) -> Config:
-        key = path, settings.source_dir if is_named else None, is_named
-        if key not in self._confs:
-            home = path.parent
-            environment = cache(partial(self._environment, home))
-            host = conf_host(self._disk, self._sources, home, self._settings_in(home), environment)
-            conf = read_conf(host, path)
-            folder = key[1] or find_source_dir(self._disk, conf, host.root, search_all=is_named)
-            self._confs[key] = conf if folder in (None, home) else replace(conf, source_dir=folder)
-            if conf.problem:
-                self.note(conf.problem)
-        return self._confs[key]
-
-    def _settings_in(self, folder: Path) -> Settings:
-        if folder not in self._settings:
-            self._settings[folder] = None, Settings()
-            with self._tolerating():
-                self._settings[folder] = find_settings(self._disk, folder)
-        return self._overrides_in(folder).over(self._settings[folder][1])
-
-    def _environment(self, folder: Path) -> Environment | None:
-        with self._tolerating():
-            return find_environment(self._disk, folder, self._settings_in(folder).python)
-        return None
-
-    def _overrides_in(self, folder: Path) -> Settings:
-        above = (folder, *folder.parents) if self._by_folder else ()
-        return next((self._by_folder[place] for place in above if place in self._by_folder), self._overrides)
-
-    @contextlib.contextmanager
-    def _tolerating(self) -> Iterator[None]:
-        try:
-            yield
-        except SettingsError as error:
-            if self._on_problem is None:
-                raise
-            self._on_problem(str(error))
-
     def project(self, folder: Path) -> Project:
         if folder not in self._in_folder:
-            conf, settings = self._conf_in(folder), self._settings_in(folder)
-            home, settings_file = conf.source_folder or find_root(folder), self._settings[folder][0]
-            key = home, conf.path, settings_file, self._overrides_in(folder)
+            conf, settings = self._setups.conf_in(folder), self._setups.settings_in(folder)
+            home, settings_file = conf.source_folder or find_root(folder), self._setups.settings_file(folder)
+            key = home, conf.path, settings_file, self._setups.overrides_in(folder)
             # If the chosen interpreter is unusable, the editor goes on without it.
             for attempt in (settings, replace(settings, python=None, allow_import=None)):
                 if key not in self._projects:
-                    with self._tolerating():
+                    with self._setups.tolerating():
                         self._projects[key] = self._open(key, conf, attempt)
             self._in_folder[folder] = self._projects[key]
         return self._in_folder[folder]
 
     def _open(self, key: _ProjectKey, conf: Config, settings: Settings) -> Project:
         home, _, settings_file, _ = key
-        store, earlier = (
-            self._stores.setdefault(key, ProjectStore(self._is_stepwise or self._is_cached)),
-            self._earlier.get(key),
-        )
+        store = self._stores.setdefault(key, ProjectStore(self._is_stepwise or self._is_cached))
+        earlier = self._earlier.get(key)
         if earlier:
             store.results.renew()
         else:
@@ -287,35 +219,19 @@ class Workspace:
         return self._by_path[path]
 
     def docs_for(self, folder: Path) -> Path | None:
-        """Return the folder of the project that documents the code in a folder, or may include its files."""
-        if folder not in self._docs:
-            settings = self._settings_in(folder)
-            self._docs[folder] = settings.source_dir or settings.conf_dir or find_docs(self._disk, folder)
-        return self._docs[folder]
+        return self._setups.docs_for(folder)
 
     def documents_under(self, folder: Path) -> list[Path]:
         """Return the files under a folder that Sphinx may read, in any format."""
         # A command walks the folder once. An editor is not told of every new file.
         if self._is_stepwise or folder not in self._found:
-            self._found[folder] = list(self._find_documents(folder))
+            self._found[folder] = list(self._setups.find_documents(folder))
         return self._found[folder]
-
-    def _find_documents(self, top: Path) -> Iterator[Path]:
-        """Look for a folder's settings only if it has a file that some project so far would read."""
-        for folder, names in walk(top):
-            if folder == top or not _MAY_CONFIGURE.isdisjoint(names):
-                self._conf_in(folder)
-                self._conf_in(self._settings_in(folder).source_dir or folder)
-            suffixes = {
-                suffix for conf in (self._no_conf, *self._confs.values()) for suffix in conf.all_suffixes
-            }
-            if files_in(names, *suffixes):
-                yield from documents_in(folder, names, self._conf_in(folder))
 
     def pages_under(self, folder: Path) -> Iterator[Path]:
         """Yield the pages that a check of a folder covers. It can hold several Sphinx projects."""
         for path in self.documents_under(folder):
-            conf, settings = self._conf_in(path.parent), self._settings_in(path.parent)
+            conf, settings = self._setups.conf_in(path.parent), self._setups.settings_in(path.parent)
             if path.name.endswith(conf.page_suffixes) and not (
                 conf.excludes(path) or settings.excludes(path)
             ):
@@ -334,10 +250,3 @@ class Workspace:
     def page(self, path: Path) -> Page:
         """Return a file as a page. It raises UnreadableError."""
         return page_cache(self.project_of(path)).get(path)
-
-
-def _named_conf(disk: Disk, settings: Settings) -> Path | None:
-    """Return the `conf.py` that the settings name, or that belongs to the source folder which they name."""
-    if settings.conf_dir or not settings.source_dir:
-        return settings.conf_dir and settings.conf_dir / "conf.py"
-    return find_conf(disk, settings.source_dir) or next(confs_beside(disk, settings.source_dir), None)

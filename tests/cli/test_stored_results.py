@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doc_lsp.index.collect import documents
-from doc_lsp.index.target_index import target_index
+from doc_lsp.index.target_index import indexer
 from doc_lsp.rules import checker
 from tests.support.editor import open_editor
 from tests.support.sandbox import CONF, PAGE, Sandbox
@@ -265,6 +265,6 @@ def test_a_server_takes_up_the_results_of_a_check(tmp_path, work):
     box.cli("check")
     work.clear()
     live = Witness(box).live
-    target_index(live.project_of(box.root / PAGE)).restore()
+    indexer(live.project_of(box.root / PAGE)).restore()
     assert checker.check_file(live, box.root / PAGE)
     assert work == []

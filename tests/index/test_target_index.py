@@ -5,7 +5,8 @@ import time
 import pytest
 
 from doc_lsp.edits.safe_fixes import fixed_text
-from doc_lsp.index.target_index import Effort, target_index, time_limit
+from doc_lsp.index.indexer import time_limit
+from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.resolve.links import resolve
 from doc_lsp.rules.checker import check_page

@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import replace
 
 from doc_lsp.features.navigation import references
-from doc_lsp.index.target_index import target_index
+from doc_lsp.index.target_index import indexer
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.resolve.occurrences import occurrences
 from doc_lsp.rules.checker import check_file, check_shown
@@ -43,8 +43,8 @@ class Witness:
 
     def _findings(self, workspace):
         for project in workspace.projects_under(self.folder):
-            target_index(project).restore()
-            target_index(project).complete()
+            indexer(project).restore()
+            indexer(project).complete()
         found = [each for page in workspace.pages_under(self.folder) for each in check_file(workspace, page)]
         return found + [
             each for source in shown_sources(workspace, [self.folder]) for each in check_shown(source)

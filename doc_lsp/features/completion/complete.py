@@ -4,7 +4,7 @@ from itertools import islice
 
 from doc_lsp.answers import CompletionItem, Completions, matches
 from doc_lsp.features.completion import api_names, directives, docstrings, myst, targets
-from doc_lsp.index.target_index import target_index
+from doc_lsp.index.target_index import indexer
 from doc_lsp.java.features import providers as java
 from doc_lsp.page.page import Page
 from doc_lsp.text import Position
@@ -35,7 +35,7 @@ def complete(page: Page, position: Position) -> Completions:
         if (items := provider(page, position)) is not None:
             shown = tuple(islice(filter(fits, items), MAX_ITEMS + 1))
             is_early = provider is targets.complete and (
-                not target_index(page.project).is_complete or targets.may_grow(page, position)
+                not indexer(page.project).is_complete or targets.may_grow(page, position)
             )
             # What follows a `#` is asked for anew, since each letter can bring in more.
             is_partial = is_early or provider is myst.complete or page.library.shortcuts > shortcuts

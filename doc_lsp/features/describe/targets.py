@@ -275,7 +275,7 @@ def links(page: Page) -> Iterator[DocumentLink]:
 
 def workspace_symbols(project: Project, query: str) -> Iterator[WorkspaceSymbol]:
     index = target_index(project)
-    index.complete()
+    index.indexer.complete()
     for namespace in (PYTHON, LABEL, DOCUMENT, TERM, "std:envvar", "std:confval"):
         for target in index.targets(namespace):
             is_generated = target.type == DOCUMENT and target.origin is TargetOrigin.GENERATED
