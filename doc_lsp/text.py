@@ -10,6 +10,8 @@ from unicodedata import combining, east_asian_width
 
 # Editors end lines at these three only; `str.splitlines` knows eight more.
 _LINE_END = re.compile(r"\r\n|\r|\n")
+# This makes a named tuple in half the time, and words are made by the million.
+_new = tuple.__new__
 
 
 class Position(NamedTuple):
@@ -49,10 +51,11 @@ class Word(NamedTuple):
 
     @property
     def span(self) -> Span:
-        return Span.on_line(self.line, self.column, self.column + len(self.text))
+        text, line, column = self
+        return _new(Span, (_new(Position, (line, column)), _new(Position, (line, column + len(text)))))
 
     def slice(self, start: int, end: int | None = None) -> "Word":
-        return Word(self.text[start:end], self.line, self.column + start)
+        return _new(Word, (self.text[start:end], self.line, self.column + start))
 
     def group(self, match: re.Match[str], group: int | str = 0) -> "Word":
         return self.slice(*match.span(group))

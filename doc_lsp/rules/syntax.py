@@ -20,7 +20,7 @@ Also entry that it cannot read, and Receives without Yields. A docstring that a 
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, islice
 
 from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
@@ -90,10 +90,15 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
                 yield Diagnostic(file.path, found[-1].span, Code.TOO_MANY_FINDINGS, message)
 
 
+@lru_cache(maxsize=4)
+def _suspects(file: PageFile) -> list[Stretch]:
+    return suspects(file.markup)
+
+
 def _stretches(file: PageFile) -> Iterator[tuple[Stretch, bool]]:
     """Yield the stretches to check, each with whether it is within the limits."""
     blocks = 0
-    for stretch in [] if file.markup.excess else suspects(file.markup):
+    for stretch in [] if file.markup.excess else _suspects(file):
         fits = stretch.blocks <= _MAX_BLOCKS_IN_STRETCH
         blocks += stretch.blocks if fits else 0
         yield stretch, fits and blocks <= _MAX_BLOCKS_IN_FILE
