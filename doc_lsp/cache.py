@@ -51,12 +51,16 @@ def store(key: str, content: bytes) -> None:
 def load_own(key: str) -> bytes | None:
     """Return what `store_own` stored, unless our code or that of a library has changed since."""
     _own_source()
-    own, _, content = (load(key) or b"").partition(b"\n")
+    own, _, content = (load(_own_key(key)) or b"").partition(b"\n")
     return content if own and recorded_io.still_hold(json.loads(own)) else None
 
 
 def store_own(key: str, content: bytes) -> None:
-    store(key, json.dumps(_own_source()).encode() + b"\n" + content)
+    store(_own_key(key), json.dumps(_own_source()).encode() + b"\n" + content)
+
+
+def _own_key(key: str) -> str:
+    return f"{key} by {sys.executable} {sys.version} {__file__}"
 
 
 def _own_source() -> list[recorded_io.RecordedRead]:

@@ -36,9 +36,9 @@ class Dependencies(NamedTuple):
     facts: int = 0
     questions: tuple[Asked, ...] = ()
 
-    def files(self, asked: Callable[..., object] | None = None) -> set[Path]:
-        """Return the paths that its questions are about, or those of one kind of question."""
-        calls = (call for call, _ in self.questions if asked in (None, _FUNCTIONS.get(call[1])))
+    def files(self, asked: Callable[..., object]) -> set[Path]:
+        """Return the paths that one kind of question was asked about."""
+        calls = (call for call, _ in self.questions if _FUNCTIONS.get(call[1]) is asked)
         return {each for call in calls for each in call[2] if isinstance(each, Path)}
 
 

@@ -76,9 +76,7 @@ class Disk:
     def reads(self) -> list[tuple[Path, bool, str]]:
         """Return each path that has been read, whether as a folder, and a digest of what was found."""
         files = [(path, False, digest(self.version(path))) for path in self._stamps]
-        return files + [
-            (path, True, digest("/".join(_marked(self.listing(path))))) for path in self._listings
-        ]
+        return files + [(path, True, digest(self.listing(path))) for path in self._listings]
 
     def take_over(self, reads: list[tuple[Path, bool, str]]) -> bool:
         """Watch what another `Disk` has read, if all of it is as it was. Return whether it is."""
@@ -105,7 +103,3 @@ class Disk:
             if stamp_of(path) != stamp:
                 return True
         return False
-
-
-def _marked(listing: Mapping[str, bool]) -> Iterator[str]:
-    return (f"{name}/" if is_folder else name for name, is_folder in listing.items())

@@ -28,12 +28,13 @@ def decode(text: str | bytes) -> Any:
 def digest(value: object) -> str:
     """Return a short text that differs whenever the value does."""
     if type(value) is bytes:
-        content = value
-    elif (
-        len(content := (f"'{value}" if type(value) is str else encode(value)).encode(errors="surrogatepass"))
-        < 9
-    ):
-        return content.decode(errors="surrogatepass")
+        return _hashed(value)
+    text = f"'{value}" if type(value) is str else encode(value)
+    content = text.encode(errors="surrogatepass")
+    return text if len(content) < 9 else _hashed(content)
+
+
+def _hashed(content: bytes) -> str:
     return hashlib.blake2b(content, digest_size=8).hexdigest()
 
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from collections.abc import Callable
 
 from doc_lsp import cache, recorded_io
@@ -11,7 +10,7 @@ from doc_lsp.cli.result import CheckResult, Finding, Unchecked
 
 def cached_result(request: str, run_check: Callable[[], CheckResult]) -> CheckResult:
     """Return the stored result of this request if nothing that it read has changed, or else run it."""
-    key = f"check {request} in {os.getcwd()} by {sys.executable} {sys.version} {__file__}"
+    key = f"check {request} in {os.getcwd()}"
     if entry := cache.load_own(key):
         reads, findings, unchecked, counts = json.loads(entry)
         if recorded_io.still_hold(reads):

@@ -1,7 +1,6 @@
 """The imports that importing a module is sure to run, and the first of them that cannot succeed."""
 
 import ast
-import importlib.util
 import math
 import sys
 from collections.abc import Collection, Iterator
@@ -18,7 +17,6 @@ from doc_lsp.library.interpreter.values import Module, Native, Program, Value
 from doc_lsp.python import stdlib
 from doc_lsp.python.import_search import TopLevel
 from doc_lsp.python.parser import Fidelity
-from doc_lsp.python.scope import Import
 
 
 class FailureCause(Enum):
@@ -126,7 +124,7 @@ class ImportGraph:
     def _read(self, module: Module) -> _ModuleImports:
         node, path = _ModuleImports(), module.spec.source
         for line, source in self._top_level(module).imports:
-            target = _absolute(module, source)
+            target = source.absolute(module.spec.parent)
             if path is None or target is None:
                 continue
             failure = self._fault(
@@ -237,7 +235,7 @@ class ImportGraph:
         if name in top_level.names or module.spec.source is None:
             return not module.spec.is_namespace
         seen.add(module)
-        stars = (_absolute(module, source) for _, source in top_level.imports if source.name == "*")
+        stars = (source.absolute(module.spec.parent) for _, source in top_level.imports if source.name == "*")
         others = (self._program.import_module(star) for star in stars if star)
         if any(
             isinstance(m, Module) and m not in seen and self._seems_to_have(m, name, seen) for m in others
@@ -259,10 +257,3 @@ class ImportGraph:
 def _with_parents(name: str) -> list[str]:
     parts = name.split(".")
     return [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
-
-
-def _absolute(importer: Module, source: Import) -> str | None:
-    try:
-        return importlib.util.resolve_name("." * source.level + source.module, importer.spec.parent)
-    except ImportError:
-        return None

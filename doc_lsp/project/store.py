@@ -1,7 +1,5 @@
 """What is kept of a project when its Python source changes, and from one process to the next."""
 
-import sys
-
 from doc_lsp import cache
 from doc_lsp.dependencies import Tracker
 from doc_lsp.disk import Disk
@@ -24,12 +22,12 @@ class ProjectStore:
 
     def load(self, name: object, setup: object, disk: Disk) -> None:
         """Take up the results of an earlier process, if its setup was this one. `save` replaces them."""
-        self._key = f"results {digest(name)} by {sys.executable} {sys.version} {__file__}"
+        self._key = f"results {digest(name)}"
         self._setup = digest(setup)
         if entry := cache.load_own(self._key):
             head, _, results = entry.partition(b"\n")
-            setup, reads = decode(head)
-            if setup == self._setup and disk.take_over(reads):
+            stored_setup, reads = decode(head)
+            if stored_setup == self._setup and disk.take_over(reads):
                 self.results.load(results)
 
     def save(self, disk: Disk) -> bool:

@@ -1,6 +1,7 @@
 """What the statements of a module, class or function body bind and do, and under which conditions."""
 
 import ast
+import importlib.util
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -47,6 +48,13 @@ class Import(NamedTuple):
     level: int = 0
     name: str | None = None
     """None for `import module`, and `*` for a star import."""
+
+    def absolute(self, package: str) -> str | None:
+        """Return the module's full name, as read in a package, or None if the import leaves that."""
+        try:
+            return importlib.util.resolve_name("." * self.level + self.module, package)
+        except ImportError:
+            return None
 
 
 class Assignment(NamedTuple):

@@ -66,11 +66,8 @@ def _defining(project: Project, wanted: frozenset[str]) -> list[Path]:
 @question
 def _elsewhere(project: Project, wanted: frozenset[str]) -> frozenset[str]:
     """Return those that stand in included files, in docstrings, or in what a build may turn into pages."""
-    index, mentions, names = (
-        target_index(project),
-        project.derived(_Mentions),
-        {w.strip(". _") for w in wanted},
-    )
+    index, mentions = target_index(project), project.derived(_Mentions)
+    names = {mention.strip(". _") for mention in wanted}
     texts = (text for text in index.docstrings(None) if text and any(name in text for name in names))
     found = {mention for text in texts for mention in _mentions(text)}
     # Until the index is done, a doubt covers every name.
@@ -122,15 +119,12 @@ def _absent(
 ) -> Iterator[tuple[PageFile, Note, bool]]:
     """Yield the notes whose counterpart is nowhere, each with whether we see every place that it could be."""
     project = page.project
-    index, wanted = (
-        target_index(project),
-        frozenset(form.format(n.label.text) for _, n in notes if not n.tentative),
-    )
+    index = target_index(project)
+    notes = [(file, note) for file, note in notes if not note.tentative]
+    wanted = frozenset(form.format(note.label.text) for _, note in notes)
     wanted -= _in_documents(project) if wanted else set()
     wanted -= _elsewhere(project, wanted) if wanted else set()
-    notes = [
-        (file, note) for file, note in notes if not note.tentative and form.format(note.label.text) in wanted
-    ]
+    notes = [(file, note) for file, note in notes if form.format(note.label.text) in wanted]
     if notes and not index.is_out_of_time:
         other = other_text(page, lambda text: False)
         has_gap = any(doubt.namespace == LABEL for doubt in gaps(project))

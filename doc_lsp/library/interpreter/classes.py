@@ -43,8 +43,8 @@ _IMPLICIT = frozenset(
     "__static_attributes__ __type_params__ __match_args__ __final__ __orig_class__ __protocol_attrs__".split()
 )
 _OWN_CLASS = r"(?:self\.__class__|type\(self\))"
-# The groups are empty where the name is computed.
 _ADDS_ATTRIBUTES = ("setattr", "__dict__", "vars(", "__getattribute__")
+# The groups are empty where the name is computed.
 _WRITE_TO_OWN_CLASS = re.compile(
     rf"""setattr\(\s*{_OWN_CLASS},\s*(?:["'](\w+)["']\s*,)?|{_OWN_CLASS}\.(\w+) *=(?!=)"""
 )

@@ -1,7 +1,6 @@
 """The attributes of modules, and what import statements bring from them."""
 
 import ast
-import importlib.util
 import typing
 from dataclasses import replace
 
@@ -133,9 +132,7 @@ def origin(program: Program, frame: Frame, source: Import) -> Value:
     """Return the module that an import statement names."""
     name = frame.module.name
     package = name if frame.file.path.stem == "__init__" else name.rpartition(".")[0]
-    try:
-        absolute = importlib.util.resolve_name("." * source.level + source.module, package)
-    except ImportError:
+    if (absolute := source.absolute(package)) is None:
         return Opaque("a relative import leaves its package")
     if absolute == "typing_extensions" and source.name and hasattr(typing, source.name):
         absolute = "typing"

@@ -1,6 +1,5 @@
 """Which of a module's star imports can bring a name, as far as the text of those modules tells."""
 
-import importlib.util
 from typing import NamedTuple
 
 from doc_lsp.dependencies import fact
@@ -56,11 +55,8 @@ def _brought(program: Program, importer: Module, source: Import, thorough: bool)
     """Return all the names that a star import may bring, or None if that can be any."""
     names, seen, waiting = set[str](), set[Module](), [(importer, source)]
     for importer, source in waiting:
-        try:
-            absolute = importlib.util.resolve_name("." * source.level + source.module, importer.spec.parent)
-        except ImportError:
-            return None
-        module = program.import_module(absolute)
+        absolute = source.absolute(importer.spec.parent)
+        module = None if absolute is None else program.import_module(absolute)
         if not (isinstance(module, Module) and module.spec.source):
             return None
         listed, bound, stars = program.files.star_exports(module.spec.source)
