@@ -1,17 +1,14 @@
 """Asking a worker process, in the project's own interpreter, what an import really gives."""
 
-import contextlib
-import json
 import os
 import queue
-import signal
-import subprocess
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import NamedTuple
 
+from doc_lsp.python.worker_process import WorkerEndedError, WorkerProcess
 from doc_lsp.settings import SettingsError
 
 TIME_LIMIT = 30.0
@@ -60,15 +57,12 @@ class Importer:
         search_path: SearchPath,
         on_answer: Callable[[], None] | None = None,
     ) -> None:
-        paths = json.dumps([list(map(str, folders)) for folders in search_path])
-        self._command = [str(executable), "-B", str(_WORKER), paths]
-        self._folder = folder
+        self._executable, self._folder, self._search_path = executable, folder, search_path
         self._on_answer = on_answer
         self._answers: dict[Question, Answer | None] = {}
         self._fatal: dict[tuple[str, ...], Answer] = {}
         self._waiting: queue.SimpleQueue[Question | None] = queue.SimpleQueue()
-        self._process: subprocess.Popen[bytes] | None = None
-        self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._process: WorkerProcess | None = None
         self._closed = False
         self.deferrals = 0
         """How often `ask` has had no answer yet."""
@@ -112,48 +106,28 @@ class Importer:
         for module, answer in self._fatal.items():
             if question.path[: len(module)] == module:
                 return answer
-        importing, timed_out = question.path[:1], False
+        importing = question.path[:1]
         try:
-            self._send(question)
-            while line := self._lines.get(timeout=TIME_LIMIT):
-                message: dict[str, Any] = json.loads(line)
-                if "importing" not in message:
-                    return Answer(**{**message, "names": tuple(message.get("names", ()))})
+            process = self._process or self._start()
+            process.send(question)
+            while "importing" in (message := process.receive(TIME_LIMIT)):
                 importing = tuple(message["importing"].split("."))
-        except (queue.Empty, OSError, ValueError):
-            timed_out = True
+            return Answer(**{**message, "names": tuple(message.get("names", ()))})
+        except (OSError, WorkerEndedError) as failure:
+            timed_out = isinstance(failure, OSError)
         self._stop()
         trouble = f"gave no answer within {TIME_LIMIT:.0f} s" if timed_out else "ended the interpreter"
         error = f"Importing '{'.'.join(importing)}' {trouble}"
         self._fatal[importing] = Answer(len(importing) - 1, error, timed_out)
         return self._fatal[importing]
 
-    def _send(self, question: Question) -> None:
-        process = self._process
-        if process is None:
-            pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
-            process = self._process = subprocess.Popen(
-                self._command, cwd=self._folder, stdin=pipe, stdout=pipe, stderr=quiet, start_new_session=True
-            )
-            self._lines = queue.SimpleQueue()
-            threading.Thread(target=_relay, args=(process.stdout, self._lines), daemon=True).start()
-        assert process.stdin
-        process.stdin.write(json.dumps(question).encode() + b"\n")
-        process.stdin.flush()
+    def _start(self) -> WorkerProcess:
+        variables = {"PYTHONDONTWRITEBYTECODE": "1"}
+        process = self._process = WorkerProcess(self._executable, _WORKER, self._folder, variables)
+        process.send([list(map(str, folders)) for folders in self._search_path])
+        return process
 
     def _stop(self) -> None:
         process, self._process = self._process, None
-        if process and process.stdin:
-            with contextlib.suppress(OSError):
-                # The whole group, since an import can start processes of its own.
-                os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
-            with contextlib.suppress(OSError):
-                process.stdin.close()
-            process.wait()
-
-
-def _relay(stream: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:
-    with stream:
-        for line in stream:
-            lines.put(line)
-    lines.put(b"")
+        if process:
+            process.stop()

@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-import sys
-
-if __name__ == "__main__" and not getattr(sys.flags, "safe_path", False):
-    del sys.path[0]  # Our own folder, whose modules must not shadow the project's.
-
 import contextlib
 import importlib
 import importlib.machinery
 import importlib.util
 import inspect
-import json
 import os
-import queue
 import re
-import threading
+import sys
 import types
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -190,30 +183,11 @@ def kind_of(target: object, in_class: bool) -> str:
     return "attribute" if in_class else "data"
 
 
-def main() -> None:
-    before, after, fallbacks = json.loads(sys.argv.pop())
+def serve(receive: Callable[[], Any], report: Report) -> None:
+    before, after, fallbacks = receive()
     sys.path[:] = [*before, *sys.path, *after]
     sys.meta_path.append(FallbackFinder(fallbacks))
-    # Imports may print or read input, so the protocol moves off the standard streams.
-    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
-    for stream in (0, 1):
-        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    lines: queue.SimpleQueue[str] = queue.SimpleQueue()
-
-    def listen() -> None:
-        for line in requests:
-            lines.put(line)
-        os._exit(0)  # The parent is gone, and an import may be hanging.
-
-    def report(message: dict[str, Any]) -> None:
-        print(json.dumps(message), file=replies, flush=True)
-
-    threading.Thread(target=listen, daemon=True).start()
     while True:
-        path, module_length, mocks = json.loads(lines.get())
+        path, module_length, mocks = receive()
         with mocked(mocks):
             report(answer(path, module_length, report))
-
-
-if __name__ == "__main__":
-    main()

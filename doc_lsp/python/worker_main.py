@@ -1,0 +1,54 @@
+"""The start of a `WorkerProcess`. It runs in the project's Python, on the standard library of 3.9."""
+
+from __future__ import annotations
+
+import sys
+
+if __name__ == "__main__" and not getattr(sys.flags, "safe_path", False):
+    del sys.path[0]  # Our own folder, whose modules must not shadow the project's.
+
+import contextlib
+import faulthandler
+import importlib.util
+import json
+import os
+import queue
+import signal
+import threading
+from typing import Any
+
+_MODULE = "_doc_lsp_worker"
+
+
+def main() -> None:
+    faulthandler.enable()
+    # The project's code may print or read input, so the protocol moves off the standard streams.
+    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    lines: queue.SimpleQueue[str] = queue.SimpleQueue()
+    sending, own_id = threading.Lock(), os.getpid()
+
+    def listen() -> None:
+        for line in requests:
+            lines.put(line)
+        # The parent is gone, and the project's code may be hanging or have started processes.
+        with contextlib.suppress(AttributeError, OSError):
+            os.killpg(own_id, signal.SIGKILL)
+        os._exit(0)
+
+    def send(message: dict[str, Any]) -> None:
+        if os.getpid() == own_id:
+            with sending:
+                print(json.dumps(message), file=replies, flush=True)
+
+    threading.Thread(target=listen, daemon=True).start()
+    spec = importlib.util.spec_from_file_location(_MODULE, sys.argv.pop())
+    assert spec and spec.loader
+    script = sys.modules[_MODULE] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(script)
+    script.serve(lambda: json.loads(lines.get()), send)
+
+
+if __name__ == "__main__":
+    main()
