@@ -45,6 +45,8 @@ class Code(StrEnum):
     MISSING_PARAMETER = "missing-parameter"
     SYNTAX = "syntax"
     UNREADABLE_FILE = "unreadable-file"
+    SPHINX_WARNING = "sphinx-warning"
+    BUILD_FAILURE = "build-failure"
     TOO_MANY_FINDINGS = "too-many-findings"
 
     @property
@@ -59,6 +61,7 @@ _SEVERITIES = {
     Code.UNKNOWN_ROLE: Severity.ERROR,
     Code.UNREADABLE_FILE: Severity.ERROR,
     Code.INVALID_CONF: Severity.ERROR,
+    Code.BUILD_FAILURE: Severity.ERROR,
     Code.EMPTY_AUTOMODULE: Severity.INFORMATION,
     Code.STALE_TABLE: Severity.INFORMATION,
     Code.UNKNOWN_PARAMETER: Severity.INFORMATION,

@@ -56,6 +56,7 @@ class Settings:
     no_targets: tuple[str, ...] | None = None
     """The extensions, and perhaps `conf.py`, that the user declares to make no targets."""
     allow_import: bool | None = None
+    allow_build: bool | None = None
 
     def over(self, weaker: "Settings") -> "Settings":
         given = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -72,7 +73,9 @@ class Settings:
         return any(fnmatchcase(name, glob) for glob in self.ignore_names or () for name in spellings)
 
 
-_KEYS = [field.name.replace("_", "-") for field in fields(Settings) if field.name != "allow_import"]
+# These run the project's code, so only the user can give them.
+_PERMISSIONS = {"allow-import": "imports", "allow-build": "a build"}
+_KEYS = [key for field in fields(Settings) if (key := field.name.replace("_", "-")) not in _PERMISSIONS]
 
 
 def interpreter_path(text: str, base: Path) -> Path:
@@ -120,9 +123,9 @@ def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool 
     if not isinstance(table, Mapping):
         raise SettingsError(f"{origin}: the settings must be a table")
     for key in table:
-        if key == "allow-import" and not from_editor:
-            raise SettingsError(f"{origin}: a file cannot allow imports; pass --allow-import instead")
-        if key not in (*_KEYS, "allow-import"):
+        if key in _PERMISSIONS and not from_editor:
+            raise SettingsError(f"{origin}: a file cannot allow {_PERMISSIONS[key]}; pass --{key} instead")
+        if key not in (*_KEYS, *_PERMISSIONS):
             raise SettingsError(f"{origin}: unknown setting '{key}'.{did_you_mean(near_misses(key, _KEYS))}")
 
     def strings(key: str) -> tuple[str, ...] | None:
@@ -172,6 +175,7 @@ def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool 
         nitpicky=flag("nitpicky"),
         no_targets=strings("no-targets"),
         allow_import=flag("allow-import"),
+        allow_build=flag("allow-build"),
     )
 
 

@@ -28,8 +28,8 @@ def check(
     if diff and output != "text":
         raise SettingsError(f"--diff prints a patch, so it cannot be combined with --format {output}")
 
-    # What an import depends on cannot be recorded.
-    is_repeatable = cached and not (fix or diff or flags.allow_import)
+    # What an import or a build depends on cannot be recorded.
+    is_repeatable = cached and not (fix or diff or flags.allow_import or flags.allow_build)
 
     def run_check() -> CheckResult:
         # Loading the analysis takes longer than all of a cached run.

@@ -54,13 +54,17 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument(
         "--stdio", action="store_true", help="talk over standard input and output (the default)"
     )
+    preview = command("preview", "show the pages in a browser as they change, which runs conf.py")
+    preview.add_argument("path", nargs="?", default=".", metavar="PAGE", help="a page or folder (default: .)")
+    preview.add_argument("--port", type=int, default=0, metavar="N", help="default: any that is free")
+    preview.add_argument("--no-browser", action="store_true", help="only print the address")
     explain = command("explain", "describe a diagnostic")
     explain.add_argument("code", metavar="CODE", help="for example unresolved-name")
     doctor = command(
         "doctor", "show which project, interpreter, search path and inventories are used, and why"
     )
     fetch = command("fetch", "download the configured inventories and Javadoc indexes")
-    for sub in (check, doctor):
+    for sub in (check, doctor, preview):
         sub.add_argument(
             "--python", metavar="EXE_OR_VENV", help="the environment that holds the documented library"
         )
@@ -72,6 +76,9 @@ def _parser() -> argparse.ArgumentParser:
     for sub in (check, serve):
         sub.add_argument(
             "--allow-import", action="store_true", help="import the library, which runs its code"
+        )
+        sub.add_argument(
+            "--allow-build", action="store_true", help="also ask the project's Sphinx, which runs conf.py"
         )
     return parser
 
@@ -105,6 +112,7 @@ def _dispatch(options: argparse.Namespace) -> int:
         enable=parse_codes(getattr(options, "enable", None), "command line", "--enable"),
         nitpicky=getattr(options, "nitpicky", False) or None,
         allow_import=getattr(options, "allow_import", False) or None,
+        allow_build=getattr(options, "allow_build", False) or None,
     )
     if table := getattr(options, "editor_settings", None):
         folder = _existing(options.editor_folder)
@@ -119,6 +127,10 @@ def _dispatch(options: argparse.Namespace) -> int:
         from doc_lsp.cli.fetch import fetch
 
         return fetch([_existing(options.path)], flags)
+    if options.command == "preview":
+        from doc_lsp.cli.preview import preview
+
+        return preview(_existing(options.path), flags, options.port, opens_browser=not options.no_browser)
     if options.command == "explain":
         return _explain(options.code)
     from doc_lsp.cli.check import check
@@ -156,7 +168,7 @@ def _serve(flags: Settings) -> NoReturn:
 
 def _explain(code: str) -> int:
     from doc_lsp.diagnostics import OFF_BY_DEFAULT, Code
-    from doc_lsp.rules.runner import EXPLANATIONS
+    from doc_lsp.rules.explanations import EXPLANATIONS
 
     if code not in EXPLANATIONS:
         hint = did_you_mean(near_misses(code, map(str, Code))) or f" The codes are {', '.join(Code)}."

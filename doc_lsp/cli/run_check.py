@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from doc_lsp import recorded_io
 from doc_lsp.cli.reports import shown_path
@@ -35,6 +36,9 @@ from doc_lsp.workspace.includers import is_checked, is_read_alone
 from doc_lsp.workspace.shown_sources import ShownSource, shown_sources
 from doc_lsp.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from doc_lsp.cli.build_check import BuildCheck
+
 _MAX_WRITES = 3
 # A line can be a megabyte long, and hold a thousand findings.
 _CONTEXT = 100
@@ -48,8 +52,12 @@ class CheckRun:
         self._fix, self._diff, self._verbose = fix, diff, verbose
         self._findings: dict[object, Finding] = {}
         self._patches: list[str] = []
+        self._diagnostics: dict[Diagnostic, object] = {}
+        """Each with its key among the findings."""
         self._fixed = 0
+        self._may_build = flags.allow_build
         self._tally = Tally()
+        self._lines, self._notebook = cache(Project.lines_of), cache(read_notebook)
         self._troubles: list[str] = []
 
     def run(self, paths: Sequence[Path]) -> CheckResult:
@@ -58,6 +66,7 @@ class CheckRun:
         try:
             for path in paths:
                 self._workspace.project(path if recorded_io.is_folder(path) else path.parent)
+            builds = self._run_builds(paths) if self._may_build else []
             pages = list(dict.fromkeys(page for path in paths for page in self._pages(path)))
             for path in with_progress(pages):
                 with self._guarding(path):
@@ -69,6 +78,9 @@ class CheckRun:
                 self._tally.add_other_formats(self._workspace, folder)
                 for project in self._workspace.projects_under(folder):
                     self._check_conf(project)
+            for build in builds:
+                with self._guarding(paths[0]):
+                    self._take_opinion(build)
             self._workspace.save()
         finally:
             self._workspace.close()
@@ -89,6 +101,26 @@ class CheckRun:
             self._troubles,
             tally.checked(DOCSTRING),
         )
+
+    def _run_builds(self, paths: Sequence[Path]) -> list["BuildCheck"]:
+        # An ordinary check need not load the builder.
+        from doc_lsp.cli.build_check import run_builds
+
+        return run_builds(self._workspace, paths)
+
+    def _take_opinion(self, build: "BuildCheck") -> None:
+        if self._fixed:
+            build.run()
+        opinion = build.opinion()
+        opinion.settle(self._tally)
+        for found, merged in opinion.merged(list(self._diagnostics)).items():
+            if found not in self._diagnostics:
+                key = self._diagnostics[found] = found
+                self._findings[key] = self._as_finding(build.project, found, fixable=False)
+            elif (
+                merged != found and (finding := self._findings.pop(self._diagnostics[found], None)) and merged
+            ):
+                self._findings[self._diagnostics[found]] = finding._replace(severity=merged.severity)
 
     def _pages(self, path: Path) -> list[Path]:
         if recorded_io.is_folder(path):
@@ -135,26 +167,23 @@ class CheckRun:
     def _take(self, path: Path, found: list[Diagnostic], may_fix: bool) -> None:
         if not found:
             return
-        project, notebook = self._workspace.project_of(path), cache(read_notebook)
-        lines_of = cache(partial(_lines, project))
+        project = self._workspace.project_of(path)
         safe = {d for d in found if may_fix and d.path == path and any(fix.safe for fix in d.fixes)}
         if safe and not self._would_change(project, path):
             safe.clear()
         for diagnostic in found:
             # A file that several pages include, or a damaged source that they link into, is reported once.
-            is_about_source = diagnostic.code is Code.UNREADABLE_FILE and lines_of(path)
+            is_about_source = diagnostic.code is Code.UNREADABLE_FILE and self._lines(project, path)
             place = diagnostic.path, diagnostic.span, diagnostic.code
-            key = diagnostic.message if is_about_source else place
-            lines = lines_of(diagnostic.path)
-            source = lines[row] if (row := diagnostic.span.start.line) < len(lines) else ""
+            key = self._diagnostics[diagnostic] = diagnostic.message if is_about_source else place
             if diagnostic in safe or key not in self._findings:
-                finding = _finding(diagnostic, source, diagnostic in safe)
-                is_in_cell = diagnostic.path.suffix == NOTEBOOK_SUFFIX and lines
-                self._findings[key] = (
-                    _in_notebook(finding, diagnostic.span, notebook(diagnostic.path))
-                    if is_in_cell
-                    else finding
-                )
+                self._findings[key] = self._as_finding(project, diagnostic, diagnostic in safe)
+
+    def _as_finding(self, project: Project, diagnostic: Diagnostic, fixable: bool) -> Finding:
+        lines, span = self._lines(project, diagnostic.path), diagnostic.span
+        finding = _finding(diagnostic, "".join(lines[span.start.line : span.start.line + 1]), fixable)
+        is_in_cell = diagnostic.path.suffix == NOTEBOOK_SUFFIX and lines
+        return _in_notebook(finding, span, self._notebook(diagnostic.path)) if is_in_cell else finding
 
     def _would_change(self, project: Project, path: Path) -> bool:
         """`--fix` leaves what the guard refuses, and what only an including page makes wrong."""
@@ -171,7 +200,8 @@ class CheckRun:
             for found in project.results.get(("conf findings",), partial(invalid_conf.report, project)):
                 lines = split_lines(project.disk.read_text(found.path))
                 source = "".join(lines[found.span.start.line :][:1])
-                self._findings[found.path, found.span, found.code] = _finding(found, source, fixable=False)
+                key = self._diagnostics[found] = found.path, found.span, found.code
+                self._findings[key] = _finding(found, source, fixable=False)
         except Exception as error:
             self._fault(project.conf_folder / "conf.py", invalid_conf.CODE, error)
 
@@ -201,18 +231,14 @@ class CheckRun:
 
     def _read_again(self, path: Path) -> Page | None:
         self._workspace.edit(path, None)
+        self._lines.cache_clear()
+        self._notebook.cache_clear()
         return self._page(path)
 
     def _page(self, path: Path) -> Page | None:
         with contextlib.suppress(UnreadableError):
             return self._workspace.page(path)
         return None
-
-
-def _lines(project: Project, path: Path) -> list[str]:
-    with contextlib.suppress(UnreadableError):
-        return split_lines(project.text_of(path))
-    return []
 
 
 def as_unchecked(cause: Cause) -> Unchecked:

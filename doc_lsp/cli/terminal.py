@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 import time
 import unicodedata
@@ -33,15 +34,28 @@ def paint(text: str, style: str) -> str:
 
 def with_progress(items: Sequence[T]) -> Iterator[T]:
     """Yield the items, and draw a bar on a terminal once the work has lasted long enough to need one."""
-    due, drawn = time.monotonic() + _QUIET_SECONDS, False
-    try:
+    due = time.monotonic() + _QUIET_SECONDS
+    with StatusLine() as status:
         for done, item in enumerate(items):
-            if time.monotonic() >= due and sys.stderr.isatty():
+            if time.monotonic() >= due:
                 filled = _BAR_WIDTH * done // len(items)
-                bar = "#" * filled + "-" * (_BAR_WIDTH - filled)
-                print(f"\rChecking [{bar}] {done}/{len(items)}", end="", file=sys.stderr, flush=True)
-                due, drawn = time.monotonic() + 0.1, True
+                status.show(f"Checking [{'#' * filled}{'-' * (_BAR_WIDTH - filled)}] {done}/{len(items)}")
+                due = time.monotonic() + 0.1
             yield item
-    finally:
-        if drawn:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+class StatusLine:
+    """A context manager for one line that is written over, on a terminal."""
+
+    _is_drawn = False
+
+    def __enter__(self) -> "StatusLine":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.show("")
+
+    def show(self, text: str) -> None:
+        if (text or self._is_drawn) and sys.stderr.isatty():
+            self._is_drawn, width = bool(text), shutil.get_terminal_size().columns - 1
+            print(f"\r{printable(text)[:width]}\x1b[K", end="", file=sys.stderr, flush=True)

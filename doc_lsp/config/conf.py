@@ -250,27 +250,27 @@ class Config(_ConfFile):
     @cached_property
     def knows_documents(self) -> bool:
         """Return whether we can tell which files Sphinx leaves out."""
-        return _are_known(self.exclude_patterns, self.include_patterns, self.templates_path)
+        return are_known(self.exclude_patterns, self.include_patterns, self.templates_path)
 
     @property
     def knows_suffixes(self) -> bool:
-        return _are_known(self.source_suffix, self.nb_custom_formats, self.nbsphinx_custom_formats)
+        return are_known(self.source_suffix, self.nb_custom_formats, self.nbsphinx_custom_formats)
 
     @property
     def knows_surroundings(self) -> bool:
-        return _are_known(self.rst_prolog, self.rst_epilog)
+        return are_known(self.rst_prolog, self.rst_epilog)
 
     @cached_property
     def knows_autodoc(self) -> bool:
         """Return whether we can tell what auto* directives make. If not, we assume the most, as uncertain."""
         names = (name for name in vars(self) if name.startswith(("autodoc_", "autoclass_", "napoleon_")))
-        return _are_known(*(getattr(self, name) for name in names if "mock" not in name))
+        return are_known(*(getattr(self, name) for name in names if "mock" not in name))
 
     @cached_property
     def knows_autosummary(self) -> bool:
         """Return whether we can tell which pages autosummary generates, and what their templates get."""
         names = (name for name in vars(self) if name.startswith("autosummary_") and "mock" not in name)
-        return _are_known(self.templates_path, *(getattr(self, name) for name in names))
+        return are_known(self.templates_path, *(getattr(self, name) for name in names))
 
     def lists_extension(self, package: str) -> bool:
         """Return whether `extensions` names a package, or a module in it."""
@@ -314,7 +314,7 @@ def _matches(root: Path | None, page: Path, patterns: tuple[str, ...], folders: 
     return any(glob_pattern(pattern).fullmatch(name.as_posix()) for pattern in patterns for name in names)
 
 
-def _are_known(*values: object) -> bool:
+def are_known(*values: object) -> bool:
     return all(v.complete if isinstance(v, PartlyKnown) else not isinstance(v, Unknown) for v in values)
 
 

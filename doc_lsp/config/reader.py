@@ -4,11 +4,12 @@ import codecs
 import posixpath
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import Field, dataclass, replace
 from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
+from doc_lsp.config.built import BuiltConfig
 from doc_lsp.config.conf import (
     RST,
     SETTINGS,
@@ -20,6 +21,7 @@ from doc_lsp.config.conf import (
     PairsByName,
     PartlyKnown,
     Text,
+    are_known,
 )
 from doc_lsp.config.evaluator.modules import ConfValues
 from doc_lsp.config.evaluator.prologs import surrounding_text
@@ -51,7 +53,7 @@ _FALLBACKS = {
 }
 _GALLERY_KEYS = {"gallery_dirs": "auto_examples", "examples_dirs": "../examples", "backreferences_dir": None}
 _SURROUNDINGS = ("rst_prolog", "rst_epilog")
-_WANTED = (*(field.name for field in SETTINGS), *_FALLBACKS.values(), "sphinx_gallery_conf")
+WANTED = (*(field.name for field in SETTINGS), *_FALLBACKS.values(), "sphinx_gallery_conf")
 _UNSET = object()
 _COMPUTED = Unknown("conf.py computes it")
 
@@ -65,7 +67,23 @@ def find_conf(disk: Disk, folder: Path) -> Path | None:
 
 
 def read_conf(host: Host, path: Path) -> Config:
-    return _config(ConfValues(host, host.sources.get(host.disk, path), _WANTED), path)
+    return _config(ConfValues(host, host.sources.get(host.disk, path), WANTED), path)
+
+
+def completed(conf: Config, built: BuiltConfig) -> Config:
+    """Return the settings with what a build has given in place of those that could not be worked out."""
+    values, settings = built.values, dict[str, Any]()
+    for field in SETTINGS:
+        name = field.name if field.name in values else _FALLBACKS.get(field.name, field.name)
+        if name in values and not are_known(getattr(conf, field.name)):
+            settings[field.name] = _setting(field, values[name])
+    if not conf.path_complete:
+        settings["path_after"] = tuple(dict.fromkeys((*conf.path_after, *built.search_path)))
+    return replace(conf, **settings)
+
+
+def _setting(field: Field[Any], value: Any) -> Any:
+    return (_BY_NAME.get(field.name) or _BY_TYPE[field.type])(value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +97,7 @@ class ConfReading:
 
 def read_certain(host: Host, source: SourceFile, names: Collection[str]) -> ConfReading:
     """Evaluate a text of `conf.py` for its faults. `names` are the settings of interest."""
-    values = ConfValues(host, source, (*_WANTED, *names))
+    values = ConfValues(host, source, (*WANTED, *names))
     given = ((name, _certain(values.names.get(name, UNKNOWN))) for name in names if values.complete)
     certain = {name: value for name, value in given if is_known(value)}
     return ConfReading(_config(values, source.path), certain, values.may_write)
@@ -112,7 +130,7 @@ def _config(values: ConfValues, path: Path) -> Config:
     for field in SETTINGS:
         name = field.name if field.name in values.names else _FALLBACKS.get(field.name, field.name)
         if (value := _assigned(values, name)) is not _UNSET:
-            setting = (_BY_NAME.get(field.name) or _BY_TYPE[field.type])(present(value))
+            setting = _setting(field, present(value))
             # A list or prolog that may be unset only errs towards silence, and the default theme has no code.
             if isinstance(value, Maybe) and name in _SURROUNDINGS and values.complete:
                 setting = _surrounding(Either(("", *options(value.value))))

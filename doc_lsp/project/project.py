@@ -14,7 +14,7 @@ from doc_lsp.dependencies import Answers, question
 from doc_lsp.disk import Disk
 from doc_lsp.library.interpreter.interpreter import Interpreter
 from doc_lsp.library.library import Library
-from doc_lsp.project.files import read_notebook, read_page
+from doc_lsp.project.files import UnreadableError, read_notebook, read_page
 from doc_lsp.project.page_disk import PageDisk
 from doc_lsp.project.store import ProjectStore
 from doc_lsp.python.environment import Environment, find_environment
@@ -23,6 +23,7 @@ from doc_lsp.python.source import SourceCache
 from doc_lsp.recorded_io import exists
 from doc_lsp.settings import Settings
 from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX
+from doc_lsp.text import split_lines
 
 T = TypeVar("T")
 
@@ -138,3 +139,10 @@ class Project:
             if path.suffix == NOTEBOOK_SUFFIX
             else read_page(path, self.conf.encoding)
         )
+
+    def lines_of(self, path: Path) -> list[str]:
+        """Return the lines of `text_of`, or none for a file that cannot be read."""
+        try:
+            return split_lines(self.text_of(path))
+        except UnreadableError:
+            return []

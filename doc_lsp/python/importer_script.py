@@ -187,7 +187,7 @@ def serve(receive: Callable[[], Any], report: Report) -> None:
     before, after, fallbacks = receive()
     sys.path[:] = [*before, *sys.path, *after]
     sys.meta_path.append(FallbackFinder(fallbacks))
-    while True:
-        path, module_length, mocks = receive()
+    while request := receive():
+        path, module_length, mocks = request
         with mocked(mocks):
             report(answer(path, module_length, report))

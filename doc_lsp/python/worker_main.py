@@ -15,8 +15,11 @@ import os
 import queue
 import signal
 import threading
+import time
+import traceback
 from typing import Any
 
+_GRACE_SECONDS = 1.0
 _MODULE = "_doc_lsp_worker"
 
 
@@ -32,10 +35,10 @@ def main() -> None:
     def listen() -> None:
         for line in requests:
             lines.put(line)
-        # The parent is gone, and the project's code may be hanging or have started processes.
-        with contextlib.suppress(AttributeError, OSError):
-            os.killpg(own_id, signal.SIGKILL)
-        os._exit(0)
+        # The parent is gone, and the project's code may be hanging.
+        lines.put("null")
+        time.sleep(_GRACE_SECONDS)
+        _end()
 
     def send(message: dict[str, Any]) -> None:
         if os.getpid() == own_id:
@@ -47,7 +50,18 @@ def main() -> None:
     assert spec and spec.loader
     script = sys.modules[_MODULE] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(script)
-    script.serve(lambda: json.loads(lines.get()), send)
+    try:
+        script.serve(lambda: json.loads(lines.get()), send)
+    except BaseException:
+        traceback.print_exc()
+    _end()
+
+
+def _end() -> None:
+    """End this process, and those that the project's code has started."""
+    with contextlib.suppress(AttributeError, OSError):
+        os.killpg(os.getpid(), signal.SIGKILL)
+    os._exit(0)
 
 
 if __name__ == "__main__":

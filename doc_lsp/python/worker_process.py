@@ -65,10 +65,14 @@ class WorkerProcess:
             with contextlib.suppress(OSError):
                 # The whole group, since the project's code can start processes of its own.
                 os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
-        with contextlib.suppress(OSError):
-            assert process.stdin
-            process.stdin.close()
+        self.release()
         process.wait()
+
+    def release(self) -> None:
+        """Let the process end by itself, for which it has a second. Our own end has the same effect."""
+        with contextlib.suppress(OSError):
+            assert self._process.stdin
+            self._process.stdin.close()
 
     def last_words(self) -> tuple[int, str]:
         """Stop the process, and return its exit status and the end of what it printed."""

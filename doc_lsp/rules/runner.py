@@ -29,7 +29,6 @@ from doc_lsp.rules import (
     redundant_prefix,
     stale_table,
     syntax,
-    too_many_findings,
     unknown_directive,
     unknown_language,
     unknown_option,
@@ -78,9 +77,6 @@ RULES = (
 )
 PYTHON_RULES = (invalid_conf, unknown_parameter, missing_parameter)
 """Those for a Python file as a whole. Each of its docstrings is a page for the others."""
-EXPLANATIONS: dict[str, str] = {
-    rule.CODE: rule.__doc__ or "" for rule in (*RULES, *PYTHON_RULES, too_many_findings)
-}
 _ABOUT_FILE = (unreadable_file.CODE, not_in_toctree.CODE)
 _ABOUT_NAMES = (unresolved_name.CODE, unresolved_reference.CODE)
 FORM_RULES = (syntax, malformed_directive, ignored_entry, duplicate_entry)
@@ -127,8 +123,11 @@ def _is_rewritten(page: Page, diagnostic: Diagnostic) -> bool:
 
 
 def is_suppressed(page: Page, diagnostic: Diagnostic) -> bool:
-    if _is_rewritten(page, diagnostic):
-        return True
+    return _is_rewritten(page, diagnostic) or is_silenced(page, diagnostic)
+
+
+def is_silenced(page: Page, diagnostic: Diagnostic) -> bool:
+    """Return whether the user has excluded its file, or put a comment on it."""
     return page.project.settings.excludes(diagnostic.path) or any(
         suppression.span.start <= diagnostic.span.start < suppression.span.end
         and (not suppression.codes or diagnostic.code in suppression.codes)

@@ -1,6 +1,6 @@
 """How much was checked, and why the rest could not be."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -83,6 +83,12 @@ class Tally:
             conf, settings = (project := workspace.project(path.parent)).conf, project.settings
             if not (path.name.endswith(conf.page_suffixes) or conf.excludes(path) or settings.excludes(path)):
                 self.note(PAGE, path, Position(0, 0), unknown)
+
+    def settle(self, files: Collection[Path], left: Mapping[str, Unknown]) -> None:
+        """Count all in some files as checked. For a noun in `left`, only the reason changes."""
+        for key, unknown in self._seen.items():
+            if unknown and key[1] in files:
+                self._seen[key] = left.get(key[0])
 
     def checked(self, noun: str) -> int:
         return sum(key[0] == noun and unknown is None for key, unknown in self._seen.items())

@@ -215,7 +215,12 @@ class DocumentDiagnostics:
             return None
         session.tallies[document.uri] = tally
         positions = Positions(split_lines(project.text_of(path)), session.encoding)
-        return _Check(recalled[0], path, positions, recalled[1].files(Project.text_of) - {path})
+        return _Check(
+            self._with_opinion(project, path, recalled[0], tally),
+            path,
+            positions,
+            recalled[1].files(Project.text_of) - {path},
+        )
 
     def _check(self, view: View, is_new: bool) -> _Check:
         session, path, project = self._session, view.alone.path, view.page.project
@@ -226,6 +231,7 @@ class DocumentDiagnostics:
                 check_file, session.workspace, path, session.report_fault, at_once=True, tally=tally
             )
             found, dependencies = project.tracker.trace(check)
+            found = self._with_opinion(project, path, found, tally)
             session.tallies[view.uri] = tally
             return found, bool(dependencies.facts & HURRIED) or not indexer(project).is_complete
 
@@ -237,6 +243,15 @@ class DocumentDiagnostics:
                 found, is_hurried = find()
         context = {file for page in view.includers for file in (page.path, *page.included_paths)}
         return _Check(found, path, view.positions, context, is_hurried, bool(view.includers))
+
+    def _with_opinion(
+        self, project: Project, path: Path, found: list[Diagnostic], tally: Tally
+    ) -> list[Diagnostic]:
+        if (opinion := self._session.opinions.get(path)) is None:
+            return found
+        opinion = opinion.after_edit(project, path)
+        opinion.settle(tally)
+        return opinion.merged_list(found)
 
     def _take(self, uri: str, check: _Check) -> list[types.Diagnostic]:
         """Pass on the findings in included files, and return those of the document itself."""

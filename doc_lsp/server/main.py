@@ -3,6 +3,7 @@
 import logging
 import sys
 
+from doc_lsp.server.builders import Builders
 from doc_lsp.server.connection import Connection
 from doc_lsp.server.diagnostics import DocumentDiagnostics
 from doc_lsp.server.document_sync import DocumentSync
@@ -15,6 +16,7 @@ from doc_lsp.server.handlers import (
     navigation,
     notebooks,
     outline,
+    preview,
     rename,
     semantic_tokens,
     status,
@@ -22,6 +24,7 @@ from doc_lsp.server.handlers import (
 )
 from doc_lsp.server.indexing import Indexing
 from doc_lsp.server.saving import Saving
+from doc_lsp.server.second_opinions import SecondOpinions
 from doc_lsp.server.session import Session
 from doc_lsp.server.workspace_diagnostics import WorkspaceDiagnostics
 from doc_lsp.settings import Settings
@@ -33,7 +36,8 @@ def serve(flags: Settings) -> bool:
     # pygls warns of every notification that it has no handler for, and of every late cancellation.
     logging.getLogger("pygls").setLevel(logging.ERROR)
     session = Session(Connection(), flags)
-    closed_files = WorkspaceDiagnostics(session)
+    builders = Builders(session)
+    closed_files = WorkspaceDiagnostics(session, SecondOpinions(session, builders))
     diagnostics = DocumentDiagnostics(session, closed_files)
     garbage = Garbage()
     session.on_outdated.append(lambda _: garbage.edited())
@@ -44,6 +48,7 @@ def serve(flags: Settings) -> bool:
     sync.register(session, documents, closed_files)
     notebooks.register(session, documents)
     rename.register(session, documents)
+    preview.register(session, builders)
     for requests in (status, completion, hover, code_actions, navigation, outline, semantic_tokens):
         requests.register(session)
     # A message changes threads several times on its way in, and each time waits this long for a busy worker.
@@ -51,4 +56,5 @@ def serve(flags: Settings) -> bool:
     try:
         return session.server.listen()
     finally:
+        builders.close()
         session.workspace.close()

@@ -27,7 +27,7 @@ class Progress:
         self._token = str(uuid.uuid4())
         # Work that the user can cancel is work that they asked for, and are waiting to see begin.
         self._shown_at = -math.inf if cancellable else None
-        self._percentage = 0
+        self._percentage: int | None = None
 
     def __enter__(self) -> "Progress":
         return self
@@ -45,13 +45,15 @@ class Progress:
         return self._is_shown and self._bars.tokens[self._token].cancelled()
 
     async def report(self, done: int, total: int) -> None:
+        # The total can grow as the work goes on, and the protocol wants a figure that only rises.
+        self._percentage = max(self._percentage or 0, min(100, 100 * done // max(total, 1)))
+        await self.show(f"{done}/{total}")
+
+    async def show(self, message: str) -> None:
         self._shown_at = self._shown_at or time.monotonic()
         if not self._wanted or time.monotonic() < self._shown_at + _QUIET_SECONDS:
             return
         self._shown_at = time.monotonic()
-        # The total can grow as the work goes on, and the protocol wants a figure that only rises.
-        self._percentage = max(self._percentage, min(100, 100 * done // max(total, 1)))
-        message = f"{done}/{total}"
         if self._is_shown:
             report = types.WorkDoneProgressReport(message=message, percentage=self._percentage)
             self._bars.report(self._token, report)

@@ -13,6 +13,7 @@ from lsprotocol import types
 
 from doc_lsp.edits.change import EditError
 from doc_lsp.index.indexer import time_limit
+from doc_lsp.rules.second_opinion import SecondOpinion
 from doc_lsp.rules.unchecked import Tally
 from doc_lsp.server.connection import Connection
 from doc_lsp.server.convert import View
@@ -42,11 +43,17 @@ class Session:
         """Set once the editor's settings are in. Until then a finding could come from the wrong Python."""
         self.on_outdated: list[Callable[[list[Path] | None], None]] = []
         """Each is called with the pages that a change elsewhere has outdated, or with None for all."""
+        self.on_text: list[Callable[[Path, str | None], None]] = []
+        """Each is called as `set_text` is."""
+        self.fresh_settings: Callable[[], Awaitable[object]] = self.configured.wait
+        """Waits for the settings that the editor has now."""
+        self.opinions: dict[Path, SecondOpinion] = {}
+        """For each open file, what a real build last said of it."""
         self.tallies: dict[str, Tally] = {}
         """For each open document, what its last check could and could not judge."""
         self.unfinished: set[Path] = set()
         """The open files whose last check left work to the background."""
-        self.typing = TypingPause(lambda: self._update(self.workspace.take_in_code))
+        self.typing = TypingPause(lambda: self.update(self.workspace.take_in_code))
         self._flags = flags
         self._worker = Worker()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -92,17 +99,17 @@ class Session:
         self._loop.call_soon_threadsafe(self.server.tell, message)
 
     def _imported(self) -> None:
-        self._loop.call_soon_threadsafe(self._update, self.workspace.forget_verdicts)
+        self._loop.call_soon_threadsafe(self.update, self.workspace.forget_verdicts)
 
     def configure(self, editor: Settings, folders: Mapping[Path, Settings]) -> None:
         by_folder = {folder: self._flags.over(own) for folder, own in folders.items()}
-        self._update(lambda: self.workspace.configure(self._flags.over(editor), by_folder))
+        self.update(lambda: self.workspace.configure(self._flags.over(editor), by_folder))
 
     def refresh(self) -> asyncio.Task[None]:
         """Look for changes on disk."""
-        return self._update(self.workspace.refresh)
+        return self.update(self.workspace.refresh)
 
-    def _update(self, change: Callable[[], bool]) -> asyncio.Task[None]:
+    def update(self, change: Callable[[], bool]) -> asyncio.Task[None]:
         """Queue a change that may outdate every page, and that says whether it did."""
         changed = self.run(change)
 
@@ -122,6 +129,8 @@ class Session:
         others = self.run(lambda: self.workspace.edit(path, text))
         if path.suffix == ".py" and text is not None:
             self.typing.typed_in(path)
+        for listener in self.on_text:
+            listener(path, text)
 
         async def follow_up() -> None:
             self.outdate(await others)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from doc_lsp.rules.unchecked import DOCSTRING, Tally
 from doc_lsp.server import convert
 from doc_lsp.server.documents import Document
 from doc_lsp.server.progress import Progress
+from doc_lsp.server.second_opinions import SecondOpinions
 from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
 from doc_lsp.spelling import plural
@@ -27,8 +28,8 @@ class WorkspaceDiagnostics:
     But an editor pulls them only for the documents that it shows, and keeps others open too.
     """
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, session: Session, opinions: SecondOpinions) -> None:
+        self._session, self._opinions = session, opinions
         self._found: dict[Path, list[Diagnostic]] = {}
         """By the file that was checked, for those that had any. Some may lie in files that it includes."""
         self._included: dict[Path, list[Diagnostic]] = {}
@@ -36,6 +37,8 @@ class WorkspaceDiagnostics:
         self._shown: dict[str, list[Diagnostic]] = {}
         self._is_pulled: dict[str, bool] = {}
         """Where the editor pulls, whether it has for each open document, since the last check began."""
+        self._projects: list[Path] = []
+        """The source folders that the last check covered."""
         self._renewal: asyncio.Task[None] | None = None
         session.on_outdated.append(self._outdated)
 
@@ -74,6 +77,7 @@ class WorkspaceDiagnostics:
                 if progress.cancelled:
                     return
                 found[path] = [*found.get(path, ()), *await self._check_shown(sources[path], tally)]
+        found = await self._with_opinions(found, [project.folder for project in projects], folders)
         self._found = {path: diagnostics for path, diagnostics in found.items() if diagnostics}
         self._publish()
         count = len(_distinct(found.values()))
@@ -81,6 +85,22 @@ class WorkspaceDiagnostics:
         if docstrings := tally.checked(DOCSTRING):
             covered += f" and {plural(docstrings, 'docstring')}"
         session.server.show(f"Found {plural(count, 'problem')} in {covered}.")
+
+    async def _with_opinions(
+        self, found: dict[Path, list[Diagnostic]], projects: list[Path], paths: Sequence[Path]
+    ) -> dict[Path, list[Diagnostic]]:
+        """Return findings together with what builds say of some paths, where the user allows them."""
+        self._projects = projects
+        for folder in projects:
+            if opinion := await self._opinions.opinion_on(paths, folder):
+                ours = _distinct(found.values())
+                merged = await self._session.run(partial(opinion.merged, ours), Priority.BACKGROUND)
+                found = {
+                    path: list(filter(None, (merged.get(d, d) for d in own))) for path, own in found.items()
+                }
+                for added in merged.keys() - set(ours):
+                    found.setdefault(added.path, []).append(added)
+        return found
 
     async def _sources(self) -> dict[Path, list[ShownSource]]:
         """Return the Python files whose docstrings pages show. Several projects can show one."""
@@ -153,8 +173,11 @@ class WorkspaceDiagnostics:
 
     async def _check_again(self) -> None:
         sources = await self._sources() if any(path.suffix == ".py" for path in self._found) else {}
-        for path in list(self._found):
-            self._found[path] = [*await self._check(path), *await self._check_shown(sources.get(path, []))]
+        found = {
+            path: [*await self._check(path), *await self._check_shown(sources.get(path, []))]
+            for path in list(self._found)
+        }
+        self._found = await self._with_opinions(found, self._projects, list(found))
         self._publish()
 
     def _is_ours(self, path: Path) -> bool:

@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
+from doc_lsp.config.built import BuiltConfig
 from doc_lsp.config.conf import Config
-from doc_lsp.config.reader import find_conf, read_conf
+from doc_lsp.config.reader import completed, find_conf, read_conf
 from doc_lsp.disk import Disk
 from doc_lsp.project.discovery import documents_in, files_in, find_docs, walk
 from doc_lsp.project.project import conf_host
@@ -28,12 +29,13 @@ class Setups:
         sources: SourceCache,
         overrides: Settings,
         by_folder: Mapping[Path, Settings],
+        built: Mapping[Path, BuiltConfig],
         note: Callable[[str], None],
         is_tolerant: bool,
     ) -> None:
         """Problems go to `note`. A bad setting is raised instead, unless it `is_tolerant`."""
         self._disk, self._sources = disk, sources
-        self._overrides, self._by_folder = overrides, by_folder
+        self._overrides, self._by_folder, self._built = overrides, by_folder, built
         self._note, self._is_tolerant = note, is_tolerant
         self._no_conf = Config()
         self._confs: dict[tuple[Path, Path | None, bool], Config] = {}
@@ -74,6 +76,7 @@ class Setups:
             environment = cache(partial(self._environment, home))
             host = conf_host(self._disk, self._sources, home, self.settings_in(home), environment)
             conf = read_conf(host, path)
+            conf = completed(conf, self._built[path]) if path in self._built else conf
             folder = key[1] or find_source_dir(self._disk, conf, host.root, search_all=is_named)
             self._confs[key] = conf if folder in (None, home) else replace(conf, source_dir=folder)
             if conf.problem:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from doc_lsp.config.built import BuiltConfig
 from doc_lsp.config.conf import Config
-from doc_lsp.config.reader import find_conf
+from doc_lsp.config.reader import completed, find_conf
 from doc_lsp.disk import Disk
 from doc_lsp.index.target_index import indexer
 from doc_lsp.page.cache import page_cache
@@ -15,6 +16,7 @@ from doc_lsp.project.page_disk import PageDisk
 from doc_lsp.project.project import Project, find_root
 from doc_lsp.project.store import ProjectStore
 from doc_lsp.python.source import SourceCache
+from doc_lsp.recorded_io import is_folder
 from doc_lsp.settings import Settings
 from doc_lsp.workspace.setups import Setups
 from doc_lsp.workspace.unsaved_code import UnsavedCode
@@ -47,6 +49,7 @@ class Workspace:
         self._is_stepwise, self._is_cached = stepwise, cached
         self._overrides = overrides
         self._by_folder: Mapping[Path, Settings] = {}
+        self._built: dict[Path, BuiltConfig] = {}
         self._on_problem = on_problem
         self._on_answer = on_answer
         self._sources = SourceCache()
@@ -65,7 +68,7 @@ class Workspace:
         self._disk, self._page_disk = Disk(self._code.contents), Disk()
         is_tolerant = self._on_problem is not None
         self._setups = Setups(
-            self._disk, self._sources, self._overrides, self._by_folder, self.note, is_tolerant
+            self._disk, self._sources, self._overrides, self._by_folder, self._built, self.note, is_tolerant
         )
         self._found: dict[Path, list[Path]] = {}
 
@@ -100,6 +103,19 @@ class Workspace:
             self._stores.clear()
             self._reset()
         return changed
+
+    def take_built(self, conf: Path, built: BuiltConfig | None) -> bool:
+        """Take or drop the settings that a build has got from a `conf.py`. Returns whether they matter."""
+        earlier = self._built.pop(conf, None)
+        if built:
+            self._built[conf] = built
+        if earlier == built:
+            return False
+        before = self._setups.conf_in(conf.parent)
+        if earlier is None and built and repr(completed(before, built)) == repr(before):
+            return False
+        self._reset()
+        return True
 
     def refresh(self) -> bool:
         """Forget what rests on the files that have changed on disk."""
@@ -179,7 +195,7 @@ class Workspace:
             home, settings_file = conf.source_folder or find_root(folder), self._setups.settings_file(folder)
             key = home, conf.path, settings_file, self._setups.overrides_in(folder)
             # If the chosen interpreter is unusable, the editor goes on without it.
-            for attempt in (settings, replace(settings, python=None, allow_import=None)):
+            for attempt in (settings, replace(settings, python=None, allow_import=None, allow_build=None)):
                 if key not in self._projects:
                     with self._setups.tolerating():
                         self._projects[key] = self._open(key, conf, attempt)
@@ -205,7 +221,12 @@ class Workspace:
         if self._is_cached and not settings.allow_import:
             # The editor and the shell can come by one environment in different ways.
             environment = replace(project.environment, reason="", executable=project.environment.prefix)
-            name = home, conf.path, environment.prefix, replace(settings, python=None, allow_import=None)
+            name = (
+                home,
+                conf.path,
+                environment.prefix,
+                replace(settings, python=None, allow_build=None, allow_import=None),
+            )
             setup = repr(conf), conf.imports, environment, project.root, project.finder.path
             store.load(name, setup, self._disk)
         return project
@@ -217,6 +238,12 @@ class Workspace:
             is_source = path.suffix == ".py" and find_conf(self._disk, folder) is None
             self._by_path[path] = self.project((is_source and self.docs_for(folder)) or folder)
         return self._by_path[path]
+
+    def project_around(self, path: Path) -> Project:
+        """Return the project of a file or folder or, if that has no `conf.py`, the one that documents it."""
+        folder = path if is_folder(path) else path.parent
+        project = self.project(folder) if folder == path else self.project_of(path)
+        return project if project.conf.path else self.project(self.docs_for(folder) or folder)
 
     def docs_for(self, folder: Path) -> Path | None:
         return self._setups.docs_for(folder)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from doc_lsp.rules.runner import EXPLANATIONS
+from doc_lsp.rules.explanations import EXPLANATIONS
 from tests.support.sandbox import dedent
 
 

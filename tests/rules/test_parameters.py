@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from doc_lsp.rules.checker import check_file
-from doc_lsp.rules.runner import EXPLANATIONS
+from doc_lsp.rules.explanations import EXPLANATIONS
 from doc_lsp.text import apply_edits
 from tests.support.sandbox import dedent
 

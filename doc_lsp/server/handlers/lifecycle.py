@@ -24,6 +24,7 @@ _EDITOR_POLL_SECONDS = 1.0
 def register(session: Session, diagnostics: DocumentDiagnostics, documents: DocumentSync) -> None:
     server = session.server
     configuration = _Configuration(session)
+    session.fresh_settings = configuration.pull
 
     def note_folders() -> None:
         uris = [folder.uri for folder in server.workspace.folders.values()]

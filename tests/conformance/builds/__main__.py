@@ -32,7 +32,8 @@ def show(name, tally):
         f"  planted mistakes caught {share('caught', 'planted')}: {shares('caught', 'planted', KINDS)}\n"
         f"  of those, {groups}, names like no other {share('unlike_caught', 'unlike')}\n"
         f"  clean: errors and warnings confirmed {share('confirmed_findings', 'findings')},"
-        f" notes confirmed {share('confirmed_notes', 'notes')}, style only {tally['style']}\n"
+        f" notes confirmed {share('confirmed_notes', 'notes')}, style only {tally['style']},"
+        f" unchecked {tally['unchecked']}\n"
         f"  Sphinx's own reported {share('reported', 'natural')}: {shares('reported', 'natural', types)}",
         flush=True,
     )

@@ -30,7 +30,10 @@ class Score:
 
 
 def findings(project, options, files):
-    """Return what doc-lsp says with an empty cache, each with the text that it marks, and the time taken."""
+    """Return what doc-lsp says with an empty cache, each finding with the text that it marks.
+
+    The time taken follows, and the causes for which something went unchecked.
+    """
     tree = project.lay(files)
     sources = sorted((tree / project.package).rglob("*.py")) if options.sources else []
     command = [*options.command, "check", "--format", "json", "--python", project.home / "env"]
@@ -46,7 +49,7 @@ def findings(project, options, files):
         lines = (tree / row["path"]).read_text(encoding="utf-8").split("\n")
         end = row["end_column"] - 1 if row["end_line"] == row["line"] else None
         row["marked"] = "".join(lines[row["line"] - 1 : row["line"]])[row["column"] - 1 : end]
-    return rows, seconds
+    return rows, seconds, [line for line in done.stderr.splitlines() if " not checked: " in line]
 
 
 def agree(warning, row):
@@ -121,12 +124,15 @@ def score_mistakes(score, rows, clean, mistakes):
 def check(project, options):
     truth, score = json.loads((project.home / "truth.json").read_text()), Score()
     conf = {} if options.offline else truth["conf"]
-    clean, seconds = findings(project, options, conf)
+    clean, seconds, unchecked = findings(project, options, conf)
+    for cause in unchecked:
+        score.tally["unchecked"] += int(cause.split()[0].replace(",", ""))
+        score.disagree("unchecked", cause)
     for who, times in (("sphinx", truth["seconds"]), ("check", seconds)):
         score.tally.update({f"{who}_{what}": spent for what, spent in times.items()})
     score_findings(score, clean, truth["warnings"])
     score_warnings(score, clean, truth["warnings"], project.home / "release")
     for planted in truth["rounds"]:
-        rows, _ = findings(project, options, conf | planted["files"])
+        rows, *_ = findings(project, options, conf | planted["files"])
         score_mistakes(score, rows, clean, planted["mistakes"])
     return score

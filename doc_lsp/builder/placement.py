@@ -1,0 +1,127 @@
+"""Moving a warning from the start of a block, where Sphinx gives it, to the word that it blames."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from doc_lsp.builder.locations import SphinxLocation, docstring_rows, parse_location
+from doc_lsp.builder.records import BuildReport, BuildSpec, BuildWarning
+from doc_lsp.project.ownership import is_own_file
+from doc_lsp.project.project import Project
+from doc_lsp.text import Offsets, Span, indent_of
+
+
+class Placement(NamedTuple):
+    path: Path
+    span: Span
+    rows: range
+    """The block or docstring around it, or all of the file if Sphinx gives no line."""
+    is_exact: bool
+    """Whether the span is the blamed name."""
+
+
+class _Region(NamedTuple):
+    path: Path
+    rows: range
+    row: int
+    """The likeliest."""
+    is_docstring: bool = False
+
+
+class Placer:
+    def __init__(self, project: Project, spec: BuildSpec, report: BuildReport) -> None:
+        self._project, self._spec, self._documents = project, spec, report.documents
+        self.lines = cache(project.lines_of)
+        self._offsets = cache(lambda path: Offsets("\n".join(self.lines(path))))
+        self._docstring = cache(partial(docstring_rows, project))
+        self._taken: dict[BuildWarning, set[Span]] = defaultdict(set)
+
+    def place(self, warning: BuildWarning, name: str) -> Placement:
+        region = self._region(warning)
+        spans = list(self._occurrences(region, name))
+        # A block that has one mistake twice gets the same warning twice.
+        fresh = [
+            span for span in spans if span not in self._taken[warning] and span.start.line in region.rows
+        ]
+        if span := next(iter(fresh or spans), None):
+            self._taken[warning].add(span)
+            return Placement(region.path, span, region.rows, is_exact=True)
+        line = "".join(self.lines(region.path)[region.row :][:1])
+        span = Span.on_line(region.row, min(indent_of(line), len(line.rstrip())), len(line.rstrip()))
+        return Placement(region.path, span, region.rows, is_exact=False)
+
+    def _region(self, warning: BuildWarning) -> _Region:
+        location = parse_location(self._spec, warning.location)
+        if location.owner and (found := self._docstring(location._replace(row=None))):
+            row = (
+                self._row_like(found.path, found.rows, warning.line) if warning.line else found.row(location)
+            )
+            return _Region(found.path, range(found.definition, found.rows.stop), row, is_docstring=True)
+        page = self._documents.get(warning.document)
+        # An extension may have removed a page that it generated.
+        page = page if page and self.lines(page) else self._spec.conf
+        for path, row, owner in (location, parse_location(self._spec, warning.directive)):
+            if path and not owner and self._is_own(path) and (lines := self.lines(path)):
+                if row is None or row >= len(lines):
+                    return _Region(path, range(len(lines)), 0)
+                return _Region(path, _block(lines, row), row)
+        return self._showing(page, location)
+
+    def _is_own(self, path: Path) -> bool:
+        return path.is_relative_to(self._spec.source_folder) or is_own_file(self._project, path)
+
+    def _showing(self, page: Path, location: SphinxLocation) -> _Region:
+        """Return the place in a page that names an object, or else its class or module."""
+        whole, names = _Region(page, range(len(self.lines(page))), 0), location.owner.split(".")
+        spans = (
+            s for end in range(len(names), 0, -1) for s in self._occurrences(whole, ".".join(names[:end]))
+        )
+        span = next(spans, None)
+        return _Region(page, _block(self.lines(page), span.start.line), span.start.line) if span else whole
+
+    def _row_like(self, path: Path, rows: range, text: str) -> int:
+        """Return the row that a line comes from, which napoleon or a handler may have rewritten."""
+        lines = self.lines(path)
+        return max(rows, key=lambda row: SequenceMatcher(None, lines[row].strip(), text.strip()).ratio())
+
+    def _occurrences(self, region: _Region, name: str) -> Iterator[Span]:
+        """Yield the spans that may be a name, best first. Sphinx has made it absolute, and may lower it."""
+        lines, offsets = self.lines(region.path), self._offsets(region.path)
+        text, ranked = "\n".join(lines), []
+        starts = [0, *(separator.end() for separator in re.finditer(r"[./\\](?=\w)", name))] if name else []
+        for rank, start in enumerate(starts):
+            words = r"\s+".join(map(re.escape, name[start:].split()))
+            for match in re.finditer(rf"(?<![\w-]){words}(?![\w-])", text, re.IGNORECASE):
+                span = Span(offsets.position(match.start()), offsets.position(match.end()))
+                row, is_markup = span.start.line, _is_markup(lines[span.start.line], span.start.column)
+                # The lines of an included file can be off by all that the include skips.
+                if row in region.rows or (is_markup and not (rank or region.is_docstring)):
+                    distance = row < region.row - 1, abs(row - region.row)
+                    ranked.append((row not in region.rows, rank, not is_markup, distance, span))
+        best = min(ranked)[:3] if ranked else None
+        return (each[-1] for each in sorted(ranked) if each[:3] == best)
+
+
+def _is_markup(line: str, column: int) -> bool:
+    """Return whether a word stands in a role, a link or a directive, or on a line of its own."""
+    return bool(re.search(r"(?:[`<(|#{]|(?:^|::|\})\s*|(?:^|\s):)[~.!/]*$", line[:column]))
+
+
+def _block(lines: list[str], first: int) -> range:
+    """Return the rows of a paragraph, or of a directive with its content."""
+    indent, last = indent_of(lines[first]), first
+    fence = re.match(r"\s*(```+|~~~+|:::+)", lines[first])
+    for row in range(first + 1, len(lines)):
+        if not lines[row].strip():
+            continue
+        if not fence and row > last + 1 and indent_of(lines[row]) <= indent:
+            break
+        last = row
+        if fence and lines[row].strip() == fence[1]:
+            break
+    # The line of a title is that of its underline.
+    return range(max(first - 1, 0), last + 1)

@@ -1,0 +1,69 @@
+"""Marking the elements of a page with the lines that they come from."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from docutils import nodes
+from docutils.parsers.rst import states
+from sphinx import addnodes
+
+from .log import WarningStream
+
+ATTRIBUTE = "data-doc-lsp"
+_LOCATION = "doc_lsp_location"
+# The lines of other nodes are missing or wrong in some version of docutils.
+_WITH_TRUE_LINE = (
+    nodes.paragraph,
+    nodes.title,
+    nodes.literal_block,
+    nodes.doctest_block,
+    nodes.math_block,
+    nodes.image,
+    nodes.rubric,
+    nodes.table,
+    nodes.term,
+    addnodes.desc_signature,
+)
+
+
+def track_directives(warnings: WarningStream) -> None:
+    """Note each directive's line on what it makes, which autodoc would trace to the docstrings alone."""
+    run: Any = states.Body.run_directive
+
+    def run_directive(state: Any, *arguments: Any) -> Any:
+        source, line = state.state_machine.get_source_and_line(state.state_machine.abs_line_number())
+        location, outer = f"{source}:{line}", warnings.directive
+        warnings.directive = outer or location
+        try:
+            result = run(state, *arguments)
+        finally:
+            warnings.directive = outer
+        for node in result[0] if source and line and not outer else ():
+            if isinstance(node, nodes.Element) and not isinstance(node, nodes.paragraph):
+                setattr(node, _LOCATION, location)
+        return result
+
+    states.Body.run_directive = run_directive  # type: ignore[method-assign]
+
+
+def mark_lines(translator: Any, locations: list[str]) -> None:
+    """Have a translator give each element the index at which it adds the element's location to a list."""
+    starttag = translator.starttag
+
+    def marked(node: Any, *arguments: Any, **attributes: Any) -> Any:
+        if location := _location(node):
+            attributes[ATTRIBUTE] = str(len(locations))
+            locations.append(location)
+        return starttag(node, *arguments, **attributes)
+
+    translator.starttag = marked
+
+
+def _location(node: Any) -> str:
+    if location := getattr(node, _LOCATION, ""):
+        return location
+    if not (isinstance(node, _WITH_TRUE_LINE) and node.source and node.line):
+        return ""
+    is_underlined = isinstance(node, nodes.title) and not str(node.source).endswith((".md", ".ipynb"))
+    return f"{node.source}:{node.line - is_underlined}"

@@ -1,0 +1,1 @@
+"""A live page on loopback. It knows neither LSP nor the terminal."""
