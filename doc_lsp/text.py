@@ -162,6 +162,12 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return "".join(pieces) + text[done:]
 
 
+def common_start(old: list[str], new: list[str]) -> int:
+    """Return how many lines two texts begin with alike."""
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((row for row, (one, other) in pairs if one != other), min(len(old), len(new)))
+
+
 def line_edits(old: list[str], new: list[str]) -> tuple[Edit, ...]:
     """Return small edits from one text to another, so that an editor keeps its cursor and marks."""
     # Imported here, since every command loads this module and few make edits.

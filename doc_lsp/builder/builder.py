@@ -76,11 +76,11 @@ class Builder:
         config = BuiltConfig(started["settings"], tuple(map(Path, started["search_path"])))
         return BuildStart(started["root_doc"], config, _warnings(started), started["absent_inventories"])
 
-    def refresh(self, saved: Iterable[Path]) -> None:
-        self._take_documents(self._ask(["refresh", list(map(str, saved))]))
-
-    def edit(self, texts: Mapping[Path, str | None]) -> None:
-        self._ask(["edit", {str(path): text for path, text in texts.items()}])
+    def update(self, saved: Iterable[Path], texts: Mapping[Path, str | None]) -> None:
+        """Take in the files that have changed on disk, and unsaved texts. None stands for the saved text."""
+        by_name = {str(path): text for path, text in texts.items()}
+        if documents := self._ask(["update", list(map(str, saved)), by_name]):
+            self._take_documents(documents)
 
     def documents_using(self, path: Path) -> list[str]:
         """Return the documents that show text from a file, or from the files in a folder."""

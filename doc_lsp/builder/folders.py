@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def build_folder(spec: BuildSpec, *, is_kept: bool) -> Iterator[Path]:
                 shutil.rmtree(folder, ignore_errors=True)
                 stack.callback(shutil.rmtree, folder, ignore_errors=True)
             folder.mkdir(exist_ok=True)
-            os.utime(folder)
+            os.utime(folder, ns=(now := time.time_ns(), now))
             _trim(home)
         except OSError as error:
             remedy = "Set DOC_LSP_CACHE_DIR to a folder that can be written"

@@ -134,13 +134,12 @@ class LiveBuilder:
         watcher = self._watching[1]
         changed = watcher.take()
         if builder is None or any(map(watcher.needs_restart, changed.difference(builder.documents.values()))):
-            builder = self._start(spec, watcher)
-        elif changed:
-            builder.refresh(changed)
+            builder, changed = self._start(spec, watcher), set()
         given, self._given = self._given or {}, self._unsaved()
         texts = {path: self._given.get(path) for path in {*given, *self._given}}
-        if edits := {path: text for path, text in texts.items() if text != given.get(path)}:
-            builder.edit(edits)
+        edits = {path: text for path, text in texts.items() if text != given.get(path)}
+        if changed or edits:
+            builder.update(changed, edits)
         return builder
 
     def _start(self, spec: BuildSpec, watcher: BuildWatcher) -> Builder:

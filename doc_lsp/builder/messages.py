@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from doc_lsp.diagnostics import Code
 
-_QUOTED = r"""['"](?P<name>.+?)['"](?!\w)"""
+_QUOTED = r"""[`'"](?P<name>.+?)[`'"](?!\w)"""
 _REST = r"""['"]?(?P<name>.+?)['"]?\.?(?: \[[\w.]+\])?$"""
 # An inventory could hold the target of any of these.
 _DEAD_LINK = re.compile(
@@ -23,7 +23,7 @@ _CODES = {
     ],
     Code.UNRESOLVED_NAME: [
         rf"^(?:autodoc: )?failed to import (?:\w+ )?{_QUOTED}",
-        r"^\[?autosummary[]:] failed to import (?P<name>[\w.]*\w)",
+        r"^(?:\[?autosummary[]:] f|F)ailed to import (?P<name>[\w.]*\w)",
         r"(?:missing attribute .*attribute|^attribute(?= \w+ is listed in)) (?P<name>\w+)",
     ],
     Code.MISSING_STUB: [rf"stub file not found {_QUOTED}"],

@@ -19,15 +19,15 @@ class Placement(NamedTuple):
     path: Path
     span: Span
     rows: range
-    """The block or docstring around it, or all of the file if Sphinx gives no line."""
+    """The block or docstring around it. It is empty if nothing tells where in the file the cause is."""
     is_exact: bool
     """Whether the span is the blamed name."""
 
 
 class _Region(NamedTuple):
     path: Path
-    rows: range
-    row: int
+    rows: range = range(0)
+    row: int = 0
     """The likeliest."""
     is_docstring: bool = False
 
@@ -41,42 +41,54 @@ class Placer:
         self._taken: dict[BuildWarning, set[Span]] = defaultdict(set)
 
     def place(self, warning: BuildWarning, name: str) -> Placement:
-        region = self._region(warning)
-        spans = list(self._occurrences(region, name))
+        regions, taken = list(self._regions(warning)), self._taken[warning]
+        found = [(region, span) for region in regions for span in self._occurrences(region, name)]
         # A block that has one mistake twice gets the same warning twice.
-        fresh = [
-            span for span in spans if span not in self._taken[warning] and span.start.line in region.rows
-        ]
-        if span := next(iter(fresh or spans), None):
-            self._taken[warning].add(span)
+        found.sort(key=lambda each: (each[1].start.line not in each[0].rows, each[1] in taken))
+        for region, span in found:
+            taken.add(span)
             return Placement(region.path, span, region.rows, is_exact=True)
-        line = "".join(self.lines(region.path)[region.row :][:1])
-        span = Span.on_line(region.row, min(indent_of(line), len(line.rstrip())), len(line.rstrip()))
-        return Placement(region.path, span, region.rows, is_exact=False)
+        path, rows, row, _ = next((region for region in regions if region.rows), regions[0])
+        line = "".join(self.lines(path)[row:][:1]).rstrip()
+        return Placement(path, Span.on_line(row, indent_of(line), len(line)), rows, is_exact=False)
 
-    def _region(self, warning: BuildWarning) -> _Region:
+    def _regions(self, warning: BuildWarning) -> Iterator[_Region]:
+        """Yield where the cause may be, best first. The last resort is the page, or `conf.py`."""
         location = parse_location(self._spec, warning.location)
         if location.owner and (found := self._docstring(location._replace(row=None))):
             row = (
                 self._row_like(found.path, found.rows, warning.line) if warning.line else found.row(location)
             )
-            return _Region(found.path, range(found.definition, found.rows.stop), row, is_docstring=True)
-        page = self._documents.get(warning.document)
-        # An extension may have removed a page that it generated.
-        page = page if page and self.lines(page) else self._spec.conf
-        for path, row, owner in (location, parse_location(self._spec, warning.directive)):
-            if path and not owner and self._is_own(path) and (lines := self.lines(path)):
-                if row is None or row >= len(lines):
-                    return _Region(path, range(len(lines)), 0)
-                return _Region(path, _block(lines, row), row)
-        return self._showing(page, location)
+            yield _Region(found.path, range(found.definition, found.rows.stop), row, is_docstring=True)
+            return
+        given = [*self._blocks(location), *self._blocks(parse_location(self._spec, warning.directive))]
+        yield from given[:1]
+        if warning.owner and (found := self._docstring(SphinxLocation(None, None, warning.owner))):
+            yield _Region(
+                found.path, range(found.definition, found.rows.stop), found.definition, is_docstring=True
+            )
+        if not given:
+            page = self._documents.get(warning.document)
+            # An extension may have removed a page that it generated.
+            yield (
+                self._showing(page, location.owner or warning.owner)
+                if page and self.lines(page)
+                else _Region(self._spec.conf)
+            )
+
+    def _blocks(self, location: SphinxLocation) -> Iterator[_Region]:
+        path, row, owner = location
+        if path and not owner and self._is_own(path) and (lines := self.lines(path)):
+            yield (
+                _Region(path) if row is None or row >= len(lines) else _Region(path, _block(lines, row), row)
+            )
 
     def _is_own(self, path: Path) -> bool:
         return path.is_relative_to(self._spec.source_folder) or is_own_file(self._project, path)
 
-    def _showing(self, page: Path, location: SphinxLocation) -> _Region:
+    def _showing(self, page: Path, owner: str) -> _Region:
         """Return the place in a page that names an object, or else its class or module."""
-        whole, names = _Region(page, range(len(self.lines(page))), 0), location.owner.split(".")
+        whole, names = _Region(page), owner.split(".")
         spans = (
             s for end in range(len(names), 0, -1) for s in self._occurrences(whole, ".".join(names[:end]))
         )
@@ -99,7 +111,9 @@ class Placer:
                 span = Span(offsets.position(match.start()), offsets.position(match.end()))
                 row, is_markup = span.start.line, _is_markup(lines[span.start.line], span.start.column)
                 # The lines of an included file can be off by all that the include skips.
-                if row in region.rows or (is_markup and not (rank or region.is_docstring)):
+                if row in region.rows or (
+                    is_markup and not region.is_docstring and not (rank and region.rows)
+                ):
                     distance = row < region.row - 1, abs(row - region.row)
                     ranked.append((row not in region.rows, rank, not is_markup, distance, span))
         best = min(ranked)[:3] if ranked else None

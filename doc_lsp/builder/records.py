@@ -63,6 +63,8 @@ class BuildWarning(NamedTuple):
     message: str
     line: str = ""
     """If the location is in a docstring, the text there as docutils got it."""
+    owner: str = ""
+    """For a dead link, the object in whose description it stands, if any."""
 
 
 class BuildStart(NamedTuple):

@@ -103,7 +103,10 @@
     }
     const anchor = following ? shown.get(following) : null;
     const isInPlace = (/** @type {Node | undefined} */ node) => node?.parentNode === onScreen;
-    if ((nexts.length && anchor !== null && !isInPlace(anchor)) || !olds.every((node) => isInPlace(shown.get(node)))) {
+    if (
+      (nexts.length && anchor !== null && !isInPlace(anchor)) ||
+      !olds.every((node) => isInPlace(shown.get(node)))
+    ) {
       return false;
     }
     olds.forEach((node) => onScreen.removeChild(/** @type {Node} */ (shown.get(node))));
@@ -165,7 +168,9 @@
 
   function showStatus() {
     const lead = isPage() ? "This is the last good page.\n" : "";
-    bar.textContent = status.progress ? `Sphinx: ${status.progress}` : status.problem && lead + status.problem;
+    bar.textContent = status.progress
+      ? `Sphinx: ${status.progress}`
+      : status.problem && lead + status.problem;
     bar.style.background = status.progress ? "#24507a" : "#8b1f1f";
     bar.style.display = bar.textContent ? "block" : "none";
   }
@@ -178,7 +183,10 @@
       location.reload();
     }
     if (message.document) {
-      location.href = new URL(`${message.document.split("/").map(encodeURIComponent).join("/")}.html`, root).href;
+      location.href = new URL(
+        `${message.document.split("/").map(encodeURIComponent).join("/")}.html`,
+        root,
+      ).href;
     }
     if ("cursor" in message && !(message.isNew && (location.hash || scrollY))) {
       reveal(message.cursor);
@@ -208,7 +216,10 @@
       event.preventDefault();
       socket.send(JSON.stringify({ link: link.href }));
     } else if (!target.closest("a, button, input, label, summary") && getSelection()?.isCollapsed) {
-      const mark = event.composedPath().map((node) => marked.indexOf(/** @type {Node} */ (node))).find((each) => each >= 0);
+      const mark = event
+        .composedPath()
+        .map((node) => marked.indexOf(/** @type {Node} */ (node)))
+        .find((each) => each >= 0);
       socket.send(JSON.stringify({ click: mark }));
     }
   });

@@ -1,12 +1,12 @@
 """Merging a real build's findings with ours, so that one mistake gives one message."""
 
 import copy
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 from doc_lsp.builder.records import BuildError, BuildReport, BuildSpec
 from doc_lsp.diagnostics import Code, Diagnostic, Severity
@@ -19,6 +19,7 @@ from doc_lsp.rules import build_failure, sphinx_warning
 from doc_lsp.rules.runner import is_silenced
 from doc_lsp.rules.sphinx_warning import SphinxFinding
 from doc_lsp.rules.unchecked import LINK, Tally
+from doc_lsp.text import common_start
 
 # We report a module that cannot be imported once, and Sphinx does for each name in it.
 _IMPORT_CODES = (Code.UNRESOLVED_NAME, Code.PACKAGE_NOT_FOUND, Code.IMPORT_FAILURE)
@@ -67,7 +68,7 @@ class SecondOpinion:
         """Return it for a file's present text, without the findings in the lines that have changed."""
         old, new, moved = self.lines(path), project.lines_of(path), copy.copy(self)
         moved.lines = cache(project.lines_of)
-        above, below = (len(os.path.commonprefix([old[::step], new[::step]])) for step in (1, -1))
+        above, below = common_start(old, new), common_start(old[::-1], new[::-1])
         shift = len(new) - len(old)
         moved.findings = [
             finding if row < above else finding.moved_down(shift)
@@ -156,8 +157,13 @@ def _agree(ours: Diagnostic, marked: str, finding: SphinxFinding) -> bool:
         return is_same_name and (is_near or (not finding.is_exact and ours.code is theirs.code))
     if not finding.warning.location and not finding.warning.directive:
         return is_in_file and _holds(message, marked)
+    if ours.code is theirs.code and not finding.rows:
+        # Sphinx may name a generated page, where we name the docstring that it is made from.
+        return (
+            is_in_file or ours.code is Code.CIRCULAR_TOCTREE or message.startswith(ours.message.rstrip("."))
+        )
     if ours.code is theirs.code:
-        return is_near or ours.code is Code.CIRCULAR_TOCTREE
+        return is_near
     return is_near and theirs.code in _CATCH_ALL_CODES and _may_be_cause(ours, theirs)
 
 

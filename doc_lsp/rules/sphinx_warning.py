@@ -43,5 +43,8 @@ def report(project: Project, spec: BuildSpec, build: BuildReport) -> Iterator[Sp
         code, name = kind_of_message(warning.message)
         path, span, rows, is_exact = placer.place(warning, name)
         level = Severity.ERROR if warning.level != "WARNING" and code in (CODE, Code.SYNTAX) else None
-        diagnostic = Diagnostic(path, span, code, f"Sphinx: {shortened(warning.message)}", level=level)
+        message = f"Sphinx: {shortened(warning.message)}"
+        if path == spec.conf and warning.document:
+            message += f" (in the document '{warning.document}')"
+        diagnostic = Diagnostic(path, span, code, message, level=level)
         yield SphinxFinding(diagnostic, warning, name, rows, is_exact)

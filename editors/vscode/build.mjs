@@ -10,12 +10,15 @@ import esbuild from "esbuild";
 const PYTHON = process.env.PYTHON ?? (process.platform === "win32" ? "python" : "python3");
 const PACKAGES = "dist/packages";
 const COMPILED = /\.(so|pyd|dll|dylib)$/;
+const UNUSED = ["bin", path.join("tornado", "test")];
 
 // Some imports are lazy, so a dependency that needs its compiled parts would otherwise fail in use.
 const IMPORT_EVERYTHING = `
 import ast, importlib, pathlib, sys
 sys.path.append("${PACKAGES}")
 for file in pathlib.Path("${PACKAGES}/doc_lsp").rglob("*.py"):
+    if file.parent.name == "worker":
+        continue  # It runs in the project's Python.
     for node in ast.walk(ast.parse(file.read_bytes())):
         names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
         for name in [node.module] if isinstance(node, ast.ImportFrom) else names:
@@ -54,7 +57,7 @@ function bundleServer() {
   python("-m", "pip", "install", ...quietly, "--no-compile", ...oldest, "--target", PACKAGES, "../..");
   for (const name of fs.readdirSync(PACKAGES, { recursive: true })) {
     // direct_url.json names the folder that the server was built in.
-    if (COMPILED.test(name) || name === "bin" || path.basename(name) === "direct_url.json") {
+    if (COMPILED.test(name) || UNUSED.includes(name) || path.basename(name) === "direct_url.json") {
       fs.rmSync(path.join(PACKAGES, name), { recursive: true, force: true });
     }
   }

@@ -1,7 +1,4 @@
-"""The packaged extension, installed in a real VS Code.
-
-With DOC_LSP_SCREENSHOT naming a PNG file, the first test saves the README's picture there.
-"""
+"""The packaged extension, installed in a real VS Code."""
 
 import json
 import os
@@ -67,16 +64,12 @@ def test_squiggle_hover_completion_and_quick_fix(box, code, open_window):
     expect(window.hover).to_contain_text("degrees: int = 100")
     expect(window.hover).to_contain_text("Heat the water")
 
-    window.keyboard.press("Control+b")  # The side bar would take up a third of the picture.
+    window.keyboard.press("Control+b")
     window.go_to(typo + 1, 24)
     window.keyboard.type("\n~Kettle.ref")
     expect(window.suggestions.first).to_contain_text("refill")
     window.show_details()
     expect(window.details).to_contain_text("def refill")
-    if picture := os.environ.get("DOC_LSP_SCREENSHOT"):
-        window.point_at("swich_off")
-        expect(window.hover).to_contain_text("Did you mean")
-        window.page.screenshot(path=picture)
     window.keyboard.press("Enter")
     expect(window.editor).to_contain_text("~Kettle.refill")
 

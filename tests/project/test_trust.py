@@ -107,7 +107,27 @@ async def test_the_server(box, trace):
         editor.show(TEXT)
         await editor.findings([("toast", "unresolved-name")])
         await editor.client.text_document_completion_async(types.CompletionParams(**editor.at_cursor()))
+        editor.client.protocol.fm.features[types.WINDOW_SHOW_MESSAGE_REQUEST] = lambda params: params.actions[
+            -1
+        ]
+        for command in editor.capabilities.execute_command_provider.commands:
+            assert await editor.execute(command) is None
     assert not trace.exists()
+
+
+def test_no_file_can_allow_a_build(box, trace):
+    box.write({"doc-lsp.toml": "allow-build = true"})
+    done = doc_lsp(box, "check")
+    assert (done.returncode, "a file cannot allow a build" in done.stderr) == (2, True)
+    assert not trace.exists()
+
+
+def test_imports_do_not_run_conf_py_and_a_build_does(box):
+    box.conf("open('../ran', 'w').close()")
+    box.write({PAGE: ".. autofunction:: kitchen.brew\n"})
+    for flag, runs in (("--allow-import", False), ("--allow-build", True)):
+        assert doc_lsp(box, "check", "--python", sys.executable, flag).returncode == 0
+        assert (box.root / "ran").exists() == runs
 
 
 def test_the_plants_do_run_once_imports_are_allowed(box, trace):

@@ -64,6 +64,10 @@ class Editor:
             text = text[:start] + edit.new_text + text[end:]
         return text
 
+    async def execute(self, command, *arguments):
+        params = types.ExecuteCommandParams(command, list(arguments))
+        return await self.client.workspace_execute_command_async(params)
+
     async def until(self, condition):
         async with asyncio.timeout(PATIENCE):
             while not condition():

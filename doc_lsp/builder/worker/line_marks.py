@@ -60,6 +60,25 @@ def mark_lines(translator: Any, locations: list[str]) -> None:
     translator.starttag = marked
 
 
+def track_writing(translator: Any, warnings: WarningStream) -> None:
+    """Note the location of each block as it is written, since warnings about graphs and maths have none."""
+    visit = translator.dispatch_visit
+
+    def dispatch_visit(node: Any) -> Any:
+        warnings.directive = _location(node) or warnings.directive
+        return visit(node)
+
+    translator.dispatch_visit = dispatch_visit
+
+
+def owner_of(node: Any) -> str:
+    """Return the Python object in whose description a node stands, if any."""
+    while node is not None and not isinstance(node, addnodes.desc):
+        node = node.parent
+    signature: Any = node[0] if node is not None and node.get("domain") == "py" and len(node) else {}
+    return ".".join(filter(None, (signature.get("module"), signature.get("fullname"))))
+
+
 def _location(node: Any) -> str:
     if location := getattr(node, _LOCATION, ""):
         return location

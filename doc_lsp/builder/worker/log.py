@@ -21,7 +21,9 @@ class WarningStream:
         self.general: list[dict[str, str]] = []
         """The warnings about no one document."""
         self.directive = ""
-        """The location of the outermost directive that is running."""
+        """The location of the outermost directive that is running, or of the block that is being written."""
+        self.owner = ""
+        """The object whose description holds the link that has last been found dead."""
         self.docstrings: dict[str, list[str]] = {}
         """By the names of their objects, as docutils gets them."""
         self._document, self._found = "", self.general
@@ -38,10 +40,12 @@ class WarningStream:
                 "location": location,
                 "line": "".join(lines[:1]),
                 "directive": self.directive,
+                "owner": self.owner,
                 "level": head["level"] if head else "WARNING",
                 "message": text[head.end() :] if head else text,
             }
         )
+        self.owner = ""
 
     def flush(self) -> None:
         pass
@@ -53,6 +57,7 @@ class WarningStream:
             yield self._found
         finally:
             self._document, self._found = before
+            self.directive = self.owner = ""
 
 
 class StatusStream:

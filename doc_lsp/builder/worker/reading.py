@@ -25,15 +25,17 @@ class DocumentReader:
         self._read_warnings: dict[str, list[dict[str, str]]] = {}
         """For each document that this process has read."""
         self._failures: dict[str, Exception] = {}
-        self._is_blank = False
+        self._just_read: set[str] = set()
+        self._is_blank = self._has_started = False
         self.objects: dict[str, set[str]] = {}
         """For each document, the objects that autodoc has imported."""
         self._read_doc, app.builder.read_doc = app.builder.read_doc, self._read
         self._stored = os.path.join(app.doctreedir, ENV_PICKLE_FILENAME)
         self._connect()
         listener = app.connect("env-get-outdated", self._read_since_stored)
-        updated = self._update()
+        updated = self._read_outdated()
         app.disconnect(listener)
+        self._has_started = True
         if is_live and updated:
             self._store()
         elif not is_live:
@@ -76,38 +78,46 @@ class DocumentReader:
     def _read(self, name: str, **options: Any) -> None:
         self._failures.pop(name, None)
         self.objects.pop(name, None)
+        self._just_read.add(name)
         with self._warnings.collecting(name) as self._read_warnings[name]:
-            self._read_doc(name, **options)
+            try:
+                self._read_doc(name, **options)
+            except Exception as error:
+                if not self._has_started:
+                    raise
+                self._failures[name] = error
+                self._read_blank(name)
         getattr(self._env, "_pickled_doctree_cache", {}).pop(name, None)
         vars(self._env).pop("master_doctree", None)
         self._files.report("read", self.files_of(name))
 
-    def _update(self) -> set[str]:
+    def _read_blank(self, name: str) -> None:
+        """Read a document that crashes an extension as an empty one, since the others need it."""
+        self._env.temp_data.clear()
+        self._env.ref_context.clear()
+        self._purge(name)
+        self._is_blank = True
+        try:
+            self._read_doc(name)
+        finally:
+            self._is_blank = False
+
+    def _purge(self, name: str) -> None:
+        self._app.events.emit("env-purge-doc", self._env, name)
+        self._env.clear_doc(name)
+
+    def _read_outdated(self) -> set[str]:
         updated = set(self._app.builder.read())
         list(self._env.check_dependents(self._app, updated))
         return updated
 
     def _read_again(self, names: Iterable[str]) -> None:
-        for name in names:
-            try:
-                self._replace(name)
-            except Exception as error:
-                # Half-typed text can crash an extension. The other pages need this one to exist.
-                self._env.temp_data.clear()
-                self._env.ref_context.clear()
-                self._is_blank = True
-                try:
-                    self._replace(name)
-                finally:
-                    self._is_blank, self._failures[name] = False, error
+        for name in sorted(names):
+            self._purge(name)
+            self._read(name)
         with self._warnings.collecting():
             self._app.events.emit("env-updated", self._env)
             list(self._env.check_dependents(self._app, set()))
-
-    def _replace(self, name: str) -> None:
-        self._app.events.emit("env-purge-doc", self._env, name)
-        self._env.clear_doc(name)
-        self._read(name)
 
     def ensure_read(self, name: str) -> list[dict[str, str]]:
         """Return a document's warnings. A stored one is read again, as Sphinx misses some changes to code."""
@@ -117,24 +127,30 @@ class DocumentReader:
             raise self._failures[name]
         return self._read_warnings[name]
 
-    def edit(self, texts: dict[str, str | None]) -> None:
+    def update(self, saved: list[str], texts: dict[str, str | None]) -> None:
         for path, text in texts.items():
             if text is None:
                 self._texts.pop(os.path.realpath(path), None)
             else:
                 self._texts[os.path.realpath(path)] = text
-        if names := sorted({name for path in texts for name in self.documents_using(path)}):
-            self._read_again(names)
+        self._just_read.clear()
+        outdated = self._refresh(saved) if saved or not all(map(os.path.exists, texts)) else set()
+        outdated.update(name for path in texts for name in self.documents_using(path))
+        # The cause of a crash may lie in a file that Sphinx had not yet noted.
+        outdated.update(self._failures.keys() & self._env.found_docs)
+        if outdated := outdated - self._just_read:
+            self._read_again(outdated)
 
-    def refresh(self, saved: list[str]) -> None:
+    def _refresh(self, saved: list[str]) -> set[str]:
+        """Read what has changed on disk. Returns the documents whose warnings that may have outdated."""
+        before = set(self._env.found_docs)
         with self._warnings.collecting():
             if _AUTOSUMMARY in self._app.extensions:
                 self._write_stubs(saved)
-            before = set(self._env.found_docs)
-            self._update()
-        if before != self._env.found_docs:
-            # A page is told of a missing document or stub while it is read.
-            self._read_again([name for name in sorted(self._env.found_docs) if self._read_warnings.get(name)])
+            self._read_outdated()
+        # A missing document or stub is warned of while the page that names it is read.
+        names = self._env.found_docs
+        return {name for name in names if self._read_warnings.get(name)} if names != before else set()
 
     def _write_stubs(self, saved: list[str]) -> None:
         """Generate the pages for the new entries of some files. Sphinx does that only at its start."""

@@ -85,16 +85,12 @@ class WarmSphinx:
         env = self._app.env
         return {name: str(env.doc2path(name)) for name in sorted(env.found_docs)}
 
-    def refresh(self, saved: list[str]) -> dict[str, str]:
-        """Take in the files that have changed on disk, and return the documents."""
-        self._reader.refresh(saved)
+    def update(self, saved: list[str], texts: dict[str, str | None]) -> dict[str, str] | None:
+        """Take in saved files and unsaved texts, and return the documents if they are others now."""
+        before = set(self._app.env.found_docs)
+        self._reader.update(saved, texts)
         self._writer.forget()
-        return self._documents()
-
-    def edit(self, texts: dict[str, str | None]) -> None:
-        """Take in unsaved texts. None stands for the saved one."""
-        self._reader.edit(texts)
-        self._writer.forget()
+        return self._documents() if self._app.env.found_docs != before else None
 
     def documents_using(self, path: str) -> list[str]:
         return self._reader.documents_using(path)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from sphinx import addnodes, version_info
 from sphinx.util.parallel import SerialTasks
 
-from .line_marks import mark_lines
+from .line_marks import mark_lines, owner_of, track_writing
 from .log import WarningStream
 
 _LAST = 10_000
@@ -22,7 +22,7 @@ class PageWriter:
         self._app, self._env, self._builder, self._warnings = app, app.env, app.builder, warnings
         self._dead: set[str] = set()
         self._generated: set[str] = set()
-        app.connect("missing-reference", lambda _, __, node, ___: self._dead.add(node["reftarget"]), _LAST)
+        app.connect("missing-reference", self._note_dead_link, _LAST)
         builder = self._builder
         builder.finish_tasks = SerialTasks()
         if "write-started" in app.events.events:
@@ -42,6 +42,25 @@ class PageWriter:
         self._builder.relations = self._env.collect_relations()
         self._generated.clear()
 
+    def _note_dead_link(self, app: Any, env: Any, node: Any, content: Any) -> None:
+        self._dead.add(node["reftarget"])
+        self._warnings.owner = owner_of(node)
+
+    def _write(self, name: str, tree: Any, adapt: Callable[[Any], None]) -> None:
+        """Write a resolved tree. `adapt` is given its translator, and not those of the sidebar."""
+        builder, create = self._builder, self._builder.create_translator
+
+        def create_translator(document: Any, *arguments: Any) -> Any:
+            translator = create(document, *arguments)
+            if document is tree:
+                adapt(translator)
+            return translator
+
+        builder.images, self._warnings.owner = {}, ""
+        with _replaced(builder, "create_translator", create_translator):
+            builder.write_doc_serialized(name, tree)
+            builder.write_doc(name, tree)
+
     def _resolved(self, name: str, tree: Any = None) -> Any:
         tags = {"tags": self._builder.tags} if version_info >= (9,) else {}
         return self._env.get_and_resolve_doctree(name, self._builder, doctree=tree, **tags)
@@ -49,18 +68,7 @@ class PageWriter:
     def write_page(self, name: str) -> tuple[str, list[str]]:
         """Return a page with marks on its elements, and the location for each mark."""
         builder, tree, locations = self._builder, self._resolved(name), list[str]()
-        create = builder.create_translator
-
-        def create_translator(document: Any, *arguments: Any) -> Any:
-            translator = create(document, *arguments)
-            if document is tree:
-                mark_lines(translator, locations)
-            return translator
-
-        builder.images = {}
-        with _replaced(builder, "create_translator", create_translator):
-            builder.write_doc_serialized(name, tree)
-            builder.write_doc(name, tree)
+        self._write(name, tree, lambda translator: mark_lines(translator, locations))
         builder.copy_image_files()
         if any(tree.findall(addnodes.download_reference)):
             builder.copy_download_files()
@@ -75,8 +83,7 @@ class PageWriter:
         self._dead.clear()
         tree = self._resolved(name, tree)
         with _replaced(builder, "handle_page", lambda *arguments, **options: None):
-            builder.write_doc_serialized(name, tree)
-            builder.write_doc(name, tree)
+            self._write(name, tree, lambda translator: track_writing(translator, self._warnings))
         return targets - self._dead
 
     def write_generated(self, name: str) -> None:

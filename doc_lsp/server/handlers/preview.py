@@ -1,7 +1,6 @@
 """The command that opens a preview, and the ties between that and the editor."""
 
 import contextlib
-from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -20,7 +19,7 @@ from doc_lsp.server.documents import path_of
 from doc_lsp.server.errors import Refusal
 from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
-from doc_lsp.text import Span, split_lines
+from doc_lsp.text import Span, common_start, split_lines
 
 if TYPE_CHECKING:
     from doc_lsp.preview.web import PreviewServer
@@ -110,13 +109,13 @@ class _Previews:
             server.preview.follow(path, row)
 
     def _follow_edit(self, path: Path, text: str | None) -> None:
-        """The protocol does not tell where the cursor is. Without our plugins, the last edit stands for it."""
+        """Take the last edit for the cursor, of which only our own plugins tell."""
         if text is None or self.is_told_of_cursor:
             return
-        is_same_file = bool(self.servers and self.cursor and self.cursor[0] == path)
-        pairs = zip(split_lines(self._last_text), split_lines(text), strict=False) if is_same_file else ()
-        self._last_text, same = text, list(takewhile(lambda pair: pair[0] == pair[1], pairs))
-        self.follow(path, len(same))
+        is_compared = self.servers and self.cursor and self.cursor[0] == path
+        row = common_start(split_lines(self._last_text), split_lines(text)) if is_compared else 0
+        self._last_text = text
+        self.follow(path, row)
 
     def _close(self, builder: LiveBuilder) -> None:
         if server := self.servers.pop(builder, None):

@@ -2,7 +2,9 @@
 
 import * as vscode from "vscode";
 
+import { keepConsentIn, withdrawConsent } from "./consent";
 import { offerAsQuickFix, SELECT_INTERPRETER, selectInterpreter } from "./interpreter";
+import { Preview } from "./preview";
 import { onInterpreterChange } from "./pythonExtension";
 import { FETCH_COMMAND, offerFetch, report } from "./reports";
 import { Server } from "./server";
@@ -23,11 +25,19 @@ export function activate(context: vscode.ExtensionContext): void {
   const reports = vscode.window.createOutputChannel("doc-lsp reports");
   const status = new Status(() => void offerFetch(context.workspaceState));
   const server = (running = new Server(home, log, status));
+  const preview = new Preview(server);
+  keepConsentIn(context.workspaceState);
 
   const commands = {
     "doc-lsp.check": async () => {
-      await server.checkWorkspace();
+      await server.execute("doc-lsp.checkWorkspace");
       await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
+    },
+    "doc-lsp.openPreview": (page?: vscode.Uri) => preview.open(page),
+    "doc-lsp.stopSphinx": async () => {
+      preview.close();
+      await withdrawConsent();
+      await server.settingsChanged();
     },
     [SELECT_INTERPRETER]: () => selectInterpreter(activeFolder(), status.environment),
     "doc-lsp.doctor": () => report("doctor", home, reports),
@@ -43,6 +53,7 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     reports,
     status,
+    preview,
     ...Object.entries(commands).map(([name, action]) => vscode.commands.registerCommand(name, action)),
     offerAsQuickFix(),
     onInterpreterChange(() => void server.settingsChanged()),
@@ -59,6 +70,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     onSphinxDocs(() => {
       server.startOnce();
+      void vscode.commands.executeCommand("setContext", "doc-lsp.hasSphinxDocs", true);
     }),
   );
 }

@@ -8,7 +8,7 @@ import { findLauncher, lastLine, type Launcher } from "./launcher";
 import { SECTION, serverSettings } from "./settings";
 import type { Environment, Status } from "./status";
 import { Typing } from "./typing";
-import { pageInView } from "./view";
+import { pageInView, showDocument } from "./view";
 
 const DOCUMENTS = [
   ...["restructuredtext", "python"].flatMap((language) =>
@@ -34,6 +34,8 @@ export class Server {
   private crashes: number[] = [];
   private lastWords = "";
   private wasStarted = false;
+  private readonly started = new vscode.EventEmitter<void>();
+  readonly onDidStart = this.started.event;
 
   constructor(
     private readonly home: string,
@@ -78,12 +80,16 @@ export class Server {
     child?.kill();
   }
 
-  async checkWorkspace(): Promise<void> {
+  async execute<T>(command: string, ...args: unknown[]): Promise<T | undefined> {
     await this.turn;
     if (!this.client) {
       await this.restart();
     }
-    await this.client?.sendRequest(lsp.ExecuteCommandRequest.type, { command: "doc-lsp.checkWorkspace" });
+    return this.client?.sendRequest<T>(lsp.ExecuteCommandRequest.method, { command, arguments: args });
+  }
+
+  async notify(method: string, params: object): Promise<void> {
+    await this.client?.sendNotification(method, params);
   }
 
   /** The server then asks for the settings of each folder. */
@@ -125,6 +131,7 @@ export class Server {
     }
     this.client = client;
     this.child = child;
+    this.started.fire();
     void ended.then(() => {
       if (this.client === client) {
         this.crashed();
@@ -149,6 +156,7 @@ export class Server {
               items.map(({ scopeUri }) => serverSettings(scopeUri ? vscode.Uri.parse(scopeUri) : undefined)),
             ),
         },
+        window: { showDocument },
         // Whatever changes the environment also makes the server ask for a new pull.
         provideDiagnostics: async (document, previous, token, next) => {
           const report = await next(document, previous, token);

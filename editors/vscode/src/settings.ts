@@ -3,6 +3,7 @@
 import * as os from "node:os";
 import * as vscode from "vscode";
 
+import { isBuildAllowed } from "./consent";
 import { activeInterpreter } from "./pythonExtension";
 
 export const SECTION = "doc-lsp";
@@ -38,6 +39,7 @@ export async function serverSettings(scope: vscode.Uri | undefined): Promise<Rec
   }
   settings.python ||= await activeInterpreter(scope);
   settings["allow-import"] = vscode.workspace.isTrusted && configuration.get("allow-import") === true;
+  settings["allow-build"] = isBuildAllowed();
   return settings;
 }
 
