@@ -12,7 +12,7 @@ from doc_lsp.python.docstrings import find_docstrings
 from doc_lsp.text import Offsets
 
 _LOCATION = re.compile(
-    r"(?P<file>.*?)(?:(?:^|:)docstring of (?P<owner>[^:]*))?(?::(?P<line>\d*)(?::<.*)?)?", re.DOTALL
+    r"(?P<file>.*?)(?:(?:^|:)docstring of (?P<owner>[^:]*))?(?::(?P<line>\d*)(?P<made>:<.*)?)?", re.DOTALL
 )
 
 
@@ -22,6 +22,8 @@ class SphinxLocation(NamedTuple):
     """From the start of the file, or of the docstring."""
     owner: str
     """The object whose docstring it is in, if any."""
+    is_in_summary: bool = False
+    """Whether it is in a row of autosummary, for which Sphinx gives the end of the directive."""
 
 
 class DocstringRows(NamedTuple):
@@ -39,7 +41,10 @@ def parse_location(spec: BuildSpec, location: str) -> SphinxLocation:
     assert match
     path = spec.spelt(match["file"]) if match["file"] and not match["file"].startswith("<") else None
     return SphinxLocation(
-        path, max(int(match["line"]) - 1, 0) if match["line"] else None, match["owner"] or ""
+        path,
+        max(int(match["line"]) - 1, 0) if match["line"] else None,
+        match["owner"] or "",
+        "autosummary" in (match["made"] or ""),
     )
 
 

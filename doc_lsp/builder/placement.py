@@ -77,8 +77,11 @@ class Placer:
             )
 
     def _blocks(self, location: SphinxLocation) -> Iterator[_Region]:
-        path, row, owner = location
+        path, row, owner, is_in_summary = location
         if path and not owner and self._is_own(path) and (lines := self.lines(path)):
+            if is_in_summary and row:
+                above = range(min(row, len(lines)) - 1, -1, -1)
+                row = next((each for each in above if "autosummary::" in lines[each]), row)
             yield (
                 _Region(path) if row is None or row >= len(lines) else _Region(path, _block(lines, row), row)
             )
@@ -111,9 +114,8 @@ class Placer:
                 span = Span(offsets.position(match.start()), offsets.position(match.end()))
                 row, is_markup = span.start.line, _is_markup(lines[span.start.line], span.start.column)
                 # The lines of an included file can be off by all that the include skips.
-                if row in region.rows or (
-                    is_markup and not region.is_docstring and not (rank and region.rows)
-                ):
+                is_telling = (is_markup and not rank) if region.rows else (is_markup or not rank)
+                if row in region.rows or (is_telling and not region.is_docstring):
                     distance = row < region.row - 1, abs(row - region.row)
                     ranked.append((row not in region.rows, rank, not is_markup, distance, span))
         best = min(ranked)[:3] if ranked else None

@@ -1,7 +1,7 @@
 """The real build behind `check --allow-build`."""
 
 import contextlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from doc_lsp.builder.builder import Builder
@@ -12,6 +12,7 @@ from doc_lsp.cli.terminal import StatusLine, with_progress
 from doc_lsp.diagnostics import Code
 from doc_lsp.project.project import Project
 from doc_lsp.rules.second_opinion import SecondOpinion
+from doc_lsp.workspace.shown_sources import ShownSource
 from doc_lsp.workspace.workspace import Workspace
 
 
@@ -49,9 +50,16 @@ class BuildCheck:
                 return
         builder.finish()
 
-    def opinion(self) -> SecondOpinion:
-        spec, opinion = self._spec, SecondOpinion(self.project, self._spec, self._report, self._errors)
-        if not (self._covers(spec.source_folder) or self._covers(spec.conf)):
+    def opinion(self, sources: Iterable[ShownSource]) -> SecondOpinion:
+        """Return the build's findings. `sources` are the Python files that we have seen pages show."""
+        is_whole = self._covers(self._spec.source_folder) or self._covers(self._spec.conf)
+        if is_whole and self._report.documents and not self._errors:
+            # Sphinx misses the file of a class whose `__module__` has been changed.
+            self._report.files.update(
+                each.path for each in sources if each.project.conf.path == self._spec.conf
+            )
+        opinion = SecondOpinion(self.project, self._spec, self._report, self._errors)
+        if not is_whole:
             pages = {name for name, path in self._report.documents.items() if self._covers(path)}
             opinion.findings = [
                 each

@@ -71,7 +71,8 @@ class CheckRun:
             for path in with_progress(pages):
                 with self._guarding(path):
                     self._check(path)
-            for source in with_progress([s for s in self._sources(paths) if s.path not in paths]):
+            sources = self._sources(paths)
+            for source in with_progress([s for s in sources if s.path not in paths]):
                 with self._guarding(source.path):
                     self._check_source(source, may_fix=any(map(source.path.is_relative_to, paths)))
             for folder in filter(recorded_io.is_folder, paths):
@@ -80,7 +81,7 @@ class CheckRun:
                     self._check_conf(project)
             for build in builds:
                 with self._guarding(paths[0]):
-                    self._take_opinion(build)
+                    self._take_opinion(build, sources)
             self._workspace.save()
         finally:
             self._workspace.close()
@@ -108,10 +109,10 @@ class CheckRun:
 
         return run_builds(self._workspace, paths)
 
-    def _take_opinion(self, build: "BuildCheck") -> None:
+    def _take_opinion(self, build: "BuildCheck", sources: list[ShownSource]) -> None:
         if self._fixed:
             build.run()
-        opinion = build.opinion()
+        opinion = build.opinion(sources)
         opinion.settle(self._tally)
         for found, merged in opinion.merged(list(self._diagnostics)).items():
             if found not in self._diagnostics:

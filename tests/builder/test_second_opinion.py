@@ -71,6 +71,7 @@ def test_what_source_leaves_open_is_settled_at_the_true_place(box, major):
             .. autofunction:: pantry.ifron
 
             .. autofunction:: pantry.fill
+               :no-index:
 
             .. autofunction:: pantry.flour
                                      ^^^^^ unresolved-name
@@ -80,6 +81,7 @@ def test_what_source_leaves_open_is_settled_at_the_true_place(box, major):
             .. autosummary::
 
                fill
+               ^^^^ unresolved-reference
                sugar
                ^^^^^ unresolved-name
 

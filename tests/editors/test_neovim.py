@@ -1,13 +1,16 @@
 """Real Neovim, headless, with nothing but the shipped plugin."""
 
+import asyncio
 import json
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from programs import PATIENCE, REPOSITORY, environment_of_a_user, program
+from programs import PATIENCE, REPOSITORY, environment_of_a_user, program, until
 
+from tests.support.previews import Viewer, mark_of
 from tests.support.sandbox import ALLOW_UNLISTED, PAGE, Sandbox
 
 pytestmark = pytest.mark.process
@@ -113,3 +116,43 @@ def test_health_says_what_to_do_without_a_server(box):
     neovim(box, "+checkhealth doc_lsp", "+write health.txt", "+qall!", PATH="")
     assert "`doc-lsp` is not on PATH" in box.read("health.txt")
     assert "Install it" in box.read("health.txt")
+
+
+PREVIEW = """
+local function attached()
+  return vim.lsp.get_clients({ name = "doc_lsp", bufnr = 0 })[1]
+end
+vim.ui.open = function(url)
+  vim.fn.writefile({ url }, "url")
+  return {}
+end
+-- The user's answer to the question whether Sphinx may be run.
+vim.lsp.handlers["window/showMessageRequest"] = function(_, params)
+  return params.actions[1]
+end
+vim.wait(45000, attached, 20)
+vim.api.nvim_buf_set_lines(0, 3, -1, false, { "Unsaved.", "", "Last." })
+vim.cmd.DocLspPreview()
+vim.wait(45000, function() return vim.uv.fs_stat("seen") ~= nil end, 20)
+vim.cmd("normal! G")
+vim.api.nvim_exec_autocmds("CursorMoved", {})
+vim.wait(45000, function() return vim.uv.fs_stat("done") ~= nil end, 20)
+vim.cmd("quit!")
+"""
+
+
+@pytest.mark.sphinx
+async def test_the_preview_opens_a_browser_and_follows_the_cursor(box):
+    program("nvim")
+    box.write(
+        {PAGE: "Tea\n===\n\nSaved.\n", "preview.lua": PREVIEW, "doc-lsp.toml": f"python = '{sys.executable}'"}
+    )
+    editor = asyncio.create_task(asyncio.to_thread(neovim, box, PAGE, "-S", "preview.lua"))
+    await asyncio.to_thread(until, lambda: (box.root / "url").exists() and box.read("url"))
+    viewer = await Viewer.of(box.read("url").strip())
+    html = await viewer.message("html", "Unsaved.")
+    assert await viewer.message("cursor") == mark_of(html, "Tea<a")
+    box.write({"seen": ""})
+    assert await viewer.message("cursor") == mark_of(html, "Last.")
+    box.write({"done": ""})
+    assert (await editor).returncode == 0

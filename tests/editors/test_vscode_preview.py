@@ -52,7 +52,7 @@ def test_the_preview_changes_and_follows_as_one_types(box, code, open_window):
     assert not (project / "ran").exists()
     window.command(OPEN)
     question.get_by_role("button", name="Run Sphinx").click()
-    expect(preview.locator("article")).to_contain_text("Kettle.boil")
+    expect(preview.locator("article")).to_contain_text("Heats water.")
 
     window.go_to(3, 1)
     window.keyboard.insert_text("\n\n")
@@ -74,7 +74,7 @@ def test_the_preview_changes_and_follows_as_one_types(box, code, open_window):
     expect(window.page.locator(".statusbar")).to_contain_text(f"Ln {len(lines) + 2 + 16}, Col 1")
 
     window.open_file("tea.md")
-    expect(preview.locator("article h1")).to_contain_text("Tea")
+    expect(preview.locator("article h1")).to_contain_text("Making tea")
     preview.locator("article").get_by_role("link", name="kettle").click()
     preview.locator("article dd > p").first.click()
     expect(window.page.locator(".tab.active", has_text="appliances.py")).to_be_visible()

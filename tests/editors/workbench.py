@@ -141,7 +141,7 @@ class Workbench:
         self.choose(title)
 
     def go_to(self, line, column):
-        self.page.locator(".tabs-container .tab.active").click()
+        self.page.locator(".tabs-container .tab.active").first.click()
         self.page.mouse.move(0, 0)  # Or the tab's tooltip would come up.
         self.keyboard.press("Control+g")
         field = self.page.locator(".quick-input-box input")

@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from tests.support.editor import open_editor
-from tests.support.previews import fetch
+from tests.support.previews import Viewer, fetch, mark_of
 from tests.support.sandbox import ALLOW_UNLISTED, PAGE
 
 pytestmark = [pytest.mark.sphinx, pytest.mark.process]
@@ -159,6 +159,43 @@ async def test_the_last_good_page_stays_while_the_text_is_broken(box):
         editor.show(f"{TITLE}Better.\n\n.. not::\n")
         box.write({PAGE: editor.texts[PAGE]})
         assert "Better." in await get(await preview_of(editor))
+
+
+async def test_the_preview_follows_edits_and_a_click_leads_to_the_source(box):
+    markdown = (
+        "# More\n\nOne.\n\n```{eval-rst}\n.. autofunction:: kitchen.brew\n```\n\n```{note}\nTwo.\n```\n"
+    )
+    text = f"{TITLE}One.\n\n.. autosummary::\n\n   kitchen.Kettle\n\n.. include:: ../notes.rst\n\nTwo.\n"
+    box.conf("extensions += ['myst_parser']")
+    box.write({PAGE: text, "notes.rst": "A\n\nIncluded.\n", "docs/more.md": markdown})
+    docstring = box.read("kitchen/__init__.py").split("\n").index('    """Make tea."""')
+
+    async def click(words):
+        shown = len(editor.client.shown_documents)
+        await viewer.send(click=mark_of(html, words))
+        await editor.until(lambda: editor.client.shown_documents[shown:])
+        place = editor.client.shown_documents[-1]
+        return place.uri.removeprefix(f"{box.root.as_uri()}/"), place.selection.start.line
+
+    async with open_editor(box, settings=ALLOWED) as editor:
+        editor.show(text)
+        viewer = await Viewer.of(await preview_of(editor))
+        html = await viewer.message("html")
+        await viewer.message("cursor")
+        places = [await click(words) for words in ("Tea<a", "One.", "Boils water", "Included.", "Two.")]
+        assert places == [(PAGE, 0), (PAGE, 3), (PAGE, 7), ("notes.rst", 2), (PAGE, 11)]
+
+        editor.show(text.replace("Two.", "Three."))
+        html = await viewer.message("html", "Three.")
+        assert await viewer.message("cursor") == mark_of(html, "Three.")
+
+        editor.show(markdown, "docs/more.md")
+        assert await viewer.message("document") == "more"
+        viewer = await Viewer.of(await preview_of(editor, "docs/more.md"))
+        html = await viewer.message("html")
+        places = [await click(words) for words in ("More<a", "One.", "Make tea.", "Two.")]
+        assert places[2] == ("kitchen/__init__.py", docstring)
+        assert [line for _, line in places[:2] + places[3:]] == [0, 2, 9]
 
 
 async def test_unsaved_text_does_not_outlive_its_editor(box):

@@ -1,7 +1,9 @@
 """A running `doc-lsp preview`, and the environments that have a Sphinx for it."""
 
+import asyncio
 import contextlib
 import http.client
+import json
 import os
 import re
 import subprocess
@@ -11,6 +13,7 @@ from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 import pytest
+from tornado.websocket import websocket_connect
 
 PATIENCE = 60
 MAJORS = (7, 8, 9)
@@ -78,3 +81,29 @@ def running_preview(box, *arguments, python=sys.executable, prefix=()):
                 yield RunningPreview(process, log)
             finally:
                 process.terminate()
+
+
+class Viewer:
+    """The socket of a page, as a browser's script has it."""
+
+    @classmethod
+    async def of(cls, url):
+        viewer, (root, name) = cls(), re.fullmatch(r"http(://[^/]+/[^/]+/)(.*)\.html", url).groups()
+        viewer.socket = await websocket_connect(f"ws{root}_doc-lsp/socket?document={name}")
+        return viewer
+
+    async def message(self, key, words=""):
+        """Wait for a message that has some words under a key, and return that value."""
+        async with asyncio.timeout(PATIENCE):
+            while True:
+                message = json.loads(await self.socket.read_message())
+                if key in message and words in str(message[key]):
+                    return message[key]
+
+    async def send(self, **message):
+        await self.socket.write_message(json.dumps(message))
+
+
+def mark_of(html, words):
+    """Return the mark of the last element that starts before some words."""
+    return int(re.findall(r'data-doc-lsp="(\d+)"', html[: html.rindex(words)])[-1])

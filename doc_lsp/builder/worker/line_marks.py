@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from docutils import nodes
@@ -32,19 +33,30 @@ def track_directives(warnings: WarningStream) -> None:
     run: Any = states.Body.run_directive
 
     def run_directive(state: Any, *arguments: Any) -> Any:
-        source, line = state.state_machine.get_source_and_line(state.state_machine.abs_line_number())
+        machine, first = state.state_machine, state.state_machine.line_offset
+        source, line = machine.get_source_and_line(machine.abs_line_number())
         location, outer = f"{source}:{line}", warnings.directive
         warnings.directive = outer or location
         try:
             result = run(state, *arguments)
         finally:
             warnings.directive = outer
-        for node in result[0] if source and line and not outer else ():
-            if isinstance(node, nodes.Element) and not isinstance(node, nodes.paragraph):
+        for node in result[0] if source and line else ():
+            if type(node).__name__ == "autosummary_table":
+                _locate_rows(node, machine.input_lines[first : machine.line_offset + 1], source, line)
+            elif not outer and isinstance(node, nodes.Element) and not isinstance(node, nodes.paragraph):
                 setattr(node, _LOCATION, location)
         return result
 
     states.Body.run_directive = run_directive  # type: ignore[method-assign]
+
+
+def _locate_rows(table: Any, lines: Iterable[str], source: str, first: int) -> None:
+    """Give each row the line of its entry. Autosummary gives them all the line after the directive."""
+    numbers = {line.strip().lstrip("~").rpartition(".")[2]: n for n, line in enumerate(lines, first)}
+    for row in table.findall(nodes.row):
+        name = row[0].astext().partition("(")[0].strip().rpartition(".")[2]
+        setattr(row, _LOCATION, f"{source}:{numbers.get(name, first)}")
 
 
 def mark_lines(translator: Any, locations: list[str]) -> None:
@@ -82,7 +94,9 @@ def owner_of(node: Any) -> str:
 def _location(node: Any) -> str:
     if location := getattr(node, _LOCATION, ""):
         return location
-    if not (isinstance(node, _WITH_TRUE_LINE) and node.source and node.line):
+    if not (isinstance(node, _WITH_TRUE_LINE) and node.source and node.line) or str(node.source).endswith(
+        ">"
+    ):
         return ""
     is_underlined = isinstance(node, nodes.title) and not str(node.source).endswith((".md", ".ipynb"))
     return f"{node.source}:{node.line - is_underlined}"

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import inspect
 import os
 import pickle
 import sys
+import types
 from collections.abc import Iterable
 from typing import Any
 
@@ -15,6 +17,7 @@ from .file_use import FileUse
 from .log import WarningStream
 
 _AUTOSUMMARY = "sphinx.ext.autosummary"
+_WITH_CODE = (types.FunctionType, types.MethodType, classmethod, staticmethod, property)
 
 
 class DocumentReader:
@@ -53,6 +56,8 @@ class DocumentReader:
             # Any attribute of the project's objects can raise, and an extension can emit this at any time.
             with contextlib.suppress(Exception):
                 self.objects.setdefault(env.docname, set()).add(name)
+                for file in _code_files(target) if what != "module" else ():
+                    env.note_dependency(file)
                 if what in ("class", "exception", "function", "method"):
                     self._warnings.docstrings[f"{target.__module__}.{target.__qualname__}"] = lines
 
@@ -185,6 +190,14 @@ class DocumentReader:
 
     def is_saved(self, name: str) -> bool:
         return self._texts.keys().isdisjoint(map(os.path.realpath, self.files_of(name)))
+
+
+def _code_files(target: object) -> set[str]:
+    """Return the files of an object's code. Autodoc goes by `__module__`, which a package may change."""
+    members = vars(target).values() if isinstance(target, type) else [target]
+    plain = (getattr(m, "fget", None) or getattr(m, "__func__", m) for m in members if type(m) in _WITH_CODE)
+    files = {inspect.unwrap(each).__code__.co_filename for each in plain if inspect.isfunction(each)}
+    return set(filter(os.path.isfile, files))
 
 
 def _modified(path: str) -> int:
