@@ -37,6 +37,7 @@ PAGES = {
     "A page of prose": "reference/randomness.rst",
     "A page of MyST": "reference/usage.md",
     "A page of autosummary tables": "reference/algorithms/centrality.rst",
+    "A page with a class and its tables": "reference/classes/graph.rst",
 }
 # Esbonio waits two seconds after an edit, unless it is told otherwise.
 ESBONIO_SETTINGS = f"""\

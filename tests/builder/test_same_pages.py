@@ -47,6 +47,27 @@ PAGES = {
     "docs/cup.svg": "<svg xmlns='http://www.w3.org/2000/svg'/>",
 }
 UNSAVED = {
+    "docs/api.rst": """
+        API
+        ===
+
+        .. autosummary::
+           :toctree: generated
+
+           kitchen.brew
+
+        .. autosummary::
+           :nosignatures:
+
+           kitchen.brew
+
+        .. autoclass:: kitchen.Kettle
+           :members:
+
+           .. autosummary::
+
+              boil
+        """,
     "docs/guide/tea.md": """
         # Green tea
 

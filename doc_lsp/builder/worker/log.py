@@ -20,6 +20,7 @@ class WarningStream:
     def __init__(self) -> None:
         self.general: list[dict[str, str]] = []
         """The warnings about no one document."""
+        self.count = 0
         self.directive = ""
         """The location of the outermost directive that is running, or of the block that is being written."""
         self.owner = ""
@@ -34,6 +35,7 @@ class WarningStream:
         location = (head and head["location"]) or ""
         inner = _IN_DOCSTRING.search(location)
         lines = self.docstrings.get(inner[1], [])[int(inner[2]) - 1 :] if inner else []
+        self.count += 1
         self._found.append(
             {
                 "document": self._document,

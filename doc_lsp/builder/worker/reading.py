@@ -15,6 +15,7 @@ from sphinx.application import ENV_PICKLE_FILENAME
 
 from .file_use import FileUse
 from .log import WarningStream
+from .summary_rows import remember_rows
 
 _AUTOSUMMARY = "sphinx.ext.autosummary"
 _WITH_CODE = (types.FunctionType, types.MethodType, classmethod, staticmethod, property)
@@ -31,10 +32,12 @@ class DocumentReader:
         self._just_read: set[str] = set()
         self._is_blank = self._has_started = False
         self.objects: dict[str, set[str]] = {}
-        """For each document, the objects that autodoc has imported."""
+        """For each document, the objects that autodoc has imported at any time."""
         self._read_doc, app.builder.read_doc = app.builder.read_doc, self._read
         self._stored = os.path.join(app.doctreedir, ENV_PICKLE_FILENAME)
         self._connect()
+        if is_live and _AUTOSUMMARY in app.extensions:
+            remember_rows(sys.modules[_AUTOSUMMARY].Autosummary, warnings)
         listener = app.connect("env-get-outdated", self._read_since_stored)
         updated = self._read_outdated()
         app.disconnect(listener)
@@ -82,7 +85,6 @@ class DocumentReader:
 
     def _read(self, name: str, **options: Any) -> None:
         self._failures.pop(name, None)
-        self.objects.pop(name, None)
         self._just_read.add(name)
         with self._warnings.collecting(name) as self._read_warnings[name]:
             try:

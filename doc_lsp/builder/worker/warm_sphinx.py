@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -46,6 +47,9 @@ class WarmSphinx:
             self._files.kept_folder = str(app.srcdir)
             self._writer.copy_assets()
             self._files.kept_folder = ""
+            # Otherwise an edit would now and then wait for a scan of all that has been imported.
+            gc.collect()
+            gc.freeze()
         self._started["root_doc"] = app.config.root_doc
         return {**self._started, "warnings": self._warnings.general, "documents": self._documents()}
 
