@@ -23,6 +23,7 @@ from doc_lsp.text import common_start
 
 # We report a module that cannot be imported once, and Sphinx does for each name in it.
 _IMPORT_CODES = (Code.UNRESOLVED_NAME, Code.PACKAGE_NOT_FOUND, Code.IMPORT_FAILURE)
+_FAR_REACHING_CODES = (Code.UNRESOLVED_NAME, Code.DUPLICATE_TARGET)
 _CATCH_ALL_CODES = (Code.SYNTAX, Code.SPHINX_WARNING)
 _REFUTABLE_CODES = (Code.UNRESOLVED_NAME, Code.UNRESOLVED_REFERENCE)
 
@@ -44,8 +45,16 @@ class SecondOpinion:
         """Return what becomes of each of our findings, and then each of the build's own with itself."""
         merged: dict[Diagnostic, Diagnostic | None] = {d: None if self._refutes(d) else d for d in ours}
         marked = {d: self._marked(d) for d in ours}
+        by_file: dict[Path, list[Diagnostic]] = defaultdict(list)
+        for each in ours:
+            by_file[each.path].append(each)
         for finding in self.findings:
-            same = [d for d in ours if _agree(d, marked[d], finding)]
+            is_local = finding.is_exact and finding.diagnostic.code not in _FAR_REACHING_CODES
+            same = [
+                d
+                for d in (by_file[finding.diagnostic.path] if is_local else ours)
+                if _agree(d, marked[d], finding)
+            ]
             if not same:
                 merged[finding.diagnostic] = finding.diagnostic
             for each in same:

@@ -7,6 +7,7 @@ from pathlib import Path
 from doc_lsp.builder.live import LiveBuilder
 from doc_lsp.builder.records import BuildSpec
 from doc_lsp.builder.spec import build_spec
+from doc_lsp.project.project import Project
 from doc_lsp.server.documents import Document
 from doc_lsp.server.progress import Progress
 from doc_lsp.server.session import Session
@@ -30,9 +31,11 @@ class Builders:
 
         def find() -> BuildSpec | None:
             project = self._session.workspace.project_around(path)
-            return build_spec(project) if project.settings.allow_build or not if_allowed else None
+            is_allowed = project.settings.allow_build and _is_in_workspace(project, folders)
+            return build_spec(project) if is_allowed or not if_allowed else None
 
         await self._session.configured.wait()
+        folders = list(self._session.documents.folders)
         return await self._session.run(find, priority)
 
     def builder(self, spec: BuildSpec) -> LiveBuilder:
@@ -73,8 +76,17 @@ class Builders:
             listener(builder)
 
 
+def _is_in_workspace(project: Project, folders: list[Path]) -> bool:
+    """Return whether the user's permission covers a project. Going to a definition can open any other."""
+    if {"site-packages", "dist-packages"}.intersection(project.conf_folder.parts):
+        return False
+    return not folders or any(
+        project.conf_folder.is_relative_to(f) or f.is_relative_to(project.root) for f in folders
+    )
+
+
 def _has_page_text(document: Document) -> bool:
-    """Sphinx reads Python files and notebooks as they are saved."""
+    """Return False for Python files and notebooks, which Sphinx reads as they are saved."""
     return document.path.suffix != ".py" and not document.is_notebook
 
 

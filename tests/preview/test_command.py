@@ -109,8 +109,10 @@ def test_every_kind_of_change_comes_through(box):
         box.write({"docs/guide/milk.rst": "Milk\n====\n", PAGE: INDEX.replace("Appliance", "Kettle")})
         assert 'href="generated/kitchen.Kettle.html#kitchen.Kettle"' in preview.get()
         assert "Milk" in preview.get("guide/water.html")
+        assert preview.status("guide/milk.html") == 200
         (box.root / "docs/guide/milk.rst").unlink()
         assert "Milk" not in preview.get()
+        assert preview.status("guide/milk.html") == 404
         assert box.read("starts") == "."
 
         box.write(

@@ -89,6 +89,19 @@ async def test_the_real_search_path_reaches_hover(box):
             await asyncio.sleep(0.1)
 
 
+async def test_the_permission_does_not_reach_a_project_outside_the_workspace(box):
+    for name in ("own", "other"):
+        files = {"pyproject.toml": "", "docs/conf.py": f"open('../ran', 'w').close()\n{HANDLER}", PAGE: TITLE}
+        box.write({f"{name}/{file}": text for file, text in files.items()})
+    async with open_editor(box, settings=ALLOWED, folders=["own"]) as editor:
+        editor.show(f"{TITLE}:ref:`sencha`\n", f"own/{PAGE}")
+        editor.show(TITLE, f"other/{PAGE}")
+        await editor.findings([DEAD], f"own/{PAGE}")
+        questions = answer_with(editor, "Cancel")
+        assert await editor.execute("doc-lsp.preview", editor.uri(f"other/{PAGE}")) is None
+    assert (len(questions), (box.root / "other/ran").exists()) == (1, False)
+
+
 async def test_withdrawing_the_permission_ends_sphinx(box):
     box.conf(HANDLER)
     box.write({PAGE: TITLE})

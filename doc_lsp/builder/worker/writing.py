@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 from sphinx import addnodes, version_info
@@ -72,8 +73,11 @@ class PageWriter:
         builder.copy_image_files()
         if any(tree.findall(addnodes.download_reference)):
             builder.copy_download_files()
-        with open(builder.get_outfilename(name), encoding=builder.config.html_output_encoding) as file:
-            return file.read(), locations
+        file = Path(builder.get_outfilename(name))
+        html = file.read_text(encoding=builder.config.html_output_encoding)
+        # Otherwise it would still be served when its document is gone.
+        file.unlink()
+        return html, locations
 
     def write_nothing(self, name: str) -> set[str]:
         """Make a page's body, for the warnings on the way. Returns the targets of the links that resolve."""
