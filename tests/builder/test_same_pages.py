@@ -17,6 +17,15 @@ pytestmark = pytest.mark.sphinx
 
 # Furo rewrites this file after a build has put its checksum into the pages.
 STALE_CHECKSUM = re.compile(r"(?<=pygments\.css)\?v=\w+")
+# As pydata-sphinx-theme does with its sidebar.
+CACHING = """
+def add_titles(app, name, template, context, tree):
+    titles = vars(app).setdefault("_titles", [title.astext() for _, title in sorted(app.env.titles.items())])
+    context["body"] = context.get("body", "") + repr(titles)
+
+def setup(app):
+    app.connect("html-page-context", add_titles)
+"""
 PAGES = {
     "docs/index.rst": """
         Kitchen
@@ -107,7 +116,7 @@ UNSAVED = {
 def test_every_page_equals_that_of_a_build(box, tmp_path_factory, major, theme):
     python = python_with_sphinx(major)
     box.write(PAGES)
-    box.conf(f"extensions += ['myst_parser']\nhtml_theme = '{theme}'\nnumfig = True")
+    box.conf(f"extensions += ['myst_parser']\nhtml_theme = '{theme}'\nnumfig = True{CACHING}")
     spec = build_spec(Workspace(Settings(python=box.root / python)).project(box.root / "docs"))
     builder = Builder(spec, tmp_path_factory.mktemp("warm"), lambda progress: None)
     try:

@@ -134,7 +134,8 @@ class DocumentReader:
             raise self._failures[name]
         return self._read_warnings[name]
 
-    def update(self, saved: list[str], texts: dict[str, str | None]) -> None:
+    def update(self, saved: list[str], texts: dict[str, str | None]) -> set[str]:
+        """Take in saved files and unsaved texts, and return the documents that have been read for that."""
         for path, text in texts.items():
             if text is None:
                 self._texts.pop(os.path.realpath(path), None)
@@ -147,6 +148,7 @@ class DocumentReader:
         outdated.update(self._failures.keys() & self._env.found_docs)
         if outdated := outdated - self._just_read:
             self._read_again(outdated)
+        return self._just_read
 
     def _refresh(self, saved: list[str]) -> set[str]:
         """Read what has changed on disk. Returns the documents whose warnings that may have outdated."""

@@ -92,8 +92,7 @@ class WarmSphinx:
     def update(self, saved: list[str], texts: dict[str, str | None]) -> dict[str, str] | None:
         """Take in saved files and unsaved texts, and return the documents if they are others now."""
         before = set(self._app.env.found_docs)
-        self._reader.update(saved, texts)
-        self._writer.forget()
+        self._writer.forget(self._reader.update(saved, texts))
         return self._documents() if self._app.env.found_docs != before else None
 
     def documents_using(self, path: str) -> list[str]:

@@ -23,6 +23,8 @@ class PageWriter:
         self._app, self._env, self._builder, self._warnings = app, app.env, app.builder, warnings
         self._dead: set[str] = set()
         self._generated: set[str] = set()
+        self._outlines: dict[str, str | None] = {}
+        self._kept_by_themes: set[str] = set()
         app.connect("missing-reference", self._note_dead_link, _LAST)
         builder = self._builder
         builder.finish_tasks = SerialTasks()
@@ -33,15 +35,23 @@ class PageWriter:
         self._indexer, builder.indexer = builder.indexer, None
 
     def copy_assets(self) -> None:
-        self._builder.copy_static_files()
+        with _replaced(self._builder, "indexer", self._indexer):
+            self._builder.copy_static_files()
         self._builder.copy_extra_files()
         # Themes and extensions add some of their files only then.
         self.finish()
 
-    def forget(self) -> None:
-        """Drop what rests on the order and the titles of the documents."""
+    def forget(self, read: set[str]) -> None:
+        """Drop what rests on the order and the titles of the documents, after some have been read."""
         self._builder.relations = self._env.collect_relations()
         self._generated.clear()
+        tocs = self._env.tocs
+        outlines = {name: tocs[name].pformat() if name in read else self._outlines.get(name) for name in tocs}
+        if outlines != self._outlines:
+            self._outlines = outlines
+            # A theme may keep its sidebar on the application, as if that lasted for one build.
+            for name in self._kept_by_themes:
+                vars(self._app).pop(name, None)
 
     def _note_dead_link(self, app: Any, env: Any, node: Any, content: Any) -> None:
         self._dead.add(node["reftarget"])
@@ -58,9 +68,15 @@ class PageWriter:
             return translator
 
         builder.images, self._warnings.owner = {}, ""
-        with _replaced(builder, "create_translator", create_translator):
+        with _replaced(builder, "create_translator", create_translator), self._noting_attributes():
             builder.write_doc_serialized(name, tree)
             builder.write_doc(name, tree)
+
+    @contextlib.contextmanager
+    def _noting_attributes(self) -> Iterator[None]:
+        before = set(vars(self._app))
+        yield
+        self._kept_by_themes |= vars(self._app).keys() - before
 
     def _resolved(self, name: str, tree: Any = None) -> Any:
         tags = {"tags": self._builder.tags} if version_info >= (9,) else {}
@@ -99,9 +115,10 @@ class PageWriter:
         if kind == "objects.inv":
             builder.dump_inventory()
         elif kind == "pages":
-            builder.gen_indices()
-            builder.gen_pages_from_extensions()
-            builder.gen_additional_pages()
+            with self._noting_attributes():
+                builder.gen_indices()
+                builder.gen_pages_from_extensions()
+                builder.gen_additional_pages()
         elif self._indexer:
             with _replaced(builder, "indexer", self._indexer):
                 for document in sorted(self._env.found_docs):
