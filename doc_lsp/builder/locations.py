@@ -31,6 +31,8 @@ class DocstringRows(NamedTuple):
     rows: range
     definition: int
     """The row of its `def` or `class`, or else its own first."""
+    has_more: bool
+    """Whether the object's signature may go on after these rows, as that of a class does."""
 
     def row(self, location: SphinxLocation) -> int:
         return min(self.rows.start + (location.row or 0), self.rows[-1])
@@ -57,16 +59,21 @@ def source_of(project: Project, location: SphinxLocation) -> tuple[Path, int] | 
 
 
 def docstring_rows(project: Project, location: SphinxLocation) -> DocstringRows | None:
-    """Return where a docstring is written, if that is in the project. Sphinx may name the importing file."""
+    """Return the project's own rows of a docstring, or else of its object. Sphinx may name another file."""
     names = tuple(location.owner.split("."))
     candidates = [(location.path, names[start:]) for start in range(1, len(names) + 1)]
+    defined = None
     if isinstance(found := project.library.look_up_quickly(names), Found):
         place = project.library.autodoc_object(found.value).place
+        defined = project.library.describe(found.value).location
         candidates = [place] if place else candidates[:-1]
     for path, inner in candidates:
         own = path and own_source(project, path)
         if own and is_own_file(project, own) and (rows := _rows_in(own, project.lines_of(own), inner)):
             return rows
+    if defined and is_own_file(project, defined.path):
+        row = defined.span.start.line
+        return DocstringRows(defined.path, range(row, row + 1), row, has_more=True)
     return None
 
 
@@ -79,4 +86,7 @@ def _rows_in(path: Path, lines: list[str], names: tuple[str, ...]) -> DocstringR
         rf"\s*(?:(?:async\s+)?def\s+|class\s+|self\.)?{re.escape(names[-1])}\s*[(:=[]" if names else ""
     )
     definition = next((row for row in range(first, -1, -1) if heading.match(lines[row])), first)
-    return DocstringRows(path, range(first, last + 1), first if docstring.attribute else definition)
+    definition = first if docstring.attribute else definition
+    return DocstringRows(
+        path, range(first, last + 1), definition, lines[definition].lstrip().startswith("class ")
+    )

@@ -29,7 +29,7 @@ class _Region(NamedTuple):
     rows: range = range(0)
     row: int = 0
     """The likeliest."""
-    is_docstring: bool = False
+    is_code: bool = False
 
 
 class Placer:
@@ -43,38 +43,40 @@ class Placer:
     def place(self, warning: BuildWarning, name: str) -> Placement:
         regions, taken = list(self._regions(warning)), self._taken[warning]
         found = [(region, span) for region in regions for span in self._occurrences(region, name)]
-        # A block that has one mistake twice gets the same warning twice.
-        found.sort(key=lambda each: (each[1].start.line not in each[0].rows, each[1] in taken))
-        for region, span in found:
+        if found:
+            # A block that has one mistake twice gets the same warning twice.
+            region, span = min(
+                found, key=lambda each: (each[1].start.line not in each[0].rows, each[1] in taken)
+            )
             taken.add(span)
             return Placement(region.path, span, region.rows, is_exact=True)
-        path, rows, row, _ = next((region for region in regions if region.rows), regions[0])
+        path, rows, row, _ = min(regions, key=lambda region: (not region.is_code, not region.rows))
         line = "".join(self.lines(path)[row:][:1]).rstrip()
         return Placement(path, Span.on_line(row, indent_of(line), len(line)), rows, is_exact=False)
 
     def _regions(self, warning: BuildWarning) -> Iterator[_Region]:
         """Yield where the cause may be, best first. The last resort is the page, or `conf.py`."""
-        location = parse_location(self._spec, warning.location)
-        if location.owner and (found := self._docstring(location._replace(row=None))):
-            row = (
-                self._row_like(found.path, found.rows, warning.line) if warning.line else found.row(location)
-            )
-            yield _Region(found.path, range(found.definition, found.rows.stop), row, is_docstring=True)
-            return
-        given = [*self._blocks(location), *self._blocks(parse_location(self._spec, warning.directive))]
-        yield from given[:1]
-        if warning.owner and (found := self._docstring(SphinxLocation(None, None, warning.owner))):
-            yield _Region(
-                found.path, range(found.definition, found.rows.stop), found.definition, is_docstring=True
-            )
-        if not given:
-            page = self._documents.get(warning.document)
+        locations = [
+            parse_location(self._spec, each) for each in (warning.location, warning.directive) if each
+        ]
+        blocks = [block for location in locations for block in self._blocks(location)]
+        in_docstring = next((each for each in locations[:1] if each.owner), None)
+        owner = in_docstring or SphinxLocation(None, None, warning.owner)
+        in_code = list(self._code_of(owner, warning.line)) if owner.owner else []
+        yield from in_code if in_docstring and in_code else [*blocks[:1], *in_code]
+        page = self._documents.get(warning.document)
+        if not blocks and not in_code:
             # An extension may have removed a page that it generated.
-            yield (
-                self._showing(page, location.owner or warning.owner)
-                if page and self.lines(page)
-                else _Region(self._spec.conf)
-            )
+            yield self._showing(page, owner.owner) if page and self.lines(page) else _Region(self._spec.conf)
+
+    def _code_of(self, location: SphinxLocation, line: str) -> Iterator[_Region]:
+        """Yield an object's signature and docstring, and then its body if that can hold more annotations."""
+        if found := self._docstring(location._replace(row=None)):
+            row = found.definition if location.row is None else found.row(location)
+            row = self._row_like(found.path, found.rows, line) if line else row
+            yield _Region(found.path, range(found.definition, found.rows.stop), row, is_code=True)
+            if found.has_more:
+                yield _Region(found.path, _block(self.lines(found.path), found.definition), row, is_code=True)
 
     def _blocks(self, location: SphinxLocation) -> Iterator[_Region]:
         path, row, owner, is_in_summary = location
@@ -115,7 +117,7 @@ class Placer:
                 row, is_markup = span.start.line, _is_markup(lines[span.start.line], span.start.column)
                 # The lines of an included file can be off by all that the include skips.
                 is_telling = (is_markup and not rank) if region.rows else (is_markup or not rank)
-                if row in region.rows or (is_telling and not region.is_docstring):
+                if row in region.rows or (is_telling and not region.is_code):
                     distance = row < region.row - 1, abs(row - region.row)
                     ranked.append((row not in region.rows, rank, not is_markup, distance, span))
         best = min(ranked)[:3] if ranked else None

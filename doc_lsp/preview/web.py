@@ -55,7 +55,7 @@ class PreviewServer:
             socket.close()
 
 
-class _Guarded(web.RequestHandler):
+class _CheckedHandler(web.RequestHandler):
     _server: PreviewServer
 
     def prepare(self) -> None:
@@ -74,7 +74,7 @@ class _Guarded(web.RequestHandler):
         self.set_header("Referrer-Policy", "same-origin")
 
 
-class _Socket(_Guarded, websocket.WebSocketHandler):
+class _Socket(_CheckedHandler, websocket.WebSocketHandler):
     def initialize(self, server: PreviewServer) -> None:
         self._server, self._viewer = (
             server,
@@ -103,7 +103,7 @@ class _Socket(_Guarded, websocket.WebSocketHandler):
             self.write_message(message).add_done_callback(lambda sent: sent.cancelled() or sent.exception())
 
 
-class _Files(_Guarded, web.StaticFileHandler):
+class _Files(_CheckedHandler, web.StaticFileHandler):
     def initialize(self, server: PreviewServer) -> None:  # type: ignore[override]
         self._server, self._builder = server, server.preview.builder
         super().initialize("")

@@ -166,15 +166,15 @@ def test_warnings_for_which_sphinx_has_no_line(box):
 
            digraph {}
         """
-    code = '''
-        import fractions
+    code = """
+        import decimal, fractions
 
         class Jar(fractions.Fraction):
                   ^^^^^^^^^^^^^^^^^^ unresolved-reference
-            """It holds a part."""
 
-            def __new__(cls): ...
-        '''
+            def __new__(cls, size: decimal.Decimal): ...
+                                   ^^^^^^^^^^^^^^^ unresolved-reference
+        """
     expect(box, {PAGE: page, "pantry.py": code})
 
 

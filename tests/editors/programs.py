@@ -15,7 +15,7 @@ PATIENCE = 45
 def require(condition, lack):
     if not condition:
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up(f"{lack} (see .ci/editors)")
+        give_up(f"{lack} (see .ci/run)")
 
 
 def program(name):

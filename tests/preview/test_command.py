@@ -8,7 +8,8 @@ from urllib.parse import quote
 import psutil
 import pytest
 
-from tests.support.previews import fetch, running_preview, until, without_script
+from tests.editors.programs import until
+from tests.support.previews import fetch, running_preview, without_script
 from tests.support.sandbox import PAGE, Sandbox
 
 pytestmark = [pytest.mark.sphinx, pytest.mark.process]

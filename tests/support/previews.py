@@ -4,18 +4,16 @@ import asyncio
 import contextlib
 import http.client
 import json
-import os
 import re
 import subprocess
 import sys
-import time
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
-import pytest
 from tornado.websocket import websocket_connect
 
-PATIENCE = 60
+from tests.editors.programs import PATIENCE, require
+
 MAJORS = (7, 8, 9)
 _SCRIPT = re.compile(r'<script src="[./]*_doc-lsp/client\.js"[^>]*></script>')
 
@@ -24,19 +22,8 @@ def python_with_sphinx(major):
     if major == MAJORS[-1]:
         return sys.executable
     python = Path(sys.prefix) / f"sphinx-{major}/bin/python"
-    if not python.exists():
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up(f"there is no environment with Sphinx {major} (see .ci/sphinxes)")
+    require(python.exists(), f"there is no environment with Sphinx {major}")
     return str(python)
-
-
-def until(condition):
-    """Wait for a true value, and return it."""
-    deadline = time.monotonic() + PATIENCE
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
-    return value
 
 
 def fetch(url, path=None, **headers):
