@@ -157,6 +157,26 @@ async def test_a_preview_asks_once_and_shows_unsaved_text(box):
         assert len(questions) == 1
 
 
+async def test_an_editor_that_can_neither_ask_nor_open_a_browser(box, monkeypatch):
+    box.write({PAGE: TITLE, "browser": f"#!/bin/sh\necho $1 > '{box.root}/opened'\n"})
+    (box.root / "browser").chmod(0o755)
+    monkeypatch.setenv("BROWSER", str(box.root / "browser"))
+
+    def as_helix(capabilities):
+        capabilities.window.show_document = None
+
+    async with open_editor(box, settings=PYTHON, adjust=as_helix) as editor:
+        editor.show(TITLE)
+        assert await editor.execute("doc-lsp.preview") is None
+        assert "Set 'allow-build'" in editor.client.messages[0].message
+
+        params = types.DidChangeConfigurationParams({"doc-lsp": {"allow-build": True}})
+        editor.client.set_configuration({"allow-build": True}, section="doc-lsp")
+        editor.client.workspace_did_change_configuration(params)
+        url = (await editor.execute("doc-lsp.preview"))["url"]
+        await editor.until(lambda: (box.root / "opened").exists() and box.read("opened") == f"{url}\n")
+
+
 async def test_the_last_good_page_stays_while_the_text_is_broken(box):
     box.conf("def setup(app): app.add_role('crash', lambda *arguments: 1 / 0)")
     box.write({PAGE: f"{TITLE}Good.\n", "docs/other.rst": "Other\n=====\n"})

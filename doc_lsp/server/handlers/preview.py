@@ -1,6 +1,8 @@
 """The command that opens a preview, and the ties between that and the editor."""
 
 import contextlib
+import subprocess
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -98,7 +100,11 @@ class _Previews:
             question = types.ShowMessageRequestParams(types.MessageType.Warning, message, actions)
             answer = await self._session.server.window_show_message_request_async(question)
         except JsonRpcException:
-            raise Refusal("A preview runs conf.py. Set 'allow-build' in your editor to allow that.") from None
+            # Helix cannot ask, and would only log a refusal.
+            self._session.server.show(
+                "A preview runs conf.py. Set 'allow-build' in your editor to allow that."
+            )
+            return False
         if answer and answer.title == _RUN:
             builders.agreed.add(spec.conf)
         return spec.conf in builders.agreed
@@ -153,4 +159,7 @@ async def _open_in_browser(session: Session, url: str) -> None:
             )
             if shown and shown.success:
                 return
-    session.server.show(f"Open {url} in a browser.")
+    session.server.show(f"If no browser opens, go to {url}")
+    # In a process of its own, since a browser for the terminal would read the editor's messages.
+    quiet, command = subprocess.DEVNULL, [sys.executable, "-I", "-m", "webbrowser", url]
+    subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
