@@ -94,7 +94,8 @@ class Builder:
         """Add what Sphinx says of a document to a report."""
         checked = self._ask_about("check", document)
         report.warnings += _warnings(checked)
-        report.resolved.update(checked["resolved"])
+        report.links.update(checked["links"])
+        report.dead_links.update(checked["dead_links"])
         report.objects.update(checked["objects"])
         report.files.update(map(self._spec.spelt, checked["files"]))
 

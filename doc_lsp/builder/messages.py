@@ -14,7 +14,9 @@ _DEAD_LINK = re.compile(
     re.MULTILINE,
 )
 _CODES = {
-    Code.UNKNOWN_OPTION: [rf"directive:\s+unknown option: {_QUOTED}"],
+    Code.UNKNOWN_OPTION: [
+        rf"(?:directive:\s+unknown option|either unknown or has an invalid value): {_QUOTED}"
+    ],
     Code.UNRESOLVED_REFERENCE: [
         _DEAD_LINK.pattern,
         rf"(?:unknown document|(?:equation|citation|cross-reference) not found|file not readable): {_REST}",

@@ -90,8 +90,10 @@ class BuildReport:
     """All of the project's."""
     absent_inventories: list[str]
     warnings: list[BuildWarning] = field(default_factory=list)
-    resolved: set[str] = field(default_factory=set)
-    """The targets of the links that lead somewhere."""
+    links: set[str] = field(default_factory=set)
+    """The targets of their roles, as written."""
+    dead_links: set[str] = field(default_factory=set)
+    """Those that lead nowhere in some place, whether Sphinx warns of that or not."""
     objects: set[str] = field(default_factory=set)
     """Those that autodoc has imported."""
     files: set[Path] = field(default_factory=set)

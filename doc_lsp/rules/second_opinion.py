@@ -50,19 +50,13 @@ class SecondOpinion:
             by_file[each.path].append(each)
         for finding in self.findings:
             is_local = finding.is_exact and finding.diagnostic.code not in _FAR_REACHING_CODES
-            same = [
-                d
-                for d in (by_file[finding.diagnostic.path] if is_local else ours)
-                if _agree(d, marked[d], finding)
-            ]
+            near = by_file[finding.diagnostic.path] if is_local else ours
+            same = [each for each in near if _agree(each, marked[each], finding)]
             if not same:
                 merged[finding.diagnostic] = finding.diagnostic
             for each in same:
-                is_understated = (
-                    each.severity is Severity.INFORMATION and each.code is finding.diagnostic.code
-                )
-                is_sure = is_understated and finding.is_exact and each.span.overlaps(finding.diagnostic.span)
-                merged[each] = replace(each, level=Severity.WARNING) if is_sure else merged[each] or each
+                is_note = each.severity is Severity.INFORMATION
+                merged[each] = replace(each, level=Severity.WARNING) if is_note else each
         return merged
 
     def merged_list(self, ours: Sequence[Diagnostic]) -> list[Diagnostic]:
@@ -106,9 +100,10 @@ class SecondOpinion:
         line = "".join(self.lines(diagnostic.path)[diagnostic.span.start.line :][:1])
         words = (m for m in re.finditer(r"\w(?:[\w.:-]*\w)?", line) if m.end() > diagnostic.span.start.column)
         name = next((match[0] for match in words), "")
-        is_link = diagnostic.code is Code.UNRESOLVED_REFERENCE
-        known = self._report.resolved if is_link else self._report.objects
-        is_found = name in known or (not is_link and any(each.endswith(f".{name}") for each in known))
+        if diagnostic.code is Code.UNRESOLVED_REFERENCE:
+            is_found = name in self._report.links and name not in self._report.dead_links
+        else:
+            is_found = any(f".{each}".endswith(f".{name}") for each in self._report.objects)
         return is_found and not any(_holds(warned, self._marked(diagnostic)) for warned in self._warned)
 
 
@@ -152,6 +147,8 @@ def _agree(ours: Diagnostic, marked: str, finding: SphinxFinding) -> bool:
     theirs, message = finding.diagnostic, finding.warning.message
     is_in_file = ours.path == theirs.path
     is_near = is_in_file and ours.span.start.line in finding.rows
+    if ours.severity is Severity.INFORMATION and ours.code is not theirs.code:
+        return False
     if theirs.code is Code.BUILD_FAILURE:
         return ours.code is Code.INVALID_CONF and ours.severity is Severity.ERROR
     if is_in_file and finding.is_exact and ours.span.overlaps(theirs.span):
@@ -177,5 +174,4 @@ def _agree(ours: Diagnostic, marked: str, finding: SphinxFinding) -> bool:
 
 
 def _may_be_cause(ours: Diagnostic, theirs: Diagnostic) -> bool:
-    is_about_name = ours.code in (*_REFUTABLE_CODES, Code.UNKNOWN_PARAMETER, Code.MISSING_PARAMETER)
-    return not is_about_name or ours.span.start.line == theirs.span.start.line
+    return ours.code not in _REFUTABLE_CODES or ours.span.start.line == theirs.span.start.line

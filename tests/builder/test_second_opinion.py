@@ -207,6 +207,26 @@ def test_a_finding_of_ours_is_withdrawn_if_sphinx_has_the_name(box):
     assert check(box).json == []
 
 
+def test_a_note_stays_although_its_name_resolves_in_another_page(box):
+    box.write(
+        {"docs/other.rst": ":orphan:\n\n.. py:class:: Ketle\n   :module: shop\n\n   See :class:`Ketle`.\n"}
+    )
+    box.write({PAGE: ".. currentmodule:: kitchen\n\n.. autoclass:: Kettle\n\nA :class:`Ketle`.\n"})
+    assert [(row["path"], row["severity"]) for row in check(box).json] == [(PAGE, "information")]
+
+
+def test_a_note_of_ours_hides_no_warning_of_another_kind(box):
+    box.conf("""
+        from sphinx.util import logging
+
+        def setup(app):
+            warn = logging.getLogger("own").warning
+            app.connect("doctree-read", lambda app, tree: warn("too long", location=("index", 1)))
+        """)
+    box.write({PAGE: "A :class:`kitchen.Ketle`.\n\n.. autoclass:: kitchen.Kettle\n"})
+    assert [row["code"] for row in check(box).json] == ["sphinx-warning", "unresolved-reference"]
+
+
 def test_lines_are_right_after_a_fix(box):
     box.conf(HANDLERS + "nitpicky = False")
     box.write({PAGE: ".. autosummary::\n\n   kitchen.brew\n   kitchen.brew\n\n:ref:`sencha`\n"})

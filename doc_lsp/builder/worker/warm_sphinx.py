@@ -107,13 +107,14 @@ class WarmSphinx:
         return {"html": html, "locations": locations, "warnings": warnings + later, "is_saved": is_saved}
 
     def check(self, document: str) -> dict[str, Any]:
-        """Return a document's warnings, the targets and objects that it has found, and its files."""
+        """Return a document's warnings, its links, the objects that it shows, and its files."""
         warnings = self._reader.ensure_read(document)
         with self._warnings.collecting(document) as later:
-            resolved = self._writer.write_nothing(document)
+            links, dead_links = self._writer.write_nothing(document)
         return {
             "warnings": warnings + later,
-            "resolved": sorted(resolved),
+            "links": sorted(links),
+            "dead_links": sorted(dead_links),
             "objects": sorted(self._reader.objects.get(document, ())),
             "files": sorted(self._reader.files_of(document)),
         }

@@ -95,8 +95,8 @@ class PageWriter:
         file.unlink()
         return html, locations
 
-    def write_nothing(self, name: str) -> set[str]:
-        """Make a page's body, for the warnings on the way. Returns the targets of the links that resolve."""
+    def write_nothing(self, name: str) -> tuple[set[str], set[str]]:
+        """Make a page's body, for its warnings. Returns the targets of all links and of dead ones."""
         builder, tree = self._builder, self._env.get_doctree(name)
         links = (node for node in tree.findall(addnodes.pending_xref) if node.get("refdomain"))
         targets = {node["reftarget"] for node in links if node["refdomain"] != "doc"}
@@ -104,7 +104,7 @@ class PageWriter:
         tree = self._resolved(name, tree)
         with _replaced(builder, "handle_page", lambda *arguments, **options: None):
             self._write(name, tree, lambda translator: track_writing(translator, self._warnings))
-        return targets - self._dead
+        return targets, set(self._dead)
 
     def write_generated(self, name: str) -> None:
         builder = self._builder
