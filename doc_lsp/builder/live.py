@@ -38,6 +38,7 @@ class LiveBuilder:
         self._thread = ThreadPoolExecutor(1)
         self._texts: dict[Path, str] = {}
         self._watching: tuple[BuildSpec, BuildWatcher] | None = None
+        self._looking = asyncio.Lock()
         self._polling = self._loop.create_task(self._poll())
         self._folder = contextlib.ExitStack()
         self._builder: Builder | None = None
@@ -60,8 +61,10 @@ class LiveBuilder:
 
     async def look(self) -> None:
         """Look for changes on disk."""
-        if self._watching and (changed := await asyncio.to_thread(self._watching[1].look)):
-            self._changed(changed)
+        # A look that is under way must have told the listeners before this one returns.
+        async with self._looking:
+            if self._watching and (changed := await asyncio.to_thread(self._watching[1].look)):
+                self._changed(changed)
 
     async def ask(self, request: Callable[[Builder], T]) -> T:
         """Put a request to a builder that is up to date. It raises BuildError."""

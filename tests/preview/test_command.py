@@ -97,6 +97,7 @@ def test_only_its_own_address_and_files_are_served(shared):
 
 def test_every_kind_of_change_comes_through(box):
     write_project(box)
+    box.write({"older.rst": "Old water\n=========\n"})
     with running_preview(box) as preview:
         assert "Make tea." in preview.get()
 
@@ -106,6 +107,9 @@ def test_every_kind_of_change_comes_through(box):
         box.write({"docs/guide/cup.svg": "<svg id='new'/>"})
         preview.get("guide/water.html")
         assert preview.get("_images/cup.svg") == "<svg id='new'/>"
+
+        (box.root / "older.rst").replace(box.root / WATER)
+        assert "Old water" in preview.get()
 
         box.write({"docs/guide/milk.rst": "Milk\n====\n", PAGE: INDEX.replace("Appliance", "Kettle")})
         assert 'href="generated/kitchen.Kettle.html#kitchen.Kettle"' in preview.get()

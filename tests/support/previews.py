@@ -5,6 +5,7 @@ import contextlib
 import http.client
 import json
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -62,8 +63,10 @@ def running_preview(box, *arguments, python=sys.executable, prefix=()):
     command = [*prefix, sys.executable, "-m", "doc_lsp", "preview", "--no-browser", "--python", python]
     log = box.root / ".preview.log"
     with log.open("w") as errors:
-        pipes = {"stdout": subprocess.PIPE, "stderr": errors, "text": True}
-        with subprocess.Popen([*command, *arguments], cwd=box.root, **pipes) as process:
+        options = {"stdout": subprocess.PIPE, "stderr": errors, "text": True}
+        # A shell has its background jobs ignore Ctrl+C, and their children would inherit that.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        with subprocess.Popen([*command, *arguments], cwd=box.root, **options) as process:
             try:
                 yield RunningPreview(process, log)
             finally:

@@ -143,7 +143,8 @@ class DocumentReader:
                 self._texts[os.path.realpath(path)] = text
         self._just_read.clear()
         outdated = self._refresh(saved) if saved or not all(map(os.path.exists, texts)) else set()
-        outdated.update(name for path in texts for name in self.documents_using(path))
+        # Sphinx goes by the time of a file, and misses one that is moved into place.
+        outdated.update(name for path in (*saved, *texts) for name in self.documents_using(path))
         # The cause of a crash may lie in a file that Sphinx had not yet noted.
         outdated.update(self._failures.keys() & self._env.found_docs)
         if outdated := outdated - self._just_read:
