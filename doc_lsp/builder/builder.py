@@ -86,6 +86,9 @@ class Builder:
         """Return the documents that show text from a file, or from the files in a folder."""
         return list(self._ask(["documents_using", str(path)]))
 
+    def documents_using_any(self, paths: Iterable[Path]) -> list[str]:
+        return sorted({name for path in paths for name in self.documents_using(path)})
+
     def page(self, document: str) -> BuiltPage:
         page = self._ask_about("page", document)
         return BuiltPage(page["html"], page["locations"], _warnings(page), page["is_saved"])

@@ -62,15 +62,14 @@ def docstring_rows(project: Project, location: SphinxLocation) -> DocstringRows 
     """Return the project's own rows of a docstring, or else of its object. Sphinx may name another file."""
     names = tuple(location.owner.split("."))
     candidates = [(location.path, names[start:]) for start in range(1, len(names) + 1)]
-    defined = None
     if isinstance(found := project.library.look_up_quickly(names), Found):
         place = project.library.autodoc_object(found.value).place
-        defined = project.library.describe(found.value).location
         candidates = [place] if place else candidates[:-1]
     for path, inner in candidates:
         own = path and own_source(project, path)
         if own and is_own_file(project, own) and (rows := _rows_in(own, project.lines_of(own), inner)):
             return rows
+    defined = project.library.describe(found.value).location if isinstance(found, Found) else None
     if defined and is_own_file(project, defined.path):
         row = defined.span.start.line
         return DocstringRows(defined.path, range(row, row + 1), row, has_more=True)
@@ -81,7 +80,7 @@ def _rows_in(path: Path, lines: list[str], names: tuple[str, ...]) -> DocstringR
     text = "\n".join(lines)
     if (docstring := next((each for each in find_docstrings(text) if each.names == names), None)) is None:
         return None
-    first, last = (Offsets(text).position(offset).line for offset in (docstring.start, docstring.end))
+    first, last = (each.line for each in map(Offsets(text).position, (docstring.start, docstring.end)))
     heading = re.compile(
         rf"\s*(?:(?:async\s+)?def\s+|class\s+|self\.)?{re.escape(names[-1])}\s*[(:=[]" if names else ""
     )

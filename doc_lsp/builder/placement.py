@@ -35,8 +35,9 @@ class _Region(NamedTuple):
 class Placer:
     def __init__(self, project: Project, spec: BuildSpec, report: BuildReport) -> None:
         self._project, self._spec, self._documents = project, spec, report.documents
-        self.lines = cache(project.lines_of)
-        self._offsets = cache(lambda path: Offsets("\n".join(self.lines(path))))
+        self._lines = cache(project.lines_of)
+        self._text = cache(lambda path: "\n".join(self._lines(path)))
+        self._offsets = cache(lambda path: Offsets(self._text(path)))
         self._docstring = cache(partial(docstring_rows, project))
         self._taken: dict[BuildWarning, set[Span]] = defaultdict(set)
 
@@ -51,8 +52,7 @@ class Placer:
             taken.add(span)
             return Placement(region.path, span, region.rows, is_exact=True)
         path, rows, row, _ = min(regions, key=lambda region: (not region.is_code, not region.rows))
-        line = "".join(self.lines(path)[row:][:1]).rstrip()
-        return Placement(path, Span.on_line(row, indent_of(line), len(line)), rows, is_exact=False)
+        return Placement(path, line_span(self._lines(path), row), rows, is_exact=False)
 
     def _regions(self, warning: BuildWarning) -> Iterator[_Region]:
         """Yield where the cause may be, best first. The last resort is the page, or `conf.py`."""
@@ -67,7 +67,7 @@ class Placer:
         page = self._documents.get(warning.document)
         if not blocks and not in_code:
             # An extension may have removed a page that it generated.
-            yield self._showing(page, owner.owner) if page and self.lines(page) else _Region(self._spec.conf)
+            yield self._showing(page, owner.owner) if page and self._lines(page) else _Region(self._spec.conf)
 
     def _code_of(self, location: SphinxLocation, line: str) -> Iterator[_Region]:
         """Yield an object's signature and docstring, and then its body if that can hold more annotations."""
@@ -76,11 +76,13 @@ class Placer:
             row = self._row_like(found.path, found.rows, line) if line else row
             yield _Region(found.path, range(found.definition, found.rows.stop), row, is_code=True)
             if found.has_more:
-                yield _Region(found.path, _block(self.lines(found.path), found.definition), row, is_code=True)
+                yield _Region(
+                    found.path, _block(self._lines(found.path), found.definition), row, is_code=True
+                )
 
     def _blocks(self, location: SphinxLocation) -> Iterator[_Region]:
         path, row, owner, is_in_summary = location
-        if path and not owner and self._is_own(path) and (lines := self.lines(path)):
+        if path and not owner and self._is_own(path) and (lines := self._lines(path)):
             if is_in_summary and row:
                 above = range(min(row, len(lines)) - 1, -1, -1)
                 row = next((each for each in above if "autosummary::" in lines[each]), row)
@@ -98,17 +100,17 @@ class Placer:
             s for end in range(len(names), 0, -1) for s in self._occurrences(whole, ".".join(names[:end]))
         )
         span = next(spans, None)
-        return _Region(page, _block(self.lines(page), span.start.line), span.start.line) if span else whole
+        return _Region(page, _block(self._lines(page), span.start.line), span.start.line) if span else whole
 
     def _row_like(self, path: Path, rows: range, text: str) -> int:
         """Return the row that a line comes from, which napoleon or a handler may have rewritten."""
-        lines = self.lines(path)
+        lines = self._lines(path)
         return max(rows, key=lambda row: SequenceMatcher(None, lines[row].strip(), text.strip()).ratio())
 
     def _occurrences(self, region: _Region, name: str) -> Iterator[Span]:
         """Yield the spans that may be a name, best first. Sphinx has made it absolute, and may lower it."""
-        lines, offsets = self.lines(region.path), self._offsets(region.path)
-        text, ranked = "\n".join(lines), []
+        lines, offsets = self._lines(region.path), self._offsets(region.path)
+        text, ranked = self._text(region.path), []
         starts = [0, *(separator.end() for separator in re.finditer(r"[./\\](?=\w)", name))] if name else []
         for rank, start in enumerate(starts):
             words = r"\s+".join(map(re.escape, name[start:].split()))
@@ -122,6 +124,12 @@ class Placer:
                     ranked.append((row not in region.rows, rank, not is_markup, distance, span))
         best = min(ranked)[:3] if ranked else None
         return (each[-1] for each in sorted(ranked) if each[:3] == best)
+
+
+def line_span(lines: list[str], row: int) -> Span:
+    """Return the span of a line's text, which is empty for a row past the end."""
+    line = "".join(lines[row : row + 1]).rstrip()
+    return Span.on_line(row, indent_of(line), len(line))
 
 
 def _is_markup(line: str, column: int) -> bool:

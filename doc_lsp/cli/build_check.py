@@ -43,7 +43,7 @@ class BuildCheck:
         self._workspace.refresh()
 
     def _check_documents(self, builder: Builder) -> None:
-        for name in with_progress(sorted({n for path in self._paths for n in builder.documents_using(path)})):
+        for name in with_progress(builder.documents_using_any(self._paths)):
             with self._noting_errors():
                 builder.check(name, self._report)
             if builder.has_ended:

@@ -115,13 +115,14 @@ class CheckRun:
         opinion = build.opinion(sources)
         opinion.settle(self._tally)
         for found, merged in opinion.merged(list(self._diagnostics)).items():
-            if found not in self._diagnostics:
-                key = self._diagnostics[found] = found
-                self._findings[key] = self._as_finding(build.project, found, fixable=False)
-            elif (
-                merged != found and (finding := self._findings.pop(self._diagnostics[found], None)) and merged
-            ):
-                self._findings[self._diagnostics[found]] = finding._replace(severity=merged.severity)
+            key = self._diagnostics.get(found)
+            if key is None:
+                self._diagnostics[found] = found
+                self._findings[found] = self._as_finding(build.project, found, fixable=False)
+            elif merged is None:
+                self._findings.pop(key, None)
+            elif merged != found and key in self._findings:
+                self._findings[key] = self._findings[key]._replace(severity=merged.severity)
 
     def _pages(self, path: Path) -> list[Path]:
         if recorded_io.is_folder(path):

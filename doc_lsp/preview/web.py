@@ -76,10 +76,8 @@ class _CheckedHandler(web.RequestHandler):
 
 class _Socket(_CheckedHandler, websocket.WebSocketHandler):
     def initialize(self, server: PreviewServer) -> None:
-        self._server, self._viewer = (
-            server,
-            Viewer(self.get_query_argument("document", "", strip=False), self._send),
-        )
+        self._server = server
+        self._viewer = Viewer(self.get_query_argument("document", "", strip=False), self._send)
 
     def open(self, *arguments: str, **named: str) -> None:
         self.set_nodelay(True)

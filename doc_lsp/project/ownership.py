@@ -7,8 +7,12 @@ from doc_lsp.project.project import Project
 _INSTALLED = frozenset({"site-packages", "dist-packages"})
 
 
+def is_installed(path: Path) -> bool:
+    return not _INSTALLED.isdisjoint(path.parts)
+
+
 def is_own_file(project: Project, path: Path) -> bool:
-    if _INSTALLED.intersection(path.parts) or path.is_relative_to(project.environment.stdlib):
+    if is_installed(path) or path.is_relative_to(project.environment.stdlib):
         return False
     return any(map(path.is_relative_to, project.derived(_own_folders)))
 

@@ -10,22 +10,18 @@ Run `sphinx-build -T` for the whole traceback.
 import re
 
 from doc_lsp.builder.messages import shortened
+from doc_lsp.builder.placement import line_span
 from doc_lsp.builder.records import BuildError, BuildSpec, BuildWarning
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.project.project import Project
 from doc_lsp.rules.sphinx_warning import SphinxFinding
-from doc_lsp.text import Span, indent_of
 
 CODE = Code.BUILD_FAILURE
 
 
 def report(project: Project, spec: BuildSpec, error: BuildError) -> SphinxFinding:
     path, row = error.place or (spec.conf, 0)
-    line = "".join(project.lines_of(path)[row:][:1]).rstrip()
     text = shortened(re.sub(r"\n\n+", "\n", str(error)))
-    diagnostic = Diagnostic(
-        path, Span.on_line(row, indent_of(line), len(line)), CODE, f"The build fails. {text}"
-    )
-    return SphinxFinding(
-        diagnostic, BuildWarning("", "", "", "ERROR", str(error)), "", range(row, row + 1), False
-    )
+    diagnostic = Diagnostic(path, line_span(project.lines_of(path), row), CODE, f"The build fails. {text}")
+    warning = BuildWarning("", "", "", "ERROR", str(error))
+    return SphinxFinding(diagnostic, warning, "", range(row, row + 1), is_exact=False)

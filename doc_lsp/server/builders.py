@@ -7,6 +7,7 @@ from pathlib import Path
 from doc_lsp.builder.live import LiveBuilder
 from doc_lsp.builder.records import BuildSpec
 from doc_lsp.builder.spec import build_spec
+from doc_lsp.project.ownership import is_installed
 from doc_lsp.project.project import Project
 from doc_lsp.server.documents import Document
 from doc_lsp.server.progress import Progress
@@ -78,7 +79,7 @@ class Builders:
 
 def _is_in_workspace(project: Project, folders: list[Path]) -> bool:
     """Return whether the user's permission covers a project. Going to a definition can open any other."""
-    if {"site-packages", "dist-packages"}.intersection(project.conf_folder.parts):
+    if is_installed(project.conf_folder):
         return False
     return not folders or any(
         project.conf_folder.is_relative_to(f) or f.is_relative_to(project.root) for f in folders

@@ -113,7 +113,7 @@ class SecondOpinions:
 
 def _begin(live: LiveBuilder, paths: Iterable[Path], builder: Builder) -> tuple[BuildReport, list[str]]:
     assert live.started
-    names = sorted({name for path in paths for name in builder.documents_using(path)})
+    names = builder.documents_using_any(paths)
     # Those of the start that name no place may be about pages, and mended since.
     warnings = [w for w in live.started.warnings if kind_of_message(w.message).code is Code.SPHINX_WARNING]
     return BuildReport(builder.documents, live.started.absent_inventories, warnings), names

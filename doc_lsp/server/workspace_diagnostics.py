@@ -77,7 +77,8 @@ class WorkspaceDiagnostics:
                 if progress.cancelled:
                     return
                 found[path] = [*found.get(path, ()), *await self._check_shown(sources[path], tally)]
-        found = await self._with_opinions(found, [project.folder for project in projects], folders)
+        self._projects = [project.folder for project in projects]
+        found = await self._with_opinions(found, folders)
         self._found = {path: diagnostics for path, diagnostics in found.items() if diagnostics}
         self._publish()
         count = len(_distinct(found.values()))
@@ -87,11 +88,10 @@ class WorkspaceDiagnostics:
         session.server.show(f"Found {plural(count, 'problem')} in {covered}.")
 
     async def _with_opinions(
-        self, found: dict[Path, list[Diagnostic]], projects: list[Path], paths: Sequence[Path]
+        self, found: dict[Path, list[Diagnostic]], paths: Sequence[Path]
     ) -> dict[Path, list[Diagnostic]]:
         """Return findings together with what builds say of some paths, where the user allows them."""
-        self._projects = projects
-        for folder in projects:
+        for folder in self._projects:
             if opinion := await self._opinions.opinion_on(paths, folder):
                 ours = _distinct(found.values())
                 merged = await self._session.run(partial(opinion.merged, ours), Priority.BACKGROUND)
@@ -177,7 +177,7 @@ class WorkspaceDiagnostics:
             path: [*await self._check(path), *await self._check_shown(sources.get(path, []))]
             for path in list(self._found)
         }
-        self._found = await self._with_opinions(found, self._projects, list(found))
+        self._found = await self._with_opinions(found, list(found))
         self._publish()
 
     def _is_ours(self, path: Path) -> bool:

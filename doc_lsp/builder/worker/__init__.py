@@ -28,8 +28,9 @@ def serve(receive: Callable[[], Any], send: Callable[[dict[str, Any]], None]) ->
         try:
             reply = {"result": work()}
         except BaseException as error:
-            reply = {"error": _described(error), "frames": list(_frames(error))}
-            files.report("loaded", (file for file, _ in _frames(error) if file.endswith(".py")))
+            frames = list(_frames(error))
+            reply = {"error": _described(error), "frames": frames}
+            files.report("loaded", (file for file, _ in frames if file.endswith(".py")))
         files.report_modules()
         send(reply)
 
