@@ -177,7 +177,9 @@ class WorkspaceDiagnostics:
             path: [*await self._check(path), *await self._check_shown(sources.get(path, []))]
             for path in list(self._found)
         }
-        self._found = await self._with_opinions(found, list(found))
+        # Check Workspace may have found more meanwhile.
+        again = await self._with_opinions(found, list(found))
+        self._found |= again
         self._publish()
 
     def _is_ours(self, path: Path) -> bool:
