@@ -6,3 +6,6 @@
   # Changing or deleting a module, a page or an image can break any page, so all are checked.
   always_run: true
   pass_filenames: false
+  # Without this it would also run for each other kind of hook that is installed, such as commit-msg.
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"
