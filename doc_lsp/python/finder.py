@@ -27,6 +27,11 @@ class ModuleSpec:
         return self.name if self.folders else self.name.rpartition(".")[0]
 
     @property
+    def place(self) -> Path:
+        """Return its file, or the first folder of a namespace package."""
+        return self.source or self.compiled or self.stub or next(iter(self.folders), Path())
+
+    @property
     def is_namespace(self) -> bool:
         return not (self.source or self.stub or self.compiled)
 

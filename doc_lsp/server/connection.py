@@ -18,7 +18,7 @@ from doc_lsp.server.protocol import Protocol, is_broken_json
 
 log = logging.getLogger(__name__)
 
-_CELLS = [types.NotebookCellLanguage("markdown"), types.NotebookCellLanguage("raw")]
+_CELLS = [types.NotebookCellLanguage(language) for language in ("markdown", "raw", "python")]
 _NOTEBOOKS = types.NotebookDocumentSyncOptions(
     [types.NotebookDocumentFilterWithCells(_CELLS, "jupyter-notebook")]
 )

@@ -55,6 +55,8 @@ class Markup:
     inert: list[range] = field(default_factory=list)
     """Lines of comments, literal blocks and code."""
     literal_blocks: list[LiteralBlock] = field(default_factory=list)
+    python_blocks: list[LiteralBlock] = field(default_factory=list)
+    """Doctest blocks, and the code cells of a notebook."""
     field_lists: list[FieldList] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     prose: list[Prose] = field(default_factory=list)

@@ -1,6 +1,6 @@
 """A notebook as one text, its cells one below the other, and the way from that text back to the JSON.
 
-Each cell starts with a line of its own that no author can write. A code cell has nothing but that line.
+Each cell starts with a line of its own that no author can write. One that the build leaves out has no other.
 """
 
 import json
@@ -22,7 +22,7 @@ from doc_lsp.text import (
     with_line_feeds,
 )
 
-MARKDOWN, RAW, CODE = "markdown", "raw", "code"
+MARKDOWN, RAW, CODE, UNREAD = "markdown", "raw", "code", "unread"
 
 _MARK = "\0"
 _REMOVED = ("remove-cell", "remove_cell")
@@ -44,16 +44,16 @@ class Cell(NamedTuple):
 
 
 def cell_kind(cell_type: object, metadata: object) -> str:
-    """Return how a cell is read. One that the build leaves out counts as code, of which we read nothing."""
+    """Return how a cell is read. Of one that the build leaves out, we read nothing."""
     tags = metadata.get("tags") if isinstance(metadata, dict) else None
     is_removed = isinstance(tags, list) and any(tag in tags for tag in _REMOVED)
-    return str(cell_type) if cell_type in (MARKDOWN, RAW) and not is_removed else CODE
+    return str(cell_type) if cell_type in (MARKDOWN, RAW, CODE) and not is_removed else UNREAD
 
 
 def join_cells(cells: Iterable[tuple[str, str]]) -> str:
     """Return the text of some cells, given the kind and source of each."""
     lines = (
-        f"{_MARK}{kind}" + ("" if kind == CODE else "\n" + with_line_feeds(source).replace(_MARK, "\ufffd"))
+        f"{_MARK}{kind}" + ("" if kind == UNREAD else "\n" + with_line_feeds(source).replace(_MARK, "\ufffd"))
         for kind, source in cells
     )
     return "\n".join(lines)

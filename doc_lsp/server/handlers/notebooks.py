@@ -9,7 +9,7 @@ from doc_lsp.server.documents import CellDocument, path_of
 from doc_lsp.server.positions import after_change
 from doc_lsp.server.session import Session
 from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX
-from doc_lsp.syntax.notebook import CODE, MARKDOWN, cell_kind, join_cells
+from doc_lsp.syntax.notebook import CODE, MARKDOWN, UNREAD, cell_kind, join_cells
 
 
 @dataclass
@@ -42,10 +42,10 @@ class _Notebook:
 
 def _kind(cell: types.NotebookCell, item: types.TextDocumentItem) -> str:
     if cell.kind != types.NotebookCellKind.Markup and item.language_id == MARKDOWN:
-        return CODE
+        return UNREAD
     # VS Code keeps Jupyter's metadata under a key of its own.
     outer: dict[str, object] = cell.metadata if isinstance(cell.metadata, dict) else {}
-    return cell_kind(item.language_id, outer.get("metadata", outer))
+    return cell_kind(CODE if item.language_id == "python" else item.language_id, outer.get("metadata", outer))
 
 
 def register(session: Session, documents: DocumentSync) -> None:

@@ -81,8 +81,14 @@ def scan_cells(text: str, settings: MystSettings) -> Markup:
     """Scan the cells of a notebook. nbsphinx, unlike myst-nb, reads raw cells as reStructuredText."""
     scanner = _MystScanner(text, MystMarkup(settings, is_notebook=True))
     kinds = (notebook.MARKDOWN,) if settings.has_code_cells else (notebook.MARKDOWN, notebook.RAW)
-    scanner.read_cells([cell for cell in notebook.find_cells(scanner.markup.lines) if cell.kind in kinds])
-    return scanner.markup
+    markup, cells = scanner.markup, notebook.find_cells(scanner.markup.lines)
+    scanner.read_cells([cell for cell in cells if cell.kind in kinds])
+    for rows in (cell.rows for cell in cells if cell.kind == notebook.CODE and cell.rows):
+        markup.inert.append(rows)
+        markup.python_blocks.append(
+            LiteralBlock([Line.at(markup.lines[row], row, 0) for row in rows], parent=None)
+        )
+    return markup
 
 
 @dataclass(frozen=True, slots=True)

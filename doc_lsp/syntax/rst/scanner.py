@@ -191,6 +191,7 @@ class _Scanner:
             run = list(takewhile(lambda other: other.indent >= line.indent, self._following(index)))
             self._note(index, Form.PARAGRAPH)
             self.structure.block()
+            self.markup.python_blocks.append(LiteralBlock(run, parent=parent))
             return self._inert(index, index + len(run))
         if text == "|" or text.startswith("| "):
             self._note(index, Form.OTHER)
