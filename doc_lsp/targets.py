@@ -106,6 +106,8 @@ class Doubt:
     basis: Basis = Basis.NAMED
     remedy: str = ""
     place: Location | None = None
+    is_about_text: bool = False
+    """Whether it only says that text which we do not see may hold any markup."""
 
     @classmethod
     def matching(cls, namespace: str, reason: str, pattern: str) -> "Doubt":
@@ -126,7 +128,10 @@ class Doubt:
 
 
 def doubt_all(reason: str, basis: Basis = Basis.NAMED) -> list[Doubt]:
-    return [Doubt(namespace, reason, basis=basis) for namespace in (*NAMESPACES, SUBSTITUTION, LISTING)]
+    return [
+        Doubt(space, reason, basis=basis, is_about_text=True)
+        for space in (*NAMESPACES, SUBSTITUTION, LISTING)
+    ]
 
 
 Resolution = Found[tuple[Target, ...]] | Missing[str] | Unknown

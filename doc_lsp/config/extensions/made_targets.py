@@ -70,7 +70,7 @@ def included_targets(sites: Sequence[ScopedNode], who: str, is_parsed: bool = Fa
     is_included = words & _READS and (is_parsed or words.intersection(_PARSES))
     namespaces = (LABEL, TERM, SUBSTITUTION, *([LISTING, PYTHON] if is_parsed else ())) if is_included else ()
     return [
-        Doubt(space, f"{who} brings in a file that may define it", basis=Basis.COMPUTED)
+        Doubt(space, f"{who} brings in a file that may define it", basis=Basis.COMPUTED, is_about_text=True)
         for space in namespaces
     ]
 

@@ -106,9 +106,8 @@ def doubts_about(file: Doubt, subject: str) -> Iterator[Doubt]:
     why = f"{subject} may define it, and {file.reason}"
     for space in (*NAMESPACES, LISTING):
         if space != DOCUMENT:
-            yield Doubt(
-                space, why, if_exists=space == PYTHON, basis=basis, remedy=file.remedy, place=file.place
-            )
+            doubt = Doubt(space, why, if_exists=space == PYTHON, basis=basis, is_about_text=True)
+            yield replace(doubt, remedy=file.remedy, place=file.place)
 
 
 def _terms(project: Project, file: PageFile, document: str) -> Iterator[Target]:
