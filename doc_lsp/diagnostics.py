@@ -11,6 +11,8 @@ class Severity(StrEnum):
     ERROR = "error"
     WARNING = "warning"
     INFORMATION = "information"
+    HINT = "hint"
+    """Only an editor shows it, and quietly."""
 
 
 class Code(StrEnum):
@@ -43,6 +45,9 @@ class Code(StrEnum):
     MISSING_TEMPLATE = "missing-template"
     UNKNOWN_PARAMETER = "unknown-parameter"
     MISSING_PARAMETER = "missing-parameter"
+    UNRESOLVED_EXAMPLE = "unresolved-example"
+    DEPRECATED_NAME = "deprecated-name"
+    UNDOCUMENTED_NAME = "undocumented-name"
     SYNTAX = "syntax"
     UNREADABLE_FILE = "unreadable-file"
     SPHINX_WARNING = "sphinx-warning"
@@ -66,7 +71,10 @@ _SEVERITIES = {
     Code.STALE_TABLE: Severity.INFORMATION,
     Code.UNKNOWN_PARAMETER: Severity.INFORMATION,
     Code.MISSING_PARAMETER: Severity.INFORMATION,
+    Code.UNRESOLVED_EXAMPLE: Severity.INFORMATION,
     Code.TOO_MANY_FINDINGS: Severity.INFORMATION,
+    Code.DEPRECATED_NAME: Severity.HINT,
+    Code.UNDOCUMENTED_NAME: Severity.HINT,
 }
 OFF_BY_DEFAULT = frozenset({Code.MISSING_PARAMETER})
 """The codes that are reported only if the `enable` setting names them."""

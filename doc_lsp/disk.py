@@ -35,7 +35,7 @@ class Disk:
         return self._unsaved.get(path, stamp)
 
     def exists(self, path: Path) -> bool:
-        return self.watch(path) is not None
+        return self.watch(path) is not None or path in self._unsaved
 
     def read(self, path: Path) -> bytes | None:
         self.watch(path)

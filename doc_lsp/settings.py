@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from doc_lsp import recorded_io
-from doc_lsp.diagnostics import OFF_BY_DEFAULT, Code
+from doc_lsp.diagnostics import OFF_BY_DEFAULT, Code, Severity
 from doc_lsp.disk import Disk
 from doc_lsp.spelling import did_you_mean, near_misses
 
@@ -47,7 +47,12 @@ class Settings:
     exclude: tuple[Exclusion, ...] | None = None
     ignore: frozenset[str] | None = None
     enable: frozenset[str] | None = None
+    severity: tuple[tuple[str, Severity], ...] | None = None
+    """By code, in place of whichever a finding has."""
+    baseline: Path | None = None
     ignore_names: tuple[str, ...] | None = None
+    coverage_ignore: tuple[str, ...] | None = None
+    """Globs of the public names that are left undocumented on purpose."""
     inventories: tuple[tuple[str, PathOrUrl], ...] | None = None
     """Each with its intersphinx name, which is empty if the setting is a plain list."""
     javadoc: tuple[PathOrUrl, ...] | None = None
@@ -119,6 +124,20 @@ def parse_codes(names: Sequence[str] | None, origin: str, key: str) -> frozenset
     return None if names is None else frozenset(names)
 
 
+def _severities(value: object, origin: str) -> tuple[tuple[str, Severity], ...] | None:
+    if value is None:
+        return None
+    if not isinstance(value, Mapping):
+        raise SettingsError(f"{origin}: 'severity' must be a table of codes")
+    parse_codes(list(value), origin, "severity")
+    for code, level in value.items():
+        if Code(code).severity is Severity.HINT:
+            raise SettingsError(f"{origin}: '{code}' is a hint for the editor, and takes no other severity")
+        if level not in (Severity.ERROR, Severity.WARNING, Severity.INFORMATION):
+            raise SettingsError(f"{origin}: the severity of '{code}' must be error, warning or information")
+    return tuple((code, Severity(level)) for code, level in sorted(value.items()))
+
+
 def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool = False) -> Settings:
     if not isinstance(table, Mapping):
         raise SettingsError(f"{origin}: the settings must be a table")
@@ -168,7 +187,10 @@ def parse_settings(table: object, base: Path, origin: str, *, from_editor: bool 
         exclude=None if exclude is None else tuple(Exclusion(base, pattern) for pattern in exclude),
         ignore=parse_codes(strings("ignore"), origin, "ignore"),
         enable=parse_codes(strings("enable"), origin, "enable"),
+        severity=_severities(table.get("severity"), origin),
+        baseline=_path(baseline, base) if (baseline := string("baseline")) else None,
         ignore_names=strings("ignore-names"),
+        coverage_ignore=strings("coverage-ignore"),
         inventories=_inventories(table.get("inventories"), base, origin),
         javadoc=None if javadoc is None else tuple(_source(place, base) for place in javadoc),
         javadoc_roles=strings("javadoc-roles"),

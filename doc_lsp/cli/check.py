@@ -24,37 +24,47 @@ def check(
     verbose: bool,
     cached: bool,
     fail_on_unchecked: bool,
+    update_baseline: bool,
 ) -> int:
-    if diff and output != "text":
-        raise SettingsError(f"--diff prints a patch, so it cannot be combined with --format {output}")
+    if diff and update_baseline:
+        raise SettingsError("--diff changes nothing, so it cannot be combined with --update-baseline")
 
     # What an import or a build depends on cannot be recorded.
-    is_repeatable = cached and not (fix or diff or flags.allow_import or flags.allow_build)
+    is_repeatable = cached and not (fix or diff or update_baseline or flags.allow_import or flags.allow_build)
 
     def run_check() -> CheckResult:
         # Loading the analysis takes longer than all of a cached run.
         from doc_lsp.cli.run_check import CheckRun
 
-        return CheckRun(flags, fix=fix, diff=diff, verbose=verbose, cached=is_repeatable).run(paths)
+        return CheckRun(
+            flags, fix=fix, diff=diff, verbose=verbose, cached=is_repeatable, update_baseline=update_baseline
+        ).run(paths)
 
-    result = cached_result(f"{paths} with {flags}", run_check) if is_repeatable else run_check()
+    request = f"check {paths} with {flags}"
+    result = cached_result(request, run_check, CheckResult.from_json) if is_repeatable else run_check()
     summary = reports.summary(result, offer_fix=not fix)
-    unchecked = reports.unchecked_lines(result, verbose=verbose)
+    remarks = [
+        *map(reports.baseline_line, result.baselines),
+        *reports.unchecked_lines(result.unchecked, verbose=verbose),
+    ]
     if diff:
-        _print_patch("".join(result.patches))
+        print_patch("".join(result.patches))
         print(
             f"Would fix {plural(len(result.patches), 'file')}. {summary}",
-            *unchecked,
+            *remarks,
             sep="\n",
             file=sys.stderr,
         )
     elif output == "json":
         print(reports.as_json(result.findings), flush=True)
-        if unchecked:
-            print(*unchecked, sep="\n", file=sys.stderr)
+        if remarks:
+            print(*remarks, sep="\n", file=sys.stderr)
+    elif output == "concise":
+        print("".join(map(reports.as_line, result.findings)), end="", flush=True)
+        print(summary, *remarks, sep="\n", file=sys.stderr)
     else:
         render = reports.as_text if output == "text" else reports.as_annotation
-        print("\n".join([*map(render, result.findings), summary, *unchecked]), flush=True)
+        print("\n".join([*map(render, result.findings), summary, *remarks]), flush=True)
     if verbose:
         print(reports.unknown_names(result), file=sys.stderr)
     for message in (*result.notes, *result.troubles):
@@ -63,7 +73,7 @@ def check(
     return 2 if result.troubles else int(failed or (fail_on_unchecked and bool(result.unchecked)))
 
 
-def _print_patch(patch: str) -> None:
+def print_patch(patch: str) -> None:
     if sys.stdout.isatty():
         print(printable_lines(patch), end="", flush=True)
     else:

@@ -16,11 +16,19 @@ from doc_lsp.settings import Settings, SettingsError, interpreter_path, parse_co
 from doc_lsp.spelling import did_you_mean, near_misses
 
 COULD_NOT_RUN = 2
+_FORMATS = ("text", "json", "github")
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise SettingsError(f"{message} (see '{self.prog} --help')")
+
+
+def _percentage(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 <= (number := float(text.removesuffix("%"))) <= 100:
+            return number
+    raise argparse.ArgumentTypeError(f"'{text}' is not a number from 0 to 100")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -37,7 +45,7 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument(
         "paths", nargs="*", default=["."], metavar="PATH", help="pages or folders (default: .)"
     )
-    check.add_argument("--format", choices=("text", "json", "github"), default="text", help="default: text")
+    check.add_argument("--format", choices=(*_FORMATS, "concise"), default="text", help="default: text")
     check.add_argument("--fix", action="store_true", help="apply the safe fixes")
     check.add_argument("--diff", action="store_true", help="show the safe fixes, and change nothing")
     check.add_argument("--nitpicky", action="store_true", help="report all dead links, as sphinx-build -n")
@@ -46,10 +54,27 @@ def _parser() -> argparse.ArgumentParser:
     )
     check.add_argument("--fetch", action="store_true", help="download the inventories and Javadoc first")
     check.add_argument("--fail-on-unchecked", action="store_true", help="exit 1 if anything goes unchecked")
-    check.add_argument("--no-cache", action="store_true", help="use nothing from earlier runs")
-    check.add_argument(
-        "--verbose", action="store_true", help="list every cause for which something goes unchecked"
+    check.add_argument("--baseline", metavar="FILE", help="report only the findings that this file lacks")
+    check.add_argument("--update-baseline", action="store_true", help="record today's findings in it")
+    coverage = command("coverage", "report the public API that no page documents")
+    coverage.add_argument(
+        "path",
+        nargs="?",
+        default=".",
+        metavar="PATH",
+        help="a project, its docs, or part of its code (default: .)",
     )
+    coverage.add_argument("--format", choices=_FORMATS, default="text", help="default: text")
+    coverage.add_argument(
+        "--fail-under", type=_percentage, metavar="PERCENT", help="exit 1 if less is documented"
+    )
+    coverage.add_argument("--fix", action="store_true", help="add the missing names to the pages")
+    coverage.add_argument("--diff", action="store_true", help="show what --fix adds, and change nothing")
+    for sub in (check, coverage):
+        sub.add_argument("--no-cache", action="store_true", help="use nothing from earlier runs")
+        sub.add_argument(
+            "--verbose", action="store_true", help="list every cause for which something goes unchecked"
+        )
     serve = command("serve", "run the language server")
     serve.add_argument(
         "--stdio", action="store_true", help="talk over standard input and output (the default)"
@@ -64,7 +89,7 @@ def _parser() -> argparse.ArgumentParser:
         "doctor", "show which project, interpreter, search path and inventories are used, and why"
     )
     fetch = command("fetch", "download the configured inventories and Javadoc indexes")
-    for sub in (check, doctor, preview):
+    for sub in (check, coverage, doctor, preview):
         sub.add_argument(
             "--python", metavar="EXE_OR_VENV", help="the environment that holds the documented library"
         )
@@ -106,10 +131,13 @@ def _existing(name: str) -> Path:
 
 
 def _dispatch(options: argparse.Namespace) -> int:
-    python = getattr(options, "python", None)
+    python, baseline = getattr(options, "python", None), getattr(options, "baseline", None)
+    if getattr(options, "diff", False) and options.format != "text":
+        raise SettingsError(f"--diff prints a patch, so it cannot be combined with --format {options.format}")
     flags = Settings(
         python=interpreter_path(python, Path.cwd()) if python else None,
         enable=parse_codes(getattr(options, "enable", None), "command line", "--enable"),
+        baseline=Path(os.path.abspath(baseline)) if baseline else None,
         nitpicky=getattr(options, "nitpicky", False) or None,
         allow_import=getattr(options, "allow_import", False) or None,
         allow_build=getattr(options, "allow_build", False) or None,
@@ -131,6 +159,19 @@ def _dispatch(options: argparse.Namespace) -> int:
         from doc_lsp.cli.preview import preview
 
         return preview(_existing(options.path), flags, options.port, opens_browser=not options.no_browser)
+    if options.command == "coverage":
+        from doc_lsp.cli.coverage import coverage
+
+        return coverage(
+            _existing(options.path),
+            flags,
+            options.format,
+            fix=options.fix,
+            diff=options.diff,
+            verbose=options.verbose,
+            cached=not options.no_cache,
+            fail_under=options.fail_under,
+        )
     if options.command == "explain":
         return _explain(options.code)
     from doc_lsp.cli.check import check
@@ -151,6 +192,7 @@ def _dispatch(options: argparse.Namespace) -> int:
         verbose=options.verbose,
         cached=not options.no_cache,
         fail_on_unchecked=options.fail_on_unchecked,
+        update_baseline=options.update_baseline,
     )
 
 

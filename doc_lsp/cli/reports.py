@@ -1,4 +1,4 @@
-"""Findings as text, as JSON and as GitHub annotations."""
+"""Findings as text, as single lines, as JSON and as GitHub annotations."""
 
 import json
 import os
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from doc_lsp.cli.result import CheckResult, Finding
+from doc_lsp.cli.result import BaselineUse, CheckResult, Finding, Unchecked
 from doc_lsp.cli.terminal import BLUE, BOLD, CYAN, RED, YELLOW, paint, printable
 from doc_lsp.spelling import plural
 from doc_lsp.text import column_width
@@ -30,7 +30,7 @@ def as_text(finding: Finding) -> str:
     cell = f" (cell {finding.cell})" if finding.cell else ""
     lines = [
         f"{paint(f'{finding.severity}[{finding.code}]', style)}: {paint(printable(finding.message), BOLD)}",
-        f"{gutter}{paint('-->', BLUE)} {printable(finding.path)}:{finding.line}:{finding.column}{cell}",
+        f"{gutter}{paint('-->', BLUE)} {printable(_place(finding))}{cell}",
     ]
     if any(finding.excerpt):
         before, word, after = (printable(piece.replace("\t", "    ")) for piece in finding.excerpt)
@@ -43,6 +43,16 @@ def as_text(finding: Finding) -> str:
     return "\n".join(lines) + "\n"
 
 
+def as_line(finding: Finding) -> str:
+    """Return a finding as compilers print theirs, which editors read into a list of places."""
+    level = _NOUNS[finding.severity]
+    return printable(f"{_place(finding)}: {level}: {finding.message} [{finding.code}]") + "\n"
+
+
+def _place(finding: Finding) -> str:
+    return f"{finding.path}:{finding.line}:{finding.column}"
+
+
 def as_json(findings: Sequence[Finding]) -> str:
     def fields(row: Finding) -> dict[str, object]:
         return {name: getattr(row, name) for name in (*_JSON_FIELDS, *(["cell"] if row.cell else []))}
@@ -51,13 +61,15 @@ def as_json(findings: Sequence[Finding]) -> str:
 
 
 def as_annotation(finding: Finding) -> str:
+    """Return a workflow command. GitHub's log keeps only its message, so that has the place too."""
+
     def escaped(text: str, special: str = "%") -> str:
         return "".join(f"%{ord(c):02X}" if c in special else c for c in printable(text))
 
     return (
         f"::{_GITHUB_LEVELS[finding.severity]} file={escaped(finding.path, '%:,')},"
         f"line={finding.line},col={finding.column},endLine={finding.end_line},endColumn={finding.end_column},"
-        f"title=doc-lsp ({finding.code})::{escaped(finding.message)}"
+        f"title=doc-lsp ({finding.code})::{escaped(f'{_place(finding)}: {finding.message}')}"
     )
 
 
@@ -68,9 +80,8 @@ def summary(result: CheckResult, *, offer_fix: bool) -> str:
     sizes = {"page": result.pages, "docstring": result.docstrings}
     pages = " and ".join(plural(size, noun) for noun, size in sizes.items() if size)
     found = ", ".join(plural(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity])
-    clean = (
-        f"No problems in the checked parts of {pages}." if result.unchecked else f"No problems in {pages}."
-    )
+    problems = "new problems" if result.baselines else "problems"
+    clean = f"No {problems} in {'the checked parts of ' if result.unchecked else ''}{pages}."
     sentences = [f"Found {found} in {pages}." if found else clean]
     if result.fixed:
         sentences.insert(0, f"Fixed {plural(result.fixed, 'file')}.")
@@ -81,14 +92,19 @@ def summary(result: CheckResult, *, offer_fix: bool) -> str:
     )
 
 
-def unchecked_lines(result: CheckResult, *, verbose: bool) -> list[str]:
-    shown = (
-        result.unchecked
-        if verbose or len(result.unchecked) <= _MAX_CAUSES + 1
-        else result.unchecked[:_MAX_CAUSES]
-    )
+def baseline_line(use: BaselineUse) -> str:
+    name = printable(use.path)
+    if use.added is not None:
+        return f"Updated {name}: {use.added:,} added, {use.mended:,} dropped, {use.known:,} kept."
+    known = f"Left out {plural(use.known, 'finding')} that {name} holds."
+    mended = f" It holds {use.mended:,} more, now mended, which --update-baseline drops."
+    return known + (mended if use.mended else "")
+
+
+def unchecked_lines(causes: Sequence[Unchecked], *, verbose: bool) -> list[str]:
+    shown = causes if verbose or len(causes) <= _MAX_CAUSES + 1 else causes[:_MAX_CAUSES]
     lines = [printable(cause.line) for cause in shown]
-    if rest := len(result.unchecked) - len(shown):
+    if rest := len(causes) - len(shown):
         lines.append(f"There are {rest:,} smaller causes, which --verbose lists.")
     return lines
 

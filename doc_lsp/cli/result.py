@@ -1,7 +1,7 @@
-"""What a run of `check` found, as plain data: it is printed the same whether fresh or from the cache."""
+"""What `check` or `coverage` found, as plain data, which prints the same fresh or from the cache."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Finding(NamedTuple):
@@ -37,9 +37,20 @@ class Unchecked(NamedTuple):
         return f"{self.sentences} ({self.place})"
 
 
+class BaselineUse(NamedTuple):
+    """How many findings a baseline held that are still there, and that are mended."""
+
+    path: str
+    known: int
+    mended: int
+    added: int | None
+    """None unless it was updated."""
+
+
 class CheckResult(NamedTuple):
     findings: Sequence[Finding]
     unchecked: Sequence[Unchecked]
+    baselines: Sequence[BaselineUse]
     pages: int
     names: int
     links: int
@@ -54,3 +65,67 @@ class CheckResult(NamedTuple):
     """What kept the run from being complete."""
     docstrings: int = 0
     """How many of those that pages show were checked."""
+
+    @classmethod
+    def from_json(cls, fields: list[Any]) -> "CheckResult":
+        findings, unchecked, baselines, *counts = fields
+        return cls(
+            [Finding(*row) for row in findings],
+            [Unchecked(*row) for row in unchecked],
+            [BaselineUse(*row) for row in baselines],
+            *counts,
+        )
+
+
+class UndocumentedName(NamedTuple):
+    """These are the fields of the JSON report. Lines and columns start at 1."""
+
+    name: str
+    kind: str
+    path: str
+    line: int
+    column: int
+
+
+class ModuleCount(NamedTuple):
+    """How many objects have their public name in a module, members included."""
+
+    name: str
+    documented: int
+    undocumented: int
+    unknown: int
+
+    @property
+    def public(self) -> int:
+        return self.documented + self.undocumented + self.unknown
+
+    @property
+    def percent(self) -> float | None:
+        """Return the documented share of the objects that could be judged, if any could."""
+        judged = self.documented + self.undocumented
+        return 100 * self.documented / judged if judged else None
+
+
+class CoverageResult(NamedTuple):
+    modules: Sequence[ModuleCount]
+    undocumented: Sequence[UndocumentedName]
+    unchecked: Sequence[Unchecked]
+    notes: Sequence[str] = ()
+    changed: Sequence[str] = ()
+    """The files that `--fix` has written."""
+    patches: Sequence[str] = ()
+    troubles: Sequence[str] = ()
+
+    @property
+    def total(self) -> ModuleCount:
+        return ModuleCount("Total", *(sum(int(row[column]) for row in self.modules) for column in (1, 2, 3)))
+
+    @classmethod
+    def from_json(cls, fields: list[Any]) -> "CoverageResult":
+        modules, undocumented, unchecked, *rest = fields
+        return cls(
+            [ModuleCount(*row) for row in modules],
+            [UndocumentedName(*row) for row in undocumented],
+            [Unchecked(*row) for row in unchecked],
+            *rest,
+        )

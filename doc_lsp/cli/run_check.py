@@ -1,8 +1,6 @@
 """The work of `doc-lsp check`: running the rules on pages, and applying their safe fixes."""
 
 import contextlib
-import gc
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
@@ -10,6 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from doc_lsp import recorded_io
+from doc_lsp.cli.analysis import analysing
+from doc_lsp.cli.baseline_check import Baselines
+from doc_lsp.cli.patches import patch_for
 from doc_lsp.cli.reports import shown_path
 from doc_lsp.cli.result import CheckResult, Finding, Unchecked
 from doc_lsp.cli.terminal import with_progress
@@ -20,19 +21,19 @@ from doc_lsp.project.files import (
     ChangedError,
     UnreadableError,
     read_notebook,
-    saved_as,
     saved_change,
     write_page,
 )
 from doc_lsp.project.project import Project
 from doc_lsp.rules import invalid_conf
 from doc_lsp.rules.checker import check_file, check_shown
+from doc_lsp.rules.reporting import with_chosen_severity
 from doc_lsp.rules.unchecked import DOCSTRING, LINK, NAME, Cause, Tally
 from doc_lsp.settings import Settings, SettingsError
 from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX
 from doc_lsp.syntax.notebook import Notebook, cell_index
 from doc_lsp.text import Span, split_lines
-from doc_lsp.workspace.includers import is_checked, is_read_alone
+from doc_lsp.workspace.includers import includers_of, is_checked, is_read_alone
 from doc_lsp.workspace.shown_sources import ShownSource, shown_sources
 from doc_lsp.workspace.workspace import Workspace
 
@@ -46,7 +47,14 @@ _CONTEXT = 100
 
 class CheckRun:
     def __init__(
-        self, flags: Settings, *, fix: bool, diff: bool, verbose: bool, cached: bool = False
+        self,
+        flags: Settings,
+        *,
+        fix: bool,
+        diff: bool,
+        verbose: bool,
+        cached: bool = False,
+        update_baseline: bool = False,
     ) -> None:
         self._workspace = Workspace(flags, cached=cached)
         self._fix, self._diff, self._verbose = fix, diff, verbose
@@ -59,13 +67,14 @@ class CheckRun:
         self._tally = Tally()
         self._lines, self._notebook = cache(Project.lines_of), cache(read_notebook)
         self._troubles: list[str] = []
+        self._baselines = Baselines(updates=update_baseline)
 
     def run(self, paths: Sequence[Path]) -> CheckResult:
-        # Syntax trees are millions of objects that stay alive, and collecting would only rescan them.
-        gc.disable()
-        try:
+        with analysing(self._workspace):
             for path in paths:
-                self._workspace.project(path if recorded_io.is_folder(path) else path.parent)
+                self._baselines.open(
+                    self._workspace.project(path if recorded_io.is_folder(path) else path.parent)
+                )
             builds = self._run_builds(paths) if self._may_build else []
             pages = list(dict.fromkeys(page for path in paths for page in self._pages(path)))
             for path in with_progress(pages):
@@ -82,16 +91,18 @@ class CheckRun:
             for build in builds:
                 with self._guarding(paths[0]):
                     self._take_opinion(build, sources)
-            self._workspace.save()
-        finally:
-            self._workspace.close()
-            gc.freeze()
-            gc.enable()
-        findings = sorted(self._findings.values(), key=lambda finding: finding[:5])
+            keys = sorted(self._findings, key=lambda key: self._findings[key][:5])
+            # After a fault, a finding may seem mended that was only not looked for.
+            is_covered = (
+                (lambda _: False) if self._troubles else partial(self._covers, paths, set(pages), sources)
+            )
+            known, baselines = self._baselines.settle(keys, is_covered)
+        findings = [self._findings[key] for key in keys if key not in known]
         tally, causes = self._tally, self._tally.causes()
         return CheckResult(
             findings,
             list(map(as_unchecked, causes)),
+            baselines,
             len(pages),
             tally.checked(NAME),
             tally.checked(LINK),
@@ -118,11 +129,12 @@ class CheckRun:
             key = self._diagnostics.get(found)
             if key is None:
                 self._diagnostics[found] = found
-                self._findings[found] = self._as_finding(build.project, found, fixable=False)
+                self._keep(found, build.project, found, fixable=False)
             elif merged is None:
                 self._findings.pop(key, None)
             elif merged != found and key in self._findings:
-                self._findings[key] = self._findings[key]._replace(severity=merged.severity)
+                severity = with_chosen_severity(build.project, merged).severity
+                self._findings[key] = self._findings[key]._replace(severity=severity)
 
     def _pages(self, path: Path) -> list[Path]:
         if recorded_io.is_folder(path):
@@ -156,6 +168,7 @@ class CheckRun:
         )
 
     def _check(self, path: Path) -> None:
+        self._baselines.open(self._workspace.project_of(path))
         self._mend(path)
         found = check_file(self._workspace, path, partial(self._fault, path), tally=self._tally)
         self._take(path, found, may_fix=True)
@@ -179,13 +192,31 @@ class CheckRun:
             place = diagnostic.path, diagnostic.span, diagnostic.code
             key = self._diagnostics[diagnostic] = diagnostic.message if is_about_source else place
             if diagnostic in safe or key not in self._findings:
-                self._findings[key] = self._as_finding(project, diagnostic, diagnostic in safe)
+                self._keep(key, project, diagnostic, diagnostic in safe)
 
-    def _as_finding(self, project: Project, diagnostic: Diagnostic, fixable: bool) -> Finding:
-        lines, span = self._lines(project, diagnostic.path), diagnostic.span
-        finding = _finding(diagnostic, "".join(lines[span.start.line : span.start.line + 1]), fixable)
+    def _keep(
+        self, key: object, project: Project, diagnostic: Diagnostic, fixable: bool, lines: Sequence[str] = ()
+    ) -> None:
+        lines, span = lines or self._lines(project, diagnostic.path), diagnostic.span
+        self._baselines.note(key, project, diagnostic, lines)
+        source = "".join(lines[span.start.line : span.start.line + 1])
+        finding = _finding(with_chosen_severity(project, diagnostic), source, fixable)
         is_in_cell = diagnostic.path.suffix == NOTEBOOK_SUFFIX and lines
-        return _in_notebook(finding, span, self._notebook(diagnostic.path)) if is_in_cell else finding
+        self._findings[key] = (
+            _in_notebook(finding, span, self._notebook(diagnostic.path)) if is_in_cell else finding
+        )
+
+    def _covers(
+        self, paths: Sequence[Path], pages: set[Path], sources: Sequence[ShownSource], file: Path
+    ) -> bool:
+        """Return whether the run has looked for all the findings of a file."""
+        if any(map(file.is_relative_to, paths)) or not recorded_io.exists(file):
+            return True
+        if source := next((source for source in sources if source.path == file), None):
+            return any(map(source.project.folder.is_relative_to, paths))
+        is_fragment = file.suffix != ".py" and not is_read_alone(self._workspace.project_of(file), file)
+        includers = includers_of(self._workspace, page) if is_fragment and (page := self._page(file)) else []
+        return bool(includers) and all(includer.path in pages for includer in includers)
 
     def _would_change(self, project: Project, path: Path) -> bool:
         """`--fix` leaves what the guard refuses, and what only an including page makes wrong."""
@@ -201,9 +232,8 @@ class CheckRun:
         try:
             for found in project.results.get(("conf findings",), partial(invalid_conf.report, project)):
                 lines = split_lines(project.disk.read_text(found.path))
-                source = "".join(lines[found.span.start.line :][:1])
                 key = self._diagnostics[found] = found.path, found.span, found.code
-                self._findings[key] = _finding(found, source, fixable=False)
+                self._keep(key, project, found, fixable=False, lines=lines)
         except Exception as error:
             self._fault(project.conf_folder / "conf.py", invalid_conf.CODE, error)
 
@@ -216,7 +246,7 @@ class CheckRun:
             try:
                 change = saved_change(path, page.own.text, text, page.project.conf.encoding)
                 if self._diff:
-                    self._patches.append(_patch(path, *change))
+                    self._patches.append(patch_for(path, *change))
                     return
                 write_page(path, *change)
             except ChangedError:
@@ -281,19 +311,4 @@ def _in_notebook(finding: Finding, span: Span, notebook: Notebook) -> Finding:
         end_column=end.column + 1,
         excerpt=finding.excerpt if span.start.line else (),
         cell=cell,
-    )
-
-
-def _patch(path: Path, old_text: str, text: str, encoding: str) -> str:
-    """Return a patch for the file's own bytes, of which those that are not UTF-8 are escaped."""
-    import difflib
-
-    def lines(content: bytes) -> list[str]:
-        return re.findall(r"[^\n]*\n|[^\n]+", content.decode("utf-8", "surrogateescape"))
-
-    name, old = shown_path(path), recorded_io.read_file(path)
-    new = saved_as(path, old, old_text, text, encoding)
-    patch = difflib.unified_diff(lines(old), lines(new), name, name)
-    return "".join(
-        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in patch
     )

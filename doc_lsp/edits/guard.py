@@ -73,7 +73,7 @@ def _mends_conf(page: Page, file: FileEdits) -> bool:
     return any(list(fix.edits) == file.edits for fix in fixes) and parse(file.applied())[1] is Fidelity.EXACT
 
 
-def guard_change(project: Project, change: Change) -> Change:
+def guard_change(project: Project, change: Change, *, adds_markup: bool = False) -> Change:
     """Return the change for an editor to make. A file that cannot take its edits gets a refusal instead."""
     fitted, kept, refusals = [], [], list(change.refusals)
 
@@ -92,7 +92,7 @@ def guard_change(project: Project, change: Change) -> Change:
     texts = {file.path: file.applied() for file in fitted}
     for file in fitted:
         with refusing(file.path):
-            _try_out(project, file, texts)
+            _try_out(project, file, texts, adds_markup)
             kept.append(file)
     return replace(change, files=kept, refusals=refusals)
 
@@ -146,12 +146,12 @@ def _fitted(project: Project, file: FileEdits, is_value: bool = False) -> FileEd
     return file._replace(edits=without_overlaps(edits))
 
 
-def _try_out(project: Project, file: FileEdits, texts: Mapping[Path, str]) -> None:
+def _try_out(project: Project, file: FileEdits, texts: Mapping[Path, str], adds_markup: bool) -> None:
     """Refuse the edits if they add a finding. `texts` has the new text of the files that change with it."""
     old, new = file.text, file.applied()
     if file.path.suffix != ".py":
         page, changed = Page(project, file.path, old), Page(project, file.path, new, texts=texts)
-        if page.own.markup.myst:
+        if page.own.markup.myst and not adds_markup:
             markdown.require_same_constructs(page.own.markup, changed.own.markup)
         _refuse_gains(check_form, [page], [changed])
         return

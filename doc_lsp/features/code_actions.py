@@ -4,26 +4,34 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from doc_lsp.diagnostics import Diagnostic, Fix
-from doc_lsp.edits.change import EditError
-from doc_lsp.edits.guard import guard_edits
+from doc_lsp.diagnostics import Code, Diagnostic, Fix
+from doc_lsp.edits.change import Change, EditError, shown_name
+from doc_lsp.edits.guard import guard_change, guard_edits
+from doc_lsp.edits.insertions import STEP, append_inside
+from doc_lsp.edits.missing_names.additions import additions
+from doc_lsp.edits.missing_names.placement import ObjectPlacer
+from doc_lsp.edits.missing_names.sphinx_setup import has_autodoc
 from doc_lsp.edits.safe_fixes import fixed_text
 from doc_lsp.features.docstring_skeleton import skeleton_fix
 from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.library.class_tables import ATTRIBUTES, METHODS
+from doc_lsp.library.public_names import Wanted
+from doc_lsp.library.public_objects import public_names
 from doc_lsp.library.queries import ENTRY, Dotted
 from doc_lsp.outcomes import Found
 from doc_lsp.page import summary_tables
 from doc_lsp.page.page import Page
+from doc_lsp.resolve.coverage import Coverage
 from doc_lsp.resolve.nitpick import Nitpick
 from doc_lsp.rules.checker import check_file
+from doc_lsp.rules.hints import find_hints
+from doc_lsp.rules.undocumented_name import exposing_modules, undocumented_in
 from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.targets import PYTHON
-from doc_lsp.text import Edit, Position, Span, indent_of, line_edits, split_lines
+from doc_lsp.text import Span, line_edits, split_lines
 from doc_lsp.workspace.workspace import Workspace
 
-_STEP = " " * 3
 # Each fix is tried out on the whole page, and a selection can hold any number of findings.
 _MAX_FINDINGS = 10
 
@@ -42,6 +50,8 @@ class CodeAction:
     preferred: bool = False
     refusal: str = ""
     """Why it cannot be applied. Its fix then has no edits."""
+    elsewhere: Change | None = None
+    """Its edits, if they are to other files."""
 
 
 def code_actions(
@@ -62,6 +72,7 @@ def code_actions(
             for index, fix in enumerate(diagnostic.all_fixes):
                 preferred = index == 0 and bool(diagnostic.suggestions or fix.safe)
                 yield _guarded(page, CodeAction(CodeActionKind.QUICK_FIX, fix, diagnostic, preferred))
+        yield from _documenting(workspace, page, rows) if page.is_python else ()
     if CodeActionKind.REFACTOR in kinds and directive:
         for fix in filter(None, (_member_tables(page, directive), _unlisted_names(page, directive))):
             yield _guarded(page, CodeAction(CodeActionKind.REFACTOR, fix))
@@ -75,26 +86,42 @@ def code_actions(
         )
 
 
+def _documenting(workspace: Workspace, page: Page, rows: range) -> Iterator[CodeAction]:
+    """Yield for each undocumented definition on some lines the action that adds it to its siblings."""
+    project, hints = page.project, find_hints(workspace, page.path, lambda code, error: None)
+    near = {
+        hint.span: hint
+        for hint in hints
+        if hint.code is Code.UNDOCUMENTED_NAME and hint.span.start.line in rows
+    }
+    if not near:
+        return
+    keys = {public.name.key: near[span] for public, span in undocumented_in(page) if span in near}
+    coverage = Coverage(project, exposing_modules(page), page.path)
+    placer, wanted = (
+        ObjectPlacer(workspace, coverage),
+        [p for p in coverage.undocumented if p.name.key in keys],
+    )
+    for placement in filter(None, map(placer.place, wanted[:_MAX_FINDINGS])):
+        for addition in () if placement.is_excluded else additions([placement]):
+            change, hint = (
+                guard_change(project, Change(addition.files), adds_markup=True),
+                keys[placement.public.name.key],
+            )
+            title = f"Document '{placement.name.path[-1]}' in {shown_name(project, placement.site.file.path)}"
+            action = CodeAction(CodeActionKind.QUICK_FIX, Fix(title, ()), hint)
+            if change.refusals:
+                yield replace(action, refusal=change.refusals[0])
+            elif has_autodoc(project) or not addition.needs_autodoc:
+                yield replace(action, preferred=True, elsewhere=change)
+
+
 def _guarded(page: Page, action: CodeAction) -> CodeAction:
     try:
         return replace(action, fix=replace(action.fix, edits=tuple(guard_edits(page, action.fix.edits))))
     except EditError as error:
         refusal = f"This file cannot be changed so: {error}."
         return replace(action, fix=Fix(action.fix.title, ()), preferred=False, refusal=refusal)
-
-
-def _append(page: Page, directive: Directive, texts: list[str]) -> Edit:
-    """Add lines to the end of a directive's body."""
-    lines, marker = page.lines, directive.marker
-    written = [row for row in range(marker.line, directive.last_line + 1) if lines[row].strip()]
-    margins = (lines[row][: indent_of(lines[row])] for row in written[1:])
-    space = min(margins, key=len, default=summary_tables.margin(lines, marker.line, marker.column) + _STEP)
-    end = Position(written[-1], len(lines[written[-1]]))
-    is_followed = any(directive.last_line + 1 in passage.rows for passage in page.own.markup.passages)
-    closing = "\n" if written[-1] == directive.last_line and is_followed else ""
-    return Edit(
-        Span(end, end), "".join(f"\n{space}{text}" if text else "\n" for text in ["", *texts]) + closing
-    )
 
 
 def _may_list(page: Page, path: Dotted) -> bool:
@@ -115,10 +142,10 @@ def _member_tables(page: Page, directive: Directive) -> Fix | None:
     rows = [r for r in page.library.class_rows(cls) if _may_list(page, (*scope.module, *scope.cls, r.name))]
     texts: list[str] = []
     for rubric in (METHODS, ATTRIBUTES):
-        entries = [f"{_STEP}~{owner}.{row.name}" for row in rows if row.rubric == rubric]
+        entries = [f"{STEP}~{owner}.{row.name}" for row in rows if row.rubric == rubric]
         if entries and rubric not in present:
             texts += ["", f".. rubric:: {rubric}", "", ".. autosummary::", "", *entries]
-    return Fix("Insert member tables", (_append(page, directive, texts[1:]),)) if texts else None
+    return Fix("Insert member tables", (append_inside(page.own, directive, texts[1:]),)) if texts else None
 
 
 def _unlisted_names(page: Page, directive: Directive) -> Fix | None:
@@ -132,7 +159,10 @@ def _unlisted_names(page: Page, directive: Directive) -> Fix | None:
     module, prefix = (last.path[:-1], last.path[last.supplied : -1]) if last else (scope.module, ())
     listed = {path[-1] for path in paths if path[:-1] == module}
     tilde = "~" if directive.entries and directive.entries[-1].shortened else ""
-    names = (name for name in page.library.public_names(module) if name not in listed)
+    public = public_names(
+        page.library, module, len(module), Wanted(frozenset({*module[:1], *page.project.own_packages()}))
+    )
+    names = (each.path[-1] for each in public or () if not each.doubt and each.path[-1] not in listed)
     makes_pages = directive.option("toctree") is not None
     texts = [tilde + ".".join((*prefix, n)) for n in names if makes_pages or _may_list(page, (*module, n))]
     if not texts:
@@ -140,5 +170,5 @@ def _unlisted_names(page: Page, directive: Directive) -> Fix | None:
     if directive.entries and summary_tables.stands_alone(page.lines, directive.entries[-1]):
         edit = summary_tables.insert_after(page.lines, directive.entries[-1], texts)
     else:
-        edit = _append(page, directive, texts)
+        edit = append_inside(page.own, directive, texts)
     return Fix(f"Add the unlisted public names of {'.'.join(module)}", (edit,))

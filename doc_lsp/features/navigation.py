@@ -1,6 +1,5 @@
 """From a name to the places that define and use it, whichever provider knows the name."""
 
-import difflib
 import heapq
 from collections.abc import Iterable
 from itertools import chain
@@ -13,9 +12,10 @@ from doc_lsp.features.references import find_references
 from doc_lsp.index.target_index import indexer
 from doc_lsp.java.features import providers as java
 from doc_lsp.page.page import Page
+from doc_lsp.project.buffer_places import in_buffer
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
-from doc_lsp.text import Position, Span, split_lines
+from doc_lsp.text import Position
 from doc_lsp.workspace.search import all_pages
 from doc_lsp.workspace.workspace import Workspace
 
@@ -40,18 +40,7 @@ def definition(page: Page, position: Position) -> Location | None:
 
 def _definition(page: Page, position: Position) -> Location | None:
     found = next(filter(None, (ask(page, position) for ask in _DEFINITIONS)), None)
-    return found and _in_buffer(page.project, found)
-
-
-def _in_buffer(project: Project, place: Location) -> Location:
-    """Return where a place in the library now stands. It does not read a file again for new prose."""
-    path, (start, end) = place.path, place.span
-    if path.suffix != ".py" or path not in project.buffers:
-        return place
-    read, typed = project.library.source_lines(path), split_lines(project.buffers[path])
-    blocks = difflib.SequenceMatcher(None, read, typed).get_matching_blocks() if read != typed else []
-    rows = next((new - old for old, new, size in reversed(blocks) if size and old <= start.line), 0)
-    return Location(path, Span(start._replace(line=start.line + rows), end._replace(line=end.line + rows)))
+    return found and in_buffer(page.project, found)
 
 
 def references(workspace: Workspace, page: Page, position: Position) -> list[Reference]:

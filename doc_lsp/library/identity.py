@@ -10,6 +10,7 @@ from doc_lsp.library import deprecation, describe
 from doc_lsp.library.interpreter import natives
 from doc_lsp.library.interpreter.values import Class, Frame, Function, Member, Module, Native, Program, Value
 from doc_lsp.library.queries import Definition
+from doc_lsp.python.scope import Binding
 from doc_lsp.symbols import Kind, Symbol
 
 _NOTICE = re.compile(r"^\.\. (?:version-)?deprecated::.*(?:\n(?: .*)?$)*", re.MULTILINE)
@@ -28,8 +29,20 @@ def identify(program: Program, found: Definition) -> ObjectIdentity:
     member, kind = found.member, describe.kind_of(program, found)
     if isinstance(member, Symbol):
         return ObjectIdentity(member.name, kind)
+    member = _aliased(member)
     value = describe.written_subject(program, member)
     return ObjectIdentity(_key(program, member, value) or found.route.path, kind, _is_deprecated(value))
+
+
+def _aliased(member: Member) -> Member:
+    """Return the definition behind `alias = name`. Its value may be the wrapper of a decorator."""
+    written = member.raw or member
+    if not (isinstance(name := written.assigned, ast.Name) and written.frame and written.binding):
+        return member
+    match written.frame.scope.bindings.get(name.id):
+        case [Binding(source=ast.FunctionDef() | ast.AsyncFunctionDef()) as binding]:
+            return Member(name.id, written.owner, written.frame, binding)
+    return member
 
 
 def _key(program: Program, member: Member, value: Value | None) -> Hashable:

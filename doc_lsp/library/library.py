@@ -15,6 +15,7 @@ from doc_lsp.library import (
     import_hooks,
     imported,
     lookup,
+    public_names,
     quick_lookup,
     usability,
 )
@@ -24,6 +25,7 @@ from doc_lsp.library.interpreter import hierarchy, modules, reach
 from doc_lsp.library.interpreter.memo import TooComplexError
 from doc_lsp.library.interpreter.values import ANYTHING, Class, Member, Module, Program, Value, Values
 from doc_lsp.library.members import Origin, member_names
+from doc_lsp.library.public_names import Publicity, Wanted
 from doc_lsp.library.queries import ENTRY, Absence, Definition, Dotted, Outcome, Query, Route
 from doc_lsp.library.type_hints.shown import HintOptions, TypeLink, type_links
 from doc_lsp.outcomes import Found, Missing, Unknown
@@ -109,11 +111,12 @@ class Library:
         """Return the identity of a full name, or None unless the source has such an object."""
 
         def identify() -> identity.ObjectIdentity | None:
-            if not isinstance(found := self.find(path), Found):
-                return None
-            return self._bounded(lambda: identity.identify(self._program, found.value), None)
+            return self.identity_of(found.value) if isinstance(found := self.find(path), Found) else None
 
         return self._identities.get(path, identify)
+
+    def identity_of(self, found: Definition) -> identity.ObjectIdentity | None:
+        return self._bounded(lambda: identity.identify(self._program, found), None)
 
     def describe(self, found: Definition) -> Symbol:
         bare = Symbol(".".join(found.route.path), Kind.DATA, found.route.path[-1])
@@ -154,16 +157,14 @@ class Library:
         spec = self._program.finder.find(".".join(package)) if package else None
         return self._program.finder.children(spec) if spec or not package else set()
 
-    def public_names(self, module: Dotted) -> list[str]:
-        """Return a module's `__all__`, or else the public classes and functions that are its own."""
-        value = self._program.import_module(".".join(module))
-        if not isinstance(value, Module):
-            return []
-        listed = self._bounded(lambda: modules.exports(self._program, value), None)
-        own = (name for name, origin in self.names(module).items() if origin is Origin.OWN and name[0] != "_")
-        found = ((name, self.find((*module, name))) for name in sorted(listed[0] if listed else own))
-        unwanted = (Kind.MODULE,) if listed else (Kind.MODULE, Kind.DATA)
-        return [name for name, f in found if isinstance(f, Found) and self.kind(f.value) not in unwanted]
+    def offered_names(self, owner: Dotted, wanted: Wanted, is_module: bool) -> dict[str, Publicity] | None:
+        """Return the names that a module or class may mean to be public, or None if it cannot be read."""
+        program, found = self._program, self.find(owner)
+        value = program.import_module(".".join(owner)) if is_module else None
+        if isinstance(value, Module) and (value.spec.source or value.spec.stub or value.spec.is_namespace):
+            return self._bounded(partial(public_names.in_module, program, value, wanted), None)
+        cls = self._class(found.value) if isinstance(found, Found) and not is_module else None
+        return self._bounded(partial(public_names.in_class, program, cls, wanted), None) if cls else None
 
     def _class(self, found: Definition) -> Class | None:
         return next((value for value in self._values(found) if isinstance(value, Class)), None)

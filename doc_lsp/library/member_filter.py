@@ -101,7 +101,6 @@ def _may_keep(member: AutodocObject, selection: Selection, is_foreign: bool, may
 
 def _keeps(member: AutodocObject, selection: Selection) -> bool:
     name = member.name
-    meta = _META.search(member.docstring)
     has_text = bool(_META_LINE.sub("", member.docstring).strip()) and not member.uncounted
     has_doc = has_text or selection.undocumented
     if has_text and not member.inherited_from and _napoleon_group(member) in selection.forced:
@@ -114,9 +113,14 @@ def _keeps(member: AutodocObject, selection: Selection) -> bool:
         return False
     if _SPECIAL.fullmatch(name):
         return has_doc and name != "__doc__" and _admits(selection.special, name)
-    if meta[1] == "private" if meta else name.startswith("_"):
+    if meta == "private" if (meta := meta_of(member)) else name.startswith("_"):
         return (has_doc or member.noted) and _admits(selection.private, name)
     return has_doc or member.noted
+
+
+def meta_of(member: AutodocObject) -> str:
+    """Return `private` or `public` if its docstring has such a `:meta:` field."""
+    return found[1] if (found := _META.search(member.docstring)) else ""
 
 
 def _admits(names: frozenset[str], name: str) -> bool:

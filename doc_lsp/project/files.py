@@ -101,6 +101,19 @@ def write_page(path: Path, old: str, new: str, encoding: str) -> None:
         _overwrite(path, saved, content)
 
 
+def create_page(path: Path, text: str, encoding: str) -> None:
+    """Write a new file and its folder, but over no other file. It raises OSError."""
+    content = saved_as(path, b"", "", text, encoding)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with open(path, "xb", buffering=0) as file:
+        try:
+            _write_all(file, content)
+        except OSError:
+            file.close()
+            path.unlink()
+            raise
+
+
 def _replace(path: Path, status: os.stat_result, saved: bytes, content: bytes) -> bool:
     """Replace the file in one step. Return False if a new file could not take its place as it is."""
     try:

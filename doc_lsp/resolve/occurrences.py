@@ -1,7 +1,7 @@
 """The places where a page names something, each with what it names, however that is spelt."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from doc_lsp.index.target_index import target_index
 from doc_lsp.library.queries import LISTED, Dotted, path_of
 from doc_lsp.outcomes import Missing
 from doc_lsp.page.context import ObjectName, PageFile
+from doc_lsp.page.examples import names_in_examples
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import Xref
 from doc_lsp.project.project import Project
@@ -56,6 +57,8 @@ class Occurrence:
     """Whether it is the name in `page.md#name`, which finds a label only in lower case."""
     is_ending: bool = False
     """Whether `name` may be only the end of the full name, as in a `.name` that leads nowhere."""
+    is_imported: bool = False
+    """Whether it follows from an example's import, so that no package can be put before it."""
 
     def may_end(self, full_name: Dotted) -> bool:
         return self.is_ending and full_name[-len(self.name) :] == self.name
@@ -90,12 +93,29 @@ def occurrences(
         for file, directive in page.directives:
             if is_near(Span.of_lines(directive.name.line, directive.last_line)):
                 yield from _described(page, file, directive)
+        yield from (each for each in _in_examples(page) if is_near(each.location.span))
     if type != OBJECT:
         yield from _labels(page)
         yield from _substitutions(page)
         for file in page.files:
             for term in file.markup.terms:
                 yield _definition(SymbolId(TERM, normal_name(term.name.text)), file, term.name)
+
+
+def recommended(page: Page, packages: Collection[str]) -> Iterator[Occurrence]:
+    """Yield the objects of some packages that a page's links lead to, and those in its examples."""
+    for xref in page.xrefs:
+        target = target_of(page, xref) if xref.may_be_python and not xref.is_type else None
+        if target and target.name.partition(".")[0] in packages:
+            yield from _linked(page, xref)
+    yield from _in_examples(page)
+
+
+def _in_examples(page: Page) -> Iterator[Occurrence]:
+    for file, name in names_in_examples(page):
+        found = _dotted(page, file, list(name.words), name.path)
+        is_variable = len(name.words) < len(name.path)
+        yield from (replace(each, is_imported=is_variable) for each in found)
 
 
 def doubtful_names(page: Page, type: str) -> Iterator[str]:

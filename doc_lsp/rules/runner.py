@@ -10,6 +10,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.page.rewrites import rewriter_of
 from doc_lsp.rules import (
     circular_toctree,
+    deprecated_name,
     duplicate_entry,
     duplicate_target,
     empty_automodule,
@@ -29,6 +30,7 @@ from doc_lsp.rules import (
     redundant_prefix,
     stale_table,
     syntax,
+    undocumented_name,
     unknown_directive,
     unknown_language,
     unknown_option,
@@ -37,6 +39,7 @@ from doc_lsp.rules import (
     unmatched_option,
     unreadable_file,
     unreferenced_note,
+    unresolved_example,
     unresolved_java,
     unresolved_name,
     unresolved_reference,
@@ -70,6 +73,7 @@ RULES = (
     missing_stub,
     missing_template,
     unresolved_reference,
+    unresolved_example,
     duplicate_target,
     not_in_toctree,
     circular_toctree,
@@ -77,6 +81,8 @@ RULES = (
 )
 PYTHON_RULES = (invalid_conf, unknown_parameter, missing_parameter)
 """Those for a Python file as a whole. Each of its docstrings is a page for the others."""
+HINT_RULES = (deprecated_name, undocumented_name)
+"""Those that only an open file gets, be it a page or Python."""
 _ABOUT_FILE = (unreadable_file.CODE, not_in_toctree.CODE)
 _ABOUT_NAMES = (unresolved_name.CODE, unresolved_reference.CODE)
 FORM_RULES = (syntax, malformed_directive, ignored_entry, duplicate_entry)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lsprotocol import types
 
-from doc_lsp.diagnostics import Diagnostic
+from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.features.code_actions import CodeAction
 from doc_lsp.page.page import Page
 from doc_lsp.server.positions import Positions
@@ -26,6 +26,7 @@ def diagnostic(found: Diagnostic, where: types.Range) -> types.Diagnostic:
         severity=types.DiagnosticSeverity[found.severity.title()],
         code=found.code.value,
         source="doc-lsp",
+        tags=[types.DiagnosticTag.Deprecated] if found.code is Code.DEPRECATED_NAME else None,
     )
 
 

@@ -18,6 +18,8 @@ from doc_lsp.index.target_index import indexer, target_index
 from doc_lsp.page.cache import page_cache
 from doc_lsp.project.project import Project
 from doc_lsp.rules.checker import check_file, recall_file
+from doc_lsp.rules.hints import are_hints_ready, find_hints
+from doc_lsp.rules.reporting import for_editor
 from doc_lsp.rules.unchecked import Tally
 from doc_lsp.server import convert
 from doc_lsp.server.convert import View
@@ -216,7 +218,7 @@ class DocumentDiagnostics:
         session.tallies[document.uri] = tally
         positions = Positions(split_lines(project.text_of(path)), session.encoding)
         return _Check(
-            self._with_opinion(project, path, recalled[0], tally),
+            self._as_shown(project, path, recalled[0], tally),
             path,
             positions,
             recalled[1].files(Project.text_of) - {path},
@@ -231,7 +233,7 @@ class DocumentDiagnostics:
                 check_file, session.workspace, path, session.report_fault, at_once=True, tally=tally
             )
             found, dependencies = project.tracker.trace(check)
-            found = self._with_opinion(project, path, found, tally)
+            found = self._as_shown(project, path, found, tally)
             session.tallies[view.uri] = tally
             return found, bool(dependencies.facts & HURRIED) or not indexer(project).is_complete
 
@@ -244,14 +246,20 @@ class DocumentDiagnostics:
         context = {file for page in view.includers for file in (page.path, *page.included_paths)}
         return _Check(found, path, view.positions, context, is_hurried, bool(view.includers))
 
-    def _with_opinion(
+    def _as_shown(
         self, project: Project, path: Path, found: list[Diagnostic], tally: Tally
     ) -> list[Diagnostic]:
-        if (opinion := self._session.opinions.get(path)) is None:
-            return found
-        opinion = opinion.after_edit(project, path)
-        opinion.settle(tally)
-        return opinion.merged_list(found)
+        """Return a file's findings with a build's opinion and the hints, and without the baseline's."""
+        session = self._session
+        if opinion := session.opinions.get(path):
+            opinion = opinion.after_edit(project, path)
+            opinion.settle(tally)
+            found = opinion.merged_list(found)
+        found = for_editor(session.workspace, path, found)
+        if are_hints_ready(session.workspace, path):
+            with time_limit(INDEX_SECONDS):
+                found += find_hints(session.workspace, path, session.report_fault)
+        return found
 
     def _take(self, uri: str, check: _Check) -> list[types.Diagnostic]:
         """Pass on the findings in included files, and return those of the document itself."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from doc_lsp.index.target_index import indexer
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.rules import import_failure
+from doc_lsp.rules.hints import are_hints_ready, find_hints
 from doc_lsp.server.progress import Progress
 from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
@@ -69,4 +70,9 @@ class Indexing:
                         return state
                 if any(map(import_failure.advance, includers or [page])):
                     return 1, 1
+        for path in self._session.documents.paths():
+            if not are_hints_ready(workspace, path) and find_hints(
+                workspace, path, self._session.report_fault
+            ):
+                return 1, 1
         return None

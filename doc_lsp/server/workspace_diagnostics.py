@@ -9,6 +9,7 @@ from pathlib import Path
 from doc_lsp.diagnostics import Diagnostic
 from doc_lsp.rules import invalid_conf
 from doc_lsp.rules.checker import check_file, check_shown
+from doc_lsp.rules.reporting import for_editor
 from doc_lsp.rules.unchecked import DOCSTRING, Tally
 from doc_lsp.server import convert
 from doc_lsp.server.documents import Document
@@ -78,19 +79,21 @@ class WorkspaceDiagnostics:
                     return
                 found[path] = [*found.get(path, ()), *await self._check_shown(sources[path], tally)]
         self._projects = [project.folder for project in projects]
-        found = await self._with_opinions(found, folders)
-        self._found = {path: diagnostics for path, diagnostics in found.items() if diagnostics}
+        self._found = await self._as_shown(found, folders)
         self._publish()
-        count = len(_distinct(found.values()))
+        count = len(_distinct(self._found.values()))
         covered = plural(len(pages), "page")
         if docstrings := tally.checked(DOCSTRING):
             covered += f" and {plural(docstrings, 'docstring')}"
         session.server.show(f"Found {plural(count, 'problem')} in {covered}.")
 
-    async def _with_opinions(
+    async def _as_shown(
         self, found: dict[Path, list[Diagnostic]], paths: Sequence[Path]
     ) -> dict[Path, list[Diagnostic]]:
-        """Return findings together with what builds say of some paths, where the user allows them."""
+        """Return findings with what any builds say of some paths, and without those in the baseline.
+
+        A file whose findings are all known keeps its key, so that it is checked again if that changes.
+        """
         for folder in self._projects:
             if opinion := await self._opinions.opinion_on(paths, folder):
                 ours = _distinct(found.values())
@@ -100,7 +103,11 @@ class WorkspaceDiagnostics:
                 }
                 for added in merged.keys() - set(ours):
                     found.setdefault(added.path, []).append(added)
-        return found
+        workspace, concerned = self._session.workspace, {p: own for p, own in found.items() if own}
+        return await self._session.run(
+            lambda: {path: for_editor(workspace, path, own) for path, own in concerned.items()},
+            Priority.BACKGROUND,
+        )
 
     async def _sources(self) -> dict[Path, list[ShownSource]]:
         """Return the Python files whose docstrings pages show. Several projects can show one."""
@@ -178,8 +185,8 @@ class WorkspaceDiagnostics:
             for path in list(self._found)
         }
         # Check Workspace may have found more meanwhile.
-        again = await self._with_opinions(found, list(found))
-        self._found |= again
+        again = await self._as_shown(found, list(found))
+        self._found |= {path: [] for path in found} | again
         self._publish()
 
     def _is_ours(self, path: Path) -> bool:

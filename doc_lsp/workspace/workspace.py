@@ -15,7 +15,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.project.page_disk import PageDisk
 from doc_lsp.project.project import Project, find_root
 from doc_lsp.project.store import ProjectStore
-from doc_lsp.python.source import SourceCache
+from doc_lsp.python.source import SourceCache, encode
 from doc_lsp.recorded_io import is_folder
 from doc_lsp.settings import Settings
 from doc_lsp.workspace.setups import Setups
@@ -172,6 +172,11 @@ class Workspace:
         stale = [other for project in self._projects.values() for other in indexer(project).forget(path)]
         return [other for other in stale if other != path and other in self._buffers]
 
+    def assume_conf(self, path: Path, text: str) -> None:
+        """Read a `conf.py` as if it had been saved with a text, to try that out."""
+        self._code.contents[path] = encode(text)
+        self._reset()
+
     def index_step(self) -> tuple[int, int] | None:
         """Index a little of the projects with an open page. Returns the steps done and the steps known of.
 
@@ -225,7 +230,7 @@ class Workspace:
                 home,
                 conf.path,
                 environment.prefix,
-                replace(settings, python=None, allow_build=None, allow_import=None),
+                replace(settings, python=None, allow_build=None, allow_import=None, baseline=None),
             )
             setup = repr(conf), conf.imports, environment, project.root, project.finder.path
             store.load(name, setup, self._disk)

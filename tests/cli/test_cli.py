@@ -63,6 +63,21 @@ def test_github_annotations_escape_their_text(box):
     )
 
 
+def test_an_annotation_keeps_its_place_in_the_log(box):
+    box.write({PAGE: TYPO})
+    first = box.cli("check", "--format", "github").out.split("\n")[0]
+    assert first.endswith("::docs/index.rst:3:19: Kettle has no member 'boill'. Did you mean 'boil'?")
+
+
+def test_the_concise_format_has_one_line_for_each_finding_and_no_other(box):
+    box.write({PAGE: TYPO})
+    run = box.cli("check", "--format", "concise")
+    assert run.out == (
+        "docs/index.rst:3:19: error: Kettle has no member 'boill'. Did you mean 'boil'? [unresolved-name]\n"
+    )
+    assert (run.status, run.err.split("\n")[0]) == (1, "Found 1 error in 1 page.")
+
+
 def test_a_page_cannot_drive_the_terminal(box):
     box.write({PAGE: ".. autosummary::\n\n   kitchen.\x1b[2Jbrew \x1b]0;title\x07\n"})
     run = box.cli("check")

@@ -147,6 +147,7 @@ def test_unlisted_public_names_are_added(box):
 
            ~kitchen.Kettle
            ~kitchen.Appliance
+           ~kitchen.LITRES
            ~kitchen.brew
 
         More text.

@@ -1,4 +1,4 @@
-"""What is known about the Python object that a name in an API directive stands for."""
+"""What is known about the Python object that a name in an API directive or an example stands for."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ from doc_lsp.answers import Hover
 from doc_lsp.index.documented import documented_symbols
 from doc_lsp.library.queries import Dotted, Outcome
 from doc_lsp.outcomes import Found, Unknown
+from doc_lsp.page.examples import example_name_at
 from doc_lsp.page.page import Page
 from doc_lsp.render.escaping import below_rule, code_block, escape, escape_around_code, writers
 from doc_lsp.resolve.occurrences import meant_name
@@ -43,13 +44,21 @@ def _description_at(page: Page, position: Position) -> tuple[ObjectDescription, 
     """Describe the component at the cursor. Each component of a name stands for its own object."""
     object_name = page.object_name_at(position)
     if object_name is None:
-        return None
+        return _in_example(page, position)
     index, outcome = object_name.component_at(position), page.outcome(object_name)
     after = len(object_name.components) - 1 - index
     path = meant_name(page, object_name)
     path = path[: len(path) - after]
     description = description_of(page, path, None if after else outcome) if path else None
     return (description, object_name.components[index].span) if description else None
+
+
+def _in_example(page: Page, position: Position) -> tuple[ObjectDescription, Span] | None:
+    if (found := example_name_at(page, position)) is None:
+        return None
+    name, index = found
+    description = description_of(page, name.path[: len(name.path) - len(name.words) + index + 1])
+    return (description, name.words[index].span) if description else None
 
 
 def documentation(description: ObjectDescription | None, markdown: bool, note: str = "") -> str:

@@ -2,9 +2,10 @@
 
 from lsprotocol import types
 
-from doc_lsp.features.code_actions import CodeActionKind, code_actions
+from doc_lsp.features.code_actions import CodeAction, CodeActionKind, code_actions
 from doc_lsp.server.convert import View
 from doc_lsp.server.session import Session
+from doc_lsp.server.workspace_edit import workspace_edit
 
 _CAPABILITIES = "text_document.code_action"
 
@@ -23,4 +24,10 @@ def register(session: Session) -> None:
         actions = (
             action for action in actions if all(view.positions.holds(e.span) for e in action.fix.edits)
         )
-        return [view.action(action) for action in actions if shows_refusals or not action.refusal]
+        return [convert(view, action) for action in actions if shows_refusals or not action.refusal]
+
+    def convert(view: View, action: CodeAction) -> types.CodeAction:
+        converted = view.action(action)
+        if action.elsewhere:
+            converted.edit = workspace_edit(session, action.elsewhere)
+        return converted
