@@ -15,6 +15,8 @@ from doc_lsp.config.conf import glob_pattern
 from doc_lsp.edits.change import Change, FileEdits
 from doc_lsp.edits.guard import guard_change
 from doc_lsp.edits.search import edit_at, files_to_edit
+from doc_lsp.features.generated_pages import on_disk
+from doc_lsp.features.module_moves import add_edits_for_modules
 from doc_lsp.index.target_index import indexer, target_index
 from doc_lsp.outcomes import Found
 from doc_lsp.page.context import PageFile
@@ -82,7 +84,9 @@ def follow_moves(workspace: Workspace, projects: Iterable[Project], moves: Mappi
     """Return the edits for files and folders that the editor is about to move, and will move in any case."""
     total, files = Change(), dict[object, FileEdits]()
     for project in projects:
-        add_edits_for_moves(workspace, project, moves, change := Change())
+        generated = add_edits_for_modules(workspace, project, moves, change := Change())
+        add_edits_for_moves(workspace, project, {**moves, **generated}, change)
+        total.moves |= on_disk(generated)
         change = guard_change(project, change)
         files |= {identity_of(file.path): file for file in change.files}
         total.refusals += change.refusals

@@ -1,9 +1,8 @@
-"""Renaming a label, a term, a substitution, a document, a file, or an API name as the docs mention it."""
+"""Renaming a label, a term, a substitution, a file, a module, or an API name as the docs mention it."""
 
 import keyword
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from doc_lsp import recorded_io
@@ -11,22 +10,25 @@ from doc_lsp.edits.change import Change, EditError
 from doc_lsp.edits.guard import guard_change
 from doc_lsp.edits.search import edit_at, files_to_edit
 from doc_lsp.features.file_moves import add_edits_for_moves
+from doc_lsp.features.generated_pages import on_disk, renamed_pages
+from doc_lsp.features.module_moves import add_edits_for_modules, module_path
 from doc_lsp.index.target_index import indexer, target_index
 from doc_lsp.library.queries import Dotted
 from doc_lsp.page.hyperlinks import start_of
 from doc_lsp.page.page import Page
 from doc_lsp.project.documents import document_name, source_files, split_suffix, written_path
+from doc_lsp.project.markup_sources import find_in_markup_sources
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.occurrences import (
     OBJECT,
     Occurrence,
-    meant_name,
     object_id,
     occurrence_at,
     occurrences,
     substitution_finder,
     target_of,
 )
+from doc_lsp.symbols import Kind
 from doc_lsp.syntax.nodes import normal_name
 from doc_lsp.syntax.rst.inline import NAME
 from doc_lsp.targets import DOCUMENT, FILE, LABEL, PYTHON, SUBSTITUTION, TERM, TargetOrigin
@@ -140,6 +142,9 @@ def _rename_object(workspace: Workspace, page: Page, old: Occurrence, name: str)
     if not name.isidentifier() or keyword.iskeyword(name):
         raise EditError(f"'{name}' is not a Python name.")
     project = page.project
+    identity = project.library.identify(old.name)
+    if identity and identity.kind is Kind.MODULE and (source := module_path(project, old.name)):
+        return _rename_module(workspace, project, old.name, source, name)
     successor = object_id(project, (*old.name[:-1], name))
     both = (target_index(project).find(PYTHON, ".".join((*old.name[:-1], last))) for last in (old.text, name))
     if all(targets and targets[0].certain for targets in both):
@@ -153,32 +158,34 @@ def _rename_object(workspace: Workspace, page: Page, old: Occurrence, name: str)
         is_renamed = is_gone and object_id(project, (*path[:-1], name)) == successor
         return is_renamed or object_id(project, path) == old.symbol
 
-    change, generated = Change(), {}
+    def renamed(path: Dotted) -> Dotted:
+        return tuple(name if is_meant(path[: end + 1]) else part for end, part in enumerate(path))
+
+    change, generated = Change(), dict[Path, Path]()
     for searched in files_to_edit(workspace, project, holding([old.text]), change):
         for occurrence in occurrences(searched.page, OBJECT, word=old.text):
             path = occurrence.name
             if path and (is_meant(path) or occurrence.may_end(old.name)):
                 change.files.append(edit_at(searched, occurrence.location, name))
-        for folder, path in _generated_pages(searched.page):
-            renamed = tuple(name if is_meant(path[: end + 1]) else part for end, part in enumerate(path))
-            if renamed != path:
-                generated[_generated_file(project, folder, path)] = _generated_file(project, folder, renamed)
-    # Sphinx never removes a generated page, and one under its old name would describe the object twice.
-    change.moves = {
-        a: b for a, b in generated.items() if a != b and recorded_io.exists(a) and not recorded_io.exists(b)
-    }
+        generated.update(renamed_pages(searched.page, renamed))
+    change.moves = on_disk(generated)
     if generated:
         add_edits_for_moves(workspace, project, generated, change)
     return change
 
 
-def _generated_pages(page: Page) -> Iterator[tuple[Path, Dotted]]:
-    """Yield the folder and full name of each page that autosummary generates."""
-    for object_name in page.object_names:
-        if object_name.entry and (option := object_name.directive.option("toctree")):
-            yield written_path(page.project, page.path, option.value), meant_name(page, object_name)
-
-
-def _generated_file(project: Project, folder: Path, path: Dotted) -> Path:
-    name = ".".join(path)
-    return folder / f"{project.conf.autosummary_filename_map.known.get(name, name)}{project.conf.suffixes[0]}"
+def _rename_module(workspace: Workspace, project: Project, module: Dotted, old: Path, name: str) -> Change:
+    """Move a module's file or folder. Its importers are for a Python language server to change."""
+    new, library = old.with_stem(name), project.library
+    if name in library.submodules(module[:-1]) or new.name in recorded_io.list_folder(old.parent):
+        raise EditError(f"There is already a module '{name}'.")
+    change, moves = Change(), {old: new}
+    moves |= {stub: new.with_suffix(".pyi") for stub in [old.with_suffix(".pyi")] if recorded_io.exists(stub)}
+    generated = add_edits_for_modules(workspace, project, moves, change)
+    add_edits_for_moves(workspace, project, moves | generated, change)
+    change.moves = moves | on_disk(generated)
+    if find_in_markup_sources(project, rf"(?m)^[ \t]*(?:from|import) [^\n]*\b{module[-1]}\b"):
+        change.notes.append(
+            f"Python code imports '{module[-1]}', which is for your Python language server to mend."
+        )
+    return change

@@ -32,4 +32,5 @@ def renamed(box, name, place, new):
 def moved(box, old, new):
     workspace, page, _ = cursor_on(box, PAGE, "$0")
     moves = {box.root / old: box.root / new}
-    return carry_out(box, replace(follow_moves(workspace, [page.project], moves), moves=moves))
+    change = follow_moves(workspace, [page.project], moves)
+    return carry_out(box, replace(change, moves=change.moves | moves))

@@ -1,12 +1,11 @@
 """Requests that change several files: rename, and the moving of files."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from lsprotocol import types
 
-from doc_lsp.edits.change import Change, EditError
+from doc_lsp.edits.change import EditError
 from doc_lsp.features.file_moves import follow_moves
 from doc_lsp.features.rename import prepare, rename
 from doc_lsp.server.convert import View
@@ -14,10 +13,9 @@ from doc_lsp.server.document_sync import DocumentSync
 from doc_lsp.server.documents import path_of
 from doc_lsp.server.session import Session
 from doc_lsp.server.worker import Priority
+from doc_lsp.server.workspace_edit import EDIT_CAPABILITIES, for_open_text, workspace_edit
 from doc_lsp.workspace.search import projects_in
 
-_EDIT = "workspace.workspace_edit"
-_MAX_SHOWN = 3
 _ANY_FILE = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**/*"), "file")]
 )
@@ -53,18 +51,21 @@ def register(session: Session, sync: DocumentSync) -> None:
         change = rename(workspace, view.page, position, params.new_name)
         if change.moves and not _can_move_files(session):
             raise EditError("This editor cannot rename files on request. Move the file in the editor.")
-        change = _for_open_text(session, change)
+        change = for_open_text(session, change)
         if change.refusals:
             raise EditError(change.refusals[0])
         own_moves.clear()
         own_moves.update(change.moves)
-        return _workspace_edit(session, change)
+        return workspace_edit(session, change)
 
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)
     async def on_move(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
         def answer() -> types.WorkspaceEdit | None:
             projects = projects_in(workspace, documents.folders, documents.paths()) if moves else ()
-            return _workspace_edit(session, _for_open_text(session, follow_moves(workspace, projects, moves)))
+            change = follow_moves(workspace, projects, moves)
+            change.moves = change.moves if _can_move_files(session) else {}
+            own_moves.update(change.moves)
+            return workspace_edit(session, for_open_text(session, change))
 
         pairs = ((path_of(file.old_uri), path_of(file.new_uri)) for file in params.files)
         moves = {old: new for old, new in pairs if old and new and own_moves.pop(old, None) != new}
@@ -74,34 +75,5 @@ def register(session: Session, sync: DocumentSync) -> None:
 
 
 def _can_move_files(session: Session) -> bool:
-    operations = session.server.capability(f"{_EDIT}.resource_operations")
+    operations = session.server.capability(f"{EDIT_CAPABILITIES}.resource_operations")
     return isinstance(operations, list | tuple) and types.ResourceOperationKind.Rename in operations
-
-
-def _for_open_text(session: Session, change: Change) -> Change:
-    """Refuse the files that the editor has with other text: typed since, or under another name."""
-    files, refusals = [], list(change.refusals)
-    for file in change.files:
-        if (document := session.documents.at(file.path)) and document.text != file.text:
-            refusals.append(f"{document.path.name} has unsaved changes. Save it, and try again.")
-        else:
-            files.append(file)
-    return replace(change, files=files, refusals=refusals)
-
-
-def _workspace_edit(session: Session, change: Change) -> types.WorkspaceEdit | None:
-    if messages := [*change.refusals, *change.notes]:
-        more = f" There are {len(messages) - _MAX_SHOWN} more." if messages[_MAX_SHOWN:] else ""
-        session.show(f"Some links may need mending by hand. {' '.join(messages[:_MAX_SHOWN])}{more}")
-    edits: dict[tuple[str, int | None], list[types.TextEdit]] = {}
-    for file in sorted(change.files, key=lambda file: file.path):
-        for part, edit in map(session.places(file.path, file.text).edit, file.edits):
-            edits.setdefault((part.uri, part.version), []).append(edit)
-    if not (edits or change.moves):
-        return None
-    if not (change.moves or session.supports(f"{_EDIT}.document_changes")):
-        return types.WorkspaceEdit(changes={uri: own for (uri, _), own in edits.items()})
-    name_of, uri_of = types.OptionalVersionedTextDocumentIdentifier, session.documents.uri_of
-    texts = [types.TextDocumentEdit(name_of(*document), own) for document, own in edits.items()]
-    files = [types.RenameFile(uri_of(old), uri_of(new)) for old, new in change.moves.items()]
-    return types.WorkspaceEdit(document_changes=[*texts, *files])
