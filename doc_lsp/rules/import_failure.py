@@ -73,13 +73,13 @@ def _failures(page: Page, allowance: float) -> Iterator[tuple[ObjectName, Import
     for name in imported_names(page):
         if module := () if is_muted and name.query.directive != ENTRY else _module(page, name):
             try:
-                yield name, _failure(page.project, ".".join(module))
+                yield name, failure_of(page.project, ".".join(module))
             except OutOfAllowanceError:
                 page.project.tracker.hurry()
 
 
 @question
-def _failure(project: Project, module: str) -> ImportFailure | None:
+def failure_of(project: Project, module: str) -> ImportFailure | None:
     return project.results.get(("import failure", module), lambda: project.derived(_graph).failure(module))
 
 

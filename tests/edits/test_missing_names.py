@@ -196,6 +196,12 @@ def test_no_file_is_overwritten_and_a_glob_needs_no_entry(box):
     assert (box.read(), box.read("docs/api/Kitchen.rst")) == (root, taken)
 
 
+def test_a_new_page_keeps_out_of_what_the_build_owns(box):
+    box.write({CODE: FUNCTIONS, PAGE: "Title\n=====\n", ".gitignore": "docs/api/\n"})
+    box.write({"docs/Makefile": "all:\n\tpython make_pages.py\n"})
+    assert fixed(box).endswith("   reference/kitchen\n")
+
+
 def test_a_page_keeps_its_bom_and_line_ends(box):
     def saved(text):
         return ("\ufeff" + text.replace("\n", "\r\n")).encode()
@@ -223,7 +229,7 @@ def test_what_cannot_be_added_is_named_and_the_rest_is_added(box):
     run = box.cli("coverage", "--fix", "--format", "json", "--python", sys.executable)
     assert [row["name"] for row in run.json["undocumented"]] == ["kitchen.a.f", "kitchen.wash"]
     assert "left out kitchen.wash: ':exclude-members:' names it" in run.err
-    assert "left out kitchen.a.f: its page would gain the finding" in run.err
+    assert "left out kitchen.a.f: its module has an import that fails" in run.err
     assert [path.name for path in box.root.glob("docs/api/*")] == ["kitchen.b.rst"]
 
 

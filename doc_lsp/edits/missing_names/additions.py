@@ -170,7 +170,8 @@ def _within(group: Sequence[ObjectPlacement]) -> Iterator[ObjectAddition]:
                 [placement], insertions.at_end(file, insertions.in_dialect(file.markup.dialect, lines))
             )
         else:
-            scope = Scope(site.path) if directive in setters else page.scopes[directive]
+            # An extension's directive may leave any module as the current one.
+            scope = page.scopes[directive] if is_class else Scope(site.path if directive in setters else ())
             lines = _described(placement, scope, directive)
             lines = insertions.in_dialect(directive.dialect, lines) if site.name else lines
             yield _addition([placement], insertions.after_directive(file, directive, lines))

@@ -38,8 +38,8 @@ def auto_directive(
     obj = project.library.autodoc_object(found) if found else None
     # Autodoc would show the docstring of its type, and that of `dict` is not valid markup.
     if name.kind is Kind.DATA and obj and not obj.docstring:
-        length = len(scope.module) if name.path[:-1] == scope.module else 0
-        return [f".. py:data:: {'.'.join(name.path[length:])}"]
+        module = [] if name.path[:-1] == scope.module else [f"{STEP}:module: {'.'.join(name.path[:-1])}"]
+        return [f".. py:data:: {name.path[-1]}", *module]
     # Autodoc's own test may not take a home-made descriptor for a property.
     is_descriptor = name.kind is Kind.PROPERTY and obj and obj.vague
     kind = "autoattribute" if is_descriptor else f"auto{name.kind}"

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
 from pathlib import Path
 
 from doc_lsp.edits import insertions
@@ -11,12 +10,13 @@ from doc_lsp.edits.missing_names import directives
 from doc_lsp.edits.missing_names.additions import ObjectAddition, new_file
 from doc_lsp.edits.missing_names.ordering import placed
 from doc_lsp.edits.missing_names.placement import ObjectPlacer, documented_as
+from doc_lsp.edits.missing_names.sites import is_built
 from doc_lsp.index.target_index import target_index
 from doc_lsp.library.queries import Dotted
 from doc_lsp.page.context import Scope
 from doc_lsp.page.page import Page
 from doc_lsp.page.summary_tables import margin
-from doc_lsp.project.documents import relative_name, source_files, split_suffix
+from doc_lsp.project.documents import document_name, relative_name, source_files, split_suffix
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.resolve.coverage import PublicObject
 from doc_lsp.rules.toctree_entries import listed_documents
@@ -27,7 +27,7 @@ from doc_lsp.text import Edit, Span, column_width, common_start
 from doc_lsp.workspace.search import all_pages, holding
 from doc_lsp.workspace.workspace import Workspace
 
-_FOLDER = "api"
+_FOLDERS = ("api", "reference", "api-reference")
 
 
 class NewPages:
@@ -57,7 +57,7 @@ class NewPages:
             path = self._path(module, sibling, nearest)
             document = split_suffix(self._project, path.relative_to(self._project.folder).as_posix())[0]
             text = "\n".join([*self._text(module, objects, path), ""])
-            neighbour = self._neighbour(sibling)
+            neighbour = self._neighbour(document, sibling)
             listing = (
                 []
                 if target_index(self._project).is_listed(document)
@@ -68,21 +68,30 @@ class NewPages:
                 return
 
     def _path(self, module: Dotted, sibling: Page | None, its_module: Dotted) -> Path:
-        """Return a free name, in the folder and the style of a sibling's page."""
-        project, model = self._project, sibling or self._root()
+        """Return a free name, in the folder and the style of a sibling's page if the build leaves that."""
+        project, model, name = self._project, sibling or self._root(), ".".join(module)
         is_beside = sibling is not None and sibling.document != project.conf.root_doc
-        folder = model.path.parent if is_beside else project.folder / _FOLDER
-        stem = module[-1] if is_beside and its_module[-1:] == (model.path.stem,) else ".".join(module)
+        folders = [*([model.path.parent] if is_beside else []), *(project.folder / each for each in _FOLDERS)]
+        stems = [
+            *(module[-1:] if is_beside and its_module[-1:] == (model.path.stem,) else ()),
+            name,
+            f"{name}-api",
+        ]
         suffix = split_suffix(project, model.path.name)[1]
-        stems = (stem, ".".join(module), f"{'.'.join(module)}-api")
-        # Some file systems ignore case.
-        present = {*project.page_disk.listing(folder), *(p.name for p in self._taken if p.parent == folder)}
-        present |= {other.name for other in project.buffers if other.parent == folder}
-        used = {split_suffix(project, name)[0].lower() for name in present}
-        names = (each + (f"-{number}" if number > 1 else "") for number in count(1) for each in stems)
-        path = folder / f"{next(name for name in names if name.lower() not in used)}{suffix}"
-        self._taken.add(path)
-        return path
+        for path in (folder / f"{stem}{suffix}" for folder in folders for stem in stems):
+            if self._is_free(path) and document_name(project, path) and not is_built(project, path):
+                self._taken.add(path)
+                return path
+        raise EditError("there is no folder for a new page that Sphinx reads and git does not ignore")
+
+    def _is_free(self, path: Path) -> bool:
+        """Return whether no file has its name, with any suffix or in any case."""
+        project, folder = self._project, path.parent
+        unsaved = (other.name for other in (*self._taken, *project.buffers) if other.parent == folder)
+        stems = {
+            split_suffix(project, name)[0].lower() for name in (*project.page_disk.listing(folder), *unsaved)
+        }
+        return split_suffix(project, path.name)[0].lower() not in stems
 
     def _text(self, module: Dotted, objects: Sequence[PublicObject], path: Path) -> list[str]:
         project, name = self._project, ".".join(module)
@@ -110,9 +119,11 @@ class NewPages:
         except UnreadableError:
             raise EditError("the root document cannot be read") from None
 
-    def _neighbour(self, sibling: Page | None) -> str:
+    def _neighbour(self, document: str, sibling: Page | None) -> str:
         """Return the listed document beside which a new one belongs, if there is one."""
-        in_folder = (name for name in self._entries if posixpath.dirname(name) == _FOLDER)
+        in_folder = (
+            name for name in self._entries if posixpath.dirname(name) == posixpath.dirname(document) != ""
+        )
         return sibling.document if sibling and sibling.document in self._entries else next(in_folder, "")
 
     def _listing(self, document: str, neighbour: str) -> FileEdits:

@@ -21,7 +21,9 @@ from doc_lsp.library.queries import Dotted
 from doc_lsp.outcomes import Found
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.coverage import Coverage, PublicObject, project_coverage
+from doc_lsp.rules.build_imports import may_know_imports
 from doc_lsp.rules.checker import check_file
+from doc_lsp.rules.import_failure import failure_of
 from doc_lsp.symbols import Location
 from doc_lsp.text import Span
 from doc_lsp.workspace.workspace import Workspace
@@ -60,7 +62,6 @@ class _Rounds:
         self.result = Documentation(coverage)
         self._workspace, self._path = workspace, path
         self._folder = coverage.project.folder
-        self._given_pages: set[Dotted] = set()
 
     @property
     def _project(self) -> Project:
@@ -104,8 +105,10 @@ class _Rounds:
                 self._refuse([public], "':exclude-members:' names it. List it in 'coverage-ignore'")
             elif placement:
                 placements.append(placement)
-            elif public.owners or public.module in self._given_pages:
+            elif public.owners:
                 self._refuse([public], "no page that can be added to shows its siblings")
+            elif may_know_imports(self._project) and failure_of(self._project, ".".join(public.module)):
+                self._refuse([public], "its module has an import that fails in this environment")
             else:
                 by_module[public.module].append(public)
         planned = list(additions(placements))
@@ -138,7 +141,6 @@ class _Rounds:
             self._measure()
         else:
             self._keep(kept.values())
-            self._given_pages.update(each.objects[0].module for each in planned if not each.documents)
 
     def _refuse_failures(
         self, planned: Sequence[ObjectAddition], paths: Iterable[Path], known: Counter[object]
@@ -154,10 +156,15 @@ class _Rounds:
                         self._refuse(
                             each.objects, f'its page would gain the finding "{found.message.rstrip(".")}"'
                         )
-        missing = {public.name.key for public in self.result.coverage.undocumented}
+        missing = {public.name.key: public for public in self.result.coverage.undocumented}
+        placer = ObjectPlacer(self._workspace, self.result.coverage)
         for each in planned if len(self.result.refusals) == count else ():
-            left = [public for public in each.objects if each.documents and public.name.key in missing]
-            self._refuse(left, "Sphinx would not describe it there")
+            left = [missing[public.name.key] for public in each.objects if public.name.key in missing]
+            # On a new page they need only have a place by now.
+            self._refuse(
+                (p for p in left if each.documents or not placer.place(p)),
+                "Sphinx would not describe it there",
+            )
         return len(self.result.refusals) > count
 
     def _warnings(self, path: Path) -> Iterator[tuple[object, tuple[Diagnostic, str]]]:

@@ -10,15 +10,17 @@ from doc_lsp.library.queries import Dotted
 from doc_lsp.page.context import ObjectName, PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.page.summary_tables import stands_alone
+from doc_lsp.project.documents import document_name
 from doc_lsp.project.files import UnreadableError
+from doc_lsp.project.generated_files import generator_of
+from doc_lsp.project.gitignore import is_ignored
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.occurrences import meant_name
-from doc_lsp.rules.certainty import may_be_overwritten
 from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.signatures import read_signatures, within
 from doc_lsp.syntax.specs.content import PYTHON_OBJECTS
-from doc_lsp.targets import DOCUMENT, PYTHON, TargetOrigin
+from doc_lsp.targets import DOCUMENT, PYTHON, Basis, TargetOrigin
 from doc_lsp.text import Position
 from doc_lsp.workspace.includers import includers_of
 from doc_lsp.workspace.workspace import Workspace
@@ -62,14 +64,18 @@ class TargetSites:
             with contextlib.suppress(UnreadableError):
                 page = self._workspace.page(path)
                 page = next(iter(includers_of(self._workspace, page)), page).viewing(path)
-                if path.suffix not in (".py", NOTEBOOK_SUFFIX) and not self._is_generated(page, path):
+                if path.suffix not in (".py", NOTEBOOK_SUFFIX) and not is_built(page.project, path):
                     self._pages[path] = page
         return self._pages[path]
 
-    def _is_generated(self, page: Page, path: Path) -> bool:
-        """Return whether a file is there only as what an earlier build has left."""
-        origins = (target.origin for target in self._index.find(DOCUMENT, page.document))
-        return TargetOrigin.GENERATED in origins or may_be_overwritten(page, path)
+
+def is_built(project: Project, path: Path) -> bool:
+    """Return whether a build makes a file, so that an edit of it would be lost."""
+    name, generator = document_name(project, path), generator_of(project, path)
+    origins = (target.origin for target in (target_index(project).find(DOCUMENT, name) if name else ()))
+    # A step that may write any file at all is no sign of that.
+    is_named = generator is not None and generator.basis is Basis.NAMED
+    return is_named or TargetOrigin.GENERATED in origins or is_ignored(project, path)
 
 
 def sites_in(page: Page, directive: Directive) -> Iterator[TargetSite]:
