@@ -37,6 +37,8 @@ class Wanted(NamedTuple):
 
 def in_module(program: Program, module: Module, wanted: Wanted) -> dict[str, Publicity]:
     def compute() -> dict[str, Publicity]:
+        # A chain of star imports can pass through every module of a large package.
+        program.memo.renew_budget()
         frames = list(filter(None, (program.module_frame(module), program.module_frame(module, stub=True))))
         # Decorators may add to it, and only a module that has one is worth the search for them.
         listed = modules.exports(program, module) and modules.exports(program, module, thorough=True)

@@ -1,7 +1,7 @@
 """The public objects of some modules, each with whether a page describes it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
@@ -141,43 +141,60 @@ class Coverage:
     def _judge(self, names: list[PublicName]) -> Found[Target] | Missing[None] | Unknown:
         checkpoint()
         doubt = Unknown(names[0].doubt) if names[0].doubt else None
-        for target, why in self._targets(names):
-            if not why and (target.certain or _is_asked_for(target)):
+        for target, is_same in self._targets(names):
+            if is_same and (target.certain or _is_asked_for(target)):
                 return Found(target)
-            doubt = doubt or Unknown(why or "only a build can tell whether a page shows it")
-        spellings = (".".join(name.path) for name in names)
-        covering = (each for name in spellings for each in self._index.why_unknown(PYTHON, name))
-        gaps = (each for each in paths.gaps(self.project) if each.namespace == PYTHON)
-        return doubt or next(
-            (each.unknown for each in chain(covering, gaps) if self._stands(each)), Missing(None)
-        )
+            other_name = f"'{target.name}' may be another name for it"
+            doubt = doubt or Unknown(
+                "only a build can tell whether a page shows it" if is_same else other_name
+            )
+        standing = (each.unknown for each in self._doubts(names) if self._stands(each))
+        return doubt or next(standing, Missing(None))
+
+    def _targets(self, names: Sequence[PublicName]) -> Iterator[tuple[Target, bool]]:
+        """Yield the targets that may be the object, each with whether it surely is."""
+        own = (target for name in names for target in self._index.find(PYTHON, ".".join(name.path))[:1])
+        for target in (each for each in own if each.type != "py:module"):
+            yield next(iter(self._index.find(PYTHON, target.alias_of)), target), True
+        for last in sorted({name.path[-1] for name in names}):
+            for target in (each for each in self._index.ending_in(last) if each.type != "py:module"):
+                if (is_same := self._is_same(target.python_name, names[0])) is not False:
+                    yield target, bool(is_same)
+
+    def _is_same(self, path: Dotted, name: PublicName) -> bool | None:
+        """Return whether a full name stands for an object, or None if only an import could tell."""
+        library = self.project.library
+        outcome = library.find_first((Route(path, 0, max(library.module_length(path[:-1]), 1)),), False)
+        if isinstance(outcome, Unknown):
+            return None
+        identity = library.identity_of(outcome.value) if isinstance(outcome, Found) else None
+        return identity is not None and identity.key == name.key
+
+    def _doubts(self, names: Sequence[PublicName]) -> Iterator[Doubt]:
+        for name in names:
+            yield from self._index.why_unknown(PYTHON, ".".join(name.path))
+        for last in sorted({name.path[-1] for name in names}):
+            for doubt in self._doubts_by_ending.get(last, ()):
+                if self._is_same(tuple(doubt.prefix.split(".")), names[0]) is not False:
+                    yield doubt
+        yield from (doubt for doubt in paths.gaps(self.project) if doubt.namespace == PYTHON)
+
+    @cached_property
+    def _doubts_by_ending(self) -> dict[str, list[Doubt]]:
+        """Return the doubts about one name each, as an extension's own auto* directive raises them."""
+        by_ending = defaultdict(list)
+        for doubt in self._index.why_unknown(PYTHON, None):
+            by_ending[doubt.prefix.rpartition(".")[2]].append(doubt)
+        return by_ending
 
     def _stands(self, doubt: Doubt) -> bool:
-        """Code that we have read, and that describes no object, can only bring in what the repository has."""
+        """Return whether a doubt holds. Code that describes nothing can only copy what the repository has."""
         is_copied = doubt.is_about_text and doubt.basis is Basis.COMPUTED
         return not is_copied or self._has_stray_descriptions
 
     @cached_property
     def _has_stray_descriptions(self) -> bool:
         return has_stray_descriptions(self.project)
-
-    def _targets(self, names: Collection[PublicName]) -> Iterator[tuple[Target, str]]:
-        """Yield the targets that are the object, or may be. The latter come with the reason for the doubt."""
-        library, key = self.project.library, next(iter(names)).key
-        own = (target for name in names for target in self._index.find(PYTHON, ".".join(name.path))[:1])
-        for target in (each for each in own if each.type != "py:module"):
-            yield next(iter(self._index.find(PYTHON, target.alias_of)), target), ""
-        for last in sorted({name.path[-1] for name in names}):
-            for target in self._index.ending_in(last):
-                path = target.python_name
-                outcome = library.find_first(
-                    (Route(path, 0, max(library.module_length(path[:-1]), 1)),), False
-                )
-                identity = library.identity_of(outcome.value) if isinstance(outcome, Found) else None
-                if identity and identity.key == key and target.type != "py:module":
-                    yield target, ""
-                elif isinstance(outcome, Unknown):
-                    yield target, f"'{target.name}' may be another name for it, and {outcome.reason}"
 
 
 def _is_asked_for(target: Target) -> bool:

@@ -133,6 +133,11 @@ def test_what_cannot_be_known_is_unknown_and_explained(box):
     assert "1 module not checked: it is compiled" in run.err
 
 
+def test_an_extensions_directive_may_describe_it_under_another_name(box):
+    box.write(KILN | {PAGE: f"{KILN[PAGE]}\n.. autothing:: kitchen._work.fire\n"})
+    assert report(box) == {"public": 3, "documented": 2, "unknown": 1, "undocumented": []}
+
+
 def test_a_computed_all_leaves_the_rest_unknown(box):
     box.write(
         {"kitchen/__init__.py": "import os\n__all__ = ['a', *os.listdir()]\ndef a(): ...\ndef b(): ...\n"}

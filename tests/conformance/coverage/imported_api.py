@@ -67,6 +67,7 @@ def is_definition(value):
 
 
 def home(value):
+    value = value.func if isinstance(value, cached_property) else value
     return getattr(value, "__module__", None) or "" if is_definition(value) else ""
 
 
