@@ -12,7 +12,7 @@ from doc_lsp.cli.result import CoverageResult, Finding, ModuleCount, Undocumente
 from doc_lsp.cli.result_cache import cached_result
 from doc_lsp.cli.terminal import BOLD, paint, printable
 from doc_lsp.diagnostics import Code, Severity
-from doc_lsp.settings import Settings
+from doc_lsp.settings import Settings, SettingsError
 from doc_lsp.spelling import plural
 
 
@@ -33,7 +33,13 @@ def coverage(
         # Loading the analysis takes longer than all of a cached run.
         from doc_lsp.cli.run_coverage import run_coverage
 
-        return run_coverage(path, flags, fix=fix, diff=diff, cached=is_repeatable)
+        try:
+            return run_coverage(path, flags, fix=fix, diff=diff, cached=is_repeatable)
+        except SettingsError:
+            raise
+        except Exception as error:
+            # Python's own exit status would read as too little coverage.
+            raise SettingsError(reports.internal_error(path, "coverage", error, verbose=verbose)) from error
 
     request = f"coverage {path} with {flags}"
     result = cached_result(request, measure, CoverageResult.from_json) if is_repeatable else measure()

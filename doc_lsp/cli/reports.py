@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -113,3 +114,10 @@ def unknown_names(result: CheckResult) -> str:
     total = sum(count for _, count in result.unknown)
     reasons = (f"{count:6,}  {printable(reason)}" for reason, count in result.unknown)
     return "\n".join([f"{plural(result.names + total, 'name')}, of which {total:,} unknown", *reasons])
+
+
+def internal_error(path: Path, step: str, error: Exception, *, verbose: bool) -> str:
+    """Return the message for a fault of ours. With `verbose`, its traceback is printed at once."""
+    if verbose:
+        sys.excepthook(type(error), error, error.__traceback__)
+    return f"internal error in {shown_path(path)} ({step}): {error!r}. --verbose says where."

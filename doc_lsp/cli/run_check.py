@@ -1,7 +1,6 @@
 """The work of `doc-lsp check`: running the rules on pages, and applying their safe fixes."""
 
 import contextlib
-import sys
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -11,7 +10,7 @@ from doc_lsp import recorded_io
 from doc_lsp.cli.analysis import analysing
 from doc_lsp.cli.baseline_check import Baselines
 from doc_lsp.cli.patches import patch_for
-from doc_lsp.cli.reports import shown_path
+from doc_lsp.cli.reports import internal_error, shown_path
 from doc_lsp.cli.result import CheckResult, Finding, Unchecked
 from doc_lsp.cli.terminal import with_progress
 from doc_lsp.diagnostics import Code, Diagnostic
@@ -161,11 +160,7 @@ class CheckRun:
             self._fault(path, "reading", error)
 
     def _fault(self, path: Path, step: str, error: Exception) -> None:
-        if self._verbose:
-            sys.excepthook(type(error), error, error.__traceback__)
-        self._troubles.append(
-            f"internal error in {shown_path(path)} ({step}): {error!r}. --verbose says where."
-        )
+        self._troubles.append(internal_error(path, step, error, verbose=self._verbose))
 
     def _check(self, path: Path) -> None:
         self._baselines.open(self._workspace.project_of(path))

@@ -6,7 +6,7 @@ from doc_lsp.page.context import PageFile
 from doc_lsp.page.summary_tables import margin
 from doc_lsp.syntax.dialect import EVAL_RST, Dialect
 from doc_lsp.syntax.nodes import Directive
-from doc_lsp.text import Edit, Span, indent_of
+from doc_lsp.text import Edit, Span, Word, indent_of
 
 STEP = Dialect.RST.content_indent
 
@@ -42,6 +42,14 @@ def before_directive(file: PageFile, directive: Directive, texts: Sequence[str])
         Span.on_line(row, 0, 0),
         "".join(f"{space}{text}\n" if text else "\n" for text in [*texts, *_gap(file, directive)]),
     )
+
+
+def beside_line(file: PageFile, first: Word, text: str, *, is_after: bool) -> Edit:
+    """Add an entry to a table or toctree, above or below the one that starts with a word."""
+    space = margin(file.lines, first.line, first.column)
+    if is_after:
+        return _below(file, first.line, space, [text])
+    return Edit(Span.on_line(first.line, 0, 0), f"{space}{text}\n")
 
 
 def at_end(file: PageFile, texts: Sequence[str]) -> Edit:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from doc_lsp.page.context import PageFile
-from doc_lsp.page.history import is_history
+from doc_lsp.page.history import is_changelog, is_history
 from doc_lsp.page.page import Page
 from doc_lsp.project.ownership import own_libraries
 from doc_lsp.python.example_names import ExampleName, example_names
@@ -18,9 +18,9 @@ def names_in_examples(page: Page) -> Iterator[tuple[PageFile, ExampleName]]:
     """Yield them for included files too, and none from a changelog."""
     packages = page.project.derived(own_libraries)
     for file in page.files:
-        for name in _in_file(file, packages) if any(package in file.text for package in packages) else ():
-            if not is_history(page, file, name.words[0].line, name.example.parent):
-                yield file, name
+        if any(package in file.text for package in packages) and not is_changelog(page, file):
+            names = _in_file(file, packages)
+            yield from ((file, n) for n in names if not is_history(file, n.words[0].line, n.example.parent))
 
 
 @lru_cache(maxsize=8)

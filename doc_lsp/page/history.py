@@ -13,12 +13,15 @@ _OF_THE_PAST = re.compile(
 _NOTICES = re.compile(r"(?:version-?)?(?:changed|removed|deprecated)")
 
 
-def is_history(page: Page, file: PageFile, row: int, parent: Directive | None) -> bool:
-    """Return whether a line is in a changelog or a guide to upgrading, by its file or surroundings."""
+def is_changelog(page: Page, file: PageFile) -> bool:
+    """Return whether a file is a changelog or a guide to upgrading, by its name or its page's."""
+    is_code = page.is_python or page.description is not None
+    return not is_code and bool(_OF_THE_PAST.search(f"{page.document} {file.path.stem}".lower()))
+
+
+def is_history(file: PageFile, row: int, parent: Directive | None) -> bool:
+    """Return whether a line tells of the past, by the headings and directives around it."""
     while parent and not _NOTICES.fullmatch(parent.kind):
         parent = parent.parent
-    titles = [
-        section.text for section in file.markup.sections if section.first_line <= row <= section.last_line
-    ]
-    names = [] if page.is_python or page.description else [page.document, file.path.stem]
-    return parent is not None or any(_OF_THE_PAST.search(text.lower()) for text in (*names, *titles))
+    around = (section for section in file.markup.sections if section.first_line <= row <= section.last_line)
+    return parent is not None or any(_OF_THE_PAST.search(section.text.lower()) for section in around)

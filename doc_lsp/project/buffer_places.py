@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from doc_lsp.project.project import Project
 from doc_lsp.symbols import Location
-from doc_lsp.text import Span, split_lines
+from doc_lsp.text import Span, common_start, split_lines
 
 
 def in_buffer(project: Project, place: Location) -> Location:
@@ -19,6 +19,12 @@ def in_buffer(project: Project, place: Location) -> Location:
 
 
 @lru_cache(maxsize=1)
-def _common_blocks(read: tuple[str, ...], text: str) -> list[difflib.Match]:
-    typed = tuple(split_lines(text))
-    return difflib.SequenceMatcher(None, read, typed).get_matching_blocks() if read != typed else []
+def _common_blocks(source: tuple[str, ...], text: str) -> list[tuple[int, int, int]]:
+    """Return each run of like lines: its start in both texts, and its length."""
+    read, typed = list(source), split_lines(text)
+    # Most edits are in one place, and comparing the rest would take as long as a check.
+    head = common_start(read, typed)
+    tail = common_start(read[head:][::-1], typed[head:][::-1])
+    old_end, new_end = len(read) - tail, len(typed) - tail
+    between = difflib.SequenceMatcher(None, read[head:old_end], typed[head:new_end]).get_matching_blocks()
+    return [(0, 0, head), *((head + a, head + b, size) for a, b, size in between), (old_end, new_end, tail)]

@@ -43,6 +43,20 @@ def template_texts(project: Project) -> Iterator[str]:
 
 def has_stray_descriptions(project: Project) -> bool:
     """Return whether text that is no document describes Python objects, so that code could bring it in."""
+    known, generation = project.derived(_StrayDescriptions), project.page_disk.generation
+    if generation not in known:
+        known[generation] = _search_stray_texts(project)
+    return known[generation]
+
+
+class _StrayDescriptions(dict[int, bool]):
+    """The answer for each state of the files, since hints ask on every keystroke. No result rests on it."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+
+
+def _search_stray_texts(project: Project) -> bool:
     conf, disk = project.conf, project.page_disk
     if not is_bounded(project.root):
         return True

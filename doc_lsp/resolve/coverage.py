@@ -190,11 +190,7 @@ class Coverage:
     def _stands(self, doubt: Doubt) -> bool:
         """Return whether a doubt holds. Code that describes nothing can only copy what the repository has."""
         is_copied = doubt.is_about_text and doubt.basis is Basis.COMPUTED
-        return not is_copied or self._has_stray_descriptions
-
-    @cached_property
-    def _has_stray_descriptions(self) -> bool:
-        return has_stray_descriptions(self.project)
+        return not is_copied or has_stray_descriptions(self.project)
 
 
 def _is_asked_for(target: Target) -> bool:

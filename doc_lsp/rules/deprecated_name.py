@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.outcomes import Found
-from doc_lsp.page.history import is_history
+from doc_lsp.page.history import is_changelog, is_history
 from doc_lsp.page.page import Page
 from doc_lsp.project.ownership import own_libraries
 from doc_lsp.resolve.occurrences import Occurrence, recommended
@@ -24,7 +24,9 @@ CODE = Code.DEPRECATED_NAME
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
     page, library = context.page, context.page.library
-    for use in () if page.is_python else recommended(page, page.project.derived(own_libraries)):
+    if page.is_python or is_changelog(page, page.own):
+        return
+    for use in recommended(page, page.project.derived(own_libraries)):
         identity = library.identify(use.name)
         if (
             identity
@@ -42,4 +44,4 @@ def _is_said(page: Page, use: Occurrence) -> bool:
     markup, start = page.own.markup, use.location.span.start
     around = (prose.phrase.text for prose in markup.prose if prose.phrase.span.touches(start))
     is_told = any("deprecat" in text.lower() for text in around)
-    return is_told or is_history(page, page.own, start.line, markup.directive_at(start))
+    return is_told or is_history(page.own, start.line, markup.directive_at(start))

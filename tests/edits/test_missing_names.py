@@ -196,6 +196,22 @@ def test_no_file_is_overwritten_and_a_glob_needs_no_entry(box):
     assert (box.read(), box.read("docs/api/Kitchen.rst")) == (root, taken)
 
 
+def test_an_entry_and_a_new_table_can_share_the_end_of_a_table(box):
+    box.write({CODE: "class Hob:\n    def light(self): ...\ndef fry(): ...\n", PAGE: TABLE + "   Hob\n"})
+    assert (
+        fixed(box) == TABLE + "   Hob\n   fry\n\n.. autosummary::\n   :toctree: generated\n\n   Hob.light\n"
+    )
+
+
+@pytest.mark.parametrize("conf", [b"extensions = [", b"project = '\xe9'\n"])
+def test_a_broken_conf_is_left_as_it_is(box, conf):
+    box.write({"docs/conf.py": conf, PAGE: "Title\n=====\n"})
+    before, run = files(box), box.cli("coverage", "--fix")
+    assert files(box) == before
+    assert "conf.py" in run.out + run.err
+    assert "internal error" not in run.err
+
+
 def test_a_new_page_keeps_out_of_what_the_build_owns(box):
     box.write({CODE: FUNCTIONS, PAGE: "Title\n=====\n", ".gitignore": "docs/api/\n"})
     box.write({"docs/Makefile": "all:\n\tpython make_pages.py\n"})

@@ -1,5 +1,6 @@
 """The edits that put objects at their sites: as entries, as directives, or through a directive's options."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,20 +11,19 @@ from doc_lsp.edits.change import FileEdits
 from doc_lsp.edits.missing_names import directives
 from doc_lsp.edits.missing_names.member_options import MEMBERS, new_options, widened
 from doc_lsp.edits.missing_names.ordering import SortKey, placed
-from doc_lsp.edits.missing_names.placement import ObjectPlacement, Relation
+from doc_lsp.edits.missing_names.placement import ObjectPlacement
 from doc_lsp.edits.missing_names.sites import TargetSite, sites_in
 from doc_lsp.index.collect.autodoc_options import read_selection
 from doc_lsp.library.public_objects import CLASSES
 from doc_lsp.library.queries import CLASS_DIRECTIVES, ENTRY, MODULE, Dotted
 from doc_lsp.outcomes import Found
-from doc_lsp.page import summary_tables
 from doc_lsp.page.context import Scope
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.coverage import PublicObject
 from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.specs.autodoc import AUTODOC, MODULE_SETTERS
-from doc_lsp.text import Edit, Span
+from doc_lsp.text import Edit, Span, indent_of
 
 _TABLE_OPTIONS = ("toctree", "nosignatures", "signatures")
 
@@ -42,20 +42,24 @@ def new_file(path: Path, text: str) -> FileEdits:
     return FileEdits(path, "", [Edit(Span.on_line(0, 0, 0), text)])
 
 
-def additions(placements: Sequence[ObjectPlacement]) -> Iterator[ObjectAddition]:
-    """Yield an addition for each placement, or for each group that shares a directive."""
-    groups: dict[tuple[Directive, Relation], list[ObjectPlacement]] = defaultdict(list)
+def additions(placements: Sequence[ObjectPlacement]) -> list[ObjectAddition]:
+    """Return an addition for each placement, or for each group that shares a directive."""
+    groups: dict[tuple[Directive, bool], list[ObjectPlacement]] = defaultdict(list)
     for placement in placements:
-        site, relation = placement.site, placement.relation
-        is_like = relation is Relation.BESIDE and not (site.is_entry and _has_other_template(placement))
-        run = _run_around(site) if is_like else [site]
-        groups[run[0].directive, relation if is_like else Relation.WITHIN].append(placement)
-    # What goes into a directive must come before what goes below it.
-    for (_, relation), group in sorted(groups.items(), key=lambda pair: pair[0][1] is Relation.BESIDE):
-        if relation is Relation.BESIDE:
-            yield from _beside(group)
-        else:
-            yield from _new_table(group) if group[0].site.is_entry else _within(group)
+        site = placement.site
+        is_like = placement.is_beside and not (site.is_entry and _has_other_template(placement))
+        groups[(_run_around(site)[0] if is_like else site).directive, is_like].append(placement)
+    found: list[ObjectAddition] = []
+    for (_, is_like), group in groups.items():
+        found += (_beside if is_like else _new_table if group[0].site.is_entry else _within)(group)
+    # At the end of a directive, what goes into it must come before what goes below it.
+    return sorted(found, key=_depth, reverse=True)
+
+
+def _depth(addition: ObjectAddition) -> float:
+    """Return the indent of the first line that it adds. What extends a line goes before all others."""
+    text = addition.files[0].edits[0].text
+    return indent_of(text.lstrip("\n")) if "\n" in text else math.inf
 
 
 def _addition(group: Sequence[ObjectPlacement], *edits: Edit) -> ObjectAddition:
@@ -115,8 +119,8 @@ def _beside(group: Sequence[ObjectPlacement]) -> Iterator[ObjectAddition]:
         site = run[max(count - 1, 0)]
         for placement in neighbours:
             if site.name and (entry := site.name.entry):
-                insert = summary_tables.insert_after if count else summary_tables.insert_before
-                yield _addition([placement], insert(site.file.lines, entry, [_entry(placement)]))
+                edit = insertions.beside_line(site.file, entry.line, _entry(placement), is_after=count > 0)
+                yield _addition([placement], edit)
             else:
                 add = insertions.after_directive if count else insertions.before_directive
                 lines = _described(placement, site.page.scopes[site.directive], placement.site.directive)

@@ -15,7 +15,6 @@ from doc_lsp.index.target_index import target_index
 from doc_lsp.library.queries import Dotted
 from doc_lsp.page.context import Scope
 from doc_lsp.page.page import Page
-from doc_lsp.page.summary_tables import margin
 from doc_lsp.project.documents import document_name, relative_name, source_files, split_suffix
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.resolve.coverage import PublicObject
@@ -23,7 +22,7 @@ from doc_lsp.rules.toctree_entries import listed_documents
 from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX, Dialect
 from doc_lsp.syntax.nodes import TocEntry
 from doc_lsp.targets import PYTHON
-from doc_lsp.text import Edit, Span, column_width, common_start
+from doc_lsp.text import Edit, column_width, common_start
 from doc_lsp.workspace.search import all_pages, holding
 from doc_lsp.workspace.workspace import Workspace
 
@@ -141,12 +140,8 @@ def _is_plain(page: Page, entry: TocEntry) -> bool:
 def _among(page: Page, neighbour: TocEntry, written: str) -> Edit:
     entries = [each for each in page.own.markup.toctree_entries if each.directive is neighbour.directive]
     before, _ = next(placed([each.target.text for each in entries], [written], [str.lower]))
-    first = neighbour.title or neighbour.target
-    space, row = margin(page.lines, first.line, first.column), entries[max(before - 1, 0)].target.line
-    if not before:
-        return Edit(Span.on_line(row, 0, 0), f"{space}{written}\n")
-    end = len(page.lines[row])
-    return Edit(Span.on_line(row, end, end), f"\n{space}{written}")
+    nearest = entries[max(before - 1, 0)]
+    return insertions.beside_line(page.own, nearest.title or nearest.target, written, is_after=before > 0)
 
 
 def _in_new_toctree(page: Page, written: str) -> Edit:

@@ -1,7 +1,6 @@
 """Choosing the site beside which an undocumented object goes."""
 
 from collections.abc import Iterator
-from enum import Enum, auto
 from typing import NamedTuple
 
 from doc_lsp.cancellation import checkpoint
@@ -15,25 +14,19 @@ from doc_lsp.syntax.specs.autodoc import AUTODOC
 from doc_lsp.workspace.workspace import Workspace
 
 
-class Relation(Enum):
-    BESIDE = auto()
-    """The site names a sibling."""
-    WITHIN = auto()
-    """It names a module or class around the object."""
-
-
 class ObjectPlacement(NamedTuple):
     public: PublicObject
     name: PublicName
     """The one of its names that fits the site."""
     site: TargetSite
-    relation: Relation
+    is_beside: bool
+    """Whether the site names a sibling, and not a module or class around the object."""
 
     @property
     def is_excluded(self) -> bool:
         """Return whether the author has kept it out of the site's members."""
         directive, project = self.site.directive, self.site.page.project
-        is_around = self.relation is Relation.WITHIN and directive.kind in AUTODOC
+        is_around = not self.is_beside and directive.kind in AUTODOC
         selection = read_selection(project, directive) if is_around else None
         return selection is not None and self.name.path[-1] in selection.excluded
 
@@ -52,8 +45,8 @@ class ObjectPlacer:
             path = documented_as(sibling)
             if (name := self._name_in(public, path[:-1])) and (site := self.sites.of(".".join(path))):
                 if site.path == path:
-                    return ObjectPlacement(public, name, site, Relation.BESIDE)
-                around = around or ObjectPlacement(public, name, site, Relation.WITHIN)
+                    return ObjectPlacement(public, name, site, is_beside=True)
+                around = around or ObjectPlacement(public, name, site, is_beside=False)
         return around or next(self._in_owner(public), None)
 
     def _in_owner(self, public: PublicObject) -> Iterator[ObjectPlacement]:
@@ -61,7 +54,7 @@ class ObjectPlacer:
             if (name := self._name_in(public, path)) and (site := self.sites.of(".".join(path))):
                 is_module = self.coverage.project.library.module_length(site.path) == len(site.path)
                 if public.owners or is_module:
-                    yield ObjectPlacement(public, name, site, Relation.WITHIN)
+                    yield ObjectPlacement(public, name, site, is_beside=False)
 
     def _distance(self, public: PublicObject, other: PublicObject) -> tuple[object, ...]:
         """Prefer a sibling in the same file, of the same sort, and then the nearest."""

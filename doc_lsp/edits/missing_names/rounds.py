@@ -77,6 +77,9 @@ class _Rounds:
         if self._project.conf.path is None:
             self._set_up(list(sphinx_setup.new_project(self._project, packages)))
             return True
+        if problem := sphinx_setup.conf_problem(self._project):
+            self._refuse(wanted, problem.rstrip("."))
+            return False
         planned = self._plan(sorted(wanted, key=lambda public: _order(coverage.location(public))))
         is_first = not any(isinstance(public.outcome, Found) for public in coverage.objects)
         may_need_more = (

@@ -9,6 +9,7 @@ from pathlib import Path
 from doc_lsp.edits.change import FileEdits
 from doc_lsp.edits.missing_names.additions import new_file
 from doc_lsp.project import registry
+from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.ownership import is_installed
 from doc_lsp.project.project import Project
 from doc_lsp.text import Edit, Offsets, Span, column_width
@@ -28,6 +29,15 @@ def new_project(project: Project, packages: Sequence[str]) -> Iterator[FileEdits
 
 def has_autodoc(project: Project) -> bool:
     return registry.directives(project).find("autofunction", "py") is not None
+
+
+def conf_problem(project: Project) -> str:
+    """Return why no build can work with `conf.py`, if it cannot even be read."""
+    try:
+        project.text_of(project.conf_folder / "conf.py")
+    except UnreadableError as error:
+        return f"conf.py cannot be read. {error}"
+    return project.conf.problem
 
 
 def conf_addition(project: Project, packages: Sequence[str], is_first_api: bool) -> FileEdits | None:
