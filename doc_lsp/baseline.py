@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
@@ -26,6 +27,11 @@ class BaselineEntry(NamedTuple):
     """What it marks."""
     context: str
     """The line around that. It only tells which of several like findings is the new one."""
+
+    @classmethod
+    def of(cls, *fields: str) -> "BaselineEntry":
+        """Return an entry that is the same however a system or an editor composes its accents."""
+        return cls(*(unicodedata.normalize("NFC", field) for field in fields))
 
 
 def parse_baseline(content: bytes) -> Counter[BaselineEntry]:
@@ -56,7 +62,7 @@ def _counted(rows: list[object]) -> Counter[BaselineEntry]:
                 "context": str(context),
                 "count": int(count),
             } if count > 0:
-                entries[BaselineEntry(path, code, text, context)] += count
+                entries[BaselineEntry.of(path, code, text, context)] += count
             case _:
                 raise BaselineError(
                     f"is damaged: finding {number} needs a path, code, text and context, and a count from 1"

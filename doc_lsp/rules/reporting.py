@@ -39,7 +39,7 @@ def entry_of(baseline: Path, found: Diagnostic, lines: Sequence[str]) -> Baselin
     marked = line[start.column : end.column if end.line == start.line else None]
     around = line[max(start.column - _MAX_TEXT, 0) : start.column + _MAX_TEXT]
     text, context = (" ".join(part.split()) for part in (marked[:_MAX_TEXT], around))
-    return BaselineEntry(_name_in(baseline, found.path), found.code.value, text, context)
+    return BaselineEntry.of(_name_in(baseline, found.path), found.code.value, text, context)
 
 
 def read_baseline(project: Project, baseline: Path) -> Counter[BaselineEntry]:

@@ -1,6 +1,7 @@
 """The baseline, and the setting of severities."""
 
 import json
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -52,6 +53,11 @@ def test_moved_and_reworded_lines_stay_known(known):
     known.write(
         {PAGE: f"Title\n=====\n\nFirst read :ref:`café`, then\nthis.\n\n.. note::\n\n   {DEAD}{DEAD}"}
     )
+    assert new_lines(known) == []
+
+
+def test_accents_may_be_composed_either_way(known):
+    known.write({FILE: unicodedata.normalize("NFD", known.read(FILE))})
     assert new_lines(known) == []
 
 
