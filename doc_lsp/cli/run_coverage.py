@@ -29,7 +29,9 @@ def run_coverage(path: Path, flags: Settings, *, fix: bool, diff: bool, cached: 
         project = _project(workspace, path)
         if not (packages := api_packages(project)):
             root = shown_path(project.root)
-            raise SettingsError(f"found no package in '{root}'. Name the folder above it in 'source-roots'")
+            raise SettingsError(
+                f"found no package in '{root}' or its src. 'source-roots' names other folders"
+            )
         coverage = project_coverage(project, packages, path)
         result = _result(coverage)._replace(notes=workspace.notes)
         if fix or diff:

@@ -12,7 +12,7 @@ from doc_lsp.library.member_filter import meta_of
 from doc_lsp.library.public_names import Publicity, Wanted
 from doc_lsp.library.queries import Definition, Dotted, Route
 from doc_lsp.outcomes import Found, Unknown
-from doc_lsp.symbols import Kind
+from doc_lsp.symbols import Kind, Location
 
 CLASSES = (Kind.CLASS, Kind.EXCEPTION)
 _VARIABLES = (Kind.DATA, Kind.ATTRIBUTE)
@@ -73,7 +73,20 @@ def _judged(
             f"the __all__ of '{'.'.join(path[:-1])}' is computed" if publicity is Publicity.DOUBTFUL else ""
         )
         remoteness = _remoteness(outcome.value, obj, member)
-        yield PublicName(path, length, identity.key, obj.kind, obj.source, remoteness, doubt)
+        source = made.path if (made := _made_at(member)) else obj.source
+        yield PublicName(path, length, identity.key, obj.kind, source, remoteness, doubt)
+
+
+def _made_at(member: Member) -> Location | None:
+    """Return the assignment of a call's result. That defines it, wherever the function that makes it is."""
+    if isinstance(member.assigned, ast.Call) and member.frame and member.binding:
+        return member.frame.file.location(member.binding.target, member.name)
+    return None
+
+
+def place_of(library: Library, found: Definition) -> Location | None:
+    made = _made_at(found.member) if isinstance(found.member, Member) else None
+    return made or library.describe(found).location
 
 
 def _is_own(member: Member, obj: AutodocObject, packages: Collection[str]) -> bool:

@@ -51,8 +51,11 @@ def public_modules(project: Project, package: Dotted) -> Iterator[Dotted]:
 def modules_exposing(project: Project, module: Dotted) -> list[Dotted]:
     """Return the public modules that are likely to offer what a module defines, without reading the rest."""
     above = [module[:end] for end in range(1, len(module) + 1) if _is_public(module[:end])]
-    if module in above or not all(part[0] == "_" for part in module[1:] if NOT_PUBLIC.fullmatch(part)):
-        return above if module in above else []
+    if module in above:
+        return above
+    # Tests and vendored code are nobody's API.
+    if any(NOT_PUBLIC.fullmatch(part) and part[0] != "_" for part in module[1:]):
+        return []
     specs = ((child, project.finder.find(".".join(child))) for child in public_children(project, above[-1]))
     mention = rf"\b{module[len(above)]}\b"
     return above + [

@@ -6,7 +6,7 @@ No build notices, unless it runs the example. So this is advice, which fails no 
 
 It looks at doctests, Python code blocks and code cells. It leaves alone a block that does not parse, a
 variable that an example binds, code that is ready for the error, a placeholder such as `MyPlugin`, and
-changelogs and guides to upgrading.
+changelogs, guides to upgrading and proposals.
 """
 
 import re

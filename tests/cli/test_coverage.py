@@ -111,6 +111,15 @@ def test_an_object_is_documented_under_any_of_its_names(box):
     assert report(box) == {"public": 2, "documented": 2, "unknown": 0, "undocumented": []}
 
 
+def test_what_a_function_makes_is_defined_where_it_is_assigned(box):
+    factory = "def make():\n    def inner(): ...\n    return inner\n"
+    box.write(
+        {"kitchen/_make.py": factory, "kitchen/__init__.py": "from . import _make\nfry = _make.make()\n"}
+    )
+    (row,) = report(box)["undocumented"]
+    assert (row["name"], row["path"], row["line"]) == ("kitchen.fry", "kitchen/__init__.py", 2)
+
+
 def test_members_count_for_documented_classes_and_once(box):
     box.write({PAGE: ".. autoclass:: kitchen.Kettle\n   :members: boil, switch_on\n"})
     members = ["Kettle.hot", "Kettle.litres", "Kettle.pour", "Kettle.switch_off"]
@@ -130,6 +139,7 @@ def test_what_cannot_be_known_is_unknown_and_explained(box):
     assert (run.status, run.json) == (0, {"public": 3, "documented": 1, "unknown": 2, "undocumented": []})
     assert "1 name not checked: the extension" in run.err
     assert "absent_extension" in run.err
+    assert "1 name not checked: extensions may skip members of a class or module. Install" in run.err
     assert "1 module not checked: it is compiled" in run.err
 
 

@@ -73,6 +73,7 @@ def test_what_is_left_alone(box, code):
     [
         ("docs/changelog.rst", "%s"),
         ("docs/release/1.0.rst", "%s"),
+        ("docs/proposals/oven.rst", "%s"),
         (PAGE, "Upgrading from 1.0\n==================\n\n%s"),
         (PAGE, ".. deprecated:: 2.0\n\n   %s"),
         (PAGE, ".. code-block:: text\n\n   %s"),
