@@ -71,9 +71,8 @@ class CheckRun:
     def run(self, paths: Sequence[Path]) -> CheckResult:
         with analysing(self._workspace):
             for path in paths:
-                self._baselines.open(
-                    self._workspace.project(path if recorded_io.is_folder(path) else path.parent)
-                )
+                project = self._workspace.project(path if recorded_io.is_folder(path) else path.parent)
+                self._baselines.open(project)
             builds = self._run_builds(paths) if self._may_build else []
             pages = list(dict.fromkeys(page for path in paths for page in self._pages(path)))
             for path in with_progress(pages):
@@ -91,11 +90,7 @@ class CheckRun:
                 with self._guarding(paths[0]):
                     self._take_opinion(build, sources)
             keys = sorted(self._findings, key=lambda key: self._findings[key][:5])
-            # After a fault, a finding may seem mended that was only not looked for.
-            is_covered = (
-                (lambda _: False) if self._troubles else partial(self._covers, paths, set(pages), sources)
-            )
-            known, baselines = self._baselines.settle(keys, is_covered)
+            known, baselines = self._baselines.settle(keys, partial(self._covers, paths, set(pages), sources))
         findings = [self._findings[key] for key in keys if key not in known]
         tally, causes = self._tally, self._tally.causes()
         return CheckResult(
@@ -204,7 +199,9 @@ class CheckRun:
     def _covers(
         self, paths: Sequence[Path], pages: set[Path], sources: Sequence[ShownSource], file: Path
     ) -> bool:
-        """Return whether the run has looked for all the findings of a file."""
+        """Return whether the run has looked for all the findings of a file. After a fault it has not."""
+        if self._troubles:
+            return False
         if any(map(file.is_relative_to, paths)) or not recorded_io.exists(file):
             return True
         if source := next((source for source in sources if source.path == file), None):

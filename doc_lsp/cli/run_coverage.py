@@ -1,7 +1,7 @@
 """The work of `doc-lsp coverage`: comparing the public API with the index."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from doc_lsp.cli.analysis import analysing
@@ -53,10 +53,7 @@ def _project(workspace: Workspace, path: Path) -> Project:
 def _with_additions(before: CoverageResult, added: Documentation, diff: bool) -> CoverageResult:
     """Write the new texts, or make patches of them. New pages come first, so that no entry is left dead."""
     encoding, patches, changed = added.coverage.project.conf.encoding, list[str](), list[str]()
-    refused = Counter(added.refusals.values()).most_common()
-    first = {why: name for name, why in reversed(added.refusals.items())}
-    others = {why: f" and {size - 1:,} more" if size > 1 else "" for why, size in refused}
-    notes = [*before.notes, *(f"left out {first[why]}{others[why]}: {why}" for why in others)]
+    notes = [*before.notes, *_refusal_notes(added.refusals)]
     for path in sorted(added.texts, key=lambda path: (added.saved[path] is not None, path)):
         old, new = added.saved[path], added.texts[path]
         try:
@@ -71,9 +68,16 @@ def _with_additions(before: CoverageResult, added: Documentation, diff: bool) ->
             cause = getattr(error, "strerror", None) or str(error) or "it was changed during the run"
             return before._replace(changed=changed, troubles=[f"cannot write {shown_path(path)}: {cause}"])
         changed.append(shown_path(path))
-    return (before if diff else _result(added.coverage))._replace(
-        notes=notes, changed=changed, patches=patches
-    )
+    result = before if diff else _result(added.coverage)
+    return result._replace(notes=notes, changed=changed, patches=patches)
+
+
+def _refusal_notes(refusals: Mapping[str, str]) -> Iterator[str]:
+    by_reason = defaultdict(list)
+    for name, reason in refusals.items():
+        by_reason[reason].append(name)
+    for reason, (first, *others) in by_reason.items():
+        yield f"left out {first}{f' and {len(others):,} more' if others else ''}: {reason}"
 
 
 def _result(coverage: Coverage) -> CoverageResult:

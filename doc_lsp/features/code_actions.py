@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from doc_lsp.diagnostics import Code, Diagnostic, Fix
+from doc_lsp.diagnostics import Diagnostic, Fix
 from doc_lsp.edits.change import Change, EditError, shown_name
 from doc_lsp.edits.guard import guard_change, guard_edits
 from doc_lsp.edits.insertions import STEP, append_inside
 from doc_lsp.edits.missing_names.additions import additions
-from doc_lsp.edits.missing_names.placement import ObjectPlacer
+from doc_lsp.edits.missing_names.placement import ObjectPlacement, ObjectPlacer
 from doc_lsp.edits.missing_names.sphinx_setup import has_autodoc
 from doc_lsp.edits.safe_fixes import fixed_text
 from doc_lsp.features.docstring_skeleton import skeleton_fix
@@ -24,7 +24,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.resolve.coverage import Coverage
 from doc_lsp.resolve.nitpick import Nitpick
 from doc_lsp.rules.checker import check_file
-from doc_lsp.rules.hints import find_hints
+from doc_lsp.rules.hints import are_hints_ready, find_hints
 from doc_lsp.rules.undocumented_name import exposing_modules, undocumented_in
 from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive
@@ -88,32 +88,27 @@ def code_actions(
 
 def _documenting(workspace: Workspace, page: Page, rows: range) -> Iterator[CodeAction]:
     """Yield for each undocumented definition on some lines the action that adds it to its siblings."""
-    project, hints = page.project, find_hints(workspace, page.path, lambda code, error: None)
-    near = {
-        hint.span: hint
-        for hint in hints
-        if hint.code is Code.UNDOCUMENTED_NAME and hint.span.start.line in rows
-    }
-    if not near:
+    # An editor asks at each move of the cursor, and a hint that it does not show yet is not worth the wait.
+    is_ready = are_hints_ready(workspace, page.path)
+    hints = find_hints(workspace, page.path, lambda code, error: None) if is_ready else []
+    if not (near := {hint.span: hint for hint in hints if hint.span.start.line in rows}):
         return
-    keys = {public.name.key: near[span] for public, span in undocumented_in(page) if span in near}
-    coverage = Coverage(project, exposing_modules(page), page.path)
-    placer, wanted = (
-        ObjectPlacer(workspace, coverage),
-        [p for p in coverage.undocumented if p.name.key in keys],
-    )
-    for placement in filter(None, map(placer.place, wanted[:_MAX_FINDINGS])):
+    by_key = {public.name.key: near[span] for public, span in undocumented_in(page) if span in near}
+    coverage = Coverage(page.project, exposing_modules(page), page.path)
+    wanted = [public for public in coverage.undocumented if public.name.key in by_key]
+    for placement in filter(None, map(ObjectPlacer(workspace, coverage).place, wanted[:_MAX_FINDINGS])):
         for addition in () if placement.is_excluded else additions([placement]):
-            change, hint = (
-                guard_change(project, Change(addition.files), adds_markup=True),
-                keys[placement.public.name.key],
-            )
-            title = f"Document '{placement.name.path[-1]}' in {shown_name(project, placement.site.file.path)}"
-            action = CodeAction(CodeActionKind.QUICK_FIX, Fix(title, ()), hint)
-            if change.refusals:
-                yield replace(action, refusal=change.refusals[0])
-            elif has_autodoc(project) or not addition.needs_autodoc:
-                yield replace(action, preferred=True, elsewhere=change)
+            if has_autodoc(page.project) or not addition.needs_autodoc:
+                yield _adding(placement, Change(addition.files), by_key[placement.public.name.key])
+
+
+def _adding(placement: ObjectPlacement, change: Change, hint: Diagnostic) -> CodeAction:
+    project, path = placement.site.page.project, placement.site.file.path
+    fix = Fix(f"Document '{placement.name.path[-1]}' in {shown_name(project, path)}", ())
+    change = guard_change(project, change, adds_markup=True)
+    if change.refusals:
+        return CodeAction(CodeActionKind.QUICK_FIX, fix, hint, refusal=change.refusals[0])
+    return CodeAction(CodeActionKind.QUICK_FIX, fix, hint, preferred=True, elsewhere=change)
 
 
 def _guarded(page: Page, action: CodeAction) -> CodeAction:

@@ -70,9 +70,5 @@ class Indexing:
                         return state
                 if any(map(import_failure.advance, includers or [page])):
                     return 1, 1
-        for path in self._session.documents.paths():
-            if not are_hints_ready(workspace, path) and find_hints(
-                workspace, path, self._session.report_fault
-            ):
-                return 1, 1
-        return None
+        waiting = (path for path in self._session.documents.paths() if not are_hints_ready(workspace, path))
+        return (1, 1) if any(find_hints(workspace, p, self._session.report_fault) for p in waiting) else None
