@@ -174,7 +174,7 @@ class Workspace:
 
     def assume_conf(self, path: Path, text: str) -> None:
         """Read a `conf.py` as if it had been saved with a text, to try that out."""
-        self._code.contents[path] = encode(text)
+        self._buffers[path], self._code.contents[path] = text, encode(text)
         self._reset()
 
     def index_step(self) -> tuple[int, int] | None:
