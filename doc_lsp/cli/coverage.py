@@ -111,7 +111,7 @@ def _as_json(result: CoverageResult) -> str:
 
 def _as_annotation(row: UndocumentedName, severity: Severity) -> str:
     place = row.line, row.column, row.line, row.column + len(row.name.rpartition(".")[2])
-    message = f"No page documents the {row.kind} {row.name}."
+    message = f"No page documents '{row.name}'."
     return reports.as_annotation(
         Finding(row.path, *place, Code.UNDOCUMENTED_NAME, severity, message, (), (), "", False)
     )

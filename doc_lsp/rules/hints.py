@@ -31,4 +31,4 @@ def find_hints(workspace: Workspace, path: Path, on_fault: OnFault | None = None
         if is_checked(workspace, path) and not workspace.project_of(path).conf.is_template(path):
             found = run_rules(HINT_RULES, RuleContext(workspace.page(path), at_once=True), on_fault, None)
     workspace.project_of(path).derived(_Searched).add(path)
-    return [hint for hint in found if hint.path == path]
+    return sorted((hint for hint in found if hint.path == path), key=lambda hint: hint.span)

@@ -32,7 +32,7 @@ _DEFINITION = re.compile(r"^(?:[ \t]*(?:(?:async )?def|class) +|(?=\w+ *[:=]))(\
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
     for public, span in undocumented_in(context.page):
-        message = f"No page documents the {public.name.kind} {public.dotted}."
+        message = f"No page documents '{public.dotted}'."
         yield Diagnostic(context.page.path, span, CODE, message)
 
 

@@ -260,10 +260,10 @@ def hints(box, name):
 
 def test_hints_are_only_for_those_whose_siblings_are_documented(box):
     box.write(LIBRARY | {PAGE: ".. autofunction:: kitchen.fry\n\n.. autoclass:: kitchen.Hob\n"})
-    assert hints(box, "kitchen/_hob.py") == ["Burnt", "RINGS"]
+    assert hints(box, "kitchen/_hob.py") == ["RINGS", "Burnt"]
     assert hints(box, "kitchen/tools/sharp_.py") == []
     box.write({PAGE: ".. autoclass:: kitchen.Hob\n   :members: light, hot, size, wipe\n"})
-    assert hints(box, "kitchen/_hob.py") == ["Burnt", "RINGS", "Knob"]
+    assert hints(box, "kitchen/_hob.py") == ["RINGS", "Burnt", "Knob"]
     assert box.cli("check", "kitchen/_hob.py", "--format", "json").json == []
 
 

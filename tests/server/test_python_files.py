@@ -22,7 +22,8 @@ NO_TIME_TO_INDEX = """
 
 @pytest.fixture
 def box(box):
-    box.write({PAGE: API, FILE: BROKEN})
+    # Hints come in a later set, and have tests of their own.
+    box.write({PAGE: API, FILE: BROKEN, "doc-lsp.toml": 'ignore = ["undocumented-name"]\n'})
     return box
 
 
