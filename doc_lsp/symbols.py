@@ -20,6 +20,9 @@ class Kind(StrEnum):
     DATA = "data"
 
 
+CLASS_KINDS = (Kind.CLASS, Kind.EXCEPTION)
+
+
 @dataclass(frozen=True, slots=True)
 class Location:
     path: Path

@@ -7,8 +7,6 @@ from pathlib import Path
 from doc_lsp.cli import reports
 from doc_lsp.cli.result import CheckResult
 from doc_lsp.cli.result_cache import cached_result
-from doc_lsp.cli.streams import write_exactly
-from doc_lsp.cli.terminal import printable, printable_lines
 from doc_lsp.diagnostics import Severity
 from doc_lsp.settings import Settings, SettingsError
 from doc_lsp.spelling import plural
@@ -48,7 +46,7 @@ def check(
         *reports.unchecked_lines(result.unchecked, verbose=verbose),
     ]
     if diff:
-        print_patch("".join(result.patches))
+        reports.print_patches(result.patches)
         print(
             f"Would fix {plural(len(result.patches), 'file')}. {summary}",
             *remarks,
@@ -67,14 +65,6 @@ def check(
         print("\n".join([*map(render, result.findings), summary, *remarks]), flush=True)
     if verbose:
         print(reports.unknown_names(result), file=sys.stderr)
-    for message in (*result.notes, *result.troubles):
-        print(f"doc-lsp: {printable(message)}", file=sys.stderr)
+    reports.print_messages([*result.notes, *result.troubles])
     failed = any(finding.severity != Severity.INFORMATION for finding in result.findings)
     return 2 if result.troubles else int(failed or (fail_on_unchecked and bool(result.unchecked)))
-
-
-def print_patch(patch: str) -> None:
-    if sys.stdout.isatty():
-        print(printable_lines(patch), end="", flush=True)
-    else:
-        write_exactly(patch)

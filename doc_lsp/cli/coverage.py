@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from doc_lsp.cli import reports
-from doc_lsp.cli.check import print_patch
 from doc_lsp.cli.result import CoverageResult, Finding, ModuleCount, UndocumentedName
 from doc_lsp.cli.result_cache import cached_result
 from doc_lsp.cli.terminal import BOLD, paint, printable
@@ -49,7 +48,7 @@ def coverage(
     summary += f" That is under the {fail_under:g}% asked for." if has_failed else ""
     remarks = [summary, *reports.unchecked_lines(result.unchecked, verbose=verbose)]
     if diff:
-        print_patch("".join(result.patches))
+        reports.print_patches(result.patches)
         print(f"Would write {plural(len(result.patches), 'file')}.", *remarks, sep="\n", file=sys.stderr)
     elif output == "json":
         print(_as_json(result), flush=True)
@@ -60,8 +59,7 @@ def coverage(
         print(*(_as_annotation(row, severity) for row in result.undocumented), *remarks, sep="\n", flush=True)
     else:
         print(*_as_text(result), *remarks, sep="\n", flush=True)
-    for message in (*result.notes, *result.troubles):
-        print(f"doc-lsp: {printable(message)}", file=sys.stderr)
+    reports.print_messages([*result.notes, *result.troubles])
     return 2 if result.troubles else int(has_failed)
 
 

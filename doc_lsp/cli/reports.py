@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from doc_lsp.cli.result import BaselineUse, CheckResult, Finding, Unchecked
-from doc_lsp.cli.terminal import BLUE, BOLD, CYAN, RED, YELLOW, paint, printable
+from doc_lsp.cli.streams import write_exactly
+from doc_lsp.cli.terminal import BLUE, BOLD, CYAN, RED, YELLOW, paint, printable, printable_lines
 from doc_lsp.spelling import plural
 from doc_lsp.text import column_width
 
@@ -121,3 +122,15 @@ def internal_error(path: Path, step: str, error: Exception, *, verbose: bool) ->
     if verbose:
         sys.excepthook(type(error), error, error.__traceback__)
     return f"internal error in {shown_path(path)} ({step}): {error!r}. --verbose says where."
+
+
+def print_patches(patches: Sequence[str]) -> None:
+    if sys.stdout.isatty():
+        print(printable_lines("".join(patches)), end="", flush=True)
+    else:
+        write_exactly("".join(patches))
+
+
+def print_messages(messages: Sequence[str]) -> None:
+    for message in messages:
+        print(f"doc-lsp: {printable(message)}", file=sys.stderr)

@@ -71,9 +71,9 @@ def _is_module(project: Project, name: Dotted) -> bool:
 
 def _names_module(page: Page, occurrence: Occurrence) -> bool:
     place = occurrence.location
-    file = next(file for file in page.files if file.path == place.path)
     (row, start), (_, end) = place.span
-    before, after = file.lines[row][:start].rstrip(), file.lines[row][end:]
+    line = page.viewing(place.path).lines[row]
+    before, after = line[:start].rstrip(), line[end:]
     is_said = (
         occurrence.kind is Kind.MODULE or "module::" in before or after.startswith((".", "::", " import"))
     )
@@ -87,9 +87,7 @@ def _respelt(searched: SearchedFile, occurrence: Occurrence, new: Dotted) -> Ite
         yield edit_at(searched, place, new[-1])
         return
     start, end = place.span
-    before = next(file for file in searched.page.files if file.path == place.path).lines[start.line][
-        : start.column
-    ]
+    before = searched.page.viewing(place.path).lines[start.line][: start.column]
     prefixes = (".".join((*old[first:-1], "")) for first in range(len(old)))
     prefix = next(each for each in prefixes if before.endswith(each))
     unwritten = old[: len(old) - 1 - prefix.count(".")]

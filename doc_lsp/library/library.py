@@ -159,12 +159,14 @@ class Library:
 
     def offered_names(self, owner: Dotted, wanted: Wanted, is_module: bool) -> dict[str, Publicity] | None:
         """Return the names that a module or class may mean to be public, or None if it cannot be read."""
-        program, found = self._program, self.find(owner)
-        value = program.import_module(".".join(owner)) if is_module else None
+        program = self._program
+        if not is_module:
+            cls = self._class(found.value) if isinstance(found := self.find(owner), Found) else None
+            return self._bounded(partial(public_names.in_class, program, cls, wanted), None) if cls else None
+        value = program.import_module(".".join(owner))
         if isinstance(value, Module) and (value.spec.source or value.spec.stub or value.spec.is_namespace):
             return self._bounded(partial(public_names.in_module, program, value, wanted), None)
-        cls = self._class(found.value) if isinstance(found, Found) and not is_module else None
-        return self._bounded(partial(public_names.in_class, program, cls, wanted), None) if cls else None
+        return None
 
     def _class(self, found: Definition) -> Class | None:
         return next((value for value in self._values(found) if isinstance(value, Class)), None)

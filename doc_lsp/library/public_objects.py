@@ -12,9 +12,8 @@ from doc_lsp.library.member_filter import meta_of
 from doc_lsp.library.public_names import Publicity, Wanted
 from doc_lsp.library.queries import Definition, Dotted, Route
 from doc_lsp.outcomes import Found, Unknown
-from doc_lsp.symbols import Kind, Location
+from doc_lsp.symbols import CLASS_KINDS, Kind, Location
 
-CLASSES = (Kind.CLASS, Kind.EXCEPTION)
 _VARIABLES = (Kind.DATA, Kind.ATTRIBUTE)
 
 
@@ -63,7 +62,7 @@ def _judged(
     if not (isinstance(outcome, Found) and isinstance(member := outcome.value.member, Member)):
         return
     obj, identity = library.autodoc_object(outcome.value), library.identity_of(outcome.value)
-    is_class_alias = len(path) > length + 1 and obj.kind in CLASSES and member.assigned is not None
+    is_class_alias = len(path) > length + 1 and obj.kind in CLASS_KINDS and member.assigned is not None
     is_variable = obj.kind in _VARIABLES or is_class_alias
     is_plain_variable = is_variable and member.comment is None and not obj.noted
     if obj.kind is Kind.MODULE or (is_plain_variable and publicity is not Publicity.EXPORTED):

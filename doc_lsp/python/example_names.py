@@ -3,13 +3,13 @@
 import ast
 import contextlib
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from doc_lsp.cancellation import checkpoint
+from doc_lsp.python.parser import parse_whole
 from doc_lsp.syntax.examples import Example
 from doc_lsp.text import Word
 
@@ -137,11 +137,7 @@ def _is_ready_for_absence(node: ast.AST) -> bool:
 @lru_cache(maxsize=2_000)
 def _tree(code: str) -> ast.Module | None:
     checkpoint()
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(code) if len(code) <= _MAX_LENGTH else None
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+    return parse_whole(code) if len(code) <= _MAX_LENGTH else None
 
 
 def _readings(examples: Iterable[Example]) -> Iterator[_Reading]:

@@ -37,6 +37,11 @@ def parse(text: str) -> tuple[ast.Module, Fidelity]:
     return ast.Module([], []), Fidelity.PARTIAL
 
 
+def parse_whole(text: str) -> ast.Module | None:
+    """Return the tree of a text that parses as it stands."""
+    return tree if isinstance(tree := _try(text), ast.Module) else None
+
+
 def _try(text: str) -> ast.Module | int | None:
     """Return the tree, or the line of the error."""
     try:

@@ -11,14 +11,14 @@ from pathlib import Path
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.index.target_index import indexer
 from doc_lsp.library.public_names import Wanted
-from doc_lsp.library.public_objects import CLASSES, PublicName, place_of, public_names
+from doc_lsp.library.public_objects import PublicName, place_of, public_names
 from doc_lsp.library.queries import Definition, Dotted, Route
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.project.ownership import own_source
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.object_targets import Described, ObjectTargets
 from doc_lsp.resolve.public_modules import public_modules
-from doc_lsp.symbols import Location
+from doc_lsp.symbols import CLASS_KINDS, Location
 
 
 @dataclass(eq=False, slots=True)
@@ -130,7 +130,9 @@ class Coverage:
         return not self._only or bool(source and own_source(self.project, source).is_relative_to(self._only))
 
     def _has_members(self, public: PublicObject) -> bool:
-        return public.name.kind in CLASSES and isinstance(public.outcome, Found) and self._is_wanted(public)
+        return (
+            public.name.kind in CLASS_KINDS and isinstance(public.outcome, Found) and self._is_wanted(public)
+        )
 
     def _is_ignored(self, path: Dotted) -> bool:
         globs = self.project.settings.coverage_ignore or ()

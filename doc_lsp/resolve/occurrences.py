@@ -17,6 +17,7 @@ from doc_lsp.page.examples import names_in_examples
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import Xref
 from doc_lsp.project.project import Project
+from doc_lsp.python.example_names import ExampleName
 from doc_lsp.resolve.links import targets_of
 from doc_lsp.resolve.names import python_object
 from doc_lsp.symbols import Kind, Location
@@ -93,7 +94,9 @@ def occurrences(
         for file, directive in page.directives:
             if is_near(Span.of_lines(directive.name.line, directive.last_line)):
                 yield from _described(page, file, directive)
-        yield from (each for each in _in_examples(page) if is_near(each.location.span))
+        for file, name in names_in_examples(page):
+            if any(is_near(each.span) for each in name.words):
+                yield from _in_example(page, file, name)
     if type != OBJECT:
         yield from _labels(page)
         yield from _substitutions(page)
@@ -108,14 +111,13 @@ def recommended(page: Page, packages: Collection[str]) -> Iterator[Occurrence]:
         target = target_of(page, xref) if xref.may_be_python and not xref.is_type else None
         if target and target.name.partition(".")[0] in packages:
             yield from _linked(page, xref)
-    yield from _in_examples(page)
-
-
-def _in_examples(page: Page) -> Iterator[Occurrence]:
     for file, name in names_in_examples(page):
-        found = _dotted(page, file, list(name.words), name.path)
-        is_variable = len(name.words) < len(name.path)
-        yield from (replace(each, is_imported=is_variable) for each in found)
+        yield from _in_example(page, file, name)
+
+
+def _in_example(page: Page, file: PageFile, name: ExampleName) -> Iterator[Occurrence]:
+    found = _dotted(page, file, list(name.words), name.path)
+    return (replace(each, is_imported=len(name.words) < len(name.path)) for each in found)
 
 
 def doubtful_names(page: Page, type: str) -> Iterator[str]:

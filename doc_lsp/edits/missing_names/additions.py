@@ -14,12 +14,12 @@ from doc_lsp.edits.missing_names.ordering import SortKey, placed
 from doc_lsp.edits.missing_names.placement import ObjectPlacement
 from doc_lsp.edits.missing_names.sites import TargetSite, sites_in
 from doc_lsp.index.collect.autodoc_options import read_selection
-from doc_lsp.library.public_objects import CLASSES
 from doc_lsp.library.queries import CLASS_DIRECTIVES, ENTRY, MODULE, Dotted
 from doc_lsp.outcomes import Found
 from doc_lsp.page.context import Scope
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.coverage import PublicObject
+from doc_lsp.symbols import CLASS_KINDS
 from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.specs.autodoc import AUTODOC, MODULE_SETTERS
@@ -74,7 +74,7 @@ def _has_other_template(placement: ObjectPlacement) -> bool:
     site, library = placement.site, placement.site.page.library
     other = library.identify(site.path) if site.directive.option("template") else None
     kinds = {placement.name.kind, other.kind} if other else set()
-    return len(kinds) > 1 and not kinds.issubset(CLASSES)
+    return len(kinds) > 1 and not kinds.issubset(CLASS_KINDS)
 
 
 def _run_around(site: TargetSite) -> list[TargetSite]:

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from doc_lsp.edits.insertions import STEP
 from doc_lsp.edits.missing_names.member_options import described_by_docstring, new_options, widened
 from doc_lsp.library.public_names import Wanted
-from doc_lsp.library.public_objects import CLASSES, PublicName, public_names
+from doc_lsp.library.public_objects import PublicName, public_names
 from doc_lsp.library.queries import ENTRY, Definition
 from doc_lsp.outcomes import Found
 from doc_lsp.page.context import Scope
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.coverage import definition_of
-from doc_lsp.symbols import Kind
+from doc_lsp.symbols import CLASS_KINDS, Kind
 from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive
 
@@ -49,7 +49,7 @@ def auto_directive(
         else []
     )
     flags = [flag for flag in flags if "index" not in flag]
-    if name.kind in CLASSES and found and not flags and project.conf.autodoc_default_options == {}:
+    if name.kind in CLASS_KINDS and found and not flags and project.conf.autodoc_default_options == {}:
         flags = _member_flags(project, name, found)
     return [f".. {kind}:: {spelling(project, scope, kind, name)}", *(f"{STEP}:{flag}:" for flag in flags)]
 

@@ -7,10 +7,10 @@ from doc_lsp.index.collect import napoleon
 from doc_lsp.index.target_index import target_index
 from doc_lsp.library.autodoc_object import AutodocObject
 from doc_lsp.library.member_filter import EVERY, Selection, select
-from doc_lsp.library.public_objects import CLASSES
 from doc_lsp.library.queries import Dotted
 from doc_lsp.outcomes import Found
 from doc_lsp.project.project import Project
+from doc_lsp.symbols import CLASS_KINDS
 from doc_lsp.syntax.rst.scanner import scan
 from doc_lsp.targets import PYTHON
 
@@ -58,7 +58,7 @@ def _shown(
     described = described_by_docstring(project, owner)
     for member, is_sure in select(project.library, owner, selection):
         yield (*path, member.name), is_sure and member.name not in described
-        if member.kind in CLASSES and not member.is_alias and depth < _MAX_DEPTH:
+        if member.kind in CLASS_KINDS and not member.is_alias and depth < _MAX_DEPTH:
             inner = replace(selection, members=EVERY)
             yield from _shown(project, (*path, member.name), member, inner, depth + 1)
 

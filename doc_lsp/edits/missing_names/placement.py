@@ -6,10 +6,11 @@ from typing import NamedTuple
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.edits.missing_names.sites import TargetSite, TargetSites
 from doc_lsp.index.collect.autodoc_options import read_selection
-from doc_lsp.library.public_objects import CLASSES, PublicName
+from doc_lsp.library.public_objects import PublicName
 from doc_lsp.library.queries import Dotted
 from doc_lsp.outcomes import Found
 from doc_lsp.resolve.coverage import Coverage, PublicObject
+from doc_lsp.symbols import CLASS_KINDS
 from doc_lsp.syntax.specs.autodoc import AUTODOC
 from doc_lsp.workspace.workspace import Workspace
 
@@ -60,7 +61,7 @@ class ObjectPlacer:
         """Prefer a sibling in the same file, of the same sort, and then the nearest."""
         is_apart, line = public.name.source != other.name.source, self.coverage.location
         gap = 0 if is_apart else line(public).span.start.line - line(other).span.start.line
-        is_unlike = (public.name.kind in CLASSES) != (other.name.kind in CLASSES)
+        is_unlike = (public.name.kind in CLASS_KINDS) != (other.name.kind in CLASS_KINDS)
         return is_apart, is_unlike, public.name.kind != other.name.kind, gap < 0, abs(gap), other.dotted
 
     def _name_in(self, public: PublicObject, owner: Dotted) -> PublicName | None:

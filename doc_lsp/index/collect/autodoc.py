@@ -18,10 +18,9 @@ from doc_lsp.page.descriptions import Description
 from doc_lsp.page.page import Page
 from doc_lsp.project.ownership import own_source
 from doc_lsp.project.project import Project
-from doc_lsp.symbols import Kind
+from doc_lsp.symbols import CLASS_KINDS, Kind
 from doc_lsp.targets import LABEL, PYTHON, SUBSTITUTION, TERM, Doubt, Target, TargetOrigin
 
-_CLASSES = (Kind.CLASS, Kind.EXCEPTION)
 _MAX_NESTING = 8
 # Most docstrings make no target, and this spares reading them as reStructuredText.
 _MAY_MAKE_TARGET = re.compile(
@@ -103,7 +102,7 @@ class _Expansion:
             if may_be_class and owner.kind is Kind.MODULE and self.request.indexed:
                 self.contribution.doubts.append(unlisted_members(self.project, inner, member))
             # A type variable or a new type is shown as a class, and has no value of which to list members.
-            is_class = member.kind in _CLASSES and (member.value is not None or member.opaque)
+            is_class = member.kind in CLASS_KINDS and (member.value is not None or member.opaque)
             is_nested = is_class and not member.is_alias and member.value != owner.value
             if is_nested and len(inner) < len(self.path) + _MAX_NESTING:
                 # Autodoc takes every member of a class that is itself a member.
