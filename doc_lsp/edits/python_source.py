@@ -68,9 +68,7 @@ def adds_docstring(file: FileEdits) -> bool:
     for node in ast.walk(after):
         if isinstance(node, ast.ClassDef | FunctionNode) and node.body[0].lineno == start.line + 1:
             if _is_string(node.body.pop(0)) and not any(map(_is_string, node.body[:1])):
-                return fidelity is new_fidelity is not Fidelity.PARTIAL and ast.dump(before) == ast.dump(
-                    after
-                )
+                return fidelity is new_fidelity is Fidelity.EXACT and ast.dump(before) == ast.dump(after)
             break
     return False
 

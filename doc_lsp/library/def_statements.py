@@ -4,7 +4,6 @@ The interpreter knows modules by name and keeps what it learns, so it is asked o
 """
 
 import ast
-import builtins
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from doc_lsp.library.interpreter.values import Class, Native
 from doc_lsp.library.library import Library
 from doc_lsp.library.queries import Dotted
 from doc_lsp.outcomes import Found
+from doc_lsp.python import stdlib
 from doc_lsp.python.scope import Binding, FunctionNode, Import, LexicalScope, start_of
 from doc_lsp.python.source import SourceFile
 
@@ -92,7 +92,7 @@ def _bound_to(statement: DefStatement, name: str) -> DefStatement | Dotted | Non
             if any(isinstance(each, ast.arg) and each.arg == name for each in arguments):
                 return None
         user = user.owner
-    return ("builtins", name) if hasattr(builtins, name) else (*statement.module, name)
+    return ("builtins", name) if stdlib.is_builtin(name) else (*statement.module, name)
 
 
 def _source(user: DefStatement, binding: Binding) -> DefStatement | Dotted | None:

@@ -107,7 +107,7 @@ class ImportGraph:
     def _is_statement(self, name: str, line: int) -> bool:
         module = self._program.import_module(name)
         frame = self._program.module_frame(module) if isinstance(module, Module) else None
-        if frame is None or frame.file.fidelity is Fidelity.PARTIAL:
+        if frame is None or frame.file.fidelity is not Fidelity.EXACT:
             return False
         frame.file.read_all()
         return any(isinstance(s, ast.Import | ast.ImportFrom) for s in frame.file.statements_at(line)[:1])

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from doc_lsp.library.def_statements import DefStatement, class_named, full_name
 from doc_lsp.library.library import Library
 from doc_lsp.python.parser import Fidelity
-from doc_lsp.python.scope import FunctionNode, called_name
-from doc_lsp.python.source import SourceFile, first_line
+from doc_lsp.python.scope import FunctionNode, called_name, first_line
+from doc_lsp.python.source import SourceFile
 
 _DATACLASS = "dataclasses.dataclass"
 _NAMED_TUPLE = "typing.NamedTuple"
@@ -138,7 +138,7 @@ def _may_be_rebuilt(cls: DefStatement) -> bool:
     keywords = cls.node.keywords if isinstance(cls.node, ast.ClassDef) else ()
     bindings = cls.scope.bindings
     # A half-typed field or constructor is not in the tree.
-    is_incomplete = cls.file.fidelity is Fidelity.PARTIAL and "__init__" not in bindings
+    is_incomplete = not cls.file.is_whole(cls.node) and "__init__" not in bindings
     return (
         is_incomplete
         or not _is_as_written(cls)

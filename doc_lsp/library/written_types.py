@@ -1,13 +1,13 @@
 """The names that autoapi links in a signature. It follows imports in the source, and evaluates nothing."""
 
 import ast
-import builtins
 from collections.abc import Iterator
 
 from doc_lsp.library.def_statements import DefStatement, full_name
 from doc_lsp.library.queries import Dotted
 from doc_lsp.library.type_hints.evaluation import NameForm, PrintedName, has_type_parameters
 from doc_lsp.library.type_hints.shown import Part, TypeLink
+from doc_lsp.python import stdlib
 from doc_lsp.python.scope import FunctionNode, Import, called_name
 from doc_lsp.python.source import SourceFile
 
@@ -35,7 +35,7 @@ def _find(file: SourceFile, module: Dotted, names: Dotted) -> DefStatement | Non
             (n for n in nodes if n.name == name and "overload" not in map(called_name, n.decorator_list)),
             None,
         )
-        if node is None or has_type_parameters(file, node):
+        if node is None or has_type_parameters(node):
             return None
         found = DefStatement(node, file, module, found)
     return found
@@ -74,6 +74,6 @@ def _printed(statement: DefStatement, node: ast.expr) -> str | None:
     first = ast.unparse(node).partition(".")[0]
     bindings = statement.file.scope(statement.file.tree).bindings.get(first, ())
     if not any(isinstance(binding.source, Import) for binding in bindings):
-        return first if bindings or hasattr(builtins, first) else None
+        return first if bindings or stdlib.is_builtin(first) else None
     name = full_name(statement, node)
     return name and name.removeprefix("typing.").removeprefix(f"{'.'.join(statement.module)}.")

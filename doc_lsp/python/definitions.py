@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from doc_lsp.python.parser import Fidelity, parse
+from doc_lsp.python.parser import parse_whole
 from doc_lsp.text import indent_of
 
 _FUNCTION = ast.FunctionDef | ast.AsyncFunctionDef
@@ -11,10 +11,8 @@ _FUNCTION = ast.FunctionDef | ast.AsyncFunctionDef
 
 def definitions(lines: list[str]) -> dict[str, range] | None:
     """Return the rows of each definition by its dotted name, or None if the text does not parse."""
-    tree, fidelity = parse("\n".join(lines))
-    if fidelity is Fidelity.PARTIAL:
-        return None
-    return {name: _rows(node, lines) for name, node in _definitions(tree)}
+    tree = parse_whole("\n".join(lines))
+    return {name: _rows(node, lines) for name, node in _definitions(tree)} if tree else None
 
 
 def _definitions(tree: ast.Module) -> Iterator[tuple[str, _FUNCTION | ast.ClassDef]]:

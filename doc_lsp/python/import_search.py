@@ -11,13 +11,15 @@ from typing import NamedTuple
 
 from doc_lsp.python.scope import Import
 
-_STATEMENT = re.compile(r"\n((?:import|from)[ \t](?:[^\n(#\\]|\\\n|\((?:[^)#]|#[^\n]*+)*+\))++)")
-_DEFINITION = re.compile(r"\n(?:(?:async )?def |class |(?=\w+ *(?:=|:[^\n]*=)))(\w+)")
+_IMPORT = r"((?:import|from)[ \t](?:[^\n(#\\]|\\\n|\((?:[^)#]|#[^\n]*+)*+\))++)"
+_STATEMENT = re.compile(rf"\n{_IMPORT}")
+_LAZY = re.compile(rf"\nlazy +{_IMPORT}")
+_DEFINITION = re.compile(r"\n(?:(?:async )?def |class |type |(?=\w+ *(?:=|:[^\n]*=)))(\w+)")
 
 
 class TopLevel(NamedTuple):
     imports: tuple[tuple[int, Import], ...]
-    """The imports that are not indented, each with its line, which counts from 1."""
+    """The imports that are neither indented nor lazy, each with its line, which counts from 1."""
     names: frozenset[str]
     """The names that those and the other such lines bind."""
 
@@ -32,7 +34,9 @@ def find_top_level(text: str) -> TopLevel:
         for name, source in _read(match[1]):
             imports.append((line, source))
             names.add(name)
-    return TopLevel(tuple(imports), frozenset(names))
+    names.update(name for statement in _LAZY.findall(text) for name, _ in _read(statement))
+    # Any import can be lazy in a module that has this list.
+    return TopLevel(() if "__lazy_modules__" in names else tuple(imports), frozenset(names))
 
 
 def _read(statement: str) -> Iterator[tuple[str, Import]]:

@@ -1,97 +1,69 @@
-"""Parsing source that our interpreter rejects, because it is half-typed or written for a newer Python."""
+"""Parsing source that our interpreter may reject, because it is half-typed or written for a newer Python."""
 
 import ast
 import re
+import sys
 import warnings
 from enum import Enum, auto
 
-from doc_lsp.text import indent_of
+from doc_lsp.python.newer_syntax import Rewriting, spelt_out
+from doc_lsp.python.recovery import as_partial, confine_losses, drop_statement
 
 _MAX_REPAIRS = 40
-_HEADER = re.compile(r"(\s*)(?:async\s+)?(def|class)\s+(\w+)")
-_TYPE_PARAMETERS = re.compile(r"^[ \t]*(?:async +)?(?:def|class) +\w+ *\[", re.MULTILINE)
-_TYPE_ALIAS = re.compile(r"^([ \t]*)type +(\w+)(?= *[=\[])", re.MULTILINE)
-_CONTINUATION = (")", "]", "}", "#")
+_OWN = sys.version_info[:2]
+_MERGES = re.compile(r"\{(?:\s|#[^\n]*+)*+\*\*")
 
 
 class Fidelity(Enum):
     EXACT = auto()
-    WITHOUT_TYPE_PARAMETERS = auto()
+    WITHOUT_BODIES = auto()
+    """What some functions do and return is unknown."""
     PARTIAL = auto()
-    """Statements were dropped, so any name may be among them."""
+    """The module or a class has lost statements. `is_partial` tells which."""
 
 
 def parse(text: str) -> tuple[ast.Module, Fidelity]:
     """Return a tree with the text's own line numbers, holding every statement that could be saved."""
     if isinstance(tree := _try(text), ast.Module):
         return tree, Fidelity.EXACT
-    text = _without_type_parameters(text)
-    if isinstance(tree := _try(text), ast.Module):
-        return tree, Fidelity.WITHOUT_TYPE_PARAMETERS
-    lines = text.split("\n")
+    rewriting = Rewriting(text)
+    if isinstance(tree := _try(rewriting.text), ast.Module):
+        return rewriting.restore(tree), Fidelity.EXACT
+    before, lines = rewriting.text.split("\n"), rewriting.text.split("\n")
     for _ in range(_MAX_REPAIRS):
-        if tree is None or not _drop_statement(lines, min(tree, len(lines)) - 1):
+        if not isinstance(tree, SyntaxError) or not drop_statement(lines, tree):
             break
         if isinstance(tree := _try("\n".join(lines)), ast.Module):
-            return tree, Fidelity.PARTIAL
-    return ast.Module([], []), Fidelity.PARTIAL
+            is_confined = confine_losses(rewriting.restore(tree), before, lines)
+            return tree, Fidelity.WITHOUT_BODIES if is_confined else Fidelity.PARTIAL
+    return as_partial(ast.Module([], [])), Fidelity.PARTIAL
 
 
 def parse_whole(text: str) -> ast.Module | None:
-    """Return the tree of a text that parses as it stands."""
-    return tree if isinstance(tree := _try(text), ast.Module) else None
+    """Return the tree of a text that some Python would take as it stands."""
+    if isinstance(tree := _try(text), ast.Module):
+        return tree
+    rewriting = Rewriting(text)
+    return rewriting.restore(tree) if isinstance(tree := _try(rewriting.text), ast.Module) else None
 
 
-def _try(text: str) -> ast.Module | int | None:
-    """Return the tree, or the line of the error."""
+def syntax_error(text: str, version: tuple[int, int]) -> SyntaxError | None:
+    """Return what a version of Python would find wrong. An older one than ours may find more."""
+    error = _try(text, min(version, _OWN))
+    if isinstance(error, SyntaxError) and version > _OWN:
+        error = _try(Rewriting(text, version).text)
+    return error if isinstance(error, SyntaxError) else None
+
+
+def _try(text: str, version: tuple[int, int] = _OWN) -> ast.Module | SyntaxError | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
+            tree = ast.parse(text, feature_version=version)
     except SyntaxError as error:
-        opener = re.search(r"^expected an indented block.* on line (\d+)", error.msg)
-        return int(opener[1]) if opener else error.lineno
+        return error
     except (ValueError, RecursionError, MemoryError):
         return None
-
-
-def _without_type_parameters(text: str) -> str:
-    """Return PEP 695 syntax as older Python, with every line where it was."""
-    pieces, done = [], 0
-    for header in _TYPE_PARAMETERS.finditer(text):
-        if header.start() < done:
-            continue
-        depth, end = 1, header.end()
-        while depth and end < len(text):
-            depth += {"[": 1, "]": -1}.get(text[end], 0)
-            end += 1
-        pieces += [text[done : header.end() - 1], "\\\n" * text.count("\n", header.end(), end)]
-        done = end
-    return _TYPE_ALIAS.sub(r"\1\2 = _(); _()._", "".join(pieces) + text[done:])
-
-
-def _drop_statement(lines: list[str], at: int) -> bool:
-    """Reduce the statement at a line to its bare header, or to nothing. False if nothing is left to try."""
-    while at >= 0 and not lines[at].strip():
-        at -= 1
-    if at < 0:
-        return False
-    margin, header = lines[at][: indent_of(lines[at])], _HEADER.match(lines[at])
-    if (
-        header
-        and header[2] == "class"
-        and lines[at] != f"{header[0]}(_()):"
-        and not lines[at].endswith("...")
-    ):
-        lines[at] = f"{header[0]}(_()):"
-        return True
-    end = at + 1
-    while end < len(lines) and (
-        not lines[end].strip()
-        or indent_of(lines[end]) > len(margin)
-        or lines[end].lstrip().startswith(_CONTINUATION)
-    ):
-        end += 1
-    bare = f"{header[0]}(*_): ..." if header else f"{margin}pass"
-    replacement = "" if lines[at] in (bare, f"{margin}pass") else bare
-    lines[at:end] = [replacement] + [""] * (end - at - 1)
-    return True
+    for node in ast.walk(tree) if _OWN >= (3, 15) and _MERGES.search(text) else ():
+        if isinstance(node, ast.DictComp) and node.value is None:
+            spelt_out(node)
+    return tree

@@ -23,6 +23,17 @@ def end_of(node: ast.expr | ast.stmt) -> Point:
     return node.end_lineno or node.lineno, node.end_col_offset or 0
 
 
+def first_line(statement: ast.stmt) -> int:
+    return min([statement.lineno, *(node.lineno for node in getattr(statement, "decorator_list", ()))])
+
+
+def blocks_of(node: ast.AST) -> Iterator[list[ast.stmt]]:
+    for part in (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())):
+        for name in ("body", "orelse", "finalbody"):
+            if isinstance(block := getattr(part, name, None), list):
+                yield block
+
+
 class Condition(Enum):
     """Why a block may not run, where no expression decides it."""
 

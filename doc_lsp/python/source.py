@@ -14,6 +14,7 @@ from typing import Any
 from doc_lsp.disk import Disk
 from doc_lsp.python.docstrings import DOC_COMMENT
 from doc_lsp.python.parser import Fidelity, parse
+from doc_lsp.python.recovery import as_partial, is_partial
 from doc_lsp.python.scope import (
     END,
     Assignment,
@@ -24,6 +25,8 @@ from doc_lsp.python.scope import (
     Guard,
     LexicalScope,
     ScopeNode,
+    blocks_of,
+    first_line,
     read_scope,
 )
 from doc_lsp.python.typed_dicts import Key
@@ -52,23 +55,13 @@ def encode(text: str) -> bytes:
     return text.encode(declared_encoding(text.encode(errors="replace")), "replace")
 
 
-def blocks_of(node: ast.AST) -> Iterator[list[ast.stmt]]:
-    for part in (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())):
-        for name in ("body", "orelse", "finalbody"):
-            if isinstance(block := getattr(part, name, None), list):
-                yield block
-
-
-def first_line(statement: ast.stmt) -> int:
-    return min([statement.lineno, *(node.lineno for node in getattr(statement, "decorator_list", ()))])
-
-
 class SourceFile:
     def __init__(self, path: Path, content: bytes | None) -> None:
         self.path = path
         self._text = decode(content or b"")
-        self.tree, fidelity = parse(self._text)
-        self.fidelity = Fidelity.PARTIAL if content is None else fidelity
+        self.tree, self.fidelity = parse(self._text)
+        if content is None:
+            self.tree, self.fidelity = as_partial(self.tree), Fidelity.PARTIAL
         self.is_stub = path.suffix == ".pyi"
         self._walrus = ":=" in self._text
         self._scopes: dict[ScopeNode, LexicalScope] = {}
@@ -87,6 +80,10 @@ class SourceFile:
     @cached_property
     def _lines(self) -> list[str]:
         return self._text.split("\n")
+
+    def is_whole(self, node: ScopeNode) -> bool:
+        """Return whether the module or a class has all its statements. A class rests on its module."""
+        return not (is_partial(self.tree) or is_partial(node))
 
     def read_all(self) -> None:
         """Note that the work under way rests on the whole text. Only a `TrackedSource` minds."""

@@ -1,9 +1,11 @@
 """The parts of the standard library that we look at live, in our own interpreter, instead of reading.
 
 These are its compiled modules, which have no source, and the few whose classes are built by metaclasses.
-Our own interpreter gives their real members and docstrings. typeshed covers what another version adds.
+Our own interpreter gives their real members and docstrings. Their source in the project's Python, or else
+typeshed, covers what another version adds.
 """
 
+import builtins
 import importlib
 import importlib.machinery
 import importlib.util
@@ -29,6 +31,27 @@ REMOVED_IN: dict[str, tuple[float, ...]] = {
         (3, 13),
     ),
 }
+_BUILTIN_CLASSES_SINCE = {
+    **dict.fromkeys(("BaseExceptionGroup", "ExceptionGroup"), (3, 11)),
+    "PythonFinalizationError": (3, 13),
+    **dict.fromkeys(("ImportCycleError", "frozendict", "sentinel"), (3, 15)),
+}
+# What some version of Python has, and the stub of the owner's own module does not show.
+MEMBERS_NOT_IN_TYPESHED = frozenset(
+    "array.clear DirEntry.is_junction ForwardRef.evaluate async_generator.ag_state code.co_branches "
+    "async_generator.ag_suspended code.co_lnotab coroutine.cr_state frame.f_generator "
+    "generator.gi_state math.integer".split()
+)
+
+
+def is_builtin(name: str) -> bool:
+    """Return whether any version of Python has this built-in name."""
+    return hasattr(builtins, name) or name in _BUILTIN_CLASSES_SINCE
+
+
+def is_builtin_class(name: str, version: tuple[int, int]) -> bool:
+    since = _BUILTIN_CLASSES_SINCE.get(name)
+    return version >= since if since else isinstance(getattr(builtins, name, None), type)
 
 
 def is_standard(name: str) -> bool:

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from doc_lsp.python.parser import Fidelity
-from doc_lsp.python.scope import FunctionNode, LexicalScope, ScopeNode
-from doc_lsp.python.source import GLOBAL, SourceFile, blocks_of, first_line
+from doc_lsp.python.scope import FunctionNode, LexicalScope, ScopeNode, blocks_of, first_line
+from doc_lsp.python.source import GLOBAL, SourceFile
 
 # Only `#:` comments mean something.
 _BLANK_START = re.compile(r"(?:[ \t]*+(?:#(?!:).*+)?(?:\n|\Z))*+")

@@ -26,7 +26,7 @@ from doc_lsp.targets import PYTHON, TERM, Basis, Doubt
 
 # Other versions of Python have these, and so may an inventory.
 _OTHER_BUILTINS = frozenset(
-    "WindowsError PythonFinalizationError ImportCycleError frozendict sentinel unicode basestring long "
+    "WindowsError unicode basestring long "
     "xrange raw_input unichr execfile file reduce reload cmp buffer StandardError".split()
 )
 
@@ -113,7 +113,7 @@ def _is_made_up(page: Page, xref: Xref) -> bool:
 
 
 def _is_foreign_word(page: Page, name: str) -> bool:
-    is_built_in = hasattr(builtins, name) or name in _OTHER_BUILTINS or stdlib.is_standard(name)
+    is_built_in = stdlib.is_builtin(name) or name in _OTHER_BUILTINS or stdlib.is_standard(name)
     return is_built_in or name in inventories(page.project).site_names or bool(page.project.finder.find(name))
 
 

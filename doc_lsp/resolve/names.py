@@ -1,6 +1,5 @@
 """The full names that a link may mean, and what the library has under them."""
 
-import builtins
 import re
 
 from doc_lsp.index.target_index import target_index
@@ -85,7 +84,7 @@ def is_nowhere(page: Page, xref: Xref, prove: bool = True) -> bool:
     # The first word of a dotted name can be a variable, or a package that is not installed.
     may_be_foreign = dot and not first[:1].isupper()
     is_local = bool(module) and not (xref.implicit or xref.role == "py:mod" or may_be_foreign)
-    if not re.fullmatch(r"\w+(?:\.\w+)*", xref.name) or hasattr(builtins, first) or not (dot or is_local):
+    if not re.fullmatch(r"\w+(?:\.\w+)*", xref.name) or stdlib.is_builtin(first) or not (dot or is_local):
         return False
     missing = python_object(page, xref, prove)
     if not isinstance(missing, Missing) or missing.cause.index < 0:

@@ -15,6 +15,7 @@ from doc_lsp.page.rewrites import rewriter_of
 from doc_lsp.page.xrefs import PATH_ROLES, Xref
 from doc_lsp.project.documents import absolute_name
 from doc_lsp.project.name_search import is_mentioned
+from doc_lsp.python import stdlib
 from doc_lsp.resolve import paths
 from doc_lsp.resolve.evidence import is_evident_mistake, outweighs
 from doc_lsp.resolve.hyperlinks import linked_document
@@ -117,7 +118,7 @@ def _is_worth_a_note(page: Page, xref: Xref) -> bool:
         and is_nowhere(page, xref)
     ):
         return True
-    is_name = re.fullmatch(r"(?:[\w-]+:)?[\w.]+", xref.name) and not hasattr(builtins, xref.name)
+    is_name = re.fullmatch(r"(?:[\w-]+:)?[\w.]+", xref.name) and not stdlib.is_builtin(xref.name)
     return bool(is_name) and _is_meant_to_resolve(page, xref) and not is_mentioned(page.project, xref.name)
 
 

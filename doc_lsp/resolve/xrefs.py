@@ -1,6 +1,6 @@
 """Following a cross-reference as Sphinx does: within the project first, and then into other projects."""
 
-import builtins
+import re
 import typing
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +12,9 @@ from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import TYPES, Xref
 from doc_lsp.project.name_search import is_spelled_out
+from doc_lsp.project.project import Project
 from doc_lsp.project.sphinx_version import sphinx_version
+from doc_lsp.python import stdlib
 from doc_lsp.resolve import paths
 from doc_lsp.resolve.doubts import name_doubts, why_unknown
 from doc_lsp.resolve.evidence import outweighs
@@ -38,6 +40,7 @@ _FALLBACKS = {
     "py:attr": (TYPES["py:meth"],),
     "py:meth": (("py:property",),),
 }
+_TYPING_ALL = re.compile(r"^__all__ = \[(.*?)^\]", re.MULTILINE | re.DOTALL)
 _ABSENT = {
     LABEL: "No page has the label '{}'",
     DOCUMENT: "There is no document '{}'",
@@ -197,20 +200,25 @@ def resolve_outside(page: Page, xref: Xref) -> Resolution | None:
     match inventories(page.project).look_up(xref.role, name, qualified, xref.external):
         case Target() as listing:
             return Found((listing,))
-        case _ if xref.external is None and _is_forgiven(xref):
+        case _ if xref.external is None and _is_forgiven(page.project, xref):
             return Found((Target("py:class", name, origin=TargetOrigin.BUILT_IN),))
         case Unknown() as unknown:
             return unknown
     return None
 
 
-def _is_forgiven(xref: Xref) -> bool:
+def _is_forgiven(project: Project, xref: Xref) -> bool:
     """Return whether it is one of Python's own types, which Sphinx leaves unlinked without a warning."""
     if xref.role not in ("py:class", "py:obj", "py:exc"):
         return False
     is_none = xref.name == "None" and xref.role != "py:exc"
-    is_class = isinstance(getattr(builtins, xref.name, None), type)
-    return is_none or is_class or xref.name.removeprefix("typing.") in typing.__all__
+    is_class = stdlib.is_builtin_class(xref.name, project.environment.version)
+    return is_none or is_class or xref.name.removeprefix("typing.") in project.derived(_typing_names)
+
+
+def _typing_names(project: Project) -> frozenset[str]:
+    listed = _TYPING_ALL.search(project.disk.read_text(project.environment.stdlib / "typing.py"))
+    return frozenset(re.findall(r"'(\w+)'", listed[1]) if listed else typing.__all__)
 
 
 def _find_local(page: Page, xref: Xref) -> list[Target]:

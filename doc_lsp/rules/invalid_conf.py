@@ -12,10 +12,8 @@ Correct the setting, or install what is absent. To silence one finding, end its 
 `# doc-lsp: ignore[invalid-conf]`, or put that comment on the line above.
 """
 
-import ast
 import re
 import sys
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,7 +21,8 @@ from doc_lsp.config.host import has_sphinx
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
-from doc_lsp.python.parser import Fidelity
+from doc_lsp.python.newer_syntax import NEWEST
+from doc_lsp.python.parser import Fidelity, syntax_error
 from doc_lsp.python.source import SourceFile, declared_encoding
 from doc_lsp.rules.conf import modules, obsolete, paths
 from doc_lsp.rules.conf.conf_file import ConfFile
@@ -41,10 +40,6 @@ _CHECKS = (
     obsolete.wrong_inventories,
     obsolete.wrong_extlinks,
     obsolete.removed_methods,
-)
-# What a later Python than ours may take: more in f-strings, t-strings, and new forms of statements.
-_NEWER_SYNTAX = re.compile(
-    r"""f-string|\b[rR]?[ftFT][rR]?["']|^\s*(?:except|type|lazy|def|class)\b|[\[{]\*""", re.M
 )
 _SUPPRESSION = re.compile(r"#\s*doc-lsp:\s*ignore(?:\[([^\]]*)\])?(?:\s|$)")
 
@@ -68,9 +63,8 @@ def report(project: Project) -> list[Diagnostic]:
 
 def _findings(project: Project, path: Path, text: str) -> list[Diagnostic]:
     source = SourceFile(path, text.encode(declared_encoding(text.encode(errors="replace")), "replace"))
-    if source.fidelity is Fidelity.PARTIAL:
-        found = list(_syntax_error(project, source))
-    else:
+    found = list(_syntax_error(project, source))
+    if not found and source.fidelity is Fidelity.EXACT:
         file = ConfFile(project, source)
         found = [diagnostic for check_part in _CHECKS for diagnostic in check_part(file)]
     kept = (each for each in dict.fromkeys(found) if not _is_suppressed(source, each.span.start.line))
@@ -78,20 +72,16 @@ def _findings(project: Project, path: Path, text: str) -> list[Diagnostic]:
 
 
 def _syntax_error(project: Project, source: SourceFile) -> Iterator[Diagnostic]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(source.text)
-    except SyntaxError as error:
-        may_be_newer = project.environment.version > sys.version_info[:2] or not has_sphinx(project.finder)
+    # An environment without Sphinx is not the one that builds.
+    version = project.environment.version if has_sphinx(project.finder) else NEWEST
+    is_known = version <= max(NEWEST, sys.version_info[:2])
+    if error := syntax_error(source.text, version) if is_known else None:
         row = min(error.lineno or 1, len(source.lines)) - 1
         line = source.lines[row]
-        if not (may_be_newer and _NEWER_SYNTAX.search(f"{error.msg}\n{line}")):
-            start = min(max((error.offset or 1) - 1, 0), max(len(line) - 1, 0))
-            end = error.end_offset - 1 if error.end_offset and error.end_lineno == error.lineno else len(line)
-            span = Span.on_line(row, start, min(max(end, start + 1), len(line)))
-            yield Diagnostic(source.path, span, CODE, f"conf.py does not parse: {error.msg}.")
-    except (ValueError, RecursionError, MemoryError):
-        return
+        start = min(max((error.offset or 1) - 1, 0), max(len(line) - 1, 0))
+        end = error.end_offset - 1 if error.end_offset and error.end_lineno == error.lineno else len(line)
+        span = Span.on_line(row, start, min(max(end, start + 1), len(line)))
+        yield Diagnostic(source.path, span, CODE, f"conf.py does not parse: {error.msg}.")
 
 
 def _is_suppressed(source: SourceFile, row: int) -> bool:

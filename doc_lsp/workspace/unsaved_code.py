@@ -59,7 +59,7 @@ class UnsavedCode:
 
     def take_in(self) -> list[Path]:
         texts = {path: self._buffer(path) for path in self._edited if self.is_new(path)}
-        # A file that is written for a later Python may never parse.
+        # A file that did not parse before may be for a Python that we do not know, and so never will.
         sound = [path for path, text in texts.items() if _parses(text) or not _parses(self._taken(path))]
         self.contents.update({path: encode(texts[path]) for path in sound})
         self._edited.clear()
@@ -78,7 +78,7 @@ def _saved(path: Path) -> str:
 
 @lru_cache(maxsize=2)
 def _parses(text: str) -> bool:
-    return parse(text)[1] is not Fidelity.PARTIAL
+    return parse(text)[1] is Fidelity.EXACT
 
 
 def _differs(project: Project, path: Path, old: str, new: str) -> bool:

@@ -1,6 +1,7 @@
 """Our targets are those of the objects.inv that Sphinx builds, and our findings are its `-n` warnings."""
 
 import re
+import sys
 
 import pytest
 from judge import assert_agrees, our_findings, sphinx_findings
@@ -753,7 +754,9 @@ def test_members_that_autodoc_finds_in_odd_places_are_not_called_undocumented(bo
             return getattr(import_module("cellar.casks"), name.title())
     '''
     sound = "EMPTY Jar.label Jar.size Jar.codec Jar.lid Jar.rinse Tin.seal casks.Cask tins.Tin".split()
-    sound += "Tin.open Pair.left Crate.slats Rush.count".split()
+    sound += "Tin.open Pair.left Crate.slats".split()
+    # From Python 3.14 on, this Sphinx does not see the keys that a TypedDict inherits.
+    sound += ["Rush.count"] if sys.version_info < (3, 14) else []
     roles = "".join(f":obj:`cellar.{name}`\n\n" for name in (*sound, "Jar.dry", "Tin.dent"))
     page = dedent("""
         .. automodule:: cellar

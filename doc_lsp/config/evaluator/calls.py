@@ -150,7 +150,7 @@ class Calls(Expressions):
 
     def _execute(self, code: Any, names: Any) -> None:
         tree, fidelity = parse(code) if isinstance(code, str) else (None, Fidelity.PARTIAL)
-        if tree is None or fidelity is Fidelity.PARTIAL or not isinstance(names, dict):
+        if tree is None or fidelity is not Fidelity.EXACT or not isinstance(names, dict):
             containers.forget(names)
             return
         self.spend(len(code) // 20)

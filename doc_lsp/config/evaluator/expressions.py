@@ -194,8 +194,8 @@ class Expressions(State, ABC):
     def _generate(self, item: ast.expr, loops: Sequence[ast.comprehension], certain: bool) -> Iterator[Any]:
         if not loops:
             with self.uncertain(not certain):
-                value = self.value(item)
-            yield value if certain else maybe(value)
+                values = self.display([item])
+            yield from values if certain else map(maybe, values)
             return
         for each in self.loop_items(loops[0].iter):
             self.assign(loops[0].target, present(each))

@@ -57,7 +57,7 @@ class ExtensionModule:
     def __init__(self, spec: ModuleSpec, file: SourceFile) -> None:
         self.spec = spec
         self.file = file
-        self.is_whole = file.fidelity is not Fidelity.PARTIAL
+        self.is_whole = file.fidelity is Fidelity.EXACT
         self.sites: list[ScopedNode] = []
         """Every call, attribute and subscript."""
         self.imports: list[str] = []

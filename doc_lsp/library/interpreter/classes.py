@@ -6,8 +6,18 @@ import enum
 import re
 from collections.abc import Sequence
 from functools import partial
+from typing import Generic
 
-from doc_lsp.library.interpreter import data, enums, expressions, flow, hierarchy, natives, stubs, transforms
+from doc_lsp.library.interpreter import (
+    data,
+    enums,
+    expressions,
+    flow,
+    hierarchy,
+    other_versions,
+    stubs,
+    transforms,
+)
 from doc_lsp.library.interpreter.hierarchy import Ancestor
 from doc_lsp.library.interpreter.values import (
     ANYTHING,
@@ -34,7 +44,6 @@ from doc_lsp.library.interpreter.values import (
     is_open_ended,
     union,
 )
-from doc_lsp.python.parser import Fidelity
 from doc_lsp.python.scope import Assignment, AttributeStore, Binding, Deletion, end_of, mangle
 
 # Set by the interpreter, in some version of Python or for some kinds of class.
@@ -129,13 +138,14 @@ def _unlisted(program: Program, order: Sequence[Ancestor], name: str) -> Members
         if isinstance(ancestor, Native):
             if name in hierarchy.added_by(ancestor) or name in _IMPLICIT:
                 return (Member(name, ancestor, preset=given(ANYTHING)),)
-            if doubt := natives.in_other_version(program, ancestor.target, name):
-                return doubt
+            if found := other_versions.added(program, ancestor.target, name):
+                return found
         elif isinstance(ancestor, Class):
             file = ancestor.frame.file
-            is_lost = file.fidelity is Fidelity.PARTIAL or name.endswith("__")
-            if is_lost and file.fidelity is not Fidelity.EXACT:
+            if not file.is_whole(ancestor.node):
                 return (Opaque(f"{file.path.name} could not be parsed in full"),)
+            if name in vars(Generic) and getattr(ancestor.node, "type_params", None):
+                return (Member(name, ancestor, preset=given(ANYTHING)),)
             if file.is_stub and (doubt := stubs.undeclared(program, body(program, ancestor), name)):
                 return doubt
     return ()

@@ -13,7 +13,6 @@ from doc_lsp.library.interpreter.values import (
     Value,
     Values,
 )
-from doc_lsp.python.parser import Fidelity
 from doc_lsp.python.scope import FunctionNode
 
 
@@ -28,7 +27,7 @@ def names(program: Program, cls: Value) -> Values:
         return ()
     file, scope = cls.frame.file, program.inner_frame(cls.node, cls.frame).scope
     computes = scope.stores or any(step.discarded for step in scope.steps)
-    if computes or file.is_stub or file.fidelity is Fidelity.PARTIAL:
+    if computes or file.is_stub or not file.is_whole(cls.node):
         return ()
     sources = ((name, bindings[-1].source) for name, bindings in scope.bindings.items())
     return tuple(

@@ -1,6 +1,7 @@
 """The model as a whole: it joins the parts, and remembers their answers."""
 
 import ast
+import sys
 import types
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -72,7 +73,8 @@ class Interpreter:
         if live := stdlib.live_module(name):
             return Native(live)
         spec = self.finder.find(name)
-        if spec is None and "." not in name and stdlib.is_standard(name):
+        is_other = self.version != sys.version_info[:2]
+        if spec is None and "." not in name and (is_other or stdlib.is_standard(name)):
             stub = stdlib.typeshed_stub(name, self.version)
             spec = ModuleSpec(name, stub=stub) if stub else None
         return Module(spec) if spec else None

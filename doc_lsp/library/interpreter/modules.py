@@ -4,7 +4,7 @@ import ast
 import typing
 from dataclasses import replace
 
-from doc_lsp.library.interpreter import data, empty_exports, flow, stubs
+from doc_lsp.library.interpreter import data, empty_exports, flow, other_versions, stubs
 from doc_lsp.library.interpreter.values import (
     ANYTHING,
     COMPUTED,
@@ -25,7 +25,6 @@ from doc_lsp.library.interpreter.values import (
     is_open_ended,
     union,
 )
-from doc_lsp.python.parser import Fidelity
 from doc_lsp.python.scope import Assignment, Binding, Import
 
 Exports = tuple[frozenset[str], Values]
@@ -56,7 +55,7 @@ def attribute(program: Program, module: Module, name: str, thorough: bool, hooke
     if name in _IMPLICIT:
         return (Member(name, module, preset=given(ANYTHING)),)
     if source:
-        is_whole = source.file.fidelity is not Fidelity.PARTIAL
+        is_whole = source.file.is_whole(source.node)
         return () if is_whole and not hooked else _unbound(program, module, source, name, thorough)
     if stub:
         return stubs.undeclared(program, stub, name)
@@ -73,7 +72,7 @@ def _is_unreadable(program: Program, found: Members) -> bool:
 
 
 def _unbound(program: Program, module: Module, source: Frame, name: str, thorough: bool) -> Members:
-    if source.file.fidelity is Fidelity.PARTIAL:
+    if not source.file.is_whole(source.node):
         return (Opaque(f"{source.file.path.name} could not be parsed in full"),)
     if name in ("__getattr__", "__all__"):
         return ()
@@ -135,7 +134,7 @@ def origin(program: Program, frame: Frame, source: Import) -> Value:
     if (absolute := source.absolute(package)) is None:
         return Opaque("a relative import leaves its package")
     if absolute == "typing_extensions" and source.name and hasattr(typing, source.name):
-        absolute = "typing"
+        absolute = absolute if other_versions.is_missing(program, typing, source.name) else "typing"
     return program.import_module(absolute) or Opaque(f"'{absolute}' is not installed")
 
 

@@ -15,7 +15,7 @@ import types
 import typing
 from typing import Any, NamedTuple
 
-from doc_lsp.library.interpreter import data, reflection
+from doc_lsp.library.interpreter import data, other_versions, reflection
 from doc_lsp.library.interpreter.values import (
     ANYTHING,
     COMPUTED,
@@ -42,7 +42,6 @@ from doc_lsp.library.interpreter.values import (
     given,
     union,
 )
-from doc_lsp.python import stdlib
 
 SYS_MODULES = Native(sys.modules)
 
@@ -103,25 +102,16 @@ def attribute(program: Program, owner: Native, name: str) -> Members:
     elif (target, name) in ((sys, "platform"), (os, "name"), (typing, "TYPE_CHECKING")):
         values = (Constant(getattr(target, name)),)
     elif hasattr(target, name):
+        if other_versions.is_missing(program, target, name):
+            return ()
         values = (Native(getattr(target, name)),)
     elif isinstance(target, types.ModuleType) and (
         inner := program.import_module(f"{target.__name__}.{name}")
     ):
         values = (inner,)
     else:
-        return in_other_version(program, target, name)
+        return other_versions.added(program, target, name)
     return (Member(name, owner, preset=given(values)),)
-
-
-def in_other_version(program: Program, target: object, name: str) -> Members:
-    """Return a doubt if a name that our Python lacks may be in the project's."""
-    module = target.__name__ if isinstance(target, types.ModuleType) else getattr(target, "__module__", None)
-    if program.version == sys.version_info[:2] or not isinstance(module, str):
-        return ()
-    stub = stdlib.typeshed_stub(module, program.version)
-    text = program.disk.read_text(stub) if stub else ""
-    declared = any(f"{before}{name}{after}" in text for before in " \n" for after in ("(", ":", " =", " as "))
-    return (Opaque(f"it may be in Python {program.version[0]}.{program.version[1]}"),) if declared else ()
 
 
 def subscript(program: Program, container: Native, keys: Thunk) -> Values:

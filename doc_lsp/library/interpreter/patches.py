@@ -26,8 +26,7 @@ from doc_lsp.library.interpreter.values import (
     union,
 )
 from doc_lsp.python import stdlib
-from doc_lsp.python.scope import FunctionNode
-from doc_lsp.python.source import first_line
+from doc_lsp.python.scope import FunctionNode, first_line
 
 Holder = Module | Class | Function | Instance
 

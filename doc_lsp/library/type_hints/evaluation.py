@@ -13,7 +13,6 @@ from doc_lsp.library.interpreter import flow, hierarchy
 from doc_lsp.library.interpreter.values import Class, Frame, Member, Members, Native, Opaque, Program
 from doc_lsp.library.type_hints.class_names import class_name, standard_name
 from doc_lsp.python.scope import END, Assignment, called_name, start_of
-from doc_lsp.python.source import SourceFile
 from doc_lsp.symbols import Location
 
 _MAX_DEPTH = 20
@@ -118,7 +117,7 @@ class Evaluation:
         match program.values_of(self._members(head)):
             case [Class() as cls] if not cls.frame.file.is_stub and not cls.node.decorator_list:
                 order = hierarchy.mro(program, cls)
-                is_plain = not any(isinstance(base, Opaque) or _has_type_parameters(base) for base in order)
+                is_plain = not any(isinstance(base, Opaque) or _is_generic(base) for base in order)
                 hooks = (program.attribute(cls, name) for name in ("__class_getitem__", "__getitem__"))
                 return is_plain and not any(hooks)
         return False
@@ -185,17 +184,12 @@ class Evaluation:
                 yield unknown
 
 
-def has_type_parameters(
-    file: SourceFile, node: ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
-) -> bool:
-    """Return whether a definition has a list such as `[T]`, which our tree of a newer Python leaves out."""
-    return node.name in file.findall(r"(?:def|class) +(\w+) *\[") and bool(
-        re.search(rf"\b{node.name} *\[", file.lines[node.lineno - 1])
-    )
+def has_type_parameters(node: ast.AST) -> bool:
+    return bool(getattr(node, "type_params", None))
 
 
-def _has_type_parameters(base: hierarchy.Ancestor) -> bool:
-    return isinstance(base, Class) and has_type_parameters(base.frame.file, base.node)
+def _is_generic(base: hierarchy.Ancestor) -> bool:
+    return isinstance(base, Class) and has_type_parameters(base.node)
 
 
 def _is_compiled(member: Member | Opaque) -> bool:

@@ -89,6 +89,4 @@ def _in_generic(annotation: Annotation) -> bool:
     """Return whether it may name a type parameter, of which the versions of Sphinx make different things."""
     frame = annotation.frame
     around = frame.file.statements_at(annotation.node.lineno)
-    return any(
-        isinstance(s, ast.ClassDef | FunctionNode) and has_type_parameters(frame.file, s) for s in around
-    )
+    return any(isinstance(s, ast.ClassDef | FunctionNode) and has_type_parameters(s) for s in around)

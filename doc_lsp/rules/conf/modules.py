@@ -75,7 +75,8 @@ def _wrong_extensions(file: ConfFile) -> Iterator[tuple[str, Diagnostic]]:
 
 def _absent_imports(file: ConfFile) -> Iterator[tuple[str, Diagnostic]]:
     for statement in file.source.tree.body:
-        if isinstance(statement, ast.Import | ast.ImportFrom) and not getattr(statement, "level", 0):
+        is_spared = getattr(statement, "level", 0) or getattr(statement, "is_lazy", 0)
+        if isinstance(statement, ast.Import | ast.ImportFrom) and not is_spared:
             module = statement.module if isinstance(statement, ast.ImportFrom) else None
             for name in [module] if module else [alias.name for alias in statement.names]:
                 if _cannot_import(file, name):
