@@ -147,3 +147,13 @@ def on_path(command: str) -> list[Path]:
 
     found = (shutil.which(command, path=folder or os.curdir) for folder in os.get_exec_path())
     return list(dict.fromkeys(Path(os.path.abspath(file)) for file in found if file))
+
+
+@_recorded
+def user_folder(which: str) -> str:
+    """Return a program's folder by its kind and name, as in `cache pypoetry`."""
+    from platformdirs import PlatformDirs
+
+    kind, program = which.split()
+    folders = PlatformDirs(program, appauthor=False, roaming=kind == "roaming")
+    return str(getattr(folders, f"user_{'config' if folders.roaming else kind}_dir"))

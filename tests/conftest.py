@@ -18,7 +18,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path_factory):
     """No test depends on the developer's environment, or touches their cache."""
-    for name in ("VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "NO_COLOR", "FORCE_COLOR"):
+    for name in "VIRTUAL_ENV CONDA_PREFIX UV_PROJECT_ENVIRONMENT PYTHONPATH NO_COLOR FORCE_COLOR".split():
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("DOC_LSP_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
 

@@ -9,6 +9,7 @@ from doc_lsp.cli.terminal import printable
 from doc_lsp.java.links.presence import has_javadoc
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.project import Project
+from doc_lsp.python.environment import other_environments
 from doc_lsp.resolve.intersphinx.lookup import inventories
 from doc_lsp.rules.checker import check_file
 from doc_lsp.rules.unchecked import Tally, absent_extensions
@@ -43,6 +44,8 @@ def _facts(
     yield "Settings", [str(project.settings_file or "none")]
     version = ".".join(map(str, environment.version))
     yield "Interpreter", [f"{environment.executable} (Python {version}, {environment.reason})"]
+    others = other_environments(project.disk, project.conf_folder, environment)
+    yield "Not in use", [f"{prefix} ({reason})" for prefix, reason in others.items()]
     origins = {
         **dict.fromkeys(environment.sites.folders, "environment"),
         environment.stdlib: "standard library",
@@ -50,7 +53,9 @@ def _facts(
         **dict.fromkeys(conf.path_before + conf.path_after, "conf.py"),
     }
     path = [f"{folder} ({origins.get(folder, 'PYTHONPATH')})" for folder in project.finder.path]
-    path += [f"{target} (editable install of {name})" for name, target in environment.sites.redirects.items()]
+    redirects = environment.sites.redirects.items()
+    listed = (pair for pair in redirects if pair[0].rpartition(".")[0] not in environment.sites.redirects)
+    path += [f"{target} (editable install of {name})" for name, target in listed]
     path += [
         f"{folder} (for packages found nowhere else)"
         for folder in project.finder.fallbacks

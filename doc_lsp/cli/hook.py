@@ -10,16 +10,23 @@ from pathlib import Path
 from doc_lsp.cli.commands import run
 
 
-def _leave_own_environment() -> None:
+def leave_own_environment() -> None:
     own = os.environ.pop("VIRTUAL_ENV", None)
-    folders = [folder for folder in os.get_exec_path() if str(Path(folder).parent) != own]
-    os.environ["PATH"] = os.pathsep.join(folders)
+    folders = [Path(folder) for folder in os.get_exec_path()]
+    folders = [folder for folder in folders if str(folder.parent) != own and not _is_tool(folder.parent)]
+    os.environ["PATH"] = os.pathsep.join(map(str, folders))
     # pre-commit has overwritten the variable, but an environment that the user activated is still on PATH.
-    prefixes = (Path(folder).parent for folder in folders if os.path.isabs(folder))
+    prefixes = (folder.parent for folder in folders if folder.is_absolute())
     if active := next((prefix for prefix in prefixes if os.path.exists(prefix / "pyvenv.cfg")), None):
         os.environ["VIRTUAL_ENV"] = str(active)
 
 
+def _is_tool(prefix: Path) -> bool:
+    """Return whether it is an environment that `uvx` runs a tool in, such as pre-commit itself."""
+    is_cached = Path(os.path.realpath(prefix)).parent.name.startswith("archive-v")
+    return is_cached or os.path.exists(prefix / "uv-receipt.toml")
+
+
 if __name__ == "__main__":
-    _leave_own_environment()
+    leave_own_environment()
     sys.exit(run(["check", *sys.argv[1:]]))

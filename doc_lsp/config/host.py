@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from doc_lsp.disk import Disk
-from doc_lsp.python.environment import Environment
 from doc_lsp.python.finder import Finder
+from doc_lsp.python.prefixes import Environment
 from doc_lsp.python.source import SourceCache
 from doc_lsp.recorded_io import variable
 

@@ -17,8 +17,9 @@ from doc_lsp.library.library import Library
 from doc_lsp.project.files import UnreadableError, read_notebook, read_page
 from doc_lsp.project.page_disk import PageDisk
 from doc_lsp.project.store import ProjectStore
-from doc_lsp.python.environment import Environment, find_environment
+from doc_lsp.python.environment import find_environment
 from doc_lsp.python.importer import Importer, SearchPath
+from doc_lsp.python.prefixes import Environment
 from doc_lsp.python.source import SourceCache
 from doc_lsp.recorded_io import exists
 from doc_lsp.settings import Settings

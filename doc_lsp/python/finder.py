@@ -1,5 +1,6 @@
 """From a module's name to its files, by the rules of Python's import system."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ BINARY_SUFFIXES = ("so", "pyd")
 # Cython source and bare bytecode stand for modules that we cannot read either.
 _COMPILED_SUFFIXES = (*BINARY_SUFFIXES, "pyx", "pyc")
 _READ_SUFFIXES = ("py", "pyi", *_COMPILED_SUFFIXES)
+_VERSION = re.compile(r"""^__version__\b[^=\n]*= *["'](\d+)\.(\d+)""", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +47,21 @@ class Finder:
         self.redirects = redirects
         self.fallbacks = tuple(folder for folder in fallbacks if folder not in self.path)
         self._specs: dict[str, ModuleSpec | None] = {}
+        self._versions: dict[str, tuple[int, ...]] = {}
         self._files: dict[Path, dict[str, dict[str, str]]] = {}
 
     def find(self, name: str) -> ModuleSpec | None:
         if name not in self._specs:
             self._specs[name] = self._find(name)
         return self._specs[name]
+
+    def version_of(self, package: str) -> tuple[int, ...]:
+        """Return the version that a package's source states, which is empty if there is none."""
+        if package not in self._versions:
+            spec = self.find(package)
+            found = _VERSION.search(self.disk.read_text(spec.source)) if spec and spec.source else None
+            self._versions[package] = tuple(map(int, found.groups())) if found else ()
+        return self._versions[package]
 
     def fallback_of(self, package: str) -> Path | None:
         """Return the folder that holds a top-level package, if no folder of the search path does."""

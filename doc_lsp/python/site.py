@@ -1,18 +1,20 @@
-"""What `site-packages` adds to the search path. Import lines of `.pth` files are read, never run."""
+"""What `site-packages` adds to the search path. Its `.pth` and `.start` files are read, never run."""
 
 import ast
-import json
+import contextlib
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from doc_lsp.disk import Disk
+from doc_lsp.python import editables
+from doc_lsp.python.tokens import PLAIN_STRING
 
 _IMPORT = re.compile(r"import\s+(\w+)")
-_SETUPTOOLS_MAPPING = re.compile(r"^MAPPING\b[^=\n]*= *(\{.*\})$", re.MULTILINE)
-_EDITABLES_CALL = re.compile(r"\.map_module(\(.*\))$", re.MULTILINE)
+_ENTRY_POINT = re.compile(r"^[ \t]*(\w+):", re.MULTILINE)
+_ADDED_SITE = re.compile(rf"""addsitedir\((?:__import__\(.os.\)\.fsdecode\()?([rb]?(?:{PLAIN_STRING}))\)""")
 
 
 @dataclass(slots=True)
@@ -23,51 +25,44 @@ class Sites:
 
 
 def read_sites(disk: Disk, folders: Sequence[Path]) -> Sites:
-    sites = Sites()
+    reader = _SiteReader(disk)
     for site in folders:
-        sites.folders.append(site)
-        for name in sorted(disk.listing(site)):
-            if name.endswith((".pth", ".egg-link")) and not name.startswith("."):
-                for line in disk.read_text(site / name).splitlines():
-                    _read_line(disk, site, line.rstrip(), sites)
-    sites.folders = list(dict.fromkeys(sites.folders))
-    return sites
+        reader.add_site(site)
+    return Sites(list(dict.fromkeys(reader.folders)), reader.redirects)
 
 
-def _read_line(disk: Disk, site: Path, line: str, sites: Sites) -> None:
-    if not (hook := _IMPORT.match(line)):
-        if line and not line.startswith("#"):
-            sites.folders.append(Path(os.path.normpath(site / line)))
-        return
-    redirects = dict(_redirects(disk.read_text(site / f"{hook[1]}.py")))
-    sites.redirects.update(redirects)
-    if not redirects and "editable" in hook[1]:
-        # A build backend's own hook. The install record says which source tree it serves.
-        for tree in _editable_trees(disk, site, hook[1]):
-            sites.folders += [tree / "src", tree]
+class _SiteReader:
+    def __init__(self, disk: Disk) -> None:
+        self._disk = disk
+        self._sites: set[Path] = set()
+        self.folders: list[Path] = []
+        self.redirects: dict[str, Path] = {}
 
+    def add_site(self, site: Path) -> None:
+        if site in self._sites:
+            return
+        self._sites.add(site)
+        self.folders.append(site)
+        for name in (name for name in self._disk.listing(site) if not name.startswith(".")):
+            if name.endswith((".pth", ".egg-link")):
+                for line in self._disk.read_text(site / name).splitlines():
+                    self._read_line(site, line.rstrip())
+            elif name.endswith(".start"):
+                for module in _ENTRY_POINT.findall(self._disk.read_text(site / name)):
+                    self._read_hook(site / f"{module}.py")
 
-def _redirects(source: str) -> Iterator[tuple[str, Path]]:
-    try:
-        pairs = [ast.literal_eval(call) for call in _EDITABLES_CALL.findall(source)]
-        for mapping in _SETUPTOOLS_MAPPING.findall(source):
-            pairs += ast.literal_eval(mapping).items()
-        for name, target in pairs:
-            path = Path(target.removesuffix(".py"))
-            yield str(name), path.parent if path.name == "__init__" else path
-    except (SyntaxError, ValueError, TypeError, AttributeError):
-        return
+    def _read_line(self, site: Path, line: str) -> None:
+        if hook := _IMPORT.match(line):
+            self._read_hook(site / f"{hook[1]}.py")
+            for literal in _ADDED_SITE.findall(line):
+                with contextlib.suppress(SyntaxError, ValueError):
+                    self.add_site(Path(os.path.normpath(site / os.fsdecode(ast.literal_eval(literal)))))
+        elif line and not line.startswith("#"):
+            self.folders.append(Path(os.path.normpath(site / line)))
 
-
-def _editable_trees(disk: Disk, site: Path, hook: str) -> Iterator[Path]:
-    from urllib.parse import urlparse
-    from urllib.request import url2pathname
-
-    for name in disk.listing(site):
-        if name.endswith(".dist-info") and name.partition("-")[0].lower() in hook.lower():
-            try:
-                record = json.loads(disk.read_text(site / name / "direct_url.json"))
-                if record["dir_info"]["editable"]:
-                    yield Path(url2pathname(urlparse(record["url"]).path))
-            except (ValueError, KeyError, TypeError):
-                continue
+    def _read_hook(self, hook: Path) -> None:
+        found = editables.redirects(self._disk, hook)
+        self.redirects.update(found)
+        if not found and "editable" in hook.stem:
+            for tree in editables.source_trees(self._disk, hook):
+                self.folders += [tree / "src", tree]

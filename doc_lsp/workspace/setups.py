@@ -13,7 +13,8 @@ from doc_lsp.disk import Disk
 from doc_lsp.project.discovery import documents_in, files_in, find_docs, walk
 from doc_lsp.project.project import conf_host
 from doc_lsp.project.source_dir import BESIDE, confs_beside, find_source_dir
-from doc_lsp.python.environment import Environment, find_environment
+from doc_lsp.python.environment import find_environment
+from doc_lsp.python.prefixes import Environment
 from doc_lsp.python.source import SourceCache
 from doc_lsp.settings import Settings, SettingsError, find_settings
 

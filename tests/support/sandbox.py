@@ -118,6 +118,9 @@ class Run:
 class Sandbox:
     """Starts with the library `kitchen`, a `docs/conf.py`, and an empty environment in `.venv`."""
 
+    python = sys.executable
+    """The interpreter that builds."""
+
     def __init__(self, root):
         self.root = root
         version = "{}.{}".format(*sys.version_info)
@@ -128,6 +131,12 @@ class Sandbox:
         home = (root / ".venv/bin/python").resolve().parent
         self.write({".venv/pyvenv.cfg": f"home = {home}\nversion = {version}.0\n", "pyproject.toml": ""})
         self.write({"docs/conf.py": CONF, "kitchen/__init__.py": KITCHEN})
+
+    @classmethod
+    def empty(cls, root):
+        box = cls.__new__(cls)
+        box.root = root
+        return box
 
     def write(self, files):
         """Text is dedented, and bytes are written as they are."""
@@ -175,7 +184,7 @@ class Sandbox:
     def sphinx(self, *flags, builder="dummy"):
         """The warnings of a real build of `docs` into `build`, with paths from the root."""
         command = [
-            sys.executable,
+            self.python,
             "-I",
             "-B",
             "-X",

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from doc_lsp.python.environment import other_environments
 from doc_lsp.resolve.intersphinx.mapping import FETCH
 from doc_lsp.rules.unchecked import Tally, absent_extensions
 from doc_lsp.server.convert import View
@@ -25,6 +26,7 @@ def _describe(view: View, tally: Tally) -> dict[str, object]:
         "prefix": str(environment.prefix),
         "version": ".".join(map(str, environment.version)),
         "reason": environment.reason,
+        "others": list(map(str, other_environments(project.disk, project.conf_folder, environment))),
         "unchecked": sum(cause.size for cause in causes),
         "causes": [*(cause.sentences for cause in causes), *absent],
         "needsFetch": any(cause.unknown.remedy == FETCH for cause in causes),

@@ -46,7 +46,8 @@ export async function selectInterpreter(
   const automatic = item(follows ? "Follow the Python extension" : "Find it automatically", "");
   const typed = { label: "Enter a path…" };
   const browsed = { label: "Browse…" };
-  const found = (folder ? await environmentsIn(folder) : []).map((place) => asSetting(place, own));
+  const places = [...(folder ? await environmentsIn(folder) : []), ...(inUse?.others ?? [])];
+  const found = places.map((place) => asSetting(place, own));
   const values = [...new Set([current, ...found])].filter(Boolean).map((value) => item(value));
   const placeHolder = inUse && `In use: Python ${inUse.version} in ${inUse.prefix}`;
   const choice = await vscode.window.showQuickPick([automatic, ...values, typed, browsed], {

@@ -27,6 +27,14 @@ interface Limits {
   env?: NodeJS.ProcessEnv;
 }
 
+interface Probe {
+  candidate: string;
+  executable: string;
+  /** The minor version of a Python 3, and otherwise 0. */
+  minor: number;
+  verdict: string;
+}
+
 const PYTHON_NAMES = [
   "python3",
   "python",
@@ -74,49 +82,66 @@ export async function findLauncher(home: string): Promise<Launcher> {
 }
 
 async function findPython(chosen: string, home: string): Promise<string> {
-  let problem = chosen ? `'${chosen}' was not found` : "none was found on PATH";
   const onPath = PYTHON_NAMES.flatMap(locate).filter(isOutsideWorkspace);
-  for await (const candidate of chosen ? locate(chosen) : orAgreed(onPath)) {
-    // A launcher such as pyenv's takes orders from its working directory, and programs from PATH.
-    const env = { ...process.env, PATH: pathFolders().filter(isOutsideWorkspace).join(path.delimiter) };
-    const limits = { env, timeout: PROBE_MILLISECONDS };
-    const output = await run(candidate, [...ISOLATED, "-c", ASK_VERSION], home, limits);
-    const answer = /^\[(".+"), (\d+), (\d+)\]$/.exec(lastLine(output.stdout));
-    if (answer === null) {
-      problem = `'${candidate}' does not run as Python`;
-      continue;
+  const ask = (candidates: string[]) => Promise.all(candidates.map((candidate) => probe(candidate, home)));
+  const answers = await ask(chosen ? locate(chosen).slice(0, 1) : [...new Set(onPath)]);
+  if (!chosen && !answers.some(isSuitable)) {
+    const agreed = await ask(await agreedTo(onPath));
+    const settings = vscode.workspace.getConfiguration(SECTION);
+    for (const { candidate } of agreed.filter(isSuitable)) {
+      await settings.update("server.python", candidate, vscode.ConfigurationTarget.Global);
     }
-    const [, executable = "", major = "", minor = ""] = answer;
-    if (major === "3" && Number(minor) >= 11) {
-      if (!chosen && !onPath.includes(candidate)) {
-        const settings = vscode.workspace.getConfiguration(SECTION);
-        await settings.update("server.python", candidate, vscode.ConfigurationTarget.Global);
-      }
-      return JSON.parse(executable) as string;
-    }
-    problem = `'${candidate}' is Python ${major}.${minor}`;
+    answers.push(...agreed);
   }
+  // The newest knows the most of the standard library. Among equals, the order of PATH holds.
+  const [newest] = answers.filter(isSuitable).sort((a, b) => b.minor - a.minor);
+  if (newest) {
+    return newest.executable;
+  }
+  const problem = answers.at(-1)?.verdict ?? (chosen ? `'${chosen}' was not found` : "none was found on PATH");
   const remedy = chosen ? "Correct or clear" : "Install one, or name one in";
   throw new Error(
     `It needs Python 3.11 or newer, and ${problem}. ${remedy} the setting doc-lsp.server.python.`,
   );
 }
 
-/** After these, a Python that the workspace may have brought or chosen, if the user agrees to it. */
-async function* orAgreed(onPath: string[]): AsyncGenerator<string> {
-  yield* onPath;
+async function probe(candidate: string, home: string): Promise<Probe> {
+  // A launcher such as pyenv's takes orders from its working directory, and programs from PATH.
+  const env = { ...process.env, PATH: pathFolders().filter(isOutsideWorkspace).join(path.delimiter) };
+  const output = await run(candidate, [...ISOLATED, "-c", ASK_VERSION], home, {
+    env,
+    timeout: PROBE_MILLISECONDS,
+  });
+  const answer = /^\[(".+"), (\d+), (\d+)\]$/.exec(lastLine(output.stdout));
+  if (answer === null) {
+    return { candidate, executable: "", minor: 0, verdict: `'${candidate}' does not run as Python` };
+  }
+  const [, executable = "", major = "", minor = ""] = answer;
+  return {
+    candidate,
+    executable: JSON.parse(executable) as string,
+    minor: major === "3" ? Number(minor) : 0,
+    verdict: `'${candidate}' is Python ${major}.${minor}`,
+  };
+}
+
+function isSuitable({ minor }: Probe): boolean {
+  return minor >= 11;
+}
+
+/** A Python that the workspace may have brought or chosen, if the user agrees to it. */
+async function agreedTo(onPath: string[]): Promise<string[]> {
   const active = await activeInterpreter(vscode.workspace.workspaceFolders?.[0]?.uri);
   const others = [active ?? [], PYTHON_NAMES].flat().flatMap(locate);
   const offer = others.find((file) => !onPath.includes(file));
-  if (offer !== undefined) {
-    const question = `Run doc-lsp with '${offer}'?`;
-    const detail =
-      "No other Python 3.11 or newer was found. The workspace may have brought or chosen this one. " +
-      "It will be kept in your setting doc-lsp.server.python.";
-    if (await vscode.window.showWarningMessage(question, { modal: true, detail }, "Run")) {
-      yield offer;
-    }
+  if (offer === undefined) {
+    return [];
   }
+  const question = `Run doc-lsp with '${offer}'?`;
+  const detail =
+    "No other Python 3.11 or newer was found. The workspace may have brought or chosen this one. " +
+    "It will be kept in your setting doc-lsp.server.python.";
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, "Run")) ? [offer] : [];
 }
 
 /** Relative entries of PATH would lead into the workspace. */

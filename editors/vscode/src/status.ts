@@ -9,6 +9,8 @@ export interface Environment {
   prefix: string;
   version: string;
   reason: string;
+  /** The project's other environments. An older server does not send them. */
+  others?: string[];
   /** How many names and links of the page in view could not be checked. */
   unchecked: number;
   causes: string[];
