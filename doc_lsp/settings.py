@@ -10,6 +10,7 @@ from pathlib import Path
 from doc_lsp import recorded_io
 from doc_lsp.diagnostics import OFF_BY_DEFAULT, Code, Severity
 from doc_lsp.disk import Disk
+from doc_lsp.file_names import relative_path
 from doc_lsp.spelling import did_you_mean, near_misses
 
 PathOrUrl = Path | str
@@ -28,7 +29,7 @@ class Exclusion:
     pattern: str
 
     def matches(self, path: Path) -> bool:
-        parts = Path(os.path.relpath(path, self.base)).parts
+        parts = relative_path(path, self.base).parts
         pattern = self.pattern.removeprefix("./").rstrip("/")
         if "/" not in pattern:
             return any(fnmatchcase(part, pattern) for part in parts)

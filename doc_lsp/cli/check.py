@@ -60,9 +60,10 @@ def check(
     elif output == "concise":
         print("".join(map(reports.as_line, result.findings)), end="", flush=True)
         print(summary, *remarks, sep="\n", file=sys.stderr)
+    elif output == "github":
+        reports.print_annotations([*map(reports.as_annotation, result.findings), summary, *remarks])
     else:
-        render = reports.as_text if output == "text" else reports.as_annotation
-        print("\n".join([*map(render, result.findings), summary, *remarks]), flush=True)
+        print("\n".join([*map(reports.as_text, result.findings), summary, *remarks]), flush=True)
     if verbose:
         print(reports.unknown_names(result), file=sys.stderr)
     reports.print_messages([*result.notes, *result.troubles])

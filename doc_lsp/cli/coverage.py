@@ -56,7 +56,7 @@ def coverage(
             print(*remarks, sep="\n", file=sys.stderr)
     elif output == "github":
         severity = Severity.ERROR if has_failed else Severity.INFORMATION
-        print(*(_as_annotation(row, severity) for row in result.undocumented), *remarks, sep="\n", flush=True)
+        reports.print_annotations([*(_as_annotation(row, severity) for row in result.undocumented), *remarks])
     else:
         print(*_as_text(result), *remarks, sep="\n", flush=True)
     reports.print_messages([*result.notes, *result.troubles])

@@ -10,6 +10,7 @@ from pathlib import Path
 from doc_lsp.cli.result import BaselineUse, CheckResult, Finding, Unchecked
 from doc_lsp.cli.streams import write_exactly
 from doc_lsp.cli.terminal import BLUE, BOLD, CYAN, RED, YELLOW, paint, printable, printable_lines
+from doc_lsp.file_names import relative_path
 from doc_lsp.spelling import plural
 from doc_lsp.text import column_width
 
@@ -21,10 +22,7 @@ _JSON_FIELDS = "path line column end_line end_column code severity message sugge
 
 
 def shown_path(path: Path) -> str:
-    try:
-        return Path(os.path.relpath(path)).as_posix()
-    except ValueError:  # Another drive.
-        return path.as_posix()
+    return relative_path(path, Path(os.curdir)).as_posix()
 
 
 def as_text(finding: Finding) -> str:
@@ -129,6 +127,11 @@ def print_patches(patches: Sequence[str]) -> None:
         print(printable_lines("".join(patches)), end="", flush=True)
     else:
         write_exactly("".join(patches))
+
+
+def print_annotations(lines: Sequence[str]) -> None:
+    """Print for GitHub, which reads UTF-8 also where a pipe has another encoding, as on Windows."""
+    write_exactly("".join(f"{line}\n" for line in lines))
 
 
 def print_messages(messages: Sequence[str]) -> None:

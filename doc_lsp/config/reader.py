@@ -240,6 +240,16 @@ def _inventory(value: Any) -> tuple[str, tuple[str, ...]]:
     return base, _names([default if place is None else place for place in places]).known
 
 
+def _inventories(value: Any) -> PartlyKnown[dict[str, Any]]:
+    """Read `intersphinx_mapping`. Before Sphinx 8, an entry could also be an address with its inventory."""
+    found = _table(lambda item: item, value)
+    known = {
+        key: _inventory((key, item) if isinstance(item, str | None) else item)
+        for key, item in found.known.items()
+    }
+    return PartlyKnown(known, found.complete)
+
+
 def _suffixes(value: Any) -> PartlyKnown[dict[str, str]]:
     names, parsers = _names(value), {k: present(v) for k, v in table(value).items()}
 
@@ -295,7 +305,7 @@ _BY_NAME: dict[str, Callable[[Any], Any]] = {
     "myst_heading_anchors": _depth,
     "myst_ref_domains": lambda value: None if value is None else _names(value),
     "myst_substitutions": partial(_table, substitution_text),
-    "intersphinx_mapping": partial(_table, _inventory),
+    "intersphinx_mapping": _inventories,
     "apidoc_modules": partial(_folders, key="destination"),
     "apidoc_paths": partial(_folders, key="path"),
     "javalink_docroots": partial(_folders, key="root"),

@@ -17,6 +17,7 @@ from doc_lsp.edits.guard import guard_change
 from doc_lsp.edits.search import edit_at, files_to_edit
 from doc_lsp.features.generated_pages import on_disk
 from doc_lsp.features.module_moves import add_edits_for_modules
+from doc_lsp.file_names import are_spelt_alike, relative_path
 from doc_lsp.index.target_index import indexer, target_index
 from doc_lsp.outcomes import Found
 from doc_lsp.page.context import PageFile
@@ -74,7 +75,7 @@ class Relocation:
         # `api` may be both a document and a folder, and the two move apart.
         old = self.project.folder / name
         new = self._files.get(name) or self.path(old.parent) / f"{old.name}{self.project.conf.suffixes[0]}"
-        stem, ending = split_suffix(self.project, Path(os.path.relpath(new, self.folder)).as_posix())
+        stem, ending = split_suffix(self.project, relative_path(new, self.folder).as_posix())
         if not ending or stem.startswith("../"):
             return name, suffix
         return stem, ending if suffix and name in self._files else suffix
@@ -83,6 +84,8 @@ class Relocation:
 def follow_moves(workspace: Workspace, projects: Iterable[Project], moves: Mapping[Path, Path]) -> Change:
     """Return the edits for files and folders that the editor is about to move, and will move in any case."""
     total, files = Change(), dict[object, FileEdits]()
+    # No link can lead to another drive.
+    moves = {old: new for old, new in moves.items() if old.drive.lower() == new.drive.lower()}
     for project in projects:
         generated = add_edits_for_modules(workspace, project, moves, change := Change())
         add_edits_for_moves(workspace, project, {**moves, **generated}, change)
@@ -102,7 +105,7 @@ def add_edits_for_moves(
     is_named = holding([word for old, new in moves.items() for word in _signs(project, old, new)])
 
     def is_concerned(path: Path, text: str) -> bool:
-        return relocation.path(path) != path or is_named(path, text)
+        return not are_spelt_alike(relocation.path(path), path) or is_named(path, text)
 
     wanted: dict[object, list[tuple[SearchedFile, Spelling]]] = defaultdict(list)
     files = list(files_to_edit(workspace, project, is_concerned, change))
@@ -246,11 +249,11 @@ class _MoveEditor:
         relocation, page = self._relocation, start or self._searched.path
         new = self._moved(written_path(self._project, page, written))
         base = relocation.folder if written.startswith("/") else relocation.path(page).parent
-        absolute = "/" + Path(os.path.relpath(new, relocation.folder)).as_posix()
-        if Path(os.path.normpath(base / written.lstrip("/"))) == new:
+        absolute = "/" + relative_path(new, relocation.folder).as_posix()
+        if are_spelt_alike(Path(os.path.normpath(base / written.lstrip("/"))), new):
             yield self._spelling(file, span, written, written, absolute)
         else:
-            relative = lead + Path(os.path.relpath(new, base)).as_posix()
+            relative = lead + relative_path(new, base).as_posix()
             yield self._spelling(file, span, written, absolute if written[:1] == "/" else relative, absolute)
 
     def _moved(self, path: Path) -> Path:

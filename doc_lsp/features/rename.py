@@ -1,7 +1,6 @@
 """Renaming a label, a term, a substitution, a file, a module, or an API name as the docs mention it."""
 
 import keyword
-import os
 import re
 from pathlib import Path
 
@@ -12,11 +11,13 @@ from doc_lsp.edits.search import edit_at, files_to_edit
 from doc_lsp.features.file_moves import add_edits_for_moves
 from doc_lsp.features.generated_pages import on_disk, renamed_pages
 from doc_lsp.features.module_moves import add_edits_for_modules, module_path
+from doc_lsp.file_names import are_spelt_alike, relative_path
 from doc_lsp.index.target_index import indexer, target_index
 from doc_lsp.library.queries import Dotted
 from doc_lsp.page.hyperlinks import start_of
 from doc_lsp.page.page import Page
 from doc_lsp.project.documents import document_name, source_files, split_suffix, written_path
+from doc_lsp.project.files import identity_of
 from doc_lsp.project.markup_sources import find_in_markup_sources
 from doc_lsp.project.project import Project
 from doc_lsp.resolve.occurrences import (
@@ -120,21 +121,28 @@ def _rename_file(workspace: Workspace, page: Page, occurrence: Occurrence, name:
     if target.type == DOCUMENT and not split_suffix(project, name)[1]:
         name += split_suffix(project, old.name)[1]
     new = written_path(project, start, name)
-    if new == old:
+    if are_spelt_alike(new, old):
         return Change()
     if "*" in xref.name or not recorded_io.exists(old):
         raise EditError(f"'{xref.name}' is not one saved file.")
     document = document_name(project, new)
     if document_name(project, old) and document is None:
-        raise EditError(f"Sphinx would not read {os.path.relpath(new, project.folder)} as a document.")
+        raise EditError(f"Sphinx would not read {relative_path(new, project.folder)} as a document.")
     namesakes = source_files(project, document) if document else []
-    if new.name in recorded_io.list_folder(new.parent) or set(namesakes) - {old}:
+    taken = filter(recorded_io.exists, [new])
+    is_listed = new.name in recorded_io.list_folder(new.parent)
+    if is_listed or not all(_is_other_spelling(path, old) for path in (*taken, *namesakes)):
         raise EditError(f"'{name}' already exists.")
     if new.parent != old.parent and old.is_symlink() and not old.readlink().is_absolute():
         raise EditError(f"'{xref.name}' is a relative link, which would lead nowhere from another folder.")
     change = Change(moves={old: new})
     add_edits_for_moves(workspace, project, change.moves, change)
     return change
+
+
+def _is_other_spelling(path: Path, file: Path) -> bool:
+    """Return whether a path is that of a file, perhaps in other letter case on a disk that ignores it."""
+    return str(path).casefold() == str(file).casefold() and identity_of(path) == identity_of(file)
 
 
 def _rename_object(workspace: Workspace, page: Page, old: Occurrence, name: str) -> Change:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from doc_lsp.library import describe
+from doc_lsp.library.declarations import summarises_inherited
 from doc_lsp.library.interpreter import classes, data, hierarchy, natives
 from doc_lsp.library.interpreter.values import (
     Class,
@@ -54,7 +55,7 @@ def class_rows(program: Program, cls: Class) -> list[Row]:
         if name in members and not (is_enum and members[name].owner != cls)
     }
     for member in _declared(program, cls):
-        if not member.name.startswith("_"):
+        if not member.name.startswith("_") and (member.owner == cls or summarises_inherited(program)):
             sure = member.binding is not None and not member.binding.guards
             rows.setdefault(member.name, Row(member.name, ATTRIBUTES if sure else None, member.owner != cls))
     return list(rows.values())

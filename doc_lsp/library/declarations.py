@@ -57,11 +57,18 @@ def _is_noted_in_source(member: Member) -> bool:
     return is_noted(member) and not isinstance(member.binding and member.binding.statement, Key)
 
 
+def summarises_inherited(program: Program) -> bool:
+    """Return whether autosummary finds an attribute that only a base class declares."""
+    return not () < program.finder.version_of("sphinx") < (6, 2)
+
+
 def for_summary(program: Program, owner: Value, name: str, module: Value | None) -> Member | None:
     """Return what autosummary takes. It asks only for a note of that name in a file with an ancestor."""
     members = list(declarations(program, owner, name))
     if isinstance(owner, Module | Native):
         return next(filter(is_noted, members), None)
+    if isinstance(owner, Class) and not summarises_inherited(program):
+        members = [member for member in members if member.owner == owner]
     files = [_defining_frame(program, frame, module) for frame in _frames(program, owner)] if members else []
     for member in filter(_is_noted_in_source, members):
         if any(frame and member.frame and frame.file is member.frame.file for frame in files):

@@ -203,7 +203,9 @@ def _explained(program: Program, directive: str, missing: Absence) -> Absence:
     elif isinstance(bindings[0].statement, Key):
         reason = "is a key that a call of TypedDict gives, so it needs autoattribute"
     elif any(map(declarations.is_noted, members)):
-        if directive == ENTRY and missing.index > 0:
+        if directive == ENTRY and missing.index > 0 and not declarations.summarises_inherited(program):
+            reason = "is only declared, and autosummary looks in base classes only from Sphinx 6.2 on"
+        elif directive == ENTRY and missing.index > 0:
             reason = "is only declared, in a file other than its class's __module__"
         elif directive == ENTRY:
             reason = f"is only declared, so autosummary finds it only as '{missing.route.path[-2]}.{name}'"

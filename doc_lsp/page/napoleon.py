@@ -9,7 +9,7 @@ from doc_lsp.mapped_text import MappedText
 from doc_lsp.outcomes import Unknown
 from doc_lsp.page.descriptions import Description
 from doc_lsp.project.project import Project
-from doc_lsp.project.versions import installed_version
+from doc_lsp.project.versions import versions
 from doc_lsp.syntax.napoleon.convert import convert, find_open_values
 from doc_lsp.syntax.napoleon.outline import may_have_sections
 from doc_lsp.syntax.napoleon.settings import NapoleonSettings
@@ -47,7 +47,7 @@ def _possible_settings(project: Project) -> list[NapoleonSettings]:
         alias_of=partial(_alias_of, aliases, False),
         custom_sections=conf.napoleon_custom_sections.known,
     )
-    known = replace(known, sphinx_version=installed_version(project, "sphinx") or known.sphinx_version)
+    known = replace(known, sphinx_version=versions(project).sphinx or known.sphinx_version)
     unknown = [name for name, flag in flags.items() if isinstance(flag, Unknown)]
     if not unknown and aliases.complete and all(isinstance(alias, str) for alias in aliases.known.values()):
         return [known]

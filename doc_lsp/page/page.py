@@ -1,7 +1,6 @@
 """A page with a verdict on each of its names. The editor and `check` both work from this."""
 
 import copy
-import os
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.dependencies import Answers
 from doc_lsp.diagnostics import Fix
+from doc_lsp.file_names import relative_path
 from doc_lsp.library.queries import LISTED, MODULE, Absence, Outcome, Query, Route, path_of
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page import design_links, hyperlinks
@@ -72,7 +72,7 @@ class Page:
     @cached_property
     def document(self) -> str:
         """Return its name in toctrees or, for a file that is no document, the name it would have."""
-        outside = os.path.relpath(self.path.with_suffix(""), self.project.folder).replace(os.sep, "/")
+        outside = relative_path(self.path.with_suffix(""), self.project.folder).as_posix()
         return document_name(self.project, self.path) or outside
 
     @cached_property

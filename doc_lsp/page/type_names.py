@@ -10,7 +10,7 @@ from doc_lsp.page.context import PageFile, Scope
 from doc_lsp.page.descriptions import Description
 from doc_lsp.page.xrefs import MAX_NAME, Xref
 from doc_lsp.project.project import Project
-from doc_lsp.project.sphinx_version import sphinx_version
+from doc_lsp.project.versions import versions
 from doc_lsp.syntax.annotations import linked_parts, signature_annotations
 from doc_lsp.syntax.docstring_sections import KNOWN_SECTIONS, TYPE_SECTIONS, dedented, read_sections
 from doc_lsp.syntax.info_fields import FieldType, field_types, linked_words
@@ -24,6 +24,7 @@ from doc_lsp.text import Span, Word
 _NAME = re.compile(r"(?<![\w.`])[^\W\d]\w*+(?:\.\w++)*+")
 _NAME_OR_STRING = re.compile(rf"""{_NAME.pattern}|'[^']*'|"[^"]*\"""")
 _BARE_TYPE = re.compile(r"[\w.\[\], |]+:?")
+_WITH_TYPE_PARAMETERS = re.compile(r"[\w.]+\s*\[")
 _TYPE_OPTIONS = {"data": "type", "attribute": "type", "property": "type", "type": "canonical"}
 _AUTO_CALLABLES = ("autofunction", "autodecorator", "automethod", "autoclass", "autoexception")
 
@@ -88,11 +89,13 @@ class TypeReader:
         """Yield the annotations of a description, each with whether Sphinx is sure to link them."""
         is_auto = directive.kind in AUTODOC
         is_used = not is_auto or base_directive(directive.kind) in _AUTO_CALLABLES
+        version = versions(self.project).sphinx
         for signature in joined_signatures(directive):
             # `strip_signature_backslash` decides what a backslash means.
             is_final = is_used and "\\" not in signature.text and not is_template(signature.text)
+            is_final &= not (() < version < (7, 1) and _WITH_TYPE_PARAMETERS.match(signature.text))
             for annotation, is_python in signature_annotations(signature):
-                yield annotation, is_final and (is_python or sphinx_version(self.project) >= (9,))
+                yield annotation, is_final and (is_python or version >= (9,))
         linked = _TYPE_OPTIONS.get(directive.kind.removeprefix("py:"))
         for name in dict.fromkeys(("type", linked or "type")):
             if option := directive.option(name):

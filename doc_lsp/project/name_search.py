@@ -4,7 +4,6 @@ Code that puts names together has to take their words from somewhere. So a word 
 links is no part of a name that it makes.
 """
 
-import os
 import re
 from collections import deque
 from functools import partial
@@ -15,6 +14,7 @@ from typing import NamedTuple
 from doc_lsp.cancellation import checkpoint
 from doc_lsp.dependencies import question
 from doc_lsp.disk import Disk
+from doc_lsp.file_names import relative_path
 from doc_lsp.plain_data import digest
 from doc_lsp.project.discovery import files_in, is_bounded, walk
 from doc_lsp.project.project import Project
@@ -158,7 +158,7 @@ class _Vocabulary:
         elif path.suffix == ".py" and not is_near:
             text = _IN_BACKQUOTES.sub(" ", text)
         definitions = _spaced(" ".join(_DEFINES.findall(text)) if is_page else text) if is_near else ""
-        name = os.path.relpath(path, self._project.root).lower()
+        name = str(relative_path(path, self._project.root)).lower()
         # Splitting first leaves the pattern a fraction of the text.
         words = re.findall(r"\w+", " ".join({name, *text.split()}))
         return _Words(" ".join(set(words)), definitions, size)

@@ -14,6 +14,7 @@ from doc_lsp.config.extensions.records import CONF, Addition
 from doc_lsp.known_extensions import known_extension
 from doc_lsp.outcomes import Unknown
 from doc_lsp.project.project import Project
+from doc_lsp.project.versions import versions
 from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive
 from doc_lsp.syntax.rst.contents import ROLE_DIRECTIVE
@@ -65,6 +66,7 @@ class Registry(Generic[Spec]):
     _bundled: Mapping[str, Mapping[str, Spec]]
     """What each extension adds, as far as we describe it. A later one may replace what an earlier adds."""
     _read_additions: Callable[[Project], dict[str, Addition]]
+    _why_lacking: Callable[[str], str]
 
     @cached_property
     def _listed(self) -> Mapping[str, Spec]:
@@ -115,6 +117,10 @@ class Registry(Generic[Spec]):
             fnmatchcase(full, pattern) for full in _candidates(name, domain) for pattern in self._patterns
         )
 
+    def in_other_version(self, name: str, domain: str) -> str:
+        """Return the sentence that says so, if only other versions of Sphinx have it."""
+        return next(filter(None, map(self._why_lacking, _candidates(name, domain))), "")
+
     def bundled_in(self, name: str) -> str | None:
         return next((extension for extension, specs in self._bundled.items() if name in specs), None)
 
@@ -154,11 +160,19 @@ def roles(project: Project) -> Registry[RoleSpec]:
 
 
 def _directive_registry(project: Project) -> Registry[DirectiveSpec]:
-    return Registry(project, DIRECTIVES, BUNDLED_DIRECTIVES | THIRD_PARTY_DIRECTIVES, _added_directives)
+    installed = versions(project)
+    bundled = {
+        extension: installed.directives(specs)
+        for extension, specs in (BUNDLED_DIRECTIVES | THIRD_PARTY_DIRECTIVES).items()
+    }
+    return Registry(
+        project, installed.directives(DIRECTIVES), bundled, _added_directives, installed.lacks_directive
+    )
 
 
 def _role_registry(project: Project) -> Registry[RoleSpec]:
-    return Registry(project, ROLES, BUNDLED_ROLES, _added_roles)
+    installed = versions(project)
+    return Registry(project, installed.roles(ROLES), BUNDLED_ROLES, _added_roles, installed.lacks_role)
 
 
 def _added_directives(project: Project) -> dict[str, Addition]:

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from doc_lsp.file_names import relative_path
 from doc_lsp.index.target_index import Effort, target_index
 from doc_lsp.outcomes import Found, Missing, Unknown
 from doc_lsp.page.hyperlinks import PROJECT, SCHEME, Destination, start_of
@@ -103,7 +104,7 @@ def _rebased(page: Page, xref: Xref) -> Xref:
     start = start_of(page.path, xref)
     if start == page.path:
         return xref
-    return xref.renamed(Path(os.path.relpath(start.parent / xref.name, page.path.parent)).as_posix())
+    return xref.renamed(relative_path(start.parent / xref.name, page.path.parent).as_posix())
 
 
 def _local(page: Page, xref: Xref, effort: Effort) -> Resolution:

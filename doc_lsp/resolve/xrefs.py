@@ -13,7 +13,7 @@ from doc_lsp.page.page import Page
 from doc_lsp.page.xrefs import TYPES, Xref
 from doc_lsp.project.name_search import is_spelled_out
 from doc_lsp.project.project import Project
-from doc_lsp.project.sphinx_version import sphinx_version
+from doc_lsp.project.versions import versions
 from doc_lsp.python import stdlib
 from doc_lsp.resolve import paths
 from doc_lsp.resolve.doubts import name_doubts, why_unknown
@@ -182,7 +182,7 @@ def rivals(page: Page, xref: Xref) -> list[Target]:
     for namespace in namespaces(xref):
         found = search_local(page, xref, namespace, Effort.NEAR)
     is_ambiguous = len(found) > 1 and all(target.certain for target in found)
-    if xref.role == "py:class" and not sphinx_version(page.project):
+    if xref.role == "py:class" and not versions(page.project).sphinx:
         # Only Sphinx 9 goes on to variables when no class has the name.
         is_ambiguous &= all(target.type in TYPES["py:exc"] for target in found)
     return found if is_ambiguous and not may_be_settled() else []
@@ -237,7 +237,7 @@ def _find_local(page: Page, xref: Xref) -> list[Target]:
 
 def _searches(page: Page, role: str) -> list[tuple[str, ...]]:
     """Return the types that a search by suffix tries, one group after the other."""
-    if role == "py:class" and () < sphinx_version(page.project) < (9,):
+    if role == "py:class" and () < versions(page.project).sphinx < (9,):
         # A type alias did not yet count as a class.
         return [TYPES["py:exc"]]
     return [] if role in ("py:const", "py:deco") else [TYPES[role], *_FALLBACKS.get(role, ())]

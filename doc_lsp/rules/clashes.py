@@ -7,6 +7,7 @@ from doc_lsp.diagnostics import Fix
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.project.documents import document_name, source_path
+from doc_lsp.project.versions import versions
 from doc_lsp.rules.added_option import add_option
 from doc_lsp.symbols import Location
 from doc_lsp.syntax.dialect import NOTEBOOK_SUFFIX
@@ -57,11 +58,13 @@ def _second_reading(page: Page, clash: Clash) -> str:
     return f"in '{clash.other.document}', which includes this file too"
 
 
-def no_index_fixes(clash: Clash, file: PageFile, directive: Directive) -> tuple[Fix, ...]:
+def no_index_fixes(page: Page, clash: Clash, file: PageFile, directive: Directive) -> tuple[Fix, ...]:
     is_description = clash.target.type.startswith("py:") and clash.target.origin is not TargetOrigin.GENERATED
     if not is_description or clash.other.location == clash.place:
         return ()
-    return add_option(file, directive, "no-index")
+    # The older spelling is valid in every version, so a page that has it gets it again.
+    is_older = versions(page.project).lacks_option(directive.kind, "no-index") or ":noindex:" in file.text
+    return add_option(file, directive, "noindex" if is_older else "no-index")
 
 
 def directives_by_line(page: Page) -> dict[tuple[Path, int], tuple[PageFile, Directive]]:

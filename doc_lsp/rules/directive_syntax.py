@@ -12,7 +12,7 @@ from doc_lsp.page.includes import included_path
 from doc_lsp.page.page import Page
 from doc_lsp.project import registry
 from doc_lsp.project.documents import written_path
-from doc_lsp.project.versions import installed_version
+from doc_lsp.project.versions import versions
 from doc_lsp.rules.certainty import may_be_overwritten, may_be_rewritten, runs_as_written
 from doc_lsp.syntax.nodes import Block, Directive
 from doc_lsp.syntax.rst.faults import Fault, csv_faults, directive_faults, role_faults
@@ -94,7 +94,7 @@ def _in_titles(page: Page, file: PageFile) -> Iterator[Fault]:
         is_download = (
             role.kind == "download" and role.span.start.line in titles and role.content.text[0] != "!"
         )
-        if role.name and is_download and (installed_version(page.project, "sphinx") or (9, 0)) <= (9, 0):
+        if role.name and is_download and (versions(page.project).sphinx or (9, 0)) <= (9, 0):
             yield Fault(role.name, "Sphinx stops with a KeyError on a ':download:' in a title.")
 
 

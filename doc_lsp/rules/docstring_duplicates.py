@@ -23,7 +23,7 @@ def check(docstring: DocstringPage) -> Iterator[Diagnostic]:
         owner = directives.get((place.path, place.span.start.line))
         fixes: tuple[Fix, ...] = ()
         if owner and _is_written(docstring, owner[1].marker):
-            fixes = no_index_fixes(clash, *owner)
+            fixes = no_index_fixes(page, clash, *owner)
         elif owner:
             has_setting = clash.target.type == "py:attribute"
             message += f" Drop one of the two{_OR_SETTING if has_setting else ''}."

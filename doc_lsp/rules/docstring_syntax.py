@@ -9,7 +9,7 @@ from doc_lsp.config.extensions.records import NAPOLEON, NUMPYDOC
 from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
 from doc_lsp.page.docstring_page import DocstringPage
 from doc_lsp.page.docstring_processing import processors
-from doc_lsp.project.versions import installed_version
+from doc_lsp.project.versions import versions
 from doc_lsp.rules import page_syntax
 from doc_lsp.syntax.docstring_sections import KNOWN_SECTIONS, docstring_lines, read_sections
 from doc_lsp.syntax.numpydoc.faults import numpydoc_faults
@@ -89,7 +89,7 @@ def _transitions(docstring: DocstringPage) -> Iterator[Diagnostic]:
             continue
         word, level = block.line.word, Severity.WARNING
         is_in_section = is_module or word.line > min(titles, default=word.line)
-        if not is_in_section and (installed_version(docstring.project, "docutils") or (0, 0)) >= (0, 22):
+        if not is_in_section and versions(docstring.project).docutils >= (0, 22):
             message = "Transition must be child of <document> or <section>."
         elif above is None and not is_module:
             # Older versions of docutils stop the build here.

@@ -44,7 +44,7 @@ def check(context: RuleContext) -> Iterator[Diagnostic]:
         if not page.project.conf.may_suppress(*(f"autosectionlabel.{document}" for document in sections)):
             place = clash.place
             owner = directives.get((place.path, place.span.start.line))
-            fixes = no_index_fixes(clash, *owner) if owner else ()
+            fixes = no_index_fixes(page, clash, *owner) if owner else ()
             yield Diagnostic(place.path, place.span, CODE, clash_message(page, clash), fixes=fixes)
 
 

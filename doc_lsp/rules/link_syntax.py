@@ -9,7 +9,7 @@ from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.project.name_search import is_spelled_out
-from doc_lsp.project.versions import installed_version
+from doc_lsp.project.versions import versions
 from doc_lsp.rules.other_text import has_all_files, other_text, skimmed_text
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses, plural
 from doc_lsp.syntax.markup import Markup
@@ -74,7 +74,7 @@ def _repeated_titles(page: Page) -> Iterator[Diagnostic]:
         for name, address, whole in _named_links(file.markup):
             if addresses.setdefault(name, address) == address:
                 continue
-            if (installed_version(page.project, "docutils") or (0, 22)) < (0, 22):
+            if (versions(page.project).docutils or (0, 22)) < (0, 22):
                 fix = Fix.of("Make the link anonymous", Span(whole.span.end, whole.span.end), "_")
                 message = f'Duplicate explicit target name: "{name}".'
                 yield Diagnostic(file.path, whole.words[0].span, Code.SYNTAX, message, fixes=(fix,))

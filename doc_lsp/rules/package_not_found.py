@@ -15,12 +15,12 @@ It is only a note where the package is in the repository, and neither installed 
 conf.py. Its names are then checked, but `sphinx-build` would not import it.
 """
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from doc_lsp.diagnostics import Code, Diagnostic, Severity
+from doc_lsp.file_names import relative_path
 from doc_lsp.outcomes import Found
 from doc_lsp.page.page import Page
 from doc_lsp.project.project import Project
@@ -68,7 +68,7 @@ def _not_on_path(page: Page) -> Iterator[Diagnostic]:
         is_imported = any(module.partition(".")[0] == package for module in conf.imports)
         if is_imported or not may_know_imports(project) or _may_be_supplied(project, package, folder):
             return
-        place = os.path.relpath(folder, conf.path.parent).replace(os.sep, "/")
+        place = relative_path(folder, conf.path.parent).as_posix()
         exception = ", unless it is run as 'python -m sphinx' from there" if folder == project.root else ""
         message = (
             f"Package '{package}' is in '{place}', which is not on sys.path, so Sphinx cannot import it"

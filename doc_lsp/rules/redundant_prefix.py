@@ -1,4 +1,4 @@
-"""An autosummary entry repeats the current module. Sphinx warns about it, as `autosummary.import_cycle`.
+"""An autosummary entry repeats the current module. Sphinx 7.4 and later warn of it.
 
     .. currentmodule:: kitchen
 
@@ -7,7 +7,7 @@
        kitchen.Kettle
 
 Remove the prefix. `doc-lsp check --fix` does, where the shorter name means the same object. Nothing is
-reported if `suppress_warnings` in conf.py silences Sphinx's warning.
+reported if `suppress_warnings` in conf.py silences `autosummary.import_cycle`.
 """
 
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ from doc_lsp.diagnostics import Code, Diagnostic, Fix
 from doc_lsp.library.queries import path_of
 from doc_lsp.outcomes import Found, Missing
 from doc_lsp.page import summary_tables
+from doc_lsp.project.versions import versions
 from doc_lsp.rules.context import RuleContext
 
 CODE = Code.REDUNDANT_PREFIX
@@ -23,7 +24,8 @@ CODE = Code.REDUNDANT_PREFIX
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
     page = context.page
-    if page.project.conf.may_suppress("autosummary.import_cycle"):
+    is_allowed = () < versions(page.project).sphinx < (7, 4)
+    if is_allowed or page.project.conf.may_suppress("autosummary.import_cycle"):
         return
     for object_name, (_, outcome) in page.verdicts.items():
         query = object_name.query

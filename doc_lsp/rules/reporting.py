@@ -1,7 +1,6 @@
 """The last step before findings are shown: the severities that the user has chosen, and the baseline."""
 
 import contextlib
-import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from doc_lsp.baseline import BaselineEntry, BaselineError, new_findings, parse_baseline
 from doc_lsp.diagnostics import Code, Diagnostic
+from doc_lsp.file_names import relative_path
 from doc_lsp.project.project import Project
 from doc_lsp.workspace.workspace import Workspace
 
@@ -29,7 +29,7 @@ def can_be_known(found: Diagnostic) -> bool:
 
 def _name_in(baseline: Path, path: Path) -> str:
     with contextlib.suppress(ValueError):  # Another drive.
-        path = Path(os.path.relpath(path, baseline.parent))
+        path = relative_path(path, baseline.parent)
     return path.as_posix()
 
 

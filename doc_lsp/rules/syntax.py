@@ -28,6 +28,7 @@ from doc_lsp.page.context import PageFile
 from doc_lsp.page.page import Page
 from doc_lsp.project import registry
 from doc_lsp.project.project import Project
+from doc_lsp.project.versions import versions
 from doc_lsp.rules import directive_syntax, docstring_syntax, napoleon_warnings, page_syntax
 from doc_lsp.rules.certainty import checked_files, is_in_patched_section, is_jinja_source, may_be_rewritten
 from doc_lsp.rules.context import RuleContext
@@ -147,7 +148,8 @@ def _ways_to_show_stars(file: PageFile, mark: Word, is_in_docstring: bool) -> It
 
 
 def _applies(context: RuleContext, problem: Problem) -> bool:
-    if problem.message.startswith(page_syntax.ACROSS_STRETCHES):
+    is_given = versions(context.page.project).warns_of(problem.message)
+    if not is_given or problem.message.startswith(page_syntax.ACROSS_STRETCHES):
         return False
     if about := _ABOUT_DIRECTIVE.search(problem.message):
         registered, kind = registry.directives(context.page.project), about[1].lower()

@@ -34,6 +34,10 @@ def advise(
         if prefix == "py" and bare.startswith("auto") and bare in known:
             suggestions = (bare,)
         return Advice(did_you_mean(suggestions), suggestions) if suggestions else None
+    if reason := registered.in_other_version(name, domains[0]):
+        older = (name.replace("-", ""), name.removeprefix("version-"))
+        suggestions = tuple(other for other in older if other in known)[:1]
+        return Advice(f" {reason}{did_you_mean(suggestions)}", suggestions)
     if extension := registered.bundled_in(name):
         return Advice(f" It needs '{extension}' among the extensions in conf.py.", ())
     likely = [prefix + colon + mix_ups.get(bare, bare), bare, f"py:{name}"]

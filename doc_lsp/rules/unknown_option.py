@@ -3,7 +3,8 @@
     .. autoclass:: Kettle
        :memebrs:
 
-Correct the option or remove it. If an extension may add options to the directive, only near misses of the
+Correct the option or remove it. The options are those of the environment's Sphinx and docutils, or without
+them those of any version. If an extension may add options to the directive, only near misses of the
 known ones are reported.
 """
 
@@ -12,16 +13,17 @@ from collections.abc import Iterator, Mapping
 from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.page.context import PageFile
 from doc_lsp.project import registry
+from doc_lsp.project.project import Project
+from doc_lsp.project.registry import Meaning
+from doc_lsp.project.versions import versions
 from doc_lsp.rules.context import RuleContext
 from doc_lsp.spelling import did_you_mean, is_slip, near_misses
 from doc_lsp.syntax.dialect import Dialect
 from doc_lsp.syntax.nodes import Directive, Option, is_template
-from doc_lsp.syntax.specs.autodoc import AUTODOC, CANCELLATIONS
-from doc_lsp.syntax.specs.types import OptionSpec
+from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, AUTODOC, CANCELLATIONS
+from doc_lsp.syntax.specs.types import DirectiveSpec, OptionSpec
 
 CODE = Code.UNKNOWN_OPTION
-# Valid until Sphinx 9.
-_FORMER = {("automodule", "no-value"), ("automodule", "no-no-value")}
 
 
 def check(context: RuleContext) -> Iterator[Diagnostic]:
@@ -53,7 +55,7 @@ def _options(context: RuleContext, file: PageFile, directive: Directive) -> Iter
     # docutils looks for options only in a directive that has some.
     for option in directive.options if specs else ():
         name = option.name.text if directive.dialect is Dialect.MYST else option.name.text.lower()
-        if is_template(name + option.value) or (kind, name) in _FORMER:
+        if is_template(name + option.value):
             continue
         if name in specs:
             choices, word = specs[name].choices, option.lines[0]
@@ -63,6 +65,10 @@ def _options(context: RuleContext, file: PageFile, directive: Directive) -> Iter
                 suggestions = near_misses(word.text, choices)
                 message = f"':{name}:' must be one of {', '.join(choices)}.{did_you_mean(suggestions)}"
                 yield Diagnostic(file.path, word.span, CODE, message, suggestions)
+        elif reason := _in_other_version(project, meaning, name):
+            older = tuple(specs.keys() & {name.replace("-", "")})
+            message = f"{kind} has no option '{option.name.text}'. {reason}{did_you_mean(older)}"
+            yield from () if is_open() else [Diagnostic(file.path, option.name.span, CODE, message, older)]
         elif not is_open():
             yield _unknown(file, directive, option, near_misses(name, specs))
         # Nobody names a new option within two or three letters of one as long as `show-inheritance`.
@@ -70,6 +76,12 @@ def _options(context: RuleContext, file: PageFile, directive: Directive) -> Iter
             name, (other for other in specs if len(other) > 12 or is_slip(name, other))
         ):
             yield _unknown(file, directive, option, slips)
+
+
+def _in_other_version(project: Project, meaning: Meaning[DirectiveSpec], option: str) -> str:
+    spec = (registry.DIRECTIVES | API_DIRECTIVES).get(meaning.name)
+    is_possible = spec is None or option in spec.options
+    return versions(project).lacks_option(meaning.name, option) if meaning.spec and is_possible else ""
 
 
 def _unknown(

@@ -17,6 +17,7 @@ from doc_lsp.diagnostics import Code, Diagnostic
 from doc_lsp.page.context import PageFile
 from doc_lsp.page.docstring_processing import processors
 from doc_lsp.page.page import Page
+from doc_lsp.project.versions import versions
 from doc_lsp.rules import citations
 from doc_lsp.rules.certainty import checked_files
 from doc_lsp.rules.context import RuleContext
@@ -58,7 +59,8 @@ def _footnotes(page: Page) -> Iterator[Diagnostic]:
         is_meant = (has_number and note.key != "*") or (
             not note.goes_by_order and near_misses(note.key, misspelt)
         )
-        if not (is_meant or note.tentative):
+        is_overlooked = note.key == "*" and () < versions(page.project).sphinx < (8, 1)
+        if not (is_meant or is_overlooked or note.tentative):
             message = f"Nothing refers to the footnote [{note.label.text}]."
             yield Diagnostic(file.path, note.label.span, CODE, message)
 

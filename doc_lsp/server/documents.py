@@ -116,6 +116,10 @@ class Documents:
         """Return the URI as the editor spells it. Under another, it would open the file a second time."""
         if document := self.at(path):
             return document.uri
+        return self.new_uri_of(path)
+
+    def new_uri_of(self, path: Path) -> str:
+        """Return the URI for a new name, though an open document may have that name in other letter case."""
         if not any(path.is_relative_to(folder) for folder in self.folders):
             for folder in self.folders:
                 if path.is_relative_to(real := os.path.realpath(folder)):

@@ -36,5 +36,5 @@ def workspace_edit(session: Session, change: Change) -> types.WorkspaceEdit | No
         return types.WorkspaceEdit(changes={uri: own for (uri, _), own in edits.items()})
     name_of, uri_of = types.OptionalVersionedTextDocumentIdentifier, session.documents.uri_of
     texts = [types.TextDocumentEdit(name_of(*document), own) for document, own in edits.items()]
-    files = [types.RenameFile(uri_of(old), uri_of(new)) for old, new in change.moves.items()]
+    files = [types.RenameFile(uri_of(a), session.documents.new_uri_of(b)) for a, b in change.moves.items()]
     return types.WorkspaceEdit(document_changes=[*texts, *files])

@@ -10,8 +10,9 @@ from doc_lsp.builder.spec import build_spec
 from doc_lsp.preview.pages import ShownPage
 from doc_lsp.settings import Settings
 from doc_lsp.workspace.workspace import Workspace
-from tests.support.previews import MAJORS, python_with_sphinx
+from tests.support.previews import MAJORS
 from tests.support.sandbox import dedent
+from tests.support.sphinxes import python_with_sphinx
 
 pytestmark = pytest.mark.sphinx
 

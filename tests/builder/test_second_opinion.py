@@ -11,8 +11,9 @@ from doc_lsp.builder import builder, folders
 from doc_lsp.builder.messages import kind_of_message
 from doc_lsp.builder.spec import build_spec
 from doc_lsp.cache import cache_folder
-from tests.support.previews import MAJORS, python_with_sphinx
+from tests.support.previews import MAJORS
 from tests.support.sandbox import PAGE, marked, with_carets
+from tests.support.sphinxes import python_with_sphinx
 
 pytestmark = pytest.mark.sphinx
 

@@ -8,23 +8,14 @@ import re
 import signal
 import subprocess
 import sys
-from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 from tornado.websocket import websocket_connect
 
-from tests.editors.programs import PATIENCE, require
+from tests.editors.programs import PATIENCE
 
 MAJORS = (7, 8, 9)
 _SCRIPT = re.compile(r'<script src="[./]*_doc-lsp/client\.js"[^>]*></script>')
-
-
-def python_with_sphinx(major):
-    if major == MAJORS[-1]:
-        return sys.executable
-    python = Path(sys.prefix) / f"sphinx-{major}/bin/python"
-    require(python.exists(), f"there is no environment with Sphinx {major}")
-    return str(python)
 
 
 def fetch(url, path=None, **headers):

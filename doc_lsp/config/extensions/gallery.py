@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from doc_lsp.config.conf import Config
 from doc_lsp.disk import Disk
+from doc_lsp.file_names import relative_path
 
 GALLERY = "sphinx_gallery.gen_gallery"
 
@@ -27,7 +28,7 @@ def gallery_folders(disk: Disk, conf: Config) -> list[GalleryFolder] | None:
         gallery = Path(os.path.normpath(top / source))
         if not (listing := disk.listing(gallery)):
             return None
-        name = Path(os.path.relpath(top / target, top)).as_posix()
+        name = relative_path(top / target, top).as_posix()
         for inner in (".", *(n for n, is_folder in listing.items() if is_folder and n != "__pycache__")):
             files = [
                 gallery / inner / n for n, is_folder in disk.listing(gallery / inner).items() if not is_folder

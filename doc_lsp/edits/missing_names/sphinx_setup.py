@@ -1,13 +1,13 @@
 """What `conf.py` needs before an auto* directive can work, and a whole project where there is none."""
 
 import json
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from doc_lsp.edits.change import FileEdits
 from doc_lsp.edits.missing_names.additions import new_file
+from doc_lsp.file_names import relative_path
 from doc_lsp.project import registry
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.ownership import is_installed
@@ -69,7 +69,7 @@ def _search_path(project: Project, conf_folder: Path, packages: Sequence[str]) -
     own = sorted(
         folder for folder in folders if folder.is_relative_to(project.root) and not is_installed(folder)
     )
-    ways = (_quoted(Path(os.path.relpath(folder, conf_folder)).as_posix()) for folder in own)
+    ways = (_quoted(relative_path(folder, conf_folder).as_posix()) for folder in own)
     lines = [f"sys.path.insert(0, os.path.abspath({way}))" for way in ways]
     return ["import os", "import sys", "", *lines, ""] if lines else []
 

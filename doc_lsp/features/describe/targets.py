@@ -1,12 +1,13 @@
 """Where a cross-reference leads: its hover, its definition and its link. Also the targets as symbols."""
 
 import contextlib
-import os
 from collections.abc import Iterator
+from pathlib import Path
 from urllib.parse import quote
 
 from doc_lsp.answers import DocumentLink, Hover, Syntax, WorkspaceSymbol, matches
 from doc_lsp.features.describe.objects import ObjectDescription, description_of, documentation
+from doc_lsp.file_names import relative_path
 from doc_lsp.index.collect.descriptions import kind_of
 from doc_lsp.index.documented import full_name
 from doc_lsp.index.target_index import target_index
@@ -185,7 +186,7 @@ def _describe(page: Page, resolution: Resolution, markdown: bool) -> str:
 
 
 def _name(page: Page, target: Target) -> str:
-    return os.path.relpath(target.name, page.project.root) if target.type == FILE else target.name
+    return str(relative_path(Path(target.name), page.project.root)) if target.type == FILE else target.name
 
 
 def describe_target(page: Page, target: Target, markdown: bool) -> str:

@@ -8,7 +8,6 @@ from functools import cached_property
 from doc_lsp.config.reader import read_certain
 from doc_lsp.diagnostics import Code, Diagnostic, Fix, Severity
 from doc_lsp.project.project import Project
-from doc_lsp.project.sphinx_version import version_found_by
 from doc_lsp.python.source import SourceFile
 from doc_lsp.spelling import did_you_mean
 from doc_lsp.text import Position, Span
@@ -29,7 +28,7 @@ class ConfFile:
     @cached_property
     def sphinx_version(self) -> tuple[int, ...]:
         """Return the version of the environment's Sphinx. Without one it is empty, and so below any other."""
-        return version_found_by(self.finder)
+        return self.finder.version_of("sphinx")
 
     @cached_property
     def build_steps(self) -> str:

@@ -23,7 +23,8 @@ Items = Sequence[NapoleonItem]
 
 _NUMBER = r"(?:\d+|#|[ivxlcdm]+|[IVXLCDM]+|[a-zA-Z])"
 _LIST_ITEM = re.compile(rf"(?:[-+*]|{_NUMBER}\.|\({_NUMBER}\))(?:\s|$)")
-_NO_INDEX = line_of("   :no-index:")
+# This spelling is valid in every version of Sphinx.
+_NO_INDEX = line_of("   :noindex:")
 
 
 def parameter_fields(items: Items, name_field: str, type_field: str) -> Iterator[MappedLine]:

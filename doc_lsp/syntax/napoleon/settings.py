@@ -54,7 +54,7 @@ class NapoleonSettings:
     alias_of: Callable[[str], str | None] = lambda name: None
     """Looks in `napoleon_type_aliases`."""
     custom_sections: tuple[tuple[str, str], ...] = ()
-    sphinx_version: tuple[int, int] = (9, 0)
+    sphinx_version: tuple[int, ...] = (9, 0)
 
     @cached_property
     def kinds(self) -> Mapping[str, str]:

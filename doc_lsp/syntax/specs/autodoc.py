@@ -62,6 +62,7 @@ OWN_AUTODOC = {
             **_MODULE_FACTS,
             "imported-members": OptionSpec("Also document members that the module imports."),
             "ignore-module-all": OptionSpec("Choose members without regard to `__all__`."),
+            "no-value": OptionSpec("Do not show the values of its variables."),
         },
     ),
     "autoclass": DirectiveSpec("Document a class, and make it the current class for the body.", _CLASS),
@@ -78,7 +79,11 @@ OWN_AUTODOC = {
     "autodata": DirectiveSpec(
         "Document a module's variable, with its `#:` comment.", {**_OBJECT, **_ASSIGNMENT}
     ),
-    "autotype": DirectiveSpec("Document a type alias. Needs Sphinx 9.", {**INDEXING, **_ASSIGNMENT}),
+    "autotype": DirectiveSpec("Document a type alias.", {**INDEXING, **_ASSIGNMENT}),
+}
+FORMER_AUTODOC = {
+    name: DirectiveSpec("Document a `NewType` or a `TypeVar`.", {**_OBJECT, **_ASSIGNMENT}, deprecated=True)
+    for name in ("autonewtypedata", "autonewvarattribute")
 }
 
 

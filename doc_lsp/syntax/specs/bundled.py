@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, OWN_AUTODOC
+from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, FORMER_AUTODOC, OWN_AUTODOC
 from doc_lsp.syntax.specs.body import ADMONITION, ALIGN, CAPTION, COMMON
 from doc_lsp.syntax.specs.extensions import (
     AUTODOCSUMM,
@@ -39,7 +39,7 @@ def _test(summary: str, options: Mapping[str, OptionSpec]) -> DirectiveSpec:
 
 
 BUNDLED_DIRECTIVES: dict[str, Mapping[str, DirectiveSpec]] = {
-    "sphinx.ext.autodoc": OWN_AUTODOC,
+    "sphinx.ext.autodoc": OWN_AUTODOC | FORMER_AUTODOC,
     "sphinx.ext.autosummary": {"autosummary": API_DIRECTIVES["autosummary"]},
     "sphinx.ext.doctest": {
         "doctest": _test("An interactive session that the doctest builder runs.", _COMPARED),

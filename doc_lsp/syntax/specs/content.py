@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from doc_lsp.known_extensions import KNOWN_EXTENSIONS
-from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, SUMMARIES
+from doc_lsp.syntax.specs.autodoc import API_DIRECTIVES, FORMER_AUTODOC, SUMMARIES
 
 
 def _names(text: str) -> frozenset[str]:
@@ -58,6 +58,7 @@ def parses_content(kind: str) -> bool:
         kind in PARSED
         or kind in PARSED_AT_ONCE
         or (kind in API_DIRECTIVES and kind not in SUMMARIES)
+        or kind in FORMER_AUTODOC
         or kind.removeprefix("py:") in PYTHON_OBJECTS
         or kind.startswith(("c:", "cpp:", "java:", "js:", "rst:", "std:"))
     )

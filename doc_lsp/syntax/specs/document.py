@@ -101,7 +101,7 @@ DOCUMENT = {
     "section-numbering": _SECTNUM,
     "header": DirectiveSpec("Text for the top of the page.", usage="", content=Content.REQUIRED),
     "footer": DirectiveSpec("Text for the bottom of the page.", usage="", content=Content.REQUIRED),
-    "target-notes": _line("List the page's external links here, as footnotes.", "", CLASS),
+    "target-notes": _line("List the page's external links here, as footnotes.", "", COMMON),
     **{
         f"{part}author": _line(f"Name the author of this {part}. Shown only with `show_authors`.", "name...")
         for part in ("section", "module", "code")

@@ -40,6 +40,7 @@ def _marks(*names: str) -> dict[str, OptionSpec]:
 _FUNCTION = {**_marks("async"), **_PYTHON}
 _CLASS = {**_marks("abstract", "final"), **_PYTHON}
 _METHOD = {**_marks("abstract", "abstractmethod", "classmethod", "staticmethod", "final"), **_FUNCTION}
+_METHOD["property"] = OptionSpec("Describe it as a property. `py:property` does that.", deprecated=True)
 _PROPERTY = {**_TYPE, **_marks("abstract", "abstractmethod", "classmethod"), **_PYTHON}
 
 
