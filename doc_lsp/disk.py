@@ -103,3 +103,13 @@ class Disk:
             if stamp_of(path) != stamp:
                 return True
         return False
+
+    def has_respelt_name(self) -> bool:
+        """Return whether a file or folder has been renamed by letter case alone."""
+        for folder, (stamp, names) in self._listings.items():
+            now = list_folder(folder).keys() if stamp_of(folder) != stamp else names.keys()
+            if {name.casefold() for name in names.keys() - now} & {
+                name.casefold() for name in now - names.keys()
+            }:
+                return True
+        return False

@@ -38,7 +38,9 @@ class Baselines:
         """Read a project's baseline, if it has one, and return its path. It raises SettingsError."""
         path = project.settings.baseline
         if path and path not in self._files:
-            is_new = self._updates and not (recorded_io.exists(path) and path.stat().st_size)
+            # A folder has no size on Windows.
+            is_empty = not (recorded_io.exists(path) and (path.stat().st_size or recorded_io.is_folder(path)))
+            is_new = self._updates and is_empty
             with _naming(path):
                 self._files[path] = _Baseline(Counter() if is_new else read_baseline(project, path))
         return path

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from doc_lsp.dependencies import Tracker, question
 from doc_lsp.disk import Disk
+from doc_lsp.file_names import are_spelt_alike
 from doc_lsp.recorded_io import Stamp
 
 
@@ -32,7 +33,8 @@ class PageDisk:
     def has_file(self, path: Path) -> bool:
         """Return whether there is such a file, saved or not."""
         # A listing has the true case of each name, also where the file system ignores case.
-        return path in self._buffers or self.disk.listing(path.parent).get(path.name) is False
+        is_open = path in self._buffers and any(are_spelt_alike(path, other) for other in self._buffers)
+        return is_open or self.disk.listing(path.parent).get(path.name) is False
 
     @question
     def listing(self, folder: Path) -> Mapping[str, bool]:

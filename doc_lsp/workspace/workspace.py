@@ -121,8 +121,12 @@ class Workspace:
         """Forget what rests on the files that have changed on disk."""
         # Looking can be interrupted, so it all comes before anything is forgotten.
         setup, code, pages = self._disk.changed(), self._code_disk.changed(), self._page_disk.changed()
+        is_respelt = pages and self._page_disk.has_respelt_name()
         saved = self._reset_for(self._code.forget_saved())
-        if setup:
+        if is_respelt:
+            # On Windows the old path equals the new one, so what is stored under it would seem to hold.
+            self._stores.clear()
+        if setup or is_respelt:
             self._reset()
         elif code:
             self._renew()

@@ -4,7 +4,6 @@ import contextlib
 import errno
 import os
 import random
-import resource
 import shutil
 import signal
 import subprocess
@@ -24,6 +23,7 @@ from doc_lsp.workspace import workspace
 from doc_lsp.workspace.workspace import Workspace
 from tests.support.editor import open_editor
 from tests.support.sandbox import CONF, KITCHEN, PAGE, Sandbox
+from tests.support.systems import not_on_windows
 
 OPEN_PAGE = """\
 .. toctree::
@@ -257,7 +257,10 @@ def start_check(box, prelude="pass", **options):
     return subprocess.Popen(command, cwd=box.root, stdout=subprocess.PIPE, text=True, **options)
 
 
+@not_on_windows("a limit on the size of files")
 def test_a_kill_in_mid_write(box, typo):
+    import resource
+
     # The kernel kills a process that writes past its limit on file size.
     killed = start_check(
         box,

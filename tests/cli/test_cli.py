@@ -14,6 +14,7 @@ from doc_lsp.cli import terminal
 from doc_lsp.diagnostics import Code
 from doc_lsp.rules import duplicate_entry
 from tests.support.sandbox import PAGE, dedent
+from tests.support.systems import not_on_windows
 
 TYPO = ".. autosummary::\n\n   kitchen.Kettle.boill\n"
 MENDABLE = ".. currentmodule:: kitchen\n.. autosummary::\n\n   kitchen.brew\n   brew\n   Ketle\n\nCafé"
@@ -55,6 +56,7 @@ def test_json(box):
     ]
 
 
+@not_on_windows("a line break and a colon in a file name")
 def test_github_annotations_escape_their_text(box):
     box.write({"docs/a,b\n::stop.rst": TYPO})
     first = box.cli("check", "--format", "github").out.split("\n")[0]
@@ -206,10 +208,11 @@ def test_fix_keeps_every_other_byte_and_never_guesses(box, encoding, start, line
     box.write({PAGE: start + MENDABLE.replace("\n", line_end).encode(encoding)})
     page = box.root / PAGE
     page.chmod(0o640)
+    mode = page.stat().st_mode
     assert "Fixed 1 file. Found 1 error in 1 page.\n" in box.cli("check", "--fix").out
     assert page.read_bytes() == start + MENDED.replace("\n", line_end).encode(encoding)
     status = page.stat()
-    assert status.st_mode & 0o777 == 0o640
+    assert status.st_mode == mode
     assert "Fixed" not in box.cli("check", "--fix").out
     assert page.stat().st_mtime_ns == status.st_mtime_ns
 

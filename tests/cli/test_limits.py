@@ -6,6 +6,7 @@ import pytest
 
 from doc_lsp.cache import cache_folder
 from tests.support.hostile import INPUTS, check_under_cap
+from tests.support.systems import not_on_windows
 
 pytestmark = pytest.mark.slow
 
@@ -17,6 +18,7 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("name", INPUTS)
+@not_on_windows("a limit on memory")
 def test_hostile_input(box, name):
     # The patience only turns a hang into a failure. The benchmarks give the times.
     done = check_under_cap(box, name, patience=120)

@@ -1,11 +1,10 @@
 """Installations as Windows and macOS lay them out. These are written from their manuals, not recorded."""
 
-import sys
-
 import pytest
 
 from doc_lsp.disk import Disk
 from doc_lsp.python.environment import find_environment
+from tests.support.systems import not_on_windows
 
 FRAMEWORK = "brew/Cellar/python@3.13/3.13.1/Frameworks/Python.framework/Versions/3.13"
 
@@ -19,7 +18,7 @@ def test_conda_on_windows_has_its_own_version(box):
         assert box.root / "env/Lib/site-packages" in environment.sites.folders
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it makes symbolic links")
+@not_on_windows("symbolic links")
 @pytest.mark.parametrize("chosen", ["brew", "brew/bin/python3", "copied", FRAMEWORK])
 def test_homebrew_keeps_its_library_in_a_framework(box, chosen):
     box.write({f"{FRAMEWORK}/bin/python3.13": "", f"{FRAMEWORK}/lib/python3.13/os.py": ""})

@@ -11,6 +11,7 @@ from wire import CODE_ACTIONS, PUBLISH, SOUND, TYPO, capable, connected
 
 from doc_lsp.server.positions import after_change
 from tests.support.sandbox import ALLOW_UNLISTED, PAGE, Sandbox, marked
+from tests.support.systems import not_on_windows
 
 WRONG = ["unresolved-name"]
 CHECK = {"command": "doc-lsp.checkWorkspace"}
@@ -164,6 +165,7 @@ def test_a_drive_letter_comes_back_as_it_was_spelt(wire):
 
 
 @pytest.mark.process
+@not_on_windows("a symbolic link")
 def test_places_stay_under_the_link_that_the_folder_was_opened_by(box, tmp_path_factory):
     (link := tmp_path_factory.mktemp("links") / "project").symlink_to(box.root)
     box.write({"docs/conf.py": f"import sys\nsys.path.insert(0, {str(box.root)!r})\n"})

@@ -7,6 +7,7 @@ import pytest
 from wire import SOUND, TYPO, connected
 
 from tests.support.editor import PATIENCE
+from tests.support.systems import not_on_windows
 
 pytestmark = pytest.mark.process
 
@@ -177,7 +178,7 @@ def test_what_a_library_prints_goes_to_the_log(box):
     with connected(box, patch=ENDLESS + noisy) as wire:
         wire.show(TYPO)
         wire.expect(["unresolved-name"])
-        assert "one\ntwo" in wire.log
+        assert "one\ntwo" in wire.log.replace("\r", "")
 
 
 def test_shutdown_and_exit_do_not_wait_for_work(box):
@@ -205,6 +206,7 @@ def test_the_server_ends_with_its_input(box):
         assert wire.process.wait(PATIENCE) == 1
 
 
+@not_on_windows("a signal that only asks whether a process runs")
 def test_the_server_ends_with_the_editor_though_the_pipe_stays_open(box):
     editor = subprocess.Popen([sys.executable, "-c", "import sys; sys.stdin.read()"], stdin=subprocess.PIPE)
     with editor, connected(box, processId=editor.pid) as wire:

@@ -109,7 +109,7 @@ def test_unknown_values_of_enumerations_are_passed_over(box):
 @pytest.mark.parametrize("start", ["file://localhost", "file://LOCALHOST", "file:", "file://"])
 def test_uris_keep_their_project_and_their_spelling(box, start, is_in_folder):
     box.write({"a@b/conf.py": box.read("docs/conf.py"), "a@b/the guide.rst": ".. _heat:\n\nHeat\n====\n"})
-    top = f"{start}{box.root}"
+    top = start + box.root.as_uri().removeprefix("file://")
     folder, page = f"{top}/a@b", f"{top}/a@b/index.rst"
     with connected(box, capable("workspace.configuration"), folders=[folder] * is_in_folder) as wire:
         wire.show(f"{TYPO}\n{SOUND}".replace("$0", "", 1), page)
@@ -127,7 +127,7 @@ def test_uris_keep_their_project_and_their_spelling(box, start, is_in_folder):
 
 def test_the_findings_of_closed_pages_are_spelt_like_their_folder(box):
     box.write({PAGE: TYPO.replace("$0", "")})
-    folder = f"file://localhost{box.root}/"
+    folder = box.root.as_uri().replace("//", "//localhost", 1) + "/"
     with connected(box, folders=[folder]) as wire:
         wire.request("workspace/executeCommand", {"command": "doc-lsp.checkWorkspace"})
         wire.expect(["unresolved-name"], folder + PAGE)

@@ -11,6 +11,7 @@ from pygls.exceptions import JsonRpcException
 from tests.support.editor import open_editor
 from tests.support.previews import Viewer, fetch, mark_of
 from tests.support.sandbox import ALLOW_UNLISTED, PAGE
+from tests.support.systems import not_on_windows
 
 pytestmark = [pytest.mark.sphinx, pytest.mark.process]
 
@@ -157,6 +158,7 @@ async def test_a_preview_asks_once_and_shows_unsaved_text(box):
         assert len(questions) == 1
 
 
+@not_on_windows("a shell script as its browser")
 async def test_an_editor_that_can_neither_ask_nor_open_a_browser(box, monkeypatch):
     box.write({PAGE: TITLE, "browser": f"#!/bin/sh\necho $1 > '{box.root}/opened'\n"})
     (box.root / "browser").chmod(0o755)

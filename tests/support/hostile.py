@@ -1,7 +1,6 @@
 """Inputs far beyond real use. Each goes into a project that also has one ordinary mistake to find."""
 
 import os
-import resource
 import subprocess
 import sys
 import zlib
@@ -99,6 +98,8 @@ INPUTS = {
 
 
 def check_under_cap(box, name, patience):
+    import resource
+
     box.write(WITNESS)
     INPUTS[name](box)
     return subprocess.run(

@@ -9,17 +9,21 @@ In a page, `$0` is the cursor, and a line of carets with a code marks a finding 
 import contextlib
 import io
 import json
+import os
 import re
 import subprocess
 import sys
 import textwrap
+import venv
 from dataclasses import dataclass
+from pathlib import Path
 
 from doc_lsp.cli.commands import run
 from doc_lsp.rules.checker import check_file
 from doc_lsp.settings import Settings
 from doc_lsp.text import Position, apply_edits
 from doc_lsp.workspace.workspace import Workspace
+from tests.support.systems import IS_WINDOWS
 
 PAGE = "docs/index.rst"
 CONF = """\
@@ -124,12 +128,16 @@ class Sandbox:
     def __init__(self, root):
         self.root = root
         version = "{}.{}".format(*sys.version_info)
-        self.site = f".venv/lib/python{version}/site-packages"
+        self.site = f".venv/{'Lib' if IS_WINDOWS else f'lib/python{version}'}/site-packages"
         (root / self.site).mkdir(parents=True)
-        (root / ".venv/bin").mkdir()
-        (root / ".venv/bin/python").symlink_to(sys._base_executable)
-        home = (root / ".venv/bin/python").resolve().parent
-        self.write({".venv/pyvenv.cfg": f"home = {home}\nversion = {version}.0\n", "pyproject.toml": ""})
+        if IS_WINDOWS:
+            venv.create(root / ".venv")
+        else:
+            (root / ".venv/bin").mkdir()
+            (root / ".venv/bin/python").symlink_to(sys._base_executable)
+        home = Path(sys._base_executable).resolve().parent
+        settings = f"home = {home}\nversion = {version}.0\ninclude-system-site-packages = false\n"
+        self.write({".venv/pyvenv.cfg": settings, "pyproject.toml": ""})
         self.write({"docs/conf.py": CONF, "kitchen/__init__.py": KITCHEN})
 
     @classmethod
@@ -200,5 +208,5 @@ class Sandbox:
             [*command, *flags, "docs", "build"], cwd=self.root, capture_output=True, encoding="utf-8"
         )
         assert done.returncode == 0, done.stderr
-        lines = done.stderr.replace(f"{self.root}/", "").splitlines()
+        lines = done.stderr.replace(f"{self.root}{os.sep}", "").splitlines()
         return [line for line in lines if re.search(r"\b(WARNING|ERROR|CRITICAL): ", line)]
