@@ -8,6 +8,7 @@ import signal
 import sys
 import zipfile
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 from programs import REPOSITORY, require, until
@@ -205,6 +206,25 @@ def test_one_message_says_why_the_server_cannot_start_and_an_installed_one_mends
     expect(window.errors).to_have_count(1)
     window.command("Notifications: Show Notifications")
     expect(window.page.locator(".notifications-center .notification-list-item")).to_have_count(1)
+
+
+def test_the_newest_python_runs_the_server_and_other_environments_are_offered(box, code, open_window):
+    newest = REPOSITORY / ".venv/newest-python/bin/python"
+    require(newest.exists(), "the newest Python is not installed")
+    (code.tools / "python").symlink_to(newest)
+    second_environment(box, ".pixi/envs/site")
+    box.write({PAGE: ".. autofunction:: pantry.fluor\n"})
+    window = open_window(box.root)
+    expect(window.warnings).to_have_count(1)
+    expect(window.status).to_contain_text("doc-lsp: .venv")
+    commands = (each.info["cmdline"] or [] for each in psutil.process_iter(["cmdline"]))
+    servers = {words[0] for words in commands if any(word.endswith("dist/launch.py") for word in words)}
+    assert {name for name in servers if name.startswith(str(code.home))} == {str(code.tools / "python")}
+
+    window.command("doc-lsp: Select Interpreter")
+    window.choose("./.pixi/envs/site")
+    expect(window.status).to_contain_text("doc-lsp: site")
+    expect(window.errors).to_have_count(1)
 
 
 def test_indexing_shows_and_a_server_that_dies_comes_back(box, code, open_window):

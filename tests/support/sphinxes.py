@@ -1,4 +1,4 @@
-"""The environments with other versions of Sphinx, which `.ci/sphinxes` makes."""
+"""The environments with other versions of Sphinx, which `.ci/environments` makes."""
 
 import sys
 from pathlib import Path

@@ -98,7 +98,8 @@ async function findPython(chosen: string, home: string): Promise<string> {
   if (newest) {
     return newest.executable;
   }
-  const problem = answers.at(-1)?.verdict ?? (chosen ? `'${chosen}' was not found` : "none was found on PATH");
+  const problem =
+    answers.at(-1)?.verdict ?? (chosen ? `'${chosen}' was not found` : "none was found on PATH");
   const remedy = chosen ? "Correct or clear" : "Install one, or name one in";
   throw new Error(
     `It needs Python 3.11 or newer, and ${problem}. ${remedy} the setting doc-lsp.server.python.`,
