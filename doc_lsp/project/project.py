@@ -89,7 +89,13 @@ class Project:
             additions = SearchPath([*conf.path_before, *host.source_roots], conf.path_after, host.fallbacks)
             self.importer = Importer(environment.executable, folder, additions, self.on_answer)
         program = Interpreter(
-            disk, self.finder, conf, environment.version, self.python_files, self._companions
+            disk,
+            self.finder,
+            conf,
+            environment.version,
+            environment.stdlib,
+            self.python_files,
+            self._companions,
         )
         self.library = Library(program, self.importer)
 

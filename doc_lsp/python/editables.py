@@ -36,7 +36,7 @@ def _listed(source: str) -> Iterator[tuple[str, str]]:
         yield from ast.literal_eval(mapping).items()
     for arguments in _SCIKIT_BUILD_CALL.findall(source):
         in_source, installed, *_ = ast.literal_eval(arguments)
-        yield from (*installed.items(), *in_source.items())
+        yield from (*in_source.items(), *installed.items())
 
 
 def _meson(disk: Disk, source: str) -> Iterator[tuple[str, str]]:
@@ -49,11 +49,8 @@ def _meson(disk: Disk, source: str) -> Iterator[tuple[str, str]]:
         for file, entry in entries.items():
             destination = PurePosixPath(entry["destination"].replace("\\", "/"))
             site, *parts = destination.parts
-            if (
-                site in _MESON_SITES
-                and parts
-                and (destination.suffix in _MODULE_SUFFIXES or "subdirs" in section)
-            ):
+            is_module = destination.suffix in _MODULE_SUFFIXES or section == "install_subdirs"
+            if site in _MESON_SITES and parts and is_module:
                 yield ".".join((*parts[:-1], parts[-1].partition(".")[0])).removesuffix(".__init__"), file
 
 

@@ -46,9 +46,8 @@ def _poetry(disk: Disk, folder: Path) -> list[Path]:
         return next(filter(None, values), "")
 
     cache = setting("cache-dir") or recorded_io.user_folder("cache pypoetry")
-    store = _in(
-        folder, (setting("virtualenvs", "path") or "{cache-dir}/virtualenvs").replace("{cache-dir}", cache)
-    )
+    place = setting("virtualenvs", "path") or "{cache-dir}/virtualenvs"
+    store = _in(folder, place.replace("{cache-dir}", cache))
     mark = f"-{path_hash(os.path.normcase(recorded_io.real_path(folder)))}"
     selected = _toml(disk, store / "envs.toml")
     first = next((f"{key}-py{_text(selected, key, 'minor')}" for key in selected if key.endswith(mark)), "")
@@ -57,9 +56,8 @@ def _poetry(disk: Disk, folder: Path) -> list[Path]:
 
 def _hatch(disk: Disk, folder: Path) -> Iterator[Path]:
     pyproject = _toml(disk, folder / "pyproject.toml")
-    declared = _table(_toml(disk, folder / "hatch.toml"), "envs") or _table(
-        pyproject, "tool", "hatch", "envs"
-    )
+    own_file = _toml(disk, folder / "hatch.toml")
+    declared = _table(own_file, "envs") or _table(pyproject, "tool", "hatch", "envs")
     yield from (_in(folder, path) for name in declared if (path := _text(declared, name, "path")))
 
     default = Path(recorded_io.user_folder("config hatch"), "config.toml")

@@ -5,6 +5,7 @@ into the tree, in the form that the newer Python gives it.
 """
 
 import ast
+import keyword
 import re
 import warnings
 from bisect import bisect_left, bisect_right
@@ -82,10 +83,9 @@ class Rewriting:
         while waiting:
             owner = waiting.pop()
             for name, value in ast.iter_fields(owner):
-                found = [
-                    self._restored(each, repairs) for each in (value if type(value) is list else [value])
-                ]
-                setattr(owner, name, found if type(value) is list else found[0])
+                is_list = isinstance(value, list)
+                found = [self._restored(each, repairs) for each in (value if is_list else [value])]
+                setattr(owner, name, found if is_list else found[0])
                 waiting += (node for node in found if _may_be_edited(node, lines))
         return tree
 
@@ -118,6 +118,9 @@ class Rewriting:
                 brackets[-1].commas.append(token.start())
             elif kind == "for" and brackets and not brackets[-1].commas:
                 self._unpacking(brackets[-1].start)
+            elif kind in ("lazy", "alias") and not self._starts_statement(token):
+                # These two words are keywords nowhere else, as in `from lazy import` and `for type in [`.
+                at, kind = token.start() + 1, None
             elif kind in ("except", "lazy", "generic", "alias"):
                 # No bracket holds a statement, so any that is open was left so.
                 brackets.clear()
@@ -130,6 +133,14 @@ class Rewriting:
                     self._exception_types(handler.end(), token.start())
                 handler = None
             header = token if kind in ("generic", "alias") else None
+
+    def _starts_statement(self, token: re.Match[str]) -> bool:
+        start = token.start()
+        while start and self._original[start - 1] in " \t":
+            start -= 1
+        return self._original[max(start - 1, 0) : start] in "\n;:" and not keyword.iskeyword(
+            token["name"] or ""
+        )
 
     def _formatted(self, opening: re.Match[str]) -> int:
         """Put a number in the place of each expression that needs PEP 701. Return where the string ends."""

@@ -76,18 +76,12 @@ def _open_try(lines: list[str], at: int) -> int | None:
 
 def confine_losses(tree: ast.Module, before: list[str], after: list[str]) -> bool:
     """Charge each changed line to the body that holds it. Return whether functions bear them all."""
-    rows = [row for row, line in enumerate(before) if line != after[row] and line.strip()]
     functions: dict[FunctionNode, None] = {}
     partial: list[ast.AST] = []
-    statement = 0
-    for row in rows:
-        # The further lines of a dropped statement are blank, and may lie past the end of its body.
-        is_further = row > statement and not any(map(str.strip, after[statement + 1 : row + 1]))
-        is_inside = indent_of(before[row]) >= indent_of(before[statement]) and not _HEADER.match(before[row])
-        statement = statement if row != rows[0] and is_further and is_inside else row
-        *outer, body = _bodies_at(tree, statement + 1)
+    for row, lines in _losses(before, after).items():
+        *outer, body = _bodies_at(tree, row + 1)
         # A stray triple quote turns the code that follows into text.
-        if '"""' in before[row] or "'''" in before[row] or _REACHES_MODULE.search(before[row]):
+        if any('"""' in line or "'''" in line or _REACHES_MODULE.search(line) for line in lines):
             partial.append(tree)
         elif not isinstance(body, FunctionNode):
             partial.append(body)
@@ -102,6 +96,20 @@ def confine_losses(tree: ast.Module, before: list[str], after: list[str]) -> boo
     for function in functions:
         _forget_body(function, before, after)
     return not partial
+
+
+def _losses(before: list[str], after: list[str]) -> dict[int, list[str]]:
+    """Return the lines of each dropped statement by its first row. The others may lie past its body's end."""
+    losses: dict[int, list[str]] = {}
+    first = None
+    for row, (old, new) in enumerate(zip(before, after, strict=True)):
+        if old.strip() and old == new:
+            first = None
+        elif old.strip():
+            if first is None or new or indent_of(old) < indent_of(before[first]) or _HEADER.match(old):
+                first = row
+            losses.setdefault(first, []).append(old)
+    return losses
 
 
 def _bodies_at(tree: ast.Module, line: int) -> Iterator[ast.AST]:
@@ -120,11 +128,11 @@ def _bodies_at(tree: ast.Module, line: int) -> Iterator[ast.AST]:
 def _forget_body(function: FunctionNode, before: list[str], after: list[str]) -> None:
     """Make a function hand every name that it spells to unknown code, and return what that gives."""
     kept = function.body[:1] if ast.get_docstring(function, clean=False) is not None else []
-    first, end = function.body[len(kept) :][:1] or function.body, function.end_lineno or 0
+    first, end = (function.body[len(kept) :] or kept)[0], function.end_lineno or 0
     while end < len(after) and not after[end].strip():
         end += 1
-    words = dict.fromkeys(_NAME.findall("\n".join(before[first[0].lineno - 1 : end])))
+    words = dict.fromkeys(_NAME.findall("\n".join(before[first.lineno - 1 : end])))
     names: list[ast.expr] = [ast.Name(word, ast.Load()) for word in words if not keyword.iskeyword(word)]
-    result = ast.copy_location(ast.Return(ast.Call(Unparsed(), names, [])), first[0])
+    result = ast.copy_location(ast.Return(ast.Call(Unparsed(), names, [])), first)
     result.end_lineno, result.end_col_offset = function.end_lineno, function.end_col_offset
     function.body = [*kept, ast.fix_missing_locations(result)]

@@ -40,6 +40,13 @@ def test_a_module_with_source_is_read_in_the_python_of_the_project(other):
     )
 
 
+def test_submodules_and_modules_that_the_project_seems_to_hide_stay_whole(other):
+    library = next((other.root / "python/lib").iterdir()).relative_to(other.root)
+    other.write({"types.py": "", f"{library}/importlib/__init__.py": ""})
+    other.write({"pantry.py": "import importlib, types\ntools, Bag = importlib.util, types.SimpleNamespace"})
+    other.check(".. autoclass:: types.SimpleNamespace\n.. autofunction:: pantry.tools.find_spec")
+
+
 def test_typing_extensions_supplies_what_that_python_lacks(other):
     other.write({"typing_extensions.py": "class Protocol: ..."})
     other.write({"pantry.py": "from typing_extensions import Protocol"})

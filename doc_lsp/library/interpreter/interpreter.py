@@ -5,6 +5,7 @@ import sys
 import types
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from doc_lsp.config.conf import Config
 from doc_lsp.disk import Disk
@@ -49,6 +50,7 @@ class Interpreter:
     finder: Finder
     conf: Config
     version: tuple[int, int]
+    stdlib: Path
     files: PythonFiles
     companions: Callable[[], set[str]]
     _modules: dict[str, Value | None] = field(default_factory=dict)

@@ -15,7 +15,9 @@ _STAR = re.compile(r"^from (\w+) import \*", re.MULTILINE)
 
 def is_missing(program: Program, target: object, name: str) -> bool:
     """Return whether the project's source of a module plainly lacks a name that ours has."""
-    module = None if name.startswith("__") else _in_source(program, target)
+    # A submodule becomes an attribute without being named.
+    is_implicit = name.startswith("__") or isinstance(getattr(target, name), types.ModuleType)
+    module = None if is_implicit else _in_source(program, target)
     return module is not None and not _holds(program, module, rf"\b{name}\b|import \*|globals\(")
 
 
@@ -37,7 +39,8 @@ def _in_source(program: Program, target: object) -> Module | None:
     if program.version == sys.version_info[:2] or not isinstance(target, types.ModuleType):
         return None
     spec = program.finder.find(_SOURCES.get(target.__name__, target.__name__))
-    return Module(spec) if spec and spec.source else None
+    # A file of the project's cannot hide these, since Sphinx has imported them before conf.py runs.
+    return Module(spec) if spec and spec.source and spec.source.is_relative_to(program.stdlib) else None
 
 
 def _holds(program: Program, module: Module, pattern: str) -> bool:

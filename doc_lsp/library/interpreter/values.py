@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
 from doc_lsp.config.conf import Config
@@ -263,6 +264,7 @@ class Program(Protocol):
     finder: Finder
     conf: Config
     version: tuple[int, int]
+    stdlib: Path
     memo: Memo
     files: PythonFiles
     tracker: Tracker
