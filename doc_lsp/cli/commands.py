@@ -12,6 +12,7 @@ from typing import NoReturn
 from doc_lsp import __version__
 from doc_lsp.cli.streams import OutputError, guarded_errors, guarded_output
 from doc_lsp.cli.terminal import printable
+from doc_lsp.file_names import as_listed
 from doc_lsp.settings import Settings, SettingsError, interpreter_path, parse_codes, parse_settings
 from doc_lsp.spelling import did_you_mean, near_misses
 
@@ -127,7 +128,7 @@ def _could_not_run(error: Exception) -> int:
 def _existing(name: str) -> Path:
     if not os.path.exists(name):
         raise SettingsError(f"'{name}' does not exist")
-    return Path(os.path.abspath(name))
+    return as_listed(Path(os.path.abspath(name)))
 
 
 def _dispatch(options: argparse.Namespace) -> int:

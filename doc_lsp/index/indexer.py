@@ -22,6 +22,7 @@ from doc_lsp.index.table import Contributor, TargetTable
 from doc_lsp.page.cache import page_cache
 from doc_lsp.page.descriptions import Description
 from doc_lsp.page.page import Page
+from doc_lsp.project.documents import possible_paths
 from doc_lsp.project.files import UnreadableError
 from doc_lsp.project.markup_sources import find_in_markup_sources
 from doc_lsp.project.ownership import is_third_party
@@ -157,8 +158,7 @@ class Indexer:
     def approach(self, namespace: str, names: list[str], expand: bool = True) -> None:
         """Index the pages that may name a target, and with `expand` the requests that may make it."""
         if namespace == DOCUMENT:
-            folder, suffixes = self._project.folder, self._project.conf.all_suffixes
-            paths = (folder / f"{name}{suffix}" for name in names if self.unread for suffix in suffixes)
+            paths = (path for name in names if self.unread for path in possible_paths(self._project, name))
             self.work(path for path in paths if path in self.unread)
             if any(self.table.named(DOCUMENT, name) for name in names):
                 return

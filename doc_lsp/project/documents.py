@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import unicodedata
 from pathlib import Path
 
 from doc_lsp.project.project import Project
@@ -26,6 +27,8 @@ def document_name(project: Project, path: Path) -> str | None:
 def possible_name(project: Project, path: Path) -> str | None:
     """Return the `document_name`, also for a file that only some builds may exclude."""
     name = source_path(project, path)
+    # macOS can list an accent apart from its letter, and Sphinx joins the two.
+    name = unicodedata.normalize("NFC", name)
     return split_suffix(project, name)[0] if name and project.conf.may_read(path) else None
 
 
@@ -46,5 +49,10 @@ def written_path(project: Project, page: Path, name: str) -> Path:
 
 def source_files(project: Project, name: str) -> list[Path]:
     """Return the files, saved or not, that would be the document of that name unless they are excluded."""
-    paths = (project.folder / f"{name}{suffix}" for suffix in project.conf.all_suffixes)
-    return list(filter(project.page_disk.has_file, paths))
+    return list(filter(project.page_disk.has_file, possible_paths(project, name)))
+
+
+def possible_paths(project: Project, name: str) -> list[Path]:
+    """Return every path whose `possible_name` is this one."""
+    spellings = dict.fromkeys((name, unicodedata.normalize("NFD", name)))
+    return [project.folder / f"{each}{suffix}" for each in spellings for suffix in project.conf.all_suffixes]

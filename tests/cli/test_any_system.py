@@ -1,4 +1,4 @@
-"""What goes wrong on Windows unless it is seen to: the bytes in a pipe, and a second drive."""
+"""What differs on Windows and macOS: the bytes in a pipe, the spelling of file names, and drives."""
 
 import os
 import subprocess
@@ -33,6 +33,21 @@ def test_a_patch_keeps_the_line_ends_and_bytes_of_the_page(box):
 def test_annotations_are_utf_8(box, command):
     box.write({"kitchen/__init__.py": "def thé茶(): ...", PAGE: ".. autofunction:: kitchen.thé茶x"})
     assert "thé茶'" in piped(box, command, "--format", "github").decode()
+
+
+@only_on_windows
+def test_a_page_may_be_named_in_other_letter_case(box):
+    box.write(
+        {PAGE: ".. toctree::\n\n   guide\n", "docs/guide.rst": "Guide\n=====\n\n:doc:`guide` :ref:`x`\n"}
+    )
+    rows = box.cli("check", "DOCS/Guide.rst", "--format", "json").json
+    assert [(row["path"], row["code"]) for row in rows] == [("docs/guide.rst", "unresolved-reference")]
+
+
+@pytest.mark.parametrize("named", ["docs", PAGE, "docs/the\u0301.rst"])
+def test_a_page_whose_accent_is_stored_apart_as_on_macos(box, named):
+    box.write({PAGE: ".. toctree::\n\n   thé\n\n:doc:`thé`\n", "docs/the\u0301.rst": "Tea\n===\n"})
+    assert box.cli("check", named, "--format", "json").json == []
 
 
 @pytest.fixture
