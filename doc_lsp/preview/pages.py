@@ -57,6 +57,9 @@ class ShownPages:
     def _outdate(self, saved: set[Path]) -> None:
         self._current = set()
 
+    def is_current(self, document: str) -> bool:
+        return document in self._current
+
     def last(self, document: str) -> ShownPage | None:
         return self._pages.get(document)
 

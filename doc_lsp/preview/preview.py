@@ -116,6 +116,9 @@ class Preview:
             if viewer.document in documents:
                 mark = viewer.page and viewer.page.mark_at(path, row)
                 viewer.send({"cursor": mark, "isNew": not viewer.is_placed})
+                # The cursor may be in text that came while this page was written.
+                if has_moved and not self.pages.is_current(viewer.document):
+                    self._has_moved = True
             elif has_moved and documents:
                 viewer.send({"document": documents[0]})
             viewer.is_placed = True

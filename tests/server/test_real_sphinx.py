@@ -26,6 +26,18 @@ def resolve(app, env, node, content):
 def setup(app):
     app.connect("missing-reference", resolve)
 """
+# It holds Sphinx up at a page that says "Wait", until there is a file `go`.
+GATE = """
+import time
+
+def wait(app, document, source):
+    while "Wait" in source[0] and not os.path.exists("../go"):
+        open("../waiting", "w").close()
+        time.sleep(0.05)
+
+def setup(app):
+    app.connect("source-read", wait)
+"""
 TITLE = "Tea\n===\n\n"
 DEAD, TYPO = ("sencha", "unresolved-reference"), ("toast", "unresolved-name")
 
@@ -231,6 +243,22 @@ async def test_the_preview_follows_edits_and_a_click_leads_to_the_source(box):
         places = [await click(words) for words in ("More<a", "One.", "Make tea.", "Two.")]
         assert places[2] == ("kitchen/__init__.py", docstring)
         assert [line for _, line in places[:2] + places[3:]] == [0, 2, 9]
+
+
+async def test_the_preview_follows_an_edit_that_came_while_a_page_was_written(box):
+    box.conf(GATE)
+    box.write({PAGE: TITLE})
+    async with open_editor(box, settings=ALLOWED) as editor:
+        editor.show(TITLE)
+        viewer = await Viewer.of(await preview_of(editor))
+        await viewer.message("cursor")
+        editor.show(f"{TITLE}Wait.\n")
+        await editor.until((box.root / "waiting").exists)
+        editor.show(f"{TITLE}Wait.\n\nPour.\n")
+        await preview_of(editor)  # With its answer, the server has the edit.
+        box.write({"go": ""})
+        html = await viewer.message("html", "Pour.")
+        assert await viewer.message("cursor") == mark_of(html, "Pour.")
 
 
 async def test_unsaved_text_does_not_outlive_its_editor(box):
