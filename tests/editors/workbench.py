@@ -143,6 +143,8 @@ class Workbench:
     def go_to(self, line, column):
         self.page.locator(".tabs-container .tab.active").first.click()
         self.page.mouse.move(0, 0)  # Or the tab's tooltip would come up.
+        # The click focuses the editor again from a timer, which a key can overtake. Timers run in order.
+        self.page.evaluate("new Promise(resolve => setTimeout(resolve))")
         self.keyboard.press("Control+g")
         field = self.page.locator(".quick-input-box input")
         field.fill(f":{line}:{column}")
